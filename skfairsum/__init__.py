@@ -1,0 +1,51 @@
+"""Fairness-aware extractive summaries of written justifications, for scikit-learn."""
+
+import sys
+from importlib import import_module
+from types import ModuleType
+
+# Not from typing: importing that would be a visible part of `skfairsum --help`.
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from skfairsum._explanation import Explanation
+    from skfairsum._predictors import SentenceCNNClassifier, SentenceCNNRegressor
+    from skfairsum._scrubber import TextScrubber
+    from skfairsum._transformer import FairSumTransformer
+
+__version__ = "0.1.0"
+__all__ = [
+    "Explanation",
+    "FairSumTransformer",
+    "SentenceCNNClassifier",
+    "SentenceCNNRegressor",
+    "TextScrubber",
+]
+
+_HOMES = {
+    "Explanation": "_explanation",
+    "FairSumTransformer": "_transformer",
+    "SentenceCNNClassifier": "_predictors",
+    "SentenceCNNRegressor": "_predictors",
+    "TextScrubber": "_scrubber",
+}
+_SUBPACKAGES = ("datasets", "encoders", "evaluation", "metrics")
+
+
+class _LazyPackage(ModuleType):
+    """Imports the public names on first use, so that the command line starts at once."""
+
+    def __getattr__(self, name: str) -> object:
+        if name in _SUBPACKAGES:
+            return import_module(f"{__name__}.{name}")
+        if name in _HOMES:
+            return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+    # A module-level __getattr__ would leave the names out of vars(), dir() and help().
+    @property
+    def __dict__(self) -> dict[str, object]:  # type: ignore[override]
+        globals().update({name: getattr(self, name) for name in __all__})
+        return globals()
+
+
+sys.modules[__name__].__class__ = _LazyPackage

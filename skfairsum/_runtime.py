@@ -1,0 +1,135 @@
+"""Optional imports, a quiet TensorFlow, threads and progress bars."""
+
+from __future__ import annotations
+
+import os
+import sys
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
+from functools import cache
+from importlib import import_module
+from typing import Any, TypeVar
+
+from joblib import cpu_count, effective_n_jobs
+from threadpoolctl import ThreadpoolController
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+
+def require(module: str, extra: str) -> Any:
+    """Import an optional dependency, or say how to get it."""
+    try:
+        return import_module(module)
+    except ImportError as error:
+        raise ImportError(
+            f"This needs {module}, which did not import ({error}). In your copy of the "
+            f'skfairsum repository, run: pip install ".[{extra}]"'
+        ) from error
+
+
+@cache
+def tensorflow() -> Any:
+    """TensorFlow, started without its log lines unless the user has asked for them."""
+    with ExitStack() as stack:
+        if "TF_CPP_MIN_LOG_LEVEL" not in os.environ:
+            stack.enter_context(_restored_environment())
+            stack.enter_context(_muted_native_stderr())
+            os.environ["TF_CPP_MIN_LOG_LEVEL"] = "3"
+        module = import_module("tensorflow")
+        import_module("keras")
+        module.config.list_physical_devices()  # probes for GPUs, noisily, the first time
+    return module
+
+
+@contextmanager
+def _restored_environment() -> Iterator[None]:
+    before = set(os.environ)
+    try:
+        yield
+    finally:
+        for name in set(os.environ) - before:
+            del os.environ[name]
+
+
+@contextmanager
+def _muted_native_stderr() -> Iterator[None]:
+    """Some start-up lines are written before TensorFlow reads its log level."""
+    try:
+        sys.stderr.flush()
+        original = os.dup(2)
+    except (AttributeError, OSError):  # no stderr to keep clean
+        yield
+        return
+    sink = os.open(os.devnull, os.O_WRONLY)
+    os.dup2(sink, 2)
+    try:
+        yield
+    finally:
+        os.dup2(original, 2)
+        os.close(original)
+        os.close(sink)
+
+
+class _SerialBlas:
+    """Holds BLAS to one thread while any caller is inside, then restores it.
+
+    Our own threads use the cores better, and sums then round alike on any number of cores.
+    """
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._users = 0
+        self._blas: Any = None
+        self._limiter: Any = None
+        self._allowed = 1
+
+    def __enter__(self) -> int:
+        """Returns how many threads BLAS had, which reflects OMP_NUM_THREADS and joblib."""
+        with self._lock:
+            if self._users == 0:
+                self._blas = self._blas or ThreadpoolController().select(user_api="blas")
+                allowed = [library["num_threads"] for library in self._blas.info()]
+                self._allowed = min([*allowed, cpu_count()])
+                self._limiter = self._blas.limit(limits=1)
+            self._users += 1
+            return self._allowed
+
+    def __exit__(self, *_: object) -> None:
+        with self._lock:
+            self._users -= 1
+            if self._users == 0:
+                self._limiter.restore_original_limits()
+
+
+serial_blas = _SerialBlas()
+
+
+def thread_map(
+    function: Callable[[Item], Result], items: Sequence[Item], n_jobs: int | None
+) -> list[Result]:
+    """`map` on threads: `n_jobs` of them, or for None as many as NumPy itself would use."""
+    with serial_blas as allowed:
+        n_threads = min(allowed if n_jobs is None else effective_n_jobs(n_jobs), len(items))
+        if n_threads <= 1:
+            return [function(item) for item in items]
+        with ThreadPoolExecutor(n_threads) as pool:
+            return list(pool.map(function, items))
+
+
+def progress(description: str, total: int | None, unit: str, verbose: bool | int) -> Any:
+    """A progress bar to use in a `with` block; silent unless `verbose`."""
+    if not verbose:
+        return _NoBar()
+    from tqdm import tqdm
+
+    return tqdm(desc=description, total=total, unit=f" {unit}", leave=False)
+
+
+class _NoBar(ExitStack):
+    """Even a disabled tqdm bar starts a monitor thread."""
+
+    def update(self, n: int = 1) -> None:
+        pass

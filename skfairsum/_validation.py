@@ -1,0 +1,341 @@
+"""Turn what users pass into plain lists and arrays, or say what is wrong with it."""
+
+from __future__ import annotations
+
+import math
+import warnings
+from collections.abc import Iterable, Mapping, Sequence, Set
+from dataclasses import dataclass
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+MAX_TEXT_LENGTH = 2_000_000
+MIN_TEXTS = 6
+_HANDFUL = 10
+
+
+def is_frame(X: Any) -> bool:
+    return hasattr(X, "columns") and not isinstance(X, pd.Series)
+
+
+def as_list(names: Any) -> list[Any]:
+    """None, one name or several, as a list."""
+    if names is None:
+        return []
+    return list(names) if isinstance(names, list | tuple | np.ndarray | pd.Index) else [names]
+
+
+def listing(values: Iterable[Any], most: int = 10) -> str:
+    shown = [repr(value.item() if isinstance(value, np.generic) else value) for value in values]
+    return ", ".join(shown[:most]) + (f" and {len(shown) - most} more" if len(shown) > most else "")
+
+
+def column(X: Any, name: Any, parameter: str) -> Any:
+    if not is_frame(X):
+        raise ValueError(
+            f"{parameter}={name!r} needs X to be a DataFrame, got {type(X).__name__}. Pass a "
+            f"DataFrame that has this column, or leave {parameter} out."
+        )
+    if (count := list(X.columns).count(name)) != 1:
+        raise ValueError(
+            f"{parameter}={name!r} must name one column of X, and names {count}. "
+            f"The columns are {listing(X.columns, 30)}."
+        )
+    return X[name]
+
+
+def find_text_column(X: Any, text_column: Any, other_columns: Any = None) -> Any:
+    """The name of the column of frame `X` that holds the texts."""
+    if text_column is not None:
+        return text_column
+    candidates = [name for name in X.columns if name not in as_list(other_columns)]
+    if len(candidates) != 1:
+        raise ValueError(
+            f"X has the columns {listing(X.columns, 30)}. Say which one holds the texts with "
+            "text_column=..., or pass that column alone."
+        )
+    return candidates[0]
+
+
+def check_texts(X: Any, text_column: Any = None, other_columns: Any = None) -> list[str]:
+    """The texts in `X`; a missing one is ""."""
+    if isinstance(X, str | bytes):
+        raise ValueError("X is a single string; expected one text for each row. Pass [text].")
+    if is_frame(X):
+        X = column(X, find_text_column(X, text_column, other_columns), "text_column")
+    if sparse.issparse(X):
+        raise ValueError("X is a sparse matrix; expected texts. Put this step before vectorizers.")
+    texts = _one_dimensional(X, "X").tolist()
+    for row, text in enumerate(texts):
+        if not isinstance(text, str):
+            if pd.isna(text) is not True:
+                raise ValueError(
+                    f"X must hold texts, but row {row} is {type(text).__name__} {text!r:.40}. "
+                    "Pass the strings themselves, before any vectorizer; decode bytes first."
+                )
+            texts[row] = ""
+        elif len(text) > MAX_TEXT_LENGTH:
+            raise ValueError(
+                f"The text in row {row} has {len(text):,} characters, over the limit of "
+                f"{MAX_TEXT_LENGTH:,}. Split it into several texts."
+            )
+    return texts
+
+
+def like_input(X: Any, texts: Sequence[str], name: Any = None) -> Any:
+    """Strings in one dimension: a Series with the index of pandas input, else an object array."""
+    result = np.array(texts, dtype=object)
+    if isinstance(X, pd.Series | pd.DataFrame):
+        return pd.Series(result, index=X.index, dtype=object, name=name)
+    return result
+
+
+def _as_objects(values: Any, name: str) -> np.ndarray:
+    if isinstance(values, str | bytes | Mapping | Set) or not (
+        isinstance(values, Iterable) or hasattr(values, "__array__")
+    ):
+        raise ValueError(
+            f"{name} is {type(values).__name__} {values!r:.40}; expected a list, array or Series "
+            "with one value for each row."
+        )
+    if isinstance(values, pd.Series | pd.DataFrame):
+        return values.to_numpy(dtype=object)
+    if hasattr(values, "to_list"):  # Polars
+        values = values.to_list()
+    return np.array(values if hasattr(values, "__array__") else list(values), dtype=object)
+
+
+def _one_dimensional(values: Any, name: str) -> np.ndarray:
+    array = _as_objects(values, name)
+    if array.ndim == 2 and array.shape[1] == 1:
+        return array[:, 0]
+    if array.ndim != 1:
+        expected = "one text (a string)" if name == "X" else "one value"
+        raise ValueError(
+            f"{name} has shape {array.shape}; expected {expected} for each row. Pass one column."
+        )
+    return array
+
+
+def check_column(values: Any, name: str, n_rows: int | None = None) -> np.ndarray:
+    """One value for each row, none missing, in their natural dtype."""
+    array = _one_dimensional(values, name)
+    if n_rows is not None and len(array) != n_rows:
+        raise ValueError(
+            f"The lengths differ: {name} has {len(array)} values for {n_rows} rows. "
+            "Pass one value for each row."
+        )
+    is_blank = np.array([isinstance(value, str) and not value.strip() for value in array], bool)
+    if len(missing := np.flatnonzero(pd.isna(array) | is_blank)):
+        raise ValueError(
+            f"{name} has {len(missing)} missing values (NaN, None or blank), in rows "
+            f"{listing(missing, 5)}. Drop those rows or fill them in."
+        )
+    kind = pd.api.types.infer_dtype(array)
+    is_numeric = kind in ("integer", "floating", "mixed-integer-float", "boolean")
+    return np.array(array.tolist()) if is_numeric else array
+
+
+def check_numbers(values: Any, name: str, n_rows: int | None = None) -> np.ndarray:
+    array = check_column(values, name, n_rows)
+    try:
+        numbers = array.astype(float)
+    except (TypeError, ValueError):
+        raise ValueError(
+            f"{name} must hold numbers here, got {listing(pd.unique(array), 5)}. Convert them, "
+            "or treat them as classes."
+        ) from None
+    if not np.isfinite(numbers).all():
+        raise ValueError(f"{name} holds NaN or infinity. Drop those rows or fill them in.")
+    return numbers
+
+
+def check_weights(sample_weight: Any, n_rows: int) -> np.ndarray:
+    if sample_weight is None:
+        return np.ones(n_rows)
+    weights = check_numbers(sample_weight, "sample_weight", n_rows)
+    if (weights < 0).any() or not weights.any():
+        raise ValueError("sample_weight must be 0 or more in every row, and above 0 in some.")
+    return weights
+
+
+@dataclass(frozen=True, eq=False)
+class Labels:
+    """Sorted distinct labels, and each row's place among them."""
+
+    names: np.ndarray
+    codes: np.ndarray
+
+    @classmethod
+    def of(cls, values: np.ndarray) -> Labels:
+        codes, names = pd.factorize(values, sort=True)
+        return cls(np.asarray(names), codes)
+
+    @property
+    def values(self) -> np.ndarray:
+        return self.names[self.codes]
+
+    @property
+    def counts(self) -> np.ndarray:
+        return np.bincount(self.codes, minlength=len(self.names))
+
+    def take(self, rows: np.ndarray) -> Labels:
+        return Labels.of(self.values[rows])
+
+
+def check_groups(sensitive_features: Any, n_rows: int, name: str = "sensitive_features") -> Labels:
+    """Each row's group. Several columns give their intersections, named like "female & Asian"."""
+    if isinstance(sensitive_features, Mapping):
+        columns = list(sensitive_features.values())
+    elif is_frame(sensitive_features):
+        columns = [column(sensitive_features, c, name) for c in sensitive_features.columns]
+    else:
+        array = _as_objects(sensitive_features, name)
+        if array.ndim == 1 and len(array) and all(isinstance(row, tuple) for row in array):
+            array = np.array(array.tolist(), dtype=object)
+        columns = list(array.T) if array.ndim == 2 else [array]
+    checked = [check_column(values, name, n_rows) for values in columns]
+    if not checked:
+        raise ValueError(f"{name} has no columns. Pass each row's group.")
+    if len(checked) == 1:
+        return Labels.of(checked[0])
+    parts = ([str(value).replace(" & ", " && ") for value in values] for values in checked)
+    return Labels.of(np.array([" & ".join(row) for row in zip(*parts, strict=True)], object))
+
+
+def find_groups(
+    X: Any, sensitive_features: Any, sensitive_column: Any, n_rows: int
+) -> Labels | None:
+    """The groups from the argument or from columns of `X`, or None if there are neither."""
+    given = None if sensitive_features is None else check_groups(sensitive_features, n_rows)
+    names = as_list(sensitive_column)
+    if not names or (given and not (is_frame(X) and set(names) <= set(X.columns))):
+        return given
+    columns = {name: column(X, name, "sensitive_column") for name in names}
+    in_frame = check_groups(columns, n_rows, f"sensitive_column {sensitive_column!r}")
+    if given and not np.array_equal(pd.factorize(given.codes)[0], pd.factorize(in_frame.codes)[0]):
+        raise ValueError(
+            f"sensitive_features and sensitive_column={sensitive_column!r} give different groups. "
+            "Pass only one of them."
+        )
+    return in_frame
+
+
+def check_subjects(groups: Any, n_rows: int) -> np.ndarray | None:
+    """scikit-learn's `groups`, as a number for each row's subject."""
+    return None if groups is None else Labels.of(check_column(groups, "groups", n_rows)).codes
+
+
+def check_several_groups(groups: Labels) -> None:
+    if len(groups.names) < 2:
+        raise ValueError(
+            f"sensitive_features has only one group ({listing(groups.names)}). "
+            "At least two groups are needed: pass texts about each."
+        )
+    if len(groups.names) > max(len(groups.codes) / 2, 2):
+        raise ValueError(
+            f"sensitive_features has {len(groups.names)} groups for {len(groups.codes)} texts. "
+            "It must hold categories: bin a number such as age, and do not pass ids."
+        )
+
+
+def warn_of_small_groups(groups: Labels) -> None:
+    sizes = zip(groups.names.tolist(), groups.counts.tolist(), strict=True)
+    if small := [f"{name!r} ({size})" for name, size in sizes if size < _HANDFUL]:
+        warnings.warn(
+            f"These groups have only a handful of texts: {', '.join(small[:20])}. Their wording "
+            "cannot be learnt, so their summaries may still give them away. Add texts, or "
+            "merge small groups.",
+            stacklevel=4,
+        )
+
+
+def check_enough_texts(n_texts: int) -> None:
+    if n_texts < MIN_TEXTS:
+        raise ValueError(
+            f"Too few texts: got {n_texts} usable, and fit needs at least {MIN_TEXTS}. "
+            "Good results take several hundred."
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Decisions:
+    """Class labels, or ratings as floats."""
+
+    values: np.ndarray
+    task: str
+
+    @property
+    def are_ratings(self) -> bool:
+        return self.task == "regression"
+
+    def take(self, rows: np.ndarray) -> Decisions:
+        return Decisions(self.values[rows], self.task)
+
+    def check_varied(self) -> None:
+        if len(distinct := pd.unique(self.values)) < 2:
+            raise ValueError(
+                f"y has only one {'value' if self.are_ratings else 'class'} ({listing(distinct)}). "
+                "At least two different decisions are needed: pass texts with each."
+            )
+
+
+def check_decisions(y: Any, n_rows: int, task: str = "auto") -> Decisions:
+    check_choice("task", task, ("auto", "classification", "regression"))
+    if y is None:
+        raise ValueError(
+            "This estimator requires y to be passed, but the target y is None. "
+            "Pass the decisions: fit(texts, decisions)."
+        )
+    values = check_column(y, "y", n_rows)
+    if values.dtype.kind == "f":
+        check_numbers(values, "y")
+    if task == "auto":
+        task = _infer_task(y, values)
+    return Decisions(check_numbers(values, "y") if task == "regression" else values, task)
+
+
+def _infer_task(y: Any, values: np.ndarray) -> str:
+    dtype = next(iter(y.dtypes)) if is_frame(y) else getattr(y, "dtype", "")
+    n_distinct = len(pd.unique(values))
+    if n_distinct <= 2 or str(dtype).lower().startswith(("categor", "enum")):
+        return "classification"
+    if values.dtype.kind == "f" or pd.api.types.infer_dtype(values) == "decimal":
+        return "regression"
+    if values.dtype.kind in "iu":
+        warnings.warn(
+            f"y holds {n_distinct} different integers, which are taken as classes. If they are "
+            'ratings, pass task="regression"; task="classification" silences this warning.',
+            stacklevel=5,
+        )
+    return "classification"
+
+
+def check_choice(name: str, value: Any, choices: Sequence[str]) -> None:
+    if not isinstance(value, str) or value not in choices:
+        raise ValueError(f"{name} must be one of {listing(choices)}; got {value!r}.")
+
+
+def check_integer(name: str, value: Any, least: int) -> int:
+    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
+        raise ValueError(f"{name} must be a whole number, {least} or more; got {value!r}.")
+    return int(value)
+
+
+def check_real(name: str, value: Any, below: float = math.inf, zero: bool = True) -> float:
+    is_number = isinstance(value, Real) and not isinstance(value, bool)
+    if not is_number or not 0 <= float(value) < below or not (zero or value):
+        bounds = "a non-negative number (0 or more)" if zero else "a number above 0"
+        limit = f" below {below}" if below < math.inf else ""
+        raise ValueError(f"{name} must be {bounds}{limit}; got {value!r}.")
+    return float(value)
+
+
+def check_share(name: str, value: Any) -> float:
+    if check_real(name, value) > 1:
+        raise ValueError(f"{name} is a share, from 0 to 1; got {value!r}.")
+    return float(value)
