@@ -1,0 +1,110 @@
+"""The encoder protocol, and what the built-in encoders share."""
+
+from __future__ import annotations
+
+import hashlib
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, Protocol, runtime_checkable
+
+import numpy as np
+
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+@runtime_checkable
+class SentenceEncoder(Protocol):
+    """Anything that turns sentences into vectors, such as a ``SentenceTransformer``."""
+
+    def encode(self, sentences: list[str], /) -> Any:
+        """Encode sentences.
+
+        Parameters
+        ----------
+        sentences : list of str
+            The sentences.
+
+        Returns
+        -------
+        array-like of shape (n_sentences, n_dimensions)
+            One vector for each sentence.
+        """
+
+
+class FileEncoder(ABC):
+    """An encoder that is a handle to model files. The model stays out of pickles."""
+
+    def encode(self, sentences: Sequence[str]) -> np.ndarray:
+        """Encode sentences.
+
+        Parameters
+        ----------
+        sentences : sequence of str
+            The sentences.
+
+        Returns
+        -------
+        ndarray of shape (n_sentences, n_dimensions)
+            One float32 vector for each sentence.
+        """
+        if isinstance(sentences, str):
+            raise TypeError("encode takes a list of sentences, not one string: pass [sentence].")
+        if len(sentences) == 0:
+            return self._encode(["."])[:0]
+        # Line wraps carry no meaning, and native tokenizers reject lone surrogates.
+        tidy = [" ".join(sentence.split()) for sentence in sentences]
+        return self._encode([s if s.isascii() else _SURROGATE.sub("\ufffd", s) for s in tidy])
+
+    def _fingerprint(self) -> str:
+        """Changes with the model's content, not with where it lies."""
+        return _digest(tuple(map(stamped, self._files())))
+
+    @abstractmethod
+    def _encode(self, sentences: list[str]) -> np.ndarray: ...
+
+    @abstractmethod
+    def _files(self) -> list[Path]: ...
+
+
+Stamped = tuple[Path, int, int]
+
+
+def stamped(path: Path) -> Stamped:
+    """A cache key for a file that changes when the file does."""
+    status = path.stat()
+    return path.absolute(), status.st_mtime_ns, status.st_size
+
+
+@lru_cache(maxsize=16)
+def _digest(files: tuple[Stamped, ...]) -> str:
+    digest = hashlib.sha256()
+    for path, *_ in files:
+        with path.open("rb") as file:
+            digest.update(hashlib.file_digest(file, "sha256").digest())
+    return digest.hexdigest()
+
+
+def load_tokenizer(path: Path, max_tokens: int | None = None) -> Any:
+    """A tokenizer that never pads, under tokenizers 0.x and 1.x alike."""
+    import json
+
+    from tokenizers import Tokenizer
+
+    settings = json.loads(path.read_text(encoding="utf-8"))
+    settings["padding"] = None
+    settings["truncation"] = max_tokens and {
+        "direction": "Right",
+        "max_length": max_tokens,
+        "strategy": "LongestFirst",
+        "stride": 0,
+    }
+    tokenizer = Tokenizer.from_str(json.dumps(settings))
+    return tokenizer.compile() if hasattr(tokenizer, "compile") else tokenizer
+
+
+def unit_length(vectors: np.ndarray) -> np.ndarray:
+    lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
+    return vectors / np.maximum(lengths, 1e-12)[:, None]
