@@ -1,0 +1,1 @@
+"""The sentence CNN: trained by Keras, then run and attributed in NumPy. Internal."""

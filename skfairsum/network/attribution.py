@@ -1,0 +1,146 @@
+"""Integrated gradients for each sentence, without running the convolution at every step.
+
+On the straight path from the zero baseline a filter's input is `t * z + b`, so `z` is computed
+once. The window that wins the max pool never changes, and each ReLU switches at most once, so
+the mean pool at every step is a cumulative sum over a histogram of the switching steps. Only
+the small heads run at each step. The result equals autodiff's with the midpoint rule.
+"""
+
+from __future__ import annotations
+
+from functools import partial
+
+import numpy as np
+from scipy.special import softmax
+
+from skfairsum.encoders._vectors import Vectors
+from skfairsum.network.weights import Head, Network, Windows, convolve, in_blocks, pool
+
+
+def attribute(
+    network: Network, vectors: Vectors, target: str, n_steps: int, n_jobs: int | None = None
+) -> np.ndarray:
+    """Attributions of shape (n_sentences, n_heads), each to its head's own prediction.
+
+    `target` is "logit" (the predicted class's logit less the mean logit) or "probability".
+    A rating's attributions are to its distance from the training mean, so that criticism
+    counts as evidence for a bad rating.
+    """
+    if not len(vectors.rows):
+        return np.empty((0, len(network.heads)), np.float32)
+    work = partial(_attribute_block, network, target, n_steps)
+    return in_blocks(work, vectors, n_jobs, cost=n_steps)
+
+
+def _attribute_block(network: Network, target: str, n_steps: int, vectors: Vectors) -> np.ndarray:
+    steps = ((np.arange(n_steps) + 0.5) / n_steps).astype(np.float32)
+    windows = convolve(vectors, network)
+    pooled = pool(windows, network)
+    paths = [
+        _Path(window, convolution.bias, steps)
+        for window, convolution in zip(windows, network.convolutions, strict=True)
+    ]
+    along_path = np.concatenate([part for path in paths for part in path.pooled()], axis=2)
+
+    n_sentences = len(vectors.rows)
+    attributions = np.zeros((n_sentences + 1, len(network.heads)))  # the last row is padding
+    for column, head in enumerate(network.heads):
+        gradient = _hidden_gradient(head, along_path, head(pooled), target) / n_steps
+        # remaining[:, s] sums the steps from s on; summing before the kernel is cheaper.
+        remaining = np.triu(np.ones((n_steps + 1, n_steps), np.float32)) @ gradient
+        kernels = head.hidden_kernel.reshape(len(paths), 2, -1, gradient.shape[2])
+        for path, (mean_kernel, max_kernel) in zip(paths, kernels, strict=True):
+            weights = path.window_gradient(remaining, mean_kernel, max_kernel)
+            shares = np.einsum("pwf,wf->pw", path.windows.parts, weights)
+            attributions[:, column] += np.bincount(
+                path.windows.members.ravel(), shares.ravel(), n_sentences + 1
+            )
+    return attributions[:-1].astype(np.float32)
+
+
+def _hidden_gradient(head: Head, pooled: np.ndarray, final: np.ndarray, target: str) -> np.ndarray:
+    """The target's gradient at the hidden layer's input: (n_texts, n_steps, n_hidden)."""
+    hidden = pooled @ head.hidden_kernel + head.hidden_bias
+    n_outputs = final.shape[1]
+    chosen = (final.argmax(axis=1)[:, None] == np.arange(n_outputs))[:, None]
+    if n_outputs == 1:
+        slope = np.where(final < 0, -1, 1)[:, None]
+    elif target == "logit":
+        slope = chosen - 1 / n_outputs
+    else:
+        shares = softmax(np.maximum(hidden, 0) @ head.output_kernel + head.output_bias, axis=2)
+        slope = (shares * chosen).sum(axis=2, keepdims=True) * (chosen - shares)
+    return (slope.astype(np.float32) @ head.output_kernel.T) * (hidden > 0)
+
+
+class _Path:
+    """One convolution's ReLUs on the way from the baseline to the input.
+
+    A filter with a positive bias starts on and may switch off. As `relu(x) = x + relu(-x)`,
+    it is a straight line plus a mirrored filter that starts off, so one case covers both.
+    """
+
+    def __init__(self, windows: Windows, bias: np.ndarray, steps: np.ndarray) -> None:
+        self.windows, self.bias, self.steps = windows, bias, steps
+        self.starts_on = bias > 0
+        self.mirror = np.where(self.starts_on, -1, 1).astype(np.float32)
+        layout, n_filters = windows.layout, len(bias)
+        self.shape = (len(layout), len(steps) + 1, n_filters)
+        self.share = (1 / layout.counts).astype(np.float32)[:, None, None]
+
+        # For each window and filter, its (text, switching step, filter) in the histogram.
+        self.bins = self._switching_step(windows.total)
+        self.bins += (layout.owner * self.shape[1])[:, None]
+        self.bins *= n_filters
+        self.bins += np.arange(n_filters)
+
+        self.peak = layout.max(windows.total)
+        self.winners = np.flatnonzero(windows.total == self.peak[layout.owner])
+        window, column = np.divmod(self.winners, n_filters)
+        self.winner_cells = layout.owner[window] * n_filters + column
+        # Repeated sentences tie for the maximum, and share its gradient evenly.
+        self.ties = np.bincount(self.winner_cells)[self.winner_cells]
+
+    def _switching_step(self, total: np.ndarray) -> np.ndarray:
+        """The first step at which the mirrored filter is on; `n_steps` stands for never."""
+        n_steps = len(self.steps)
+        step = np.maximum(total * self.mirror, np.float32(1e-30))
+        np.divide(np.maximum(np.abs(self.bias), np.float32(1e-20)) * n_steps, step, out=step)
+        step += 0.5
+        return np.minimum(step, n_steps, out=step).astype(np.intp)
+
+    def pooled(self) -> tuple[np.ndarray, np.ndarray]:
+        """The mean pool and the max pool, each (n_texts, n_steps, n_filters)."""
+        bins, size, steps = self.bins.ravel(), int(np.prod(self.shape)), self.steps[:, None]
+        counts = np.bincount(bins, minlength=size).astype(np.float32).reshape(self.shape)
+        sums = np.bincount(bins, self.windows.total.ravel(), size)
+        sums = sums.astype(np.float32).reshape(self.shape)
+        for histogram in (counts, sums):
+            # Unmirror: all windows are on at step 0, and those in later bins go off there.
+            everything = histogram.sum(axis=1) * self.starts_on
+            histogram *= self.mirror * self.share
+            histogram[:, 0] += everything * self.share[:, 0]
+        so_far = np.tri(len(steps), len(steps) + 1, dtype=np.float32)
+        mean = (so_far * steps) @ sums
+        mean += (so_far @ counts) * self.bias
+        peak = steps * self.peak[:, None]
+        peak += self.bias
+        return mean, np.maximum(peak, 0, out=peak)
+
+    def window_gradient(
+        self, remaining: np.ndarray, mean_kernel: np.ndarray, max_kernel: np.ndarray
+    ) -> np.ndarray:
+        """The path's mean gradient at each window's input to its ReLU."""
+        through_mean = self._while_on(remaining * self.share, mean_kernel)
+        gradient = through_mean.take(self.bins, mode="clip")
+        through_max = self._while_on(remaining, max_kernel)
+        gradient.ravel()[self.winners] += (
+            through_max.take(self.bins.take(self.winners)) / self.ties
+        ).astype(np.float32)
+        return gradient
+
+    def _while_on(self, remaining: np.ndarray, kernel: np.ndarray) -> np.ndarray:
+        """For each bin, a pool's gradient summed over the steps at which the ReLU is on."""
+        table = remaining @ np.ascontiguousarray(kernel.T * self.mirror)
+        table -= table[:, :1] * self.starts_on
+        return table

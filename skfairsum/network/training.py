@@ -1,0 +1,159 @@
+"""Train the Keras model, with early stopping, and hand back plain arrays."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from skfairsum._ragged import runs
+from skfairsum._runtime import progress, tensorflow
+from skfairsum.encoders._vectors import Vectors
+from skfairsum.network.weights import Network
+
+if TYPE_CHECKING:
+    from skfairsum.network.keras_model import Architecture
+
+_MAX_BATCH_SENTENCES = 16_384
+# A small corpus has so few batches that an epoch says nothing yet about when to stop.
+_MIN_STEPS_PER_EPOCH = 16
+_LOCK = threading.Lock()  # fits share their trainer
+
+
+@dataclass(frozen=True)
+class Settings:
+    """The estimators' parameters of the same names."""
+
+    window_sizes: tuple[int, ...]
+    n_filters: int
+    n_hidden: int
+    dropout: float
+    learning_rate: float
+    batch_size: int
+    max_epochs: int
+    validation_fraction: float
+    n_iter_no_change: int | None
+
+
+@dataclass(frozen=True, eq=False)
+class Target:
+    """What a head learns: class numbers, or standardised ratings when `n_outputs` is 1."""
+
+    values: np.ndarray
+    n_outputs: int
+    weights: np.ndarray
+
+
+def train(
+    vectors: Vectors, targets: Sequence[Target], settings: Settings, seed: int, verbose: int = 0
+) -> tuple[Network, int]:
+    """The network at its best validation loss, and the number of epochs that were run."""
+    from skfairsum.network.keras_model import Architecture
+
+    rng = np.random.default_rng(seed)
+    architecture = Architecture(
+        vectors.table.shape[1],
+        settings.window_sizes,
+        settings.n_filters,
+        settings.n_hidden,
+        tuple(target.n_outputs for target in targets),
+    )
+    labels = np.column_stack([target.values for target in targets]).astype(np.float32)
+    weights = np.column_stack([target.weights for target in targets]).astype(np.float32)
+    n_pooled = 2 * settings.n_filters * len(settings.window_sizes)
+
+    def batches(texts: np.ndarray) -> Iterator[tuple[Any, ...]]:
+        for start in range(0, len(texts), settings.batch_size):
+            batch = texts[start : start + settings.batch_size]
+            for run in runs(vectors.layout.counts[batch], _MAX_BATCH_SENTENCES):
+                yield (
+                    architecture.pack(vectors.take(batch[run])),
+                    labels[batch[run]],
+                    weights[batch[run]],
+                )
+
+    training, validation = _hold_out(targets, settings, rng)
+    n_passes = -(-_MIN_STEPS_PER_EPOCH // -(-len(training) // settings.batch_size))
+    no_dropout = np.ones((1, n_pooled), np.float32)
+    best, best_loss, best_epoch = None, np.inf, 0
+    with _LOCK, progress("Training", settings.max_epochs, "epochs", verbose) as bar:
+        trainer = _trainer(architecture)
+        trainer.reset(rng, settings.learning_rate)
+        for epoch in range(1, settings.max_epochs + 1):
+            for _ in range(n_passes):
+                for batch in batches(rng.permutation(training)):
+                    alive = rng.random((len(batch[1]), n_pooled), np.float32) >= settings.dropout
+                    trainer.step(*batch, alive / np.float32(1 - settings.dropout))
+            bar.update()
+            loss = sum(float(trainer.loss(*batch, no_dropout)) for batch in batches(validation))
+            if loss < best_loss or not len(validation):
+                best, best_loss, best_epoch = trainer.model.export(), loss, epoch
+            elif epoch - best_epoch >= (settings.n_iter_no_change or 0):
+                break
+    if best is None or not all(np.isfinite(head.output_kernel).all() for head in best.heads):
+        raise ValueError(
+            "Training diverged. Lower learning_rate, or scale the encoder's vectors to unit length."
+        )
+    return best, epoch
+
+
+def _hold_out(
+    targets: Sequence[Target], settings: Settings, rng: np.random.Generator
+) -> tuple[np.ndarray, np.ndarray]:
+    """Training and validation texts, with classes and groups in like shares."""
+    order = rng.permutation(len(targets[0].values))
+    if not settings.validation_fraction or settings.n_iter_no_change is None:
+        return order, order[:0]
+    if strata := [target.values[order] for target in targets if target.n_outputs > 1]:
+        order = order[np.lexsort(strata)]
+    n_held = min(max(round(len(order) * settings.validation_fraction), 1), len(order) - 1)
+    held = ((np.arange(n_held) + 0.5) * len(order) / n_held).astype(int)
+    return np.delete(order, held), order[held]
+
+
+class _Trainer:
+    """A model with its traced steps. TensorFlow never frees a trace, so fits reuse them."""
+
+    def __init__(self, architecture: Architecture) -> None:
+        from skfairsum.network.keras_model import SentenceCNN, keras
+
+        self.tf = tf = tensorflow()
+        self.model = SentenceCNN(architecture)
+        self.optimizer = keras.optimizers.Adam(name="adam")
+        self.optimizer.build(self.model.trainable_variables)
+        matrix = tf.TensorSpec([None, None])
+        signature = [architecture.signature, matrix, matrix, matrix]
+        self.loss, self.step = (
+            tf.function(method, signature, autograph=False).get_concrete_function()
+            for method in (self._loss, self._step)
+        )
+
+    def reset(self, rng: np.random.Generator, learning_rate: float) -> None:
+        self.model.initialize(rng)
+        for variable in self.optimizer.variables:
+            variable.assign(np.zeros(variable.shape, variable.dtype))
+        self.optimizer.learning_rate = learning_rate
+
+    def _loss(self, inputs: Any, labels: Any, weights: Any, dropout_mask: Any) -> Any:
+        tf, total = self.tf, 0.0
+        for column, output in enumerate(self.model(inputs, dropout_mask=dropout_mask)):
+            if output.shape[1] == 1:
+                losses = tf.square(output[:, 0] - labels[:, column])
+            else:
+                classes = tf.cast(labels[:, column], tf.int32)
+                losses = tf.nn.sparse_softmax_cross_entropy_with_logits(classes, output)
+            total += tf.reduce_sum(losses * weights[:, column])
+        return total
+
+    def _step(self, inputs: Any, labels: Any, weights: Any, dropout_mask: Any) -> None:
+        variables = self.model.trainable_variables
+        with self.tf.GradientTape() as tape:
+            loss = self._loss(inputs, labels, weights, dropout_mask)
+        self.optimizer.apply(tape.gradient(loss, variables), variables)
+
+
+_trainer = lru_cache(maxsize=8)(_Trainer)
