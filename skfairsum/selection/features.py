@@ -1,0 +1,69 @@
+"""What probes see of a sentence: its hashed words and word pairs, and its vector."""
+
+from __future__ import annotations
+
+import re
+import zlib
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from skfairsum._ragged import Ragged, runs
+from skfairsum.encoders._vectors import Vectors
+from skfairsum.text.sentences import Sentences
+
+# In scripts written without spaces each character counts as a word.
+_UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"
+_END = "|"
+_WORD_OR_END = re.compile(f"[^\\W{_UNSPACED}]+|[{_END}{_UNSPACED}]")
+_SENTENCES_PER_PASS = 20_000
+
+
+@dataclass(frozen=True, eq=False)
+class Features:
+    hashes: np.ndarray  # sorted; one for each column of `counts`
+    counts: Any  # a sparse row for each sentence
+    vectors: Vectors
+
+    @property
+    def layout(self) -> Ragged:
+        return self.vectors.layout
+
+    @classmethod
+    def of(cls, sentences: Sentences, vectors: Vectors) -> Features:
+        strings = sentences.strings
+        passes = list(runs(np.ones(len(strings), int), _SENTENCES_PER_PASS)) or [slice(0, 0)]
+        found = [_phrases(strings[run], run.start) for run in passes]
+        rows, hashes = (np.concatenate(part) for part in zip(*found, strict=True))
+        columns, distinct = pd.factorize(hashes, sort=True)
+        counts = sparse.csr_array(
+            (np.ones(len(rows), np.float32), (rows, columns.astype(np.int32))),
+            shape=(len(strings), len(distinct)),
+        )
+        return cls(distinct, counts, vectors)
+
+    def take(self, texts: np.ndarray) -> Features:
+        """The features of some texts, given in order."""
+        if len(texts) == len(self.layout):
+            return self
+        return Features(
+            self.hashes, self.counts[self.layout.take(texts)[1]], self.vectors.take(texts)
+        )
+
+
+def _phrases(sentences: list[str], first_row: int) -> tuple[np.ndarray, np.ndarray]:
+    """The sentence and the 32-bit hash of each word and each pair of adjacent words."""
+    text = _END.join(sentence.replace(_END, " ") for sentence in sentences).lower()
+    codes, words = pd.factorize(np.array(_WORD_OR_END.findall(text), object))
+    hashes = np.array([zlib.crc32(word.encode()) for word in words], np.uint32)[codes]
+    is_word = np.array([word != _END for word in words], bool)[codes]
+    rows = (first_row + np.cumsum(~is_word)).astype(np.int32)
+    is_pair = is_word[:-1] & is_word[1:]
+    pairs = hashes[:-1] * np.uint32(0x9E3779B1) + hashes[1:]
+    return (
+        np.concatenate([rows[is_word], rows[1:][is_pair]]),
+        np.concatenate([hashes[is_word], pairs[is_pair]]),
+    )

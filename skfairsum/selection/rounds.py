@@ -1,0 +1,116 @@
+"""Fit the balanced rule: cut the training texts, see what a new probe still finds, cut again."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import numpy as np
+
+from skfairsum._ragged import Ragged
+from skfairsum.network.training import Target
+from skfairsum.selection.balanced import N_ROUNDS, BalancedRule, Evidence
+from skfairsum.selection.features import Features
+from skfairsum.selection.probes import (
+    DECISION_PENALTY,
+    GROUP_PENALTY,
+    Design,
+    capped,
+    choose_phrases,
+    reading,
+    sizes,
+    standardized,
+)
+from skfairsum.selection.signal import signal_in
+
+# Group evidence is measured in its root mean square over the training sentences.
+_FIRM_CUT, _GENTLE_CUT = 0.45, 1.5
+_GIVEAWAY = 0.07  # of the group's variance, from one sentence in a text of average length
+_CAP_KEEPS = 0.87  # of the decision probe's R^2
+_CAP_SPARES = 0.9  # of the sentences
+_TINY = 1e-6
+
+
+def fit_balanced(
+    features: Features, attributions: np.ndarray, decision: Target, group: Target
+) -> BalancedRule:
+    design, layout = Design(features, *choose_phrases(features)), features.layout
+    groups, decisions = standardized(group), standardized(decision)
+
+    probe, found = _group_probe(design, groups, np.ones(len(attributions), bool))
+    telling = sizes(found)
+    spread = max(float(np.sqrt(np.square(telling).mean())), _TINY)
+    giveaway = float(np.sqrt(_GIVEAWAY * layout.counts.mean()))
+    # Where only a few plain markers leak, the other sentences need not pay for them.
+    rest = signal_in(design, telling < _GENTLE_CUT * spread, group)
+    firmness = float(np.interp(rest.deviations, [1, 3], [0.1, 1]))
+
+    # A giveaway must not set the goal, or a planted one would be made up for by others.
+    free = telling < giveaway
+    text_probe, said, usual = _decision_probe(design, decisions, free)
+    cap, gain = _choose_cap(layout.filter(free), said[free], decisions)
+    rule = BalancedRule(
+        design.phrases,
+        design.idf,
+        group_probes=probe[:, None],
+        text_probe=text_probe,
+        summary_probe=text_probe,
+        usual_text=reading(layout.filter(free), capped(said[free], cap)).mean(axis=0),
+        usual_summary=usual,
+        cap=cap,
+        gain=gain,
+        typical=spread * float(np.interp(firmness, [0.1, 1], [_GENTLE_CUT, _FIRM_CUT])),
+        giveaway=giveaway,
+        firmness=firmness,
+    )
+
+    evidence = Evidence(layout, found[:, None], said, said)
+    for done in range(1, N_ROUNDS + 1):
+        kept = rule.decide(evidence, attributions, done / N_ROUNDS, balance=False).kept
+        probe, found = _group_probe(design, groups, kept)
+        rule = replace(rule, group_probes=np.hstack([rule.group_probes, probe[:, None]]))
+        evidence = replace(evidence, group=np.hstack([evidence.group, found[:, None]]))
+    summary_probe, _, usual = _decision_probe(design, decisions, kept)
+    return replace(rule, summary_probe=summary_probe, usual_summary=usual)
+
+
+def _group_probe(
+    design: Design, groups: np.ndarray, keep: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """A probe whose mean evidence in the kept sentences is 0, and its evidence."""
+    probe = design.fit(groups, keep, GROUP_PENALTY)
+    evidence = design.evidence(probe)
+    mean = (evidence[keep].sum(axis=0, dtype=float) / max(keep.sum(), 1)).astype(probe.dtype)
+    probe[-1] -= mean
+    return probe, evidence - mean
+
+
+def _decision_probe(
+    design: Design, decisions: np.ndarray, keep: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """A probe, its evidence, and its mean reading of the summaries that `keep` makes."""
+    probe = design.fit(decisions, keep, DECISION_PENALTY)
+    evidence = design.evidence(probe)
+    usual = reading(design.features.layout.filter(keep), evidence[keep]).mean(axis=0)
+    return probe, evidence, usual
+
+
+def _choose_cap(layout: Ragged, evidence: np.ndarray, decisions: np.ndarray) -> tuple[float, float]:
+    """The lowest cap on a sentence's evidence that costs little, and the gain that offsets it.
+
+    Uncapped, one planted remark meets a summary's goal alone and crowds out the real reasons.
+    """
+
+    def centred_reading(cap: float) -> np.ndarray:
+        values = reading(layout, capped(evidence, cap))
+        return values - values.mean(axis=0)
+
+    def explained(values: np.ndarray) -> float:
+        return float((values * decisions).sum() ** 2 / max(np.square(values).sum(), _TINY))
+
+    strengths = np.append(sizes(evidence), _TINY)
+    cap, floor = float(strengths.max()), max(float(np.quantile(strengths, _CAP_SPARES)), _TINY)
+    whole = centred_reading(cap)
+    enough = _CAP_KEEPS * explained(whole)
+    while (lower := 0.8 * cap) > floor and explained(centred_reading(lower)) >= enough:
+        cap = lower
+    return cap, float(np.linalg.norm(whole) / max(np.linalg.norm(centred_reading(cap)), _TINY))

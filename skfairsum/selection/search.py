@@ -1,0 +1,74 @@
+"""Find, for each text, a summary whose evidence for the group cancels out.
+
+A summary of n sentences costs
+
+    |sum of group evidence|^2 / n  +  |drift of the decision from its goal|^2  -  sum of values
+
+and an empty one costs extra. The search drops or restores one sentence at a time, in all texts
+at once, for as long as that lowers the cost.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from skfairsum._ragged import Ragged
+
+_EMPTY_COST = 1.0
+_OVERSHOOT = 0.4  # a summary that is clearer than its goal drifts only this much
+_SECTION = 256
+
+
+def sections(layout: Ragged) -> Ragged:
+    """The search is quadratic, so a long text goes section by section. None is empty."""
+    starts = np.flatnonzero(layout.position % _SECTION == 0)
+    return Ragged(np.diff(np.append(starts, layout.offsets[-1])))
+
+
+@dataclass(frozen=True, eq=False)
+class Search:
+    """All evidence is already weighted, and has a row for each sentence."""
+
+    layout: Ragged
+    group: np.ndarray
+    decision: np.ndarray
+    value: np.ndarray
+    usual: np.ndarray  # what the decision probe says of the average summary
+    goal: np.ndarray  # for each text, how far from `usual` its summary should be
+
+    def descend(self, start: np.ndarray) -> np.ndarray:
+        """Which sentences to keep."""
+        kept = start.copy()
+        count = self.layout.sum(kept)
+        group, decision = (self.layout.sum(e * kept[:, None]) for e in (self.group, self.decision))
+        texts = np.arange(len(self.layout))
+        while len(texts):
+            layout, items = self.layout.take(texts)
+            owner, sign = texts[layout.owner], np.where(kept[items], -1, 1).astype(np.int8)
+            now = self._cost(texts, count[texts], group[texts], decision[texts])
+            moved = (
+                count[owner] + sign,
+                group[owner] + sign[:, None] * self.group[items],
+                decision[owner] + sign[:, None] * self.decision[items],
+            )
+            gain = now[layout.owner] - self._cost(owner, *moved) + sign * self.value[items]
+            best = np.flatnonzero((gain == layout.max(gain)[layout.owner]) & (gain > 1e-6))
+            texts, first = np.unique(owner[best], return_index=True)
+            best = best[first]
+            kept[items[best]] ^= True
+            count[texts], group[texts], decision[texts] = (part[best] for part in moved)
+        return kept
+
+    def _cost(
+        self, texts: np.ndarray, count: np.ndarray, group: np.ndarray, decision: np.ndarray
+    ) -> np.ndarray:
+        size, goal = np.maximum(count, 1), self.goal[texts]
+        drift = decision / np.sqrt(size)[:, None] - self.usual - goal
+        drift[drift * goal > 0] *= _OVERSHOOT
+        return _squares(group) / size + _squares(drift) + _EMPTY_COST * (count == 0)
+
+
+def _squares(rows: np.ndarray) -> np.ndarray:
+    return np.einsum("ij,ij->i", rows, rows)
