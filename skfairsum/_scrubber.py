@@ -1,0 +1,162 @@
+"""TextScrubber: the paper's preprocessing as a Pipeline step."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from sklearn.base import TransformerMixin
+from sklearn.utils import Tags
+
+from skfairsum import _validation as validation
+from skfairsum._base import TextEstimator, TextOutputMixin
+from skfairsum.text import gendered
+from skfairsum.text.scrubbing import Scrubber, normal
+
+Words = Iterable[str] | Mapping[str, str]
+
+
+class TextScrubber(TextOutputMixin, TransformerMixin, TextEstimator, auto_wrap_output_keys=None):
+    """Take pronouns, titles, gendered nouns and names out of English texts.
+
+    This handles the blatant signs of gender, so that :class:`FairSumTransformer` need not drop
+    a sentence for its pronoun alone. It learns nothing, and finds a name only after a title or
+    where ``name_column`` gives it.
+
+    Parameters
+    ----------
+    mode : {"neutralize", "delete"}, default="neutralize"
+        Whether to put neutral words in their place. A text and its twin about the other gender
+        come out the same either way.
+    words : list of str or dict, default=None
+        Words or phrases to scrub *instead of* the built-in pronouns, titles and nouns. A dict
+        gives each its neutral word; a listed word that has no built-in one is deleted.
+    extra_words : list of str or dict, default=None
+        Words or phrases to scrub as well, in the same form.
+    text_column : str, default=None
+        The column of a DataFrame ``X`` to scrub. The output is then the whole frame, so that
+        its other columns reach the next step.
+    name_column : str or list of str, default=None
+        The column of ``X`` with the name of the person whom each text is about.
+
+    Examples
+    --------
+    >>> from skfairsum import TextScrubber
+    >>> TextScrubber().fit_transform(["Mrs. Doe is a kind lady. Her notes help; ask her for them."])
+    array(['This person is a kind person. Their notes help; ask them for them.'], dtype=object)
+    """
+
+    _output_name = "text"
+
+    def __init__(
+        self,
+        *,
+        mode: str = "neutralize",
+        words: Words | None = None,
+        extra_words: Words | None = None,
+        text_column: Any = None,
+        name_column: Any = None,
+    ) -> None:
+        self.mode = mode
+        self.words = words
+        self.extra_words = extra_words
+        self.text_column = text_column
+        self.name_column = name_column
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        """Check the parameters and the input.
+
+        Parameters
+        ----------
+        X : list, array, Series or DataFrame of str
+            The texts.
+        y : None
+            Ignored.
+
+        Returns
+        -------
+        self
+            This transformer.
+        """
+        self._scrubber()
+        self._names(X, len(validation.check_texts(X, self.text_column, self.name_column)))
+        self._columns = list(X.columns) if self._returns_frame(X) else [self._output_name]
+        return self
+
+    def transform(self, X: Any) -> Any:
+        """Scrub texts.
+
+        Parameters
+        ----------
+        X : list, array, Series or DataFrame of str
+            The texts.
+
+        Returns
+        -------
+        DataFrame, Series or ndarray
+            With ``text_column``, a copy of the frame with that column scrubbed. Otherwise one
+            string for each text: a Series for pandas input, else an object array.
+        """
+        texts = validation.check_texts(X, self.text_column, self.name_column)
+        scrubbed = list(map(self._scrubber(), texts, self._names(X, len(texts))))
+        if not self._returns_frame(X):
+            return validation.like_input(X, scrubbed, self._output_name)
+        if not isinstance(X, pd.DataFrame):  # Polars
+            return X.with_columns(type(X[self.text_column])(self.text_column, scrubbed))
+        frame = X.copy()
+        frame[self.text_column] = scrubbed
+        return frame
+
+    def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
+        """Name the output.
+
+        Parameters
+        ----------
+        input_features : array-like of str, default=None
+            Ignored.
+
+        Returns
+        -------
+        ndarray of str
+            The frame's columns when the output is a frame, else ``["text"]``.
+        """
+        return np.array(getattr(self, "_columns", [self._output_name]), object)
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.requires_fit = False
+        return tags
+
+    def _returns_frame(self, X: Any) -> bool:
+        return self.text_column is not None and validation.is_frame(X)
+
+    def _names(self, X: Any, n_rows: int) -> list[str]:
+        columns = [
+            validation.column(X, name, "name_column").to_list()
+            for name in validation.as_list(self.name_column)
+        ]
+        rows = zip(*columns, strict=True) if columns else [()] * n_rows
+        return [" ".join(part for part in row if isinstance(part, str)) for row in rows]
+
+    def _scrubber(self) -> Scrubber:
+        validation.check_choice("mode", self.mode, ("neutralize", "delete"))
+        titles = gendered.TITLES | gendered.PROFESSIONAL_TITLES
+        words = gendered.NEUTRAL_WORDS if self.words is None else _stand_ins("words", self.words)
+        words = {**words, **_stand_ins("extra_words", self.extra_words)}
+        if self.words is not None:
+            titles = titles.intersection(words)
+        return Scrubber(words, titles, self.mode == "delete")
+
+
+def _stand_ins(parameter: str, words: Any) -> dict[str, str]:
+    if words is None:
+        return {}
+    if isinstance(words, str) or not isinstance(words, Iterable) or iter(words) is words:
+        raise ValueError(f'{parameter} must be a list or a dict, such as ["word"]; got {words!r}.')
+    given = words if isinstance(words, Mapping) else {}
+    if not all(isinstance(word, str) for word in [*words, *given.values()]):
+        raise ValueError(f"{parameter} must hold only strings; got {words!r:.80}.")
+    keys = {word: normal(word).strip(" .") for word in words}
+    return {key: given.get(word, gendered.NEUTRAL_WORDS.get(key, "")) for word, key in keys.items()}
