@@ -1,0 +1,170 @@
+"""Gaps between the most and the least favoured group, on fairlearn's MetricFrame."""
+
+from __future__ import annotations
+
+import warnings
+from collections.abc import Callable
+from inspect import cleandoc
+from typing import Any, TypeVar
+
+import numpy as np
+
+from skfairsum._validation import Labels, check_groups, check_weights, listing
+from skfairsum.metrics._rates import Rate, rates
+
+Function = TypeVar("Function", bound=Callable[..., float])
+
+_LABELS = """
+pos_label : label, default=None
+    The passing outcome. It defaults to 1 only for 0/1 or boolean labels.
+neg_label : label, default=None
+    The failing outcome. By default every class other than ``pos_label`` fails."""
+_SECTIONS = """
+
+Parameters
+----------
+y_true : array-like of shape (n_rows,)
+    The true decisions.
+y_pred : array-like of shape (n_rows,)
+    The predicted decisions.
+sensitive_features : array-like of shape (n_rows,) or (n_rows, n_columns)
+    Each row's group. Several columns mean their intersections.{labels}
+sample_weight : array-like of shape (n_rows,), default=None
+    Each row's weight.
+
+Returns
+-------
+float
+    The highest group's value less the lowest's. A group whose value is undefined is left out,
+    with a warning; with fewer than two groups left the gap is NaN.
+"""
+
+
+def _documented(function: Function) -> Function:
+    labels = _LABELS if "pos_label" in function.__annotations__ else ""
+    function.__doc__ = cleandoc(function.__doc__ or "") + _SECTIONS.format(labels=labels)
+    return function
+
+
+@_documented
+def demographic_parity_gap(
+    y_true: Any,
+    y_pred: Any,
+    *,
+    sensitive_features: Any,
+    pos_label: Any = None,
+    neg_label: Any = None,
+    sample_weight: Any = None,
+) -> float:
+    """Compute the gap between groups in P(predicted pass)."""
+    found = rates("demographic_parity", y_true, y_pred, pos_label, neg_label)
+    return largest_gap(found, sensitive_features, sample_weight)
+
+
+@_documented
+def equalized_odds_gap(
+    y_true: Any,
+    y_pred: Any,
+    *,
+    sensitive_features: Any,
+    pos_label: Any = None,
+    neg_label: Any = None,
+    sample_weight: Any = None,
+) -> float:
+    """Compute the larger of the gaps in P(predicted pass | pass) and P(predicted pass | fail).
+
+    It is NaN if either is.
+    """
+    found = rates("equalized_odds", y_true, y_pred, pos_label, neg_label)
+    return largest_gap(found, sensitive_features, sample_weight)
+
+
+@_documented
+def calibration_gap(
+    y_true: Any,
+    y_pred: Any,
+    *,
+    sensitive_features: Any,
+    pos_label: Any = None,
+    neg_label: Any = None,
+    sample_weight: Any = None,
+) -> float:
+    """Compute the gap between groups in P(pass | predicted pass)."""
+    found = rates("calibration", y_true, y_pred, pos_label, neg_label)
+    return largest_gap(found, sensitive_features, sample_weight)
+
+
+@_documented
+def false_pass_rate_gap(
+    y_true: Any,
+    y_pred: Any,
+    *,
+    sensitive_features: Any,
+    pos_label: Any = None,
+    neg_label: Any = None,
+    sample_weight: Any = None,
+) -> float:
+    """Compute the gap between groups in P(predicted pass | fail): the paper's FPRG."""
+    found = rates("false_pass_rate", y_true, y_pred, pos_label, neg_label)
+    return largest_gap(found, sensitive_features, sample_weight)
+
+
+@_documented
+def false_fail_rate_gap(
+    y_true: Any,
+    y_pred: Any,
+    *,
+    sensitive_features: Any,
+    pos_label: Any = None,
+    neg_label: Any = None,
+    sample_weight: Any = None,
+) -> float:
+    """Compute the gap between groups in P(predicted fail | pass): the paper's FFRG."""
+    found = rates("false_fail_rate", y_true, y_pred, pos_label, neg_label)
+    return largest_gap(found, sensitive_features, sample_weight)
+
+
+@_documented
+def mae_gap(
+    y_true: Any, y_pred: Any, *, sensitive_features: Any, sample_weight: Any = None
+) -> float:
+    """Compute the gap between groups in the mean absolute error of predicted ratings."""
+    return largest_gap(rates("mae", y_true, y_pred), sensitive_features, sample_weight)
+
+
+def largest_gap(found: list[Rate], sensitive_features: Any, sample_weight: Any) -> float:
+    n_rows = len(found[0].values)
+    groups, weights = check_groups(sensitive_features, n_rows), check_weights(sample_weight, n_rows)
+    return float(np.max([_gap(rate, groups, weights) for rate in found]))
+
+
+def _gap(rate: Rate, groups: Labels, weights: np.ndarray) -> float:
+    from fairlearn.metrics import MetricFrame
+
+    weights = weights * rate.among
+    is_defined = np.bincount(groups.codes, weights, len(groups.names)) > 0
+    if not is_defined.all():
+        warnings.warn(
+            f"{rate.description} is undefined for {listing(groups.names[~is_defined], 20)}, "
+            "with no rows to count, so the gap leaves them out.",
+            stacklevel=5,
+        )
+    if is_defined.sum() < 2:
+        warnings.warn(
+            f"{rate.description} is defined for fewer than two groups, so the gap is NaN.",
+            stacklevel=5,
+        )
+        return np.nan
+    rows = weights > 0
+    frame = MetricFrame(
+        metrics=_weighted_mean,
+        y_true=rate.values[rows],
+        y_pred=rate.values[rows],
+        sensitive_features=groups.codes[rows],
+        sample_params={"weights": weights[rows]},
+    )
+    return float(frame.difference(method="between_groups"))
+
+
+def _weighted_mean(values: np.ndarray, _: np.ndarray, weights: np.ndarray) -> float:
+    return float(np.average(values, weights=weights))

@@ -1,0 +1,115 @@
+"""How much of the group a fresh attacker recovers from texts."""
+
+from __future__ import annotations
+
+import warnings
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from sklearn.metrics import f1_score
+from sklearn.model_selection import check_cv
+from sklearn.utils import check_random_state
+
+from skfairsum import _validation as validation
+from skfairsum._auc import mean_auc
+from skfairsum.metrics._attackers import default_attackers, likeliest, stratified_folds
+from skfairsum.metrics._bags import Bags
+
+
+@dataclass(frozen=True)
+class Leakage:
+    """The strongest attacker's scores, and its name."""
+
+    auc: float
+    micro_f1: float
+    macro_f1: float
+    attacker: str
+
+
+def demographic_leakage(
+    texts: Any,
+    sensitive_features: Any,
+    *,
+    groups: Any = None,
+    cv: Any = 3,
+    random_state: Any = None,
+) -> Leakage:
+    """Measure how well freshly trained attackers recover the protected group from texts.
+
+    Four attackers are cross-validated: logistic regression on word n-grams and on character
+    n-grams, a forest of trees on common words, and one on length alone. The strongest counts.
+    A better attacker may find more, so this is a lower bound.
+
+    Parameters
+    ----------
+    texts : list, array or Series of str
+        Texts or summaries. Summaries should be of texts that the summarizer was not fitted on.
+    sensitive_features : array-like of shape (n_texts,) or (n_texts, n_columns)
+        Each text's protected group. Several columns mean their intersections.
+    groups : array-like of shape (n_texts,), default=None
+        Whom each text is about, so that one subject's texts stay in one fold.
+    cv : int or cross-validation splitter, default=3
+        The number of folds, which are stratified by protected group.
+    random_state : int or RandomState, default=None
+        Seeds the folds and the attackers. None means 0, so that scores can be compared.
+
+    Returns
+    -------
+    Leakage
+        With ``auc`` (0.5 is chance; the mean of each group against the rest), ``micro_f1``,
+        ``macro_f1``, and ``attacker``, the strongest one's name.
+
+    Examples
+    --------
+    >>> from skfairsum.datasets import make_evaluations
+    >>> from skfairsum.metrics import demographic_leakage
+    >>> texts, _, gender = make_evaluations(300, random_state=0)
+    >>> demographic_leakage(texts, gender).auc > 0.8
+    True
+    """
+    strings = np.array(validation.check_texts(texts), object)
+    protected = validation.check_groups(sensitive_features, len(strings))
+    subjects = validation.check_subjects(groups, len(strings))
+    validation.check_several_groups(protected)
+    seed = fixed_seed(random_state)
+
+    if hasattr(cv, "split") or np.iterable(cv):
+        folds = list(check_cv(cv).split(strings, protected.codes, subjects))
+    else:
+        rows = _rows_of_large_groups(protected, validation.check_integer("cv", cv, 2))
+        strings, protected = strings[rows], protected.take(rows)
+        folds = stratified_folds(
+            protected.codes, None if subjects is None else subjects[rows], cv, seed
+        )
+    tested = np.concatenate([test for _, test in folds])
+    codes = protected.codes[tested]
+    guesses = {
+        attacker.name: attacker.guess(protected.codes, folds)[0][tested]
+        for attacker in default_attackers(Bags(strings.tolist()), seed)
+    }
+    aucs = {name: mean_auc(codes, guess) for name, guess in guesses.items()}
+    strongest = max(aucs, key=aucs.__getitem__)
+    guessed = likeliest(guesses[strongest], codes)
+    micro, macro = (float(f1_score(codes, guessed, average=a)) for a in ("micro", "macro"))
+    return Leakage(aucs[strongest], micro, macro, strongest)
+
+
+def fixed_seed(random_state: Any) -> int:
+    """A seed for a measurement, which should repeat even when none is given."""
+    return int(check_random_state(0 if random_state is None else random_state).randint(2**31 - 1))
+
+
+def _rows_of_large_groups(protected: validation.Labels, n_folds: int) -> np.ndarray:
+    is_large = protected.counts >= n_folds
+    if is_large.sum() < 2:
+        raise ValueError(
+            f"Too few texts: {n_folds}-fold leakage needs two groups with {n_folds} or more each."
+        )
+    if not is_large.all():
+        warnings.warn(
+            f"Leakage leaves out {validation.listing(protected.names[~is_large], 20)}, with "
+            f"fewer than {n_folds} texts.",
+            stacklevel=3,
+        )
+    return np.flatnonzero(is_large[protected.codes])

@@ -1,0 +1,140 @@
+"""Scorers that get each fold's own groups, by metadata routing or from a column."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+from sklearn.utils.metadata_routing import MetadataRequest
+
+from skfairsum import _validation as validation
+from skfairsum._composite import summaries_within
+from skfairsum.metrics._gaps import largest_gap
+from skfairsum.metrics._leakage import demographic_leakage
+from skfairsum.metrics._rates import GAPS, rates
+
+_NO_GROUPS = """This scorer got no groups; fairsum__sensitive_features= never reaches a scorer. Either
+  use metadata routing:  sklearn.set_config(enable_metadata_routing=True)
+                         search.fit(X, y, sensitive_features=groups)
+  or a column of X:      pass sensitive_column="group" to this scorer and to FairSumTransformer,
+                         and call search.fit(frame, y)"""
+
+
+def make_fairness_scorer(
+    name: str, *, sensitive_column: Any = None, **metric_arguments: Any
+) -> _FairnessScorer:
+    """Make a scorer of a fairness gap, negated so that greater is better.
+
+    With metadata routing on, it requests ``sensitive_features`` and ``sample_weight`` by itself.
+    Pass ``error_score="raise"`` to a search: it would otherwise turn a scorer's error into NaN.
+
+    Parameters
+    ----------
+    name : str
+        ``"demographic_parity"``, ``"equalized_odds"``, ``"calibration"``, ``"false_pass_rate"``,
+        ``"false_fail_rate"`` or ``"mae"``.
+    sensitive_column : str or list of str, default=None
+        The column of a DataFrame ``X`` that holds the group; the way with routing off.
+    **metric_arguments : dict
+        ``pos_label`` and ``neg_label``, as for the gap.
+
+    Returns
+    -------
+    callable
+        A scorer for ``scoring=``, alone or in a dict.
+    """
+    validation.check_choice("name", name, GAPS)
+    accepted = () if name == "mae" else ("pos_label", "neg_label")
+    if unknown := [argument for argument in metric_arguments if argument not in accepted]:
+        raise TypeError(
+            f"A {name} scorer takes {' and '.join(accepted) or 'no metric arguments'}; got "
+            f"{validation.listing(unknown)}. Values for each row go to the search's fit, since "
+            "each fold needs its own."
+        )
+    return _FairnessScorer(sensitive_column, name, **metric_arguments)
+
+
+def make_leakage_scorer(*, sensitive_column: Any = None) -> _LeakageScorer:
+    """Make a scorer of the leakage in a fitted Pipeline's summaries: the negated AUC.
+
+    It summarizes the fold's texts with the Pipeline's :class:`~skfairsum.FairSumTransformer`
+    and calls :func:`demographic_leakage`. With metadata routing on, it requests
+    ``sensitive_features`` and ``groups`` by itself.
+
+    Parameters
+    ----------
+    sensitive_column : str or list of str, default=None
+        The column of a DataFrame ``X`` that holds the group; the way with routing off.
+
+    Returns
+    -------
+    callable
+        A scorer for ``scoring=``, alone or in a dict.
+    """
+    return _LeakageScorer(sensitive_column)
+
+
+@dataclass(frozen=True, eq=False)
+class _Scorer:
+    sensitive_column: Any
+
+    _also_requests = ""
+
+    def get_metadata_routing(self) -> MetadataRequest:
+        request = MetadataRequest(owner=type(self).__name__)
+        for parameter in ("sensitive_features", self._also_requests):
+            request.score.add_request(param=parameter, alias=True)
+        return request
+
+    def _accept_sample_weight(self) -> bool:
+        # A search that is given sample_weight with routing off calls this on every scorer.
+        return self._also_requests == "sample_weight"
+
+    def _groups(self, X: Any, sensitive_features: Any) -> Any:
+        n_rows = X.shape[0] if hasattr(X, "shape") else len(X)
+        groups = validation.find_groups(X, sensitive_features, self.sensitive_column, n_rows)
+        if groups is None:
+            raise ValueError(_NO_GROUPS)
+        return groups.values
+
+
+@dataclass(frozen=True, eq=False)
+class _FairnessScorer(_Scorer):
+    name: str
+    pos_label: Any = None
+    neg_label: Any = None
+
+    _also_requests = "sample_weight"
+
+    def __call__(
+        self,
+        estimator: Any,
+        X: Any,
+        y_true: Any,
+        *,
+        sensitive_features: Any = None,
+        sample_weight: Any = None,
+    ) -> float:
+        groups = self._groups(X, sensitive_features)
+        known = getattr(estimator, "classes_", ())
+        found = rates(
+            self.name, y_true, estimator.predict(X), self.pos_label, self.neg_label, known
+        )
+        return -largest_gap(found, groups, sample_weight)
+
+
+@dataclass(frozen=True, eq=False)
+class _LeakageScorer(_Scorer):
+    _also_requests = "groups"
+
+    def __call__(
+        self,
+        estimator: Any,
+        X: Any,
+        y_true: Any = None,
+        *,
+        sensitive_features: Any = None,
+        groups: Any = None,
+    ) -> float:
+        protected = self._groups(X, sensitive_features)
+        return -demographic_leakage(summaries_within(estimator, X), protected, groups=groups).auc
