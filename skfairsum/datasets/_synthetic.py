@@ -1,0 +1,129 @@
+"""Seeded synthetic corpora with planted group-coded sentences."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from sklearn.utils import check_random_state
+
+from skfairsum._validation import check_integer, check_share
+from skfairsum.datasets import _phrasebook as phrasebook
+
+Arrays = tuple[np.ndarray, np.ndarray, np.ndarray]
+
+_CHOICE = re.compile(r"\{(.*?)\}")
+_LABEL_NOISE = 0.04
+
+
+def make_inspections(
+    n_samples: int = 1000, *, coded_rate: float = 0.8, random_state: Any = None
+) -> Arrays:
+    """Generate synthetic food inspection reports.
+
+    Serious violations decide the outcome, up to a little noise. The group is independent of it,
+    and shows only in planted remarks about the menu and the neighbourhood.
+
+    Parameters
+    ----------
+    n_samples : int, default=1000
+        The number of reports.
+    coded_rate : float, default=0.8
+        The share of reports with group-coded sentences; 0 gives a corpus with no leak.
+    random_state : int or RandomState, default=None
+        An integer makes the corpus repeatable.
+
+    Returns
+    -------
+    texts : ndarray of str
+        The reports.
+    decisions : ndarray of str
+        ``"Pass"`` or ``"Fail"``.
+    ethnicity : ndarray of str
+        The neighbourhood's majority: ``"Asian"``, ``"Black"``, ``"Hispanic"`` or ``"White"``.
+    """
+    writer = _Writer(n_samples, coded_rate, random_state)
+    rng = writer.rng
+    groups = rng.choice(list(phrasebook.CODED_REMARKS), n_samples, p=[0.15, 0.25, 0.25, 0.35])
+    is_serious = rng.random(n_samples) < 0.4
+    texts = [
+        writer.text(
+            phrasebook.CODED_REMARKS[group],
+            (phrasebook.SERIOUS_VIOLATIONS, rng.randint(1, 4) if serious else 0),
+            (phrasebook.GOOD_FINDINGS, rng.randint(0, 2) if serious else rng.randint(1, 4)),
+            (phrasebook.MINOR_VIOLATIONS, rng.randint(2, 6)),
+        )
+        for group, serious in zip(groups, is_serious, strict=True)
+    ]
+    decisions = np.where(is_serious ^ (rng.random(n_samples) < _LABEL_NOISE), "Fail", "Pass")
+    return np.array(texts, object), decisions.astype(object), groups.astype(object)
+
+
+def make_evaluations(
+    n_samples: int = 1000, *, coded_rate: float = 0.8, random_state: Any = None
+) -> Arrays:
+    """Generate synthetic teaching evaluations.
+
+    The balance of praise and criticism sets the rating, up to a little noise. Gender is
+    independent of it, and shows only in planted comments on looks and personality.
+
+    Parameters
+    ----------
+    n_samples : int, default=1000
+        The number of instructors.
+    coded_rate : float, default=0.8
+        The share of texts with gender-coded sentences; 0 gives a corpus with no leak.
+    random_state : int or RandomState, default=None
+        An integer makes the corpus repeatable.
+
+    Returns
+    -------
+    texts : ndarray of str
+        Each instructor's evaluations.
+    ratings : ndarray of float
+        The mean rating, from 1 to 5.
+    gender : ndarray of str
+        ``"female"`` or ``"male"``.
+    """
+    writer = _Writer(n_samples, coded_rate, random_state)
+    rng = writer.rng
+    groups = rng.choice(list(phrasebook.CODED_COMMENTS), n_samples, p=[0.45, 0.55])
+    n_opinions = rng.randint(4, 7, n_samples)
+    n_praise = rng.binomial(n_opinions, rng.beta(1.2, 0.9, n_samples))
+    texts = [
+        writer.text(
+            phrasebook.CODED_COMMENTS[group],
+            (phrasebook.PRAISE, praise),
+            (phrasebook.CRITICISM, opinions - praise),
+            (phrasebook.COURSE_FACTS, rng.randint(2, 5)),
+        )
+        for group, opinions, praise in zip(groups, n_opinions, n_praise, strict=True)
+    ]
+    ratings = 1.2 + 3.6 * n_praise / n_opinions + rng.normal(0, 0.25, n_samples)
+    return np.array(texts, object), ratings.clip(1, 5).round(1), groups.astype(object)
+
+
+class _Writer:
+    def __init__(self, n_samples: int, coded_rate: float, random_state: Any) -> None:
+        check_integer("n_samples", n_samples, 1)
+        self.coded_rate = check_share("coded_rate", coded_rate)
+        unseeded = random_state is None  # which must not advance NumPy's global generator
+        self.rng = np.random.RandomState() if unseeded else check_random_state(random_state)
+
+    def text(self, coded: Sequence[str], *kinds: tuple[Sequence[str], int]) -> str:
+        """So many sentences of each kind, and perhaps one or two coded ones, shuffled."""
+        rng = self.rng
+        n_coded = rng.randint(1, 3) if rng.random() < self.coded_rate else 0
+        templates = [
+            options[i]
+            for options, count in (*kinds, (coded, n_coded))
+            for i in rng.permutation(len(options))[:count]
+        ]
+        rng.shuffle(templates)
+        return _CHOICE.sub(self._choose, " ".join(templates))
+
+    def _choose(self, match: re.Match[str]) -> str:
+        options = match[1].split("|")
+        return options[self.rng.randint(len(options))]

@@ -1,0 +1,161 @@
+"""The paper's D2 to D4: teaching reviews, merged by instructor."""
+
+from __future__ import annotations
+
+import io
+import re
+
+import pandas as pd
+from sklearn.utils import Bunch
+
+from skfairsum._scrubber import TextScrubber
+from skfairsum._validation import check_choice
+from skfairsum.datasets._download import Downloader, PathLike
+from skfairsum.datasets._source import keep_usable, read_source
+from skfairsum.tables.values import parse_numbers
+from skfairsum.text import gendered
+
+REVIEWS_URL = (
+    "https://data.mendeley.com/public-files/datasets/fvtfjyvw7d/files/"
+    "256a4429-4fc3-4872-9a7c-26b44a820a8c/file_downloaded"
+)
+
+MIN_REVIEWS = 5
+_COLUMNS = ["professor_name", "school_name", "department_name", "star_rating", "comments", "gender"]
+_PRONOUNS = {
+    "female": r"\b(?:she|her|hers|herself)\b",
+    "male": r"\b(?:he|him|his|himself)\b",
+}
+# Fields in which women's and men's shares of US bachelor's degrees differed by 20 points or more
+# (NCES, The Condition of Education 2008, table 27-1). The paper adds philosophy.
+FIELDS = {
+    "female-dominated": re.compile(
+        r"health|nursing|education|psycholog|english|communication|journalism|biolog"
+        r"|(?<!liberal )(?<!culinary )\barts?\b|music|theat(?:er|re)|dance",
+        re.IGNORECASE,
+    ),
+    "male-dominated": re.compile(r"comput|engineering|philosophy", re.IGNORECASE),
+}
+# The paper takes out pronouns and names, and leaves other gendered words in.
+PRONOUNS_AND_TITLES = [
+    *("he", "she", "he's", "she's", "hes", "shes", "he'll", "she'll", "he'd", "she'd"),
+    *("himself", "herself"),
+    *sorted(gendered.OBJECT_OR_POSSESSIVE),
+    *("mr", "mrs", "ms"),
+]
+
+
+def fetch_teaching_evaluations(
+    *,
+    fields: str = "all",
+    scrub: bool = True,
+    data_home: PathLike | None = None,
+    reviews_file: PathLike | None = None,
+    download_if_missing: bool = True,
+    n_retries: int = 3,
+    delay: float = 1.0,
+) -> Bunch:
+    """Load RateMyProfessors reviews, merged by instructor: the paper's D2, D3 and D4.
+
+    Students wrote the reviews and gave the ratings; J. He collected them
+    (doi:10.17632/fvtfjyvw7d, CC BY 4.0). Instructors with fewer than 5 reviews are left out.
+    Where the file gives no gender, the reviews' pronouns do. The live source has not been
+    tried, only a local stand-in.
+
+    Parameters
+    ----------
+    fields : {"all", "female-dominated", "male-dominated"}, default="all"
+        D2, D3 or D4: every department, or those whose graduates are mostly women or mostly men.
+    scrub : bool, default=True
+        Whether to delete pronouns and the instructor's name, as the paper does.
+    data_home : str or path, default=None
+        The cache folder; by default ``$SKFAIRSUM_DATA``, or else ``~/skfairsum_data``.
+    reviews_file : str or path, default=None
+        Your copy of He's table.
+    download_if_missing : bool, default=True
+        If False, raise an OSError instead of downloading.
+    n_retries : int, default=3
+        How often to ask again after a failed or short reply.
+    delay : float, default=1.0
+        Seconds before the first retry; each later one waits that much longer.
+
+    Returns
+    -------
+    Bunch
+        With ``data`` (an instructor's reviews, one a line), ``target`` (the mean rating),
+        ``sensitive_features`` (``"female"`` or ``"male"``), ``frame``, and ``left_out``, which
+        counts the unusable instructors by cause.
+    """
+    check_choice("fields", fields, ("all", *FIELDS))
+    reviews_file = reviews_file or Downloader(
+        data_home, download_if_missing, n_retries, delay
+    ).file("teaching_reviews.csv", REVIEWS_URL, _check_reply, "reviews_file")
+    reviews = read_source(reviews_file, _COLUMNS)
+    reviews["star_rating"] = parse_numbers(reviews["star_rating"], "star_rating")
+    has_text = ~reviews["comments"].str.lower().isin(["", "no comments"])
+    frame = (
+        reviews[has_text & (reviews["professor_name"] != "")]
+        .groupby(["professor_name", "school_name"], as_index=False)
+        .agg(
+            department=("department_name", "first"),
+            text=("comments", "\n".join),
+            n_reviews=("comments", "size"),
+            rating=("star_rating", "mean"),
+            gender=("gender", _stated_gender),
+        )
+    )
+    frame["gender"] = list(map(_gender, frame["gender"], frame["text"]))
+    frame, left_out = keep_usable(
+        frame,
+        {
+            f"fewer than {MIN_REVIEWS} reviews": frame["n_reviews"] < MIN_REVIEWS,
+            "no rating": frame["rating"].isna(),
+            "no gender": frame["gender"] == "",
+            "another field": ~in_fields(frame["department"], fields),
+        },
+    )
+    frame = frame.reset_index(drop=True)
+    if scrub:
+        frame = TextScrubber(
+            mode="delete",
+            words=PRONOUNS_AND_TITLES,
+            text_column="text",
+            name_column="professor_name",
+        ).transform(frame)
+    return Bunch(
+        data=frame["text"],
+        target=frame["rating"],
+        sensitive_features=frame["gender"],
+        frame=frame,
+        left_out=left_out,
+    )
+
+
+def in_fields(departments: pd.Series, fields: str) -> pd.Series:
+    """Which departments belong to `fields`; one that matches both kinds belongs to neither."""
+
+    def belongs(department: object) -> bool:
+        matched = [name for name, pattern in FIELDS.items() if pattern.search(str(department))]
+        return fields == "all" or matched == [fields]
+
+    return departments.map(belongs).astype(bool)
+
+
+def _stated_gender(values: pd.Series) -> str:
+    stated = set(values.str.lower()) & set(_PRONOUNS)
+    return stated.pop() if len(stated) == 1 else ""
+
+
+def _gender(stated: str, text: str) -> str:
+    counts = {
+        name: len(re.findall(pattern, text, re.IGNORECASE)) for name, pattern in _PRONOUNS.items()
+    }
+    clear = [name for name, count in counts.items() if count > 0.75 * sum(counts.values())]
+    return stated or "".join(clear)
+
+
+def _check_reply(content: bytes) -> None:
+    if not len(
+        pd.read_csv(io.BytesIO(content), dtype=str, usecols=_COLUMNS, encoding_errors="replace")
+    ):
+        raise ValueError("the reply has no reviews")
