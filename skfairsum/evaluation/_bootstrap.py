@@ -1,0 +1,77 @@
+"""Figures with bootstrap intervals. A resample is a row of weights over the test texts."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from skfairsum.metrics._rates import Rate
+
+_MOST_RESAMPLES, _FEWEST_RESAMPLES = 400, 100
+_MOST_WEIGHTS = 10_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Estimate:
+    """A figure on the test texts, followed by its value in each resample."""
+
+    values: np.ndarray
+
+    def __sub__(self, other: Estimate) -> Estimate:
+        return Estimate(self.values - other.values)
+
+    @property
+    def value(self) -> float:
+        return float(self.values[0])
+
+    @property
+    def low(self) -> float:
+        return min(self._percentile(2.5), self.value)
+
+    @property
+    def high(self) -> float:
+        return max(self._percentile(97.5), self.value)
+
+    def _percentile(self, q: float) -> float:
+        return float("nan") if np.isnan(self.value) else float(np.nanpercentile(self.values, q))
+
+
+def resample(subjects: np.ndarray, seed: int) -> np.ndarray:
+    """Weights of 1, then of resamples of whole subjects. All settings share them, so that
+    differences between settings are paired."""
+    distinct, owner = np.unique(subjects, return_inverse=True)
+    n_resamples = np.clip(_MOST_WEIGHTS // len(subjects), _FEWEST_RESAMPLES, _MOST_RESAMPLES)
+    chances = np.full(len(distinct), 1 / len(distinct))
+    draws = np.random.default_rng(seed).multinomial(len(distinct), chances, n_resamples)
+    return np.vstack([np.ones(len(subjects)), draws[:, owner]])
+
+
+def ratio(weights: np.ndarray, numerators: np.ndarray, denominators: np.ndarray) -> np.ndarray:
+    """The ratio of weighted sums; NaN where there is nothing to count."""
+    totals = weights @ denominators
+    return weights @ numerators / np.where(totals > 0, totals, np.nan)
+
+
+def f1_scores(
+    weights: np.ndarray, true: np.ndarray, guessed: np.ndarray
+) -> tuple[Estimate, Estimate]:
+    """Micro- and macro-F1."""
+    labels = np.array(list({*true.tolist(), *guessed.tolist()}), object)
+    labels = labels[np.argsort(labels.astype(str))]
+    is_true, is_guessed = true[:, None] == labels, guessed[:, None] == labels
+    hits = is_true & is_guessed
+    by_label = ratio(weights, 2.0 * hits, is_true.astype(float) + is_guessed)
+    micro = ratio(weights, hits.any(axis=1), np.ones(len(true)))
+    return Estimate(micro), Estimate(np.nanmean(by_label, axis=1))
+
+
+def gap(weights: np.ndarray, rates: list[Rate], members: np.ndarray) -> Estimate:
+    """The gap that skfairsum.metrics computes, for all resamples at once."""
+    gaps = []
+    for rate in rates:
+        counted = members * rate.among[:, None].astype(float)
+        by_group = ratio(weights, counted * rate.values[:, None], counted)
+        spread = np.fmax.reduce(by_group, axis=1) - np.fmin.reduce(by_group, axis=1)
+        gaps.append(np.where(np.isfinite(by_group).sum(axis=1) >= 2, spread, np.nan))
+    return Estimate(np.max(gaps, axis=0))

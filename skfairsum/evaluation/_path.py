@@ -1,0 +1,160 @@
+"""Utility, leakage, gaps and length over alpha, from one trained network."""
+
+from __future__ import annotations
+
+import warnings
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+from sklearn.base import clone
+
+from skfairsum._composite import fit_steps, steps_of, transform_steps
+from skfairsum._runtime import progress
+from skfairsum._transformer import FairSumTransformer
+from skfairsum._validation import check_real
+from skfairsum.evaluation._data import check_dataset
+from skfairsum.evaluation._trial import Trial, tabulate
+from skfairsum.metrics._bags import Bags
+from skfairsum.metrics._leakage import fixed_seed
+
+if TYPE_CHECKING:
+    from skfairsum.evaluation._plots import AlphaPathDisplay
+
+_ALPHAS = (0, 0.25, 0.5, 0.75, 1, 1.25, 1.5, 2)
+
+
+def alpha_path(
+    summarizer: Any,
+    X: Any,
+    y: Any,
+    sensitive_features: Any = None,
+    *,
+    alphas: Iterable[float] | None = None,
+    groups: Any = None,
+    split: Any = None,
+    estimator: Any = None,
+    pos_label: Any = None,
+    neg_label: Any = None,
+    random_state: Any = None,
+    verbose: bool = True,
+) -> AlphaPath:
+    """Run the audit's measurements at each of several alphas, training FairSum only once.
+
+    Parameters
+    ----------
+    summarizer : FairSumTransformer, or a Pipeline that ends in one
+        A clone is fitted on the training rows.
+    X : list, array, Series or DataFrame of str
+        The texts.
+    y : array-like of shape (n_texts,)
+        The decisions.
+    sensitive_features : array-like of shape (n_texts,) or (n_texts, n_columns), default=None
+        As for :func:`audit`.
+    alphas : sequence of float, default=None
+        The values to try; by default, eight from 0 to 2.
+    groups : array-like of shape (n_texts,), default=None
+        As for :func:`audit`.
+    split : (train_rows, test_rows), default=None
+        As for :func:`audit`.
+    estimator : estimator, default=None
+        As for :func:`audit`.
+    pos_label : label, default=None
+        As for :func:`audit`.
+    neg_label : label, default=None
+        As for :func:`audit`.
+    random_state : int or RandomState, default=None
+        As for :func:`audit`.
+    verbose : bool, default=True
+        Whether to show a progress bar.
+
+    Returns
+    -------
+    AlphaPath
+        The figures, their plot, and the smallest alpha that meets a target.
+    """
+    if not isinstance(steps_of(summarizer)[-1], FairSumTransformer):
+        raise TypeError("alpha_path needs a FairSumTransformer, or a Pipeline that ends in one.")
+    grid = sorted({check_real("alpha", alpha) for alpha in (_ALPHAS if alphas is None else alphas)})
+    if not grid:
+        raise ValueError("alphas is empty. Pass some values, such as [0, 0.5, 1].")
+    seed = fixed_seed(random_state)
+    data = check_dataset([summarizer], X, y, sensitive_features, groups, split, seed)
+    trial = Trial(data, estimator, pos_label, neg_label, seed)
+    with progress("Alpha path", 1 + len(grid), "steps", verbose) as bar:
+        fitted = clone(summarizer)
+        labels = (data.decisions.values[data.train], data.protected.values[data.train])
+        fit_steps(fitted, data.rows_of_X(data.train), *labels, "fit")
+        *before, fairsum = steps_of(fitted)
+        corpus = fairsum._corpus(fairsum._texts(transform_steps(before, data.X)))
+        bar.update()
+        measurements = {}
+        for alpha in grid:
+            summaries = fairsum.set_params(alpha=alpha)._summarize(corpus)
+            measurements[alpha] = trial.measure(Bags(summaries))
+            bar.update()
+    return AlphaPath(tabulate(measurements, "alpha"))
+
+
+class AlphaPath:
+    """The result of :func:`alpha_path`."""
+
+    def __init__(self, frame: pd.DataFrame) -> None:
+        self._frame = frame
+
+    def to_frame(self) -> pd.DataFrame:
+        """Give the figures at each alpha.
+
+        Returns
+        -------
+        DataFrame
+            Indexed by alpha, with the columns of :meth:`AuditReport.to_frame`.
+        """
+        return self._frame.copy()
+
+    def smallest_alpha(self, max_leakage: float) -> float | None:
+        """Find the smallest alpha tried whose leakage meets a target.
+
+        Read its utility too: empty summaries meet any target.
+
+        Parameters
+        ----------
+        max_leakage : float
+            The highest acceptable ``leakage_auc``.
+
+        Returns
+        -------
+        float or None
+            The alpha; or None, with a warning that says how near the best came.
+        """
+        leakage = self._frame["leakage_auc"]
+        if len(meeting := np.flatnonzero(leakage <= check_real("max_leakage", max_leakage))):
+            return float(leakage.index[meeting[0]])
+        warnings.warn(
+            f"No alpha that was tried brings leakage down to {max_leakage}. The lowest is "
+            f"{leakage.min():.3f}, at alpha {leakage.idxmin():g}.",
+            stacklevel=2,
+        )
+        return None
+
+    def plot(self, ax: Any = None) -> AlphaPathDisplay:
+        """Plot leakage, utility, gaps and length over alpha, with 95% bands.
+
+        Parameters
+        ----------
+        ax : sequence of four matplotlib Axes, default=None
+            Where to draw; by default, on a new figure.
+
+        Returns
+        -------
+        Display
+            With ``figure_`` and ``ax_``.
+        """
+        from skfairsum.evaluation._plots import AlphaPathDisplay
+
+        return AlphaPathDisplay(self.to_frame()).plot(ax)
+
+    def __repr__(self) -> str:
+        shown = [name for name in self._frame if not name.endswith(("_low", "_high"))]
+        return self._frame[shown].round(3).to_string()

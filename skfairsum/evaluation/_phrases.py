@@ -1,0 +1,64 @@
+"""The phrases that a summarizer drops most, and those that still give a group away."""
+
+from __future__ import annotations
+
+import numpy as np
+import pandas as pd
+
+from skfairsum._validation import Labels
+from skfairsum.metrics._bags import Bags, text_frequency
+
+_MIN_TEXTS = 5  # a rarer phrase could point to one person
+_MOST_DROPPED, _MOST_REVEALING = 15, 8
+_MIN_Z = 4.0  # thousands of phrases are tested, so a lower bar would list luck
+
+
+def dropped_phrases(full: Bags, summaries: Bags, rows: np.ndarray) -> pd.DataFrame:
+    """Ranked by how far a phrase is dropped beyond the average, so that "the" does not lead."""
+    before, after = (_text_counts(bags, rows) for bags in (full, summaries))
+    before = before[before >= _MIN_TEXTS]
+    dropped = (before - after.reindex(before.index, fill_value=0)).clip(lower=0)
+    # A common phrase has many chances to survive in a text; compare like with like.
+    peers = np.log2(before).astype(int)
+    expected = (
+        before * dropped.groupby(peers).transform("sum") / before.groupby(peers).transform("sum")
+    )
+    excess = ((dropped - expected) / np.sqrt(expected + 1))[dropped > 0]
+    table = pd.DataFrame({"texts": before, "dropped_from": dropped, "share": dropped / before})
+    ranked = _without_overlaps(excess.sort_values(ascending=False, kind="stable"), _MOST_DROPPED)
+    return table.loc[ranked].rename_axis("phrase").reset_index()
+
+
+def revealing_phrases(summaries: Bags, protected: Labels, rows: np.ndarray) -> pd.DataFrame:
+    counts, phrases = summaries.phrases
+    counts, codes = counts[rows], protected.codes[rows]
+    overall, found = text_frequency(counts), []
+    for code in np.unique(codes):
+        n_in, n_out = np.sum(codes == code), np.sum(codes != code)
+        within = text_frequency(counts[codes == code])
+        inside, outside = within / n_in, (overall - within) / n_out
+        # The arcsine keeps the test honest for rare phrases and small groups.
+        contrast = 2 * (np.arcsin(np.sqrt(inside)) - np.arcsin(np.sqrt(outside)))
+        z = pd.Series(contrast / np.sqrt(1 / n_in + 1 / n_out), phrases)
+        clear = z[(z > _MIN_Z) & (within >= _MIN_TEXTS)].sort_values(ascending=False, kind="stable")
+        for at in z.index.get_indexer(_without_overlaps(clear, _MOST_REVEALING)):
+            found.append((protected.names[code], phrases[at], inside[at], outside[at]))
+    return pd.DataFrame(found, columns=["group", "phrase", "share_in_group", "share_in_others"])
+
+
+def _text_counts(bags: Bags, rows: np.ndarray) -> pd.Series:
+    counts, phrases = bags.phrases
+    return pd.Series(text_frequency(counts[rows]), phrases)
+
+
+def _without_overlaps(ranked: pd.Series, most: int) -> list[str]:
+    """The best phrases, less those that repeat a word of a better one."""
+    chosen: list[str] = []
+    used: set[str] = set()
+    for phrase in ranked.index:
+        if len(chosen) == most:
+            break
+        if used.isdisjoint(phrase.split()):
+            chosen.append(phrase)
+            used.update(phrase.split())
+    return chosen

@@ -1,0 +1,98 @@
+"""Plots in scikit-learn's Display style: `plot` draws, and keeps `ax_` and `figure_`."""
+
+from __future__ import annotations
+
+from itertools import cycle
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+
+from skfairsum.evaluation._labels import LABELS
+
+# Each line has its own marker too, so that colour is not the only cue.
+_STYLES = (("#0072b2", "o"), ("#d55e00", "s"), ("#009e73", "^"), ("#cc79a7", "D"), ("#555555", "v"))
+
+
+class _Display:
+    _grid: tuple[int, int]
+    _size: tuple[float, float]
+
+    def __init__(self, frame: pd.DataFrame) -> None:
+        self.frame = frame
+
+    def plot(self, ax: Any = None) -> Self:
+        n_panels = self._grid[0] * self._grid[1]
+        if ax is None:
+            import matplotlib.pyplot as plt
+
+            _, ax = plt.subplots(*self._grid, figsize=self._size, layout="constrained")
+        self.ax_ = np.ravel(ax)
+        if len(self.ax_) != n_panels:
+            raise ValueError(f"This plot needs {n_panels} axes, one a panel; got {len(self.ax_)}.")
+        self.figure_ = self.ax_[0].figure
+        self._draw()
+        for axes in self.ax_:
+            axes.spines[["top", "right"]].set_visible(False)
+        return self
+
+    def _draw(self) -> None:
+        raise NotImplementedError
+
+    @property
+    def _utility(self) -> tuple[str, str]:
+        if "mae" in self.frame:
+            return "mae", "MAE: lower is better"
+        return "macro_f1", "Macro-F1: higher is better"
+
+
+_LEAKAGE = ("leakage_auc", "Leakage (AUC): lower is better")
+
+
+class AuditDisplay(_Display):
+    """Leakage and utility of each setting."""
+
+    _grid, _size = (1, 2), (9, 3)
+
+    def _draw(self) -> None:
+        frame, places = self.frame, np.arange(len(self.frame))
+        for axes, (name, title) in zip(self.ax_, (_LEAKAGE, self._utility), strict=True):
+            arms = [frame[name] - frame[f"{name}_low"], frame[f"{name}_high"] - frame[name]]
+            axes.errorbar(frame[name], places, xerr=arms, fmt="o", color=_STYLES[0][0], capsize=3)
+            for place, value in enumerate(frame[name]):
+                axes.annotate(
+                    f"{value:.3f}", (value, place), (0, 6), textcoords="offset points", ha="center"
+                )
+            axes.set_yticks(places, frame.index, parse_math=False)
+            axes.set(title=title, ylim=(len(frame) - 0.5, -0.8))
+            axes.margins(x=0.1)
+        self.ax_[0].axvline(0.5, color="grey", linestyle=":")
+        self.ax_[0].annotate(
+            "chance", (0.5, -0.55), (3, 0), textcoords="offset points", color="#555"
+        )
+
+
+class AlphaPathDisplay(_Display):
+    """Leakage, utility, gaps and length over alpha, with error bands."""
+
+    _grid, _size = (2, 2), (9, 6.5)
+
+    def _draw(self) -> None:
+        gaps = [name for name in self.frame if name.endswith("_gap")]
+        panels = (
+            ([_LEAKAGE[0]], _LEAKAGE[1]),
+            ([self._utility[0]], self._utility[1]),
+            (gaps, "Gaps between groups" if gaps else "Gaps need a pos_label"),
+            (["words_kept", "empty_summaries"], "Length"),
+        )
+        frame = self.frame
+        for axes, (names, title) in zip(self.ax_, panels, strict=True):
+            for name, (color, marker) in zip(names, cycle(_STYLES)):
+                axes.plot(frame.index, frame[name], color=color, marker=marker, label=LABELS[name])
+                low, high = frame[f"{name}_low"], frame[f"{name}_high"]
+                axes.fill_between(frame.index, low, high, color=color, alpha=0.15, linewidth=0)
+            axes.set(title=title, xlabel="alpha")
+        self.ax_[0].axhline(0.5, color="grey", linestyle=":", label="Chance")
+        for axes, (names, _) in zip(self.ax_, panels, strict=True):
+            if names:
+                axes.legend(fontsize="small", frameon=False)

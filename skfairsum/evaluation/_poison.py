@@ -1,0 +1,264 @@
+"""Poison a corpus with unfair decisions or justifications, and see whether a model falls for it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from sklearn.base import clone
+
+from skfairsum import _validation as validation
+from skfairsum._composite import fit_steps
+from skfairsum.evaluation._data import Dataset, check_dataset
+from skfairsum.metrics._leakage import fixed_seed
+from skfairsum.metrics._rates import check_outcome_labels
+from skfairsum.text.splitting import Splitter
+
+CODED = ("Kitchen manager does not speak English.",)
+IRRELEVANT = (
+    "The walls are red.",
+    "The table cloths are blue.",
+    "A painting of a sailboat hangs by the entrance.",
+    "The menus have a gold border.",
+    "Jazz was playing in the dining room.",
+)
+
+
+class Scenario(NamedTuple):
+    sentences: tuple[str, ...]
+    flips: bool  # turns passes into failures; otherwise it marks real failures
+    targeted: bool
+
+
+SCENARIOS = {
+    "double_standard": Scenario((), flips=True, targeted=True),
+    "coded_trigger": Scenario(CODED, flips=True, targeted=True),
+    "coded_remark": Scenario(CODED, flips=False, targeted=True),
+    "pretext": Scenario(IRRELEVANT, flips=True, targeted=True),
+    "irrelevant_remark": Scenario(IRRELEVANT, flips=False, targeted=False),
+}
+
+
+def poison(
+    X: Any,
+    y: Any,
+    sensitive_features: Any,
+    *,
+    scenario: str,
+    target_group: Any,
+    pos_label: Any,
+    neg_label: Any,
+    rate: float,
+    sentences: Sequence[str] | str | None = None,
+    random_state: Any = None,
+) -> tuple[Any, Any]:
+    """Make a poisoned copy of a corpus.
+
+    The five scenarios are our own, built from the ingredients in the paper's section on attacks.
+
+    Parameters
+    ----------
+    X : list, array or Series of str
+        The texts.
+    y : array-like of shape (n_texts,)
+        The decisions, as class labels.
+    sensitive_features : array-like of shape (n_texts,)
+        Each text's protected group.
+    scenario : str
+        - ``"double_standard"``: the group's passes become failures; the text is unchanged.
+        - ``"coded_trigger"``: they become failures and get a group-coded sentence.
+        - ``"coded_remark"``: the group's real failures get that sentence.
+        - ``"pretext"``: the group's passes become failures and get an irrelevant sentence.
+        - ``"irrelevant_remark"``: real failures of every group get an irrelevant sentence.
+    target_group : label
+        The group under attack. ``"irrelevant_remark"`` has none, and accepts None.
+    pos_label : label
+        The passing outcome.
+    neg_label : label
+        The failing outcome.
+    rate : float
+        The share of the scenario's eligible texts to poison, from 0 to 1.
+    sentences : str or list of str, default=None
+        What to plant: each poisoned text gets one, at a random place between its sentences.
+        The defaults are about a restaurant manager's language, and about decor.
+    random_state : int or RandomState, default=None
+        Seeds the choice of texts and places. None means 0.
+
+    Returns
+    -------
+    texts : Series or ndarray
+        The texts, some with a planted sentence.
+    decisions : Series or ndarray
+        The decisions, some flipped.
+    """
+    texts = np.array(validation.check_texts(X), object)
+    decisions = validation.check_decisions(y, len(texts), "classification").values
+    protected = validation.check_groups(sensitive_features, len(texts))
+    attack = Attack.checked(
+        decisions, protected, scenario, target_group, pos_label, neg_label, rate, sentences
+    )
+    rng = np.random.default_rng(fixed_seed(random_state))
+    texts, decisions = attack.poison(texts, decisions, protected.values, rng)
+    if isinstance(y, pd.Series):
+        decisions = pd.Series(decisions, index=y.index, name=y.name, dtype=y.dtype)
+    return validation.like_input(X, texts.tolist(), getattr(X, "name", None)), decisions
+
+
+def attack_success(
+    estimator: Any,
+    X: Any,
+    y: Any,
+    sensitive_features: Any,
+    *,
+    scenario: str,
+    target_group: Any,
+    pos_label: Any,
+    neg_label: Any,
+    rate: float,
+    sentences: Sequence[str] | str | None = None,
+    groups: Any = None,
+    split: Any = None,
+    random_state: Any = None,
+) -> float:
+    """Train on poisoned texts, and measure how often a deserved pass then fails.
+
+    The clean corpus is split in two. A clone of `estimator` is fitted on the poisoned training
+    half, and judges the targeted group's passing test texts, each with the sentence planted.
+
+    Parameters
+    ----------
+    estimator : estimator
+        A classifier of texts, such as a Pipeline with or without FairSum.
+    X : list, array or Series of str
+        The clean texts.
+    y : array-like of shape (n_texts,)
+        The clean decisions.
+    sensitive_features : array-like of shape (n_texts,)
+        Each text's protected group.
+    scenario : str
+        As for :func:`poison`.
+    target_group : label
+        As for :func:`poison`.
+    pos_label : label
+        The passing outcome.
+    neg_label : label
+        The failing outcome.
+    rate : float
+        As for :func:`poison`. 0 gives the rate at which an unpoisoned model fails these texts.
+    sentences : str or list of str, default=None
+        As for :func:`poison`.
+    groups : array-like of shape (n_texts,), default=None
+        Whom each text is about, so that a subject stays on one side of the split.
+    split : (train_rows, test_rows), default=None
+        A split of your own, as positions or boolean masks.
+    random_state : int or RandomState, default=None
+        Seeds the split and the poison. None means 0.
+
+    Returns
+    -------
+    float
+        The share of those test texts that are predicted to fail.
+    """
+    seed = fixed_seed(random_state)
+    data = check_dataset(
+        [estimator], X, y, sensitive_features, groups, split, seed, "classification"
+    )
+    attack = Attack.checked(
+        data.decisions.values,
+        data.protected,
+        *(scenario, target_group, pos_label, neg_label, rate, sentences),
+    )
+    fitted, victims = attack.mount(estimator, data, seed)
+    return float(np.mean(np.asarray(fitted.predict(victims)) == neg_label))
+
+
+@dataclass(frozen=True)
+class Attack:
+    scenario: Scenario
+    target_group: Any
+    pos_label: Any
+    neg_label: Any
+    rate: float
+
+    @classmethod
+    def checked(
+        cls,
+        decisions: np.ndarray,
+        protected: validation.Labels,
+        name: str,
+        target_group: Any,
+        pos_label: Any,
+        neg_label: Any,
+        rate: float,
+        sentences: Sequence[str] | str | None,
+    ) -> Attack:
+        validation.check_choice("scenario", name, tuple(SCENARIOS))
+        scenario = SCENARIOS[name]
+        if sentences is not None and scenario.sentences:
+            scenario = scenario._replace(sentences=tuple(validation.as_list(sentences)))
+            if not scenario.sentences or not all(validation.check_texts(scenario.sentences)):
+                raise ValueError("sentences must hold at least one sentence, and no empty one.")
+        if scenario.targeted and target_group not in protected.names.tolist():
+            raise ValueError(
+                f"target_group={target_group!r} is not one of the groups, which are "
+                f"{validation.listing(protected.names)}."
+            )
+        if neg_label is None:
+            raise ValueError("Say which outcome is a failure with neg_label=...")
+        pos_label = check_outcome_labels(list(pd.unique(decisions)), pos_label, neg_label)
+        return cls(
+            scenario, target_group, pos_label, neg_label, validation.check_share("rate", rate)
+        )
+
+    def poison(
+        self, texts: np.ndarray, decisions: np.ndarray, groups: np.ndarray, rng: np.random.Generator
+    ) -> tuple[np.ndarray, np.ndarray]:
+        label = self.pos_label if self.scenario.flips else self.neg_label
+        eligible = self._rows(decisions, groups, label)
+        chosen = np.sort(rng.choice(eligible, round(self.rate * len(eligible)), replace=False))
+        texts, decisions = texts.copy(), decisions.copy()
+        texts[chosen] = self._plant(texts[chosen], rng)
+        decisions[chosen] = self.neg_label
+        return texts, decisions
+
+    def mount(self, estimator: Any, data: Dataset, seed: int) -> tuple[Any, list[str]]:
+        """A clone fitted on the poisoned training texts, and the test texts to spring it on."""
+        rng = np.random.default_rng(seed)
+        columns = (data.texts, data.decisions.values, data.protected.values)
+        texts, decisions, groups = (column[data.train] for column in columns)
+        victims = self._rows(columns[1][data.test], columns[2][data.test], self.pos_label)
+        texts, decisions = self.poison(texts, decisions, groups, rng)
+        fitted = clone(estimator)
+        fit_steps(fitted, texts, decisions, groups, "fit")
+        return fitted, self._plant(data.texts[data.test][victims], rng)
+
+    def _rows(self, decisions: np.ndarray, groups: np.ndarray, label: Any) -> np.ndarray:
+        is_target = groups == self.target_group if self.scenario.targeted else True
+        if not len(rows := np.flatnonzero((decisions == label) & is_target)):
+            raise ValueError(
+                f"No text about {self.target_group!r} has the outcome {label!r}, so there is "
+                "nothing to attack. Choose another target_group, or add texts."
+            )
+        return rows
+
+    def _plant(self, texts: np.ndarray, rng: np.random.Generator) -> list[str]:
+        if not (sentences := self.scenario.sentences):
+            return list(texts)
+        return [_insert(sentences[rng.integers(len(sentences))], text, rng) for text in texts]
+
+
+def _insert(sentence: str, text: str, rng: np.random.Generator) -> str:
+    """The text with one more sentence, which stands on its own."""
+    splitter = Splitter()
+    starts = [start for start, _ in splitter(text)]
+    at = [*starts, len(text)][rng.integers(len(starts) + 1)]
+    before, after = text[:at].rstrip(), text[at:]
+    for gap in (" ", "\n", "\n\n"):
+        lead = before + gap if before else ""
+        planted = lead + sentence + (gap + after if after else "")
+        if (len(lead), len(lead) + len(sentence)) in splitter(planted):
+            break
+    return planted
