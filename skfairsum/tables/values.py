@@ -1,0 +1,120 @@
+"""Cells as texts, labels, numbers and dates."""
+
+from __future__ import annotations
+
+import datetime
+import re
+import unicodedata
+from collections import Counter
+from decimal import Decimal
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+# "NA" and "None" can be real labels, so they are missing only among numbers.
+_NO_LABEL = frozenset(("", "n/a", "#n/a", "nan", "null", "<na>", "-", "--", "–", "—", "?", "\\n"))
+_NO_NUMBER = _NO_LABEL | {"na", "n.a.", "none", "."}
+_NUMBER = re.compile(r"[-+]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[-+]?\d+)?")
+_GROUPED = {
+    ".": re.compile(r"[-+]?[1-9]\d{0,2}(?:,\d{3})+(?:\.\d*)?"),
+    ",": re.compile(r"[-+]?[1-9]\d{0,2}(?:\.\d{3})+(?:,\d*)?"),
+}
+_INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f"))
+
+
+def as_text(cell: Any) -> str:
+    """A cell as a CSV file would hold it."""
+    if isinstance(cell, str):
+        return cell
+    if pd.isna(cell) is True:
+        return ""
+    if isinstance(cell, float | Decimal) and cell % 1 == 0:
+        return str(int(cell))
+    if isinstance(cell, datetime.datetime) and cell.time() == datetime.time():
+        return cell.date().isoformat()
+    return cell.decode("utf-8", "replace") if isinstance(cell, bytes) else str(cell)
+
+
+def is_blank(cell: Any) -> bool:
+    return not as_text(cell).strip()
+
+
+def tidy(cell: Any) -> str:
+    return " ".join(unicodedata.normalize("NFC", as_text(cell)).translate(_INVISIBLE).split())
+
+
+def label_key(cell: Any) -> str:
+    return tidy(cell).casefold()
+
+
+def parse_labels(cells: pd.Series) -> np.ndarray:
+    """Labels, None where missing. Those that differ only in case or spaces become one."""
+    labels = [tidy(cell) for cell in cells]
+    spelling: dict[str, str | None] = dict.fromkeys(_NO_LABEL)
+    for label, _ in Counter(labels).most_common():
+        spelling.setdefault(label.casefold().replace(" ", ""), label)
+    return np.array([spelling[label.casefold().replace(" ", "")] for label in labels], object)
+
+
+def _number_text(cell: Any) -> str:
+    return label_key(cell).replace("−", "-").replace(" ", "").lstrip("'")
+
+
+def is_mostly_numbers(cells: pd.Series) -> bool:
+    texts = [text for text in map(_number_text, cells) if text not in _NO_NUMBER]
+    patterns = (_NUMBER, *_GROUPED.values())
+    return sum(any(p.fullmatch(text) for p in patterns) for text in texts) > 0.8 * len(texts)
+
+
+def parse_numbers(cells: pd.Series, name: str) -> np.ndarray:
+    """Floats, NaN where missing, with a decimal point or a decimal comma."""
+    texts = [_number_text(cell) for cell in cells]
+    decimal = _decimal_mark(texts, name)
+    numbers = np.full(len(texts), np.nan)
+    for at, text in enumerate(texts):
+        if _GROUPED[decimal].fullmatch(text):
+            text = text.replace("." if decimal == "," else ",", "")
+        if _NUMBER.fullmatch(text):
+            numbers[at] = float(text.replace(",", "."))
+        elif text not in _NO_NUMBER:
+            raise ValueError(
+                f"Column {name!r} holds numbers, but row {cells.index[at]} has "
+                f"{as_text(cells.iloc[at])!r:.40}. Correct that cell or empty it."
+            )
+    return numbers
+
+
+def _decimal_mark(texts: list[str], name: str) -> str:
+    """The column's decimal mark, as shown by the values that can be read only one way."""
+    shown = {
+        max(".,", key=text.rfind)
+        for text in texts
+        if ("." in text and "," in text)
+        or (_NUMBER.fullmatch(text) and re.search("[.,]", text) and not _reads_two_ways(text))
+    }
+    unclear = next((t for t in texts if _reads_two_ways(t) and ("," in t or len(shown) > 1)), None)
+    if unclear and len(shown) != 1:
+        raise ValueError(
+            f"Column {name!r} has {unclear!r}, which could be a decimal or thousands. Save the "
+            "numbers with a decimal point and no thousands separator."
+        )
+    return "," if shown == {","} else "."
+
+
+def _reads_two_ways(text: str) -> bool:
+    return bool(re.fullmatch(r"[-+]?[1-9]\d{0,2}[.,]\d{3}", text))
+
+
+def parse_dates(cells: pd.Series, name: str) -> pd.Series:
+    """Dates in ISO form, or month first as the US portals write them; NaT where blank."""
+    texts = cells.map(tidy).str.replace(r"[T ].*", "", regex=True)
+    dates = pd.to_datetime(texts, format="%Y-%m-%d", errors="coerce")
+    for layout in ("%m/%d/%Y", "%m/%d/%y"):
+        dates = dates.fillna(pd.to_datetime(texts, format=layout, errors="coerce"))
+    if len(unread := cells[dates.isna() & (texts != "")]):
+        raise ValueError(
+            f"Column {name!r} has {unread.iloc[0]!r:.40} in row {unread.index[0]}. Write dates as "
+            "2013-11-30 or 11/30/2013."
+        )
+    return dates
