@@ -1,0 +1,19 @@
+"""`skfairsum fit`."""
+
+from __future__ import annotations
+
+from argparse import Namespace
+
+from skfairsum.cli.console import check_outputs, note, on_terminal
+from skfairsum.cli.training import build, read_examples
+
+
+def run(options: Namespace) -> None:
+    check_outputs([options.out], [options.file])
+    examples = read_examples(options)
+    scrubber, model = build(options, examples.task)
+    texts = examples.texts if scrubber is None else scrubber.transform(examples.texts)
+    model.set_params(verbose=on_terminal()).fit(texts, examples.decisions, examples.groups)
+    model._scrubber = scrubber
+    model.save(options.out)
+    note(f"Wrote {options.out}.")
