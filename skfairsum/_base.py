@@ -53,7 +53,7 @@ _SHARED_PARAMETERS = """encoder : str, path or SentenceEncoder, default="static"
     validation_fraction : float, default=0.1
         The share of texts held out for early stopping; 0 turns it off.
     n_iter_no_change : int or None, default=2
-        Stop after this many epochs without a better validation loss; None never stops early.
+        Stop after this many epochs in which no head's validation loss improved; None never does.
     text_column : str, default=None
         The column that holds the texts, when ``X`` is a DataFrame with several.
     memory : str, path or joblib.Memory, default=None

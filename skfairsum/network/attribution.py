@@ -113,8 +113,8 @@ class _Path:
         """The mean pool and the max pool, each (n_texts, n_steps, n_filters)."""
         bins, size, steps = self.bins.ravel(), int(np.prod(self.shape)), self.steps[:, None]
         counts = np.bincount(bins, minlength=size).astype(np.float32).reshape(self.shape)
-        sums = np.bincount(bins, self.windows.total.ravel(), size)
-        sums = sums.astype(np.float32).reshape(self.shape)
+        totals = np.bincount(bins, self.windows.total.ravel(), size)
+        sums = totals.astype(np.float32).reshape(self.shape)
         for histogram in (counts, sums):
             # Unmirror: all windows are on at step 0, and those in later bins go off there.
             everything = histogram.sum(axis=1) * self.starts_on

@@ -51,7 +51,7 @@ class Target:
 def train(
     vectors: Vectors, targets: Sequence[Target], settings: Settings, seed: int, verbose: int = 0
 ) -> tuple[Network, int]:
-    """The network at its best validation loss, and the number of epochs that were run."""
+    """The network when a head's validation loss last improved, and the number of epochs run."""
     from skfairsum.network.keras_model import Architecture
 
     rng = np.random.default_rng(seed)
@@ -79,7 +79,7 @@ def train(
     training, validation = _hold_out(targets, settings, rng)
     n_passes = -(-_MIN_STEPS_PER_EPOCH // -(-len(training) // settings.batch_size))
     no_dropout = np.ones((1, n_pooled), np.float32)
-    best, best_loss, best_epoch = None, np.inf, 0
+    best, best_losses, best_epoch = None, np.full(len(targets), np.inf), 0
     with _LOCK, progress("Training", settings.max_epochs, "epochs", verbose) as bar:
         trainer = _trainer(architecture)
         trainer.reset(rng, settings.learning_rate)
@@ -89,9 +89,11 @@ def train(
                     alive = rng.random((len(batch[1]), n_pooled), np.float32) >= settings.dropout
                     trainer.step(*batch, alive / np.float32(1 - settings.dropout))
             bar.update()
-            loss = sum(float(trainer.loss(*batch, no_dropout)) for batch in batches(validation))
-            if loss < best_loss or not len(validation):
-                best, best_loss, best_epoch = trainer.model.export(), loss, epoch
+            losses = sum(trainer.losses(*b, no_dropout).numpy() for b in batches(validation))
+            # The group is learnt later than the decision; their summed loss would stop too soon.
+            if not len(validation) or (losses < best_losses).any():
+                best, best_epoch = trainer.model.export(), epoch
+                best_losses = np.fmin(losses, best_losses)
             elif epoch - best_epoch >= (settings.n_iter_no_change or 0):
                 break
     if best is None or not all(np.isfinite(head.output_kernel).all() for head in best.heads):
@@ -127,9 +129,9 @@ class _Trainer:
         self.optimizer.build(self.model.trainable_variables)
         matrix = tf.TensorSpec([None, None])
         signature = [architecture.signature, matrix, matrix, matrix]
-        self.loss, self.step = (
+        self.losses, self.step = (
             tf.function(method, signature, autograph=False).get_concrete_function()
-            for method in (self._loss, self._step)
+            for method in (self._losses, self._step)
         )
 
     def reset(self, rng: np.random.Generator, learning_rate: float) -> None:
@@ -138,21 +140,21 @@ class _Trainer:
             variable.assign(np.zeros(variable.shape, variable.dtype))
         self.optimizer.learning_rate = learning_rate
 
-    def _loss(self, inputs: Any, labels: Any, weights: Any, dropout_mask: Any) -> Any:
-        tf, total = self.tf, 0.0
+    def _losses(self, inputs: Any, labels: Any, weights: Any, dropout_mask: Any) -> Any:
+        tf, totals = self.tf, []
         for column, output in enumerate(self.model(inputs, dropout_mask=dropout_mask)):
             if output.shape[1] == 1:
                 losses = tf.square(output[:, 0] - labels[:, column])
             else:
                 classes = tf.cast(labels[:, column], tf.int32)
                 losses = tf.nn.sparse_softmax_cross_entropy_with_logits(classes, output)
-            total += tf.reduce_sum(losses * weights[:, column])
-        return total
+            totals.append(tf.reduce_sum(losses * weights[:, column]))
+        return tf.stack(totals)
 
     def _step(self, inputs: Any, labels: Any, weights: Any, dropout_mask: Any) -> None:
         variables = self.model.trainable_variables
         with self.tf.GradientTape() as tape:
-            loss = self._loss(inputs, labels, weights, dropout_mask)
+            loss = self.tf.reduce_sum(self._losses(inputs, labels, weights, dropout_mask))
         self.optimizer.apply(tape.gradient(loss, variables), variables)
 
 
