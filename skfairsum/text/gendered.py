@@ -37,9 +37,10 @@ _STAND_INS = {
     "monarch": "king queen",
     "royal": "prince princess",
     "deity": "goddess",
-    "actor": "actress",
-    "host": "hostess",
-    "hero": "heroine",
+    # Both forms are listed, so that deleting takes both.
+    "actor": "actor actress",
+    "host": "host hostess",
+    "hero": "hero heroine",
     "server": "waiter waitress",
     "chair": "chairman chairwoman",
     "owner": "landlord landlady",

@@ -13,11 +13,13 @@ from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
 from skfairsum.text import gendered
 
-_TOKEN = re.compile(r"\[[A-Z]+\]|\w+(?:['’]\w+)?")  # "[NAME]" is a name that someone masked
+_TOKEN = re.compile(r"(?:\[[A-Z]+\]|\w+)(?:['’]\w+)?")  # "[NAME]" is a name that someone masked
 _SENTENCE_START = re.compile(r"(?:^|[.!?\n|][\"')\]”’]*\s*)[\s\"'(\[“‘*•-]*$")
 _ARTICLE = re.compile(r"\b(an?)(\s+)$", re.IGNORECASE)
+_NEXT_WORD = re.compile(r"[ \t]+(\w+)")
 _NAME_GAP = re.compile(r"[ \t]*\r?\n?[ \t]*|-")
 _PARTICLES = frozenset(("de", "del", "della", "di", "da", "van", "von", "der", "la", "le", "bin"))
+_SHORT_TITLES = frozenset(("mr", "mrs", "ms", "mx", "dr", "prof"))
 # These are also everyday words, in lower case.
 _ONLY_CAPITALISED = frozenset(("miss", "dame", "doctor"))
 _NOT_NAMES = (ENGLISH_STOP_WORDS - {"bill"}) | gendered.AFTER_AN_OBJECT | {"does", "did"}
@@ -140,7 +142,7 @@ class _Reading:
         if token.text.startswith("["):
             return True
         # With no capitals to go by, only the word after an unmistakable title is a name.
-        is_certain = previous.word in ("mr", "mrs", "ms", "mx", "dr")
+        is_certain = previous.word in _SHORT_TITLES - {"prof"}
         return at == first and token.word.isalpha() and (is_certain or token.text.isupper())
 
     def _is_own_name(self, at: int) -> bool:
@@ -161,14 +163,7 @@ class _Reading:
     def _joined(self, at: int) -> bool:
         """Whether a word can continue the name before it."""
         gap, previous = self._gap(at), self.tokens[at - 1]
-        is_short = len(previous.word) == 1 or previous.word in (
-            "mr",
-            "mrs",
-            "ms",
-            "mx",
-            "dr",
-            "prof",
-        )
+        is_short = len(previous.word) == 1 or previous.word in _SHORT_TITLES
         if "\n" in gap and previous.word not in self.scrubber.titles:
             return False
         return bool(_NAME_GAP.fullmatch(gap.removeprefix(".") if is_short else gap))
@@ -228,6 +223,8 @@ def _apply(text: str, edits: Sequence[_Edit], delete: bool) -> str:
             parts.append(_capitalized(neutral) if capitalize_next else neutral)
             capitalize_next = False
             continue
+        if following := _NEXT_WORD.match(text, position):
+            parts[-1] = _with_article_for(following[1], parts[-1])
         opens = bool(_SENTENCE_START.search(parts[-1][-8:]))
         capitalize_next |= opens and text[start].isupper()
         while text[position : position + 1] in (" ", "\t") or (
