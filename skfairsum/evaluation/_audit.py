@@ -8,11 +8,10 @@ from importlib.metadata import version
 from typing import Any
 
 import numpy as np
-from sklearn.base import clone
 
 from skfairsum import __version__
 from skfairsum._cache import digest
-from skfairsum._composite import fit_steps, steps_of, transform_steps
+from skfairsum._composite import steps_of, transform_steps
 from skfairsum._explanation import Explanation
 from skfairsum._ragged import Ragged
 from skfairsum._runtime import progress
@@ -101,8 +100,7 @@ def audit(
         sentences = Sentences.split(full.texts, Splitter())
         findings = {}
         for name, unfitted in summarizers.items():
-            fitted = clone(unfitted, safe=False)
-            summaries = Bags(_summarize(fitted, data))
+            fitted, summaries = _summarize(unfitted, data)
             bar.update()
             control = "Random" if len(summarizers) == 1 else f"Random ({name})"
             measurements[name] = trial.measure(summaries)
@@ -111,10 +109,10 @@ def audit(
                 Bags(_random_like(sentences, summaries.texts, seed))
             )
             bar.update()
-            compared = [measurements[setting] for setting in ("Empty", "Full", name, control)]
+            empty, whole, cut, random = (measurements[s] for s in ("Empty", "Full", name, control))
             findings[name] = Finding(
                 fitted,
-                judge(*compared, chance_limit=trial.chance_limit),
+                judge(empty, whole, cut, random, trial.chance_limit),
                 dropped_phrases(full, summaries, data.test),
                 revealing_phrases(summaries, data.protected, data.test),
                 _samples(fitted, data, seed),
@@ -148,18 +146,15 @@ def _named(summarizer: Any) -> dict[str, Any]:
     return named
 
 
-def _summarize(summarizer: Any, data: Dataset) -> list[str]:
-    """Fit on the training rows, and summarize both sides as a Pipeline would."""
-    train, steps = data.train, steps_of(summarizer)
-    labels = (data.decisions.values[train], data.protected.values[train])
-    outputs = (
-        fit_steps(summarizer, data.rows_of_X(train), *labels, "fit_transform"),
-        transform_steps(steps, data.rows_of_X(data.test)),
-    )
+def _summarize(summarizer: Any, data: Dataset) -> tuple[Any, Bags]:
+    """Fit a clone on the training rows, and summarize both sides as a Pipeline would."""
+    fitted, training_summaries = data.fitted_clone(summarizer, "fit_transform")
+    steps = steps_of(fitted)
+    outputs = (training_summaries, transform_steps(steps, data.rows_of_X(data.test)))
     summaries = np.empty(len(data.texts), object)
-    for rows, output in zip((train, data.test), outputs, strict=True):
+    for rows, output in zip((data.train, data.test), outputs, strict=True):
         summaries[rows] = check_texts(output, getattr(steps[-1], "text_column", None))
-    return summaries.tolist()
+    return fitted, Bags(summaries.tolist())
 
 
 def _random_like(sentences: Sentences, summaries: Sequence[str], seed: int) -> list[str]:

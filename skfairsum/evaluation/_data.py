@@ -8,10 +8,11 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from sklearn.base import clone
 from sklearn.utils import _safe_indexing  # documented, despite its name
 
 from skfairsum import _validation as validation
-from skfairsum._composite import steps_of
+from skfairsum._composite import fit_steps, steps_of
 from skfairsum.metrics._attackers import stratified_folds
 
 
@@ -27,6 +28,16 @@ class Dataset:
 
     def rows_of_X(self, rows: np.ndarray) -> Any:
         return _safe_indexing(self.X, rows)
+
+    def fitted_clone(self, estimator: Any, last_method: str = "fit") -> tuple[Any, Any]:
+        """A clone fitted on the training rows, and what `last_method` returned."""
+        fitted, train = clone(estimator, safe=False), self.train
+        for step in steps_of(fitted):
+            # Half of the decisions, stripped of their dtype, might suggest another task.
+            if getattr(step, "task", None) == "auto":
+                step.task = self.decisions.task
+        labels = (self.decisions.values[train], self.protected.values[train])
+        return fitted, fit_steps(fitted, self.rows_of_X(train), *labels, last_method)
 
     def without_unused_rows(self) -> Dataset:
         used = np.union1d(self.train, self.test)
@@ -102,7 +113,7 @@ def _check_split(split: Any, n_rows: int) -> tuple[np.ndarray, np.ndarray]:
                 f"or a boolean mask of {n_rows} values, and not be empty."
             )
         sides.append(np.unique(rows))
-    if len(shared := np.intersect1d(*sides)):
+    if len(shared := np.intersect1d(sides[0], sides[1])):
         raise ValueError(
             f"The two sides of split overlap, in rows {validation.listing(shared, 5)}. Test "
             "texts must be unseen: put each row on one side."

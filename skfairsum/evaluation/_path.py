@@ -8,9 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
-from sklearn.base import clone
 
-from skfairsum._composite import fit_steps, steps_of, transform_steps
+from skfairsum._composite import steps_of, transform_steps
 from skfairsum._runtime import progress
 from skfairsum._transformer import FairSumTransformer
 from skfairsum._validation import check_real
@@ -83,9 +82,7 @@ def alpha_path(
     data = check_dataset([summarizer], X, y, sensitive_features, groups, split, seed)
     trial = Trial(data, estimator, pos_label, neg_label, seed)
     with progress("Alpha path", 1 + len(grid), "steps", verbose) as bar:
-        fitted = clone(summarizer)
-        labels = (data.decisions.values[data.train], data.protected.values[data.train])
-        fit_steps(fitted, data.rows_of_X(data.train), *labels, "fit")
+        fitted, _ = data.fitted_clone(summarizer)
         *before, fairsum = steps_of(fitted)
         corpus = fairsum._corpus(fairsum._texts(transform_steps(before, data.X)))
         bar.update()
