@@ -73,7 +73,7 @@ def summarize_on_cluster(model: FairSumTransformer, copied: list[str], options: 
         )
         tally = Tally()
         with progress("Summarizing", len(pieces), "parts", on_terminal()) as bar:
-            for future in distributed.as_completed(futures):
+            for future in distributed.as_completed(futures, loop=client.loop):
                 tally += future.result()
                 bar.update()
         for folder in filter(None, (out, record)):

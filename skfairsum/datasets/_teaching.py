@@ -155,7 +155,9 @@ def _gender(stated: str, text: str) -> str:
 
 
 def _check_reply(content: bytes) -> None:
-    if not len(
-        pd.read_csv(io.BytesIO(content), dtype=str, usecols=_COLUMNS, encoding_errors="replace")
-    ):
+    table = pd.read_csv(io.BytesIO(content), dtype=str, usecols=_COLUMNS, encoding_errors="replace")
+    if table.empty:
         raise ValueError("the reply has no reviews")
+    # A whole file may lack its last line break, but not the cells of its last row.
+    if not content.endswith(b"\n") and pd.isna(table["gender"].iloc[-1]):
+        raise ValueError("the reply stops in the middle of a row")
