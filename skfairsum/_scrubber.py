@@ -18,7 +18,7 @@ from skfairsum.text.scrubbing import Scrubber, normal
 Words = Iterable[str] | Mapping[str, str]
 
 
-class TextScrubber(TextOutputMixin, TransformerMixin, TextEstimator, auto_wrap_output_keys=None):
+class TextScrubber(TextOutputMixin, TransformerMixin, TextEstimator, auto_wrap_output_keys=None):  # type: ignore[call-arg]
     """Take pronouns, titles, gendered nouns and names out of English texts.
 
     This handles the blatant signs of gender, so that :class:`FairSumTransformer` need not drop

@@ -41,7 +41,10 @@ _NO_GROUPS = """FairSumTransformer needs each text's group, and got no sensitive
 
 @with_shared_parameters
 class FairSumTransformer(
-    TextOutputMixin, TransformerMixin, SentenceCNNBase, auto_wrap_output_keys=None
+    TextOutputMixin,
+    TransformerMixin,
+    SentenceCNNBase,
+    auto_wrap_output_keys=None,  # type: ignore[call-arg]
 ):
     """Cut each text down to the sentences that explain its decision and say least of its group.
 
@@ -300,7 +303,7 @@ class FairSumTransformer(
         self._scrubber = None
         self.task_, self.sensitive_groups_ = decisions.task, groups.names
         self.group_signal_ = signal.auc
-        vars(self).pop("classes_", None)
+        self.__dict__.pop("classes_", None)
         if not decisions.are_ratings:
             self.classes_ = validation.Labels.of(decisions.values).names
         self._warn_of_futile_cuts(signal, corpus.sentences.layout.counts[rows])

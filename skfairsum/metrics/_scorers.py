@@ -13,8 +13,8 @@ from skfairsum.metrics._gaps import largest_gap
 from skfairsum.metrics._leakage import demographic_leakage
 from skfairsum.metrics._rates import GAPS, rates
 
-_NO_GROUPS = """This scorer got no groups; fairsum__sensitive_features= never reaches a scorer. Either
-  use metadata routing:  sklearn.set_config(enable_metadata_routing=True)
+_NO_GROUPS = """This scorer got no groups; fairsum__sensitive_features= never reaches a scorer.
+  Use metadata routing:  sklearn.set_config(enable_metadata_routing=True)
                          search.fit(X, y, sensitive_features=groups)
   or a column of X:      pass sensitive_column="group" to this scorer and to FairSumTransformer,
                          and call search.fit(frame, y)"""

@@ -113,4 +113,5 @@ def _choose_cap(layout: Ragged, evidence: np.ndarray, decisions: np.ndarray) -> 
     enough = _CAP_KEEPS * explained(whole)
     while (lower := 0.8 * cap) > floor and explained(centred_reading(lower)) >= enough:
         cap = lower
-    return cap, float(np.linalg.norm(whole) / max(np.linalg.norm(centred_reading(cap)), _TINY))
+    left = float(np.linalg.norm(centred_reading(cap)))
+    return cap, float(np.linalg.norm(whole)) / max(left, _TINY)

@@ -49,7 +49,8 @@ def find_pieces(
     """The table's pieces in order, and the Arrow types of the columns that files store."""
     import pyarrow as pa
 
-    pieces, types, first_row = [], {}, 1
+    types: dict[str, Any] = {}
+    pieces, first_row = [], 1
     for file_path in _files(path):
         folders = file_path.relative_to(path).parts[:-1]
         from_folders: dict[str, str | None] = {
