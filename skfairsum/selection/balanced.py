@@ -13,8 +13,9 @@ from skfairsum.selection.probes import Design, capped, reading, sizes
 from skfairsum.selection.search import Search, sections
 
 N_ROUNDS = 3
-_BALANCE_WEIGHT = 6.0
+_BALANCE_WEIGHT = 8.0
 _DRIFT_WEIGHT = 4.0
+_LENGTH_WEIGHT = 5.0
 _SCORE_WEIGHT = 0.3
 _CLARITY = 1.3  # a summary has less to go on than its text, so it aims to say it more clearly
 
@@ -24,6 +25,7 @@ class Evidence:
     """What the probes say of each sentence."""
 
     layout: Ragged
+    length: np.ndarray
     group: np.ndarray  # sentences x probes x columns
     text: np.ndarray  # for the decision, by the probe of whole texts
     summary: np.ndarray  # for the decision, by the probe of summaries
@@ -45,6 +47,7 @@ class BalancedRule:
     typical: float  # the group evidence that outweighs a sentence of average utility
     giveaway: float  # the group evidence that no utility outweighs
     firmness: float  # how hard to balance, from 0.1 to 1
+    usual_share: float  # of a text that is kept at alpha 1; 0 while that is not yet known
 
     def select(self, features: Features, attributions: np.ndarray, alpha: float) -> Fates:
         design = Design(features, self.phrases, self.idf)
@@ -52,7 +55,8 @@ class BalancedRule:
         probes = [self.group_probes.reshape(n_features, -1), self.text_probe, self.summary_probe]
         ends = np.cumsum([probe.shape[1] for probe in probes])
         group, text, summary = np.hsplit(design.evidence(np.hstack(probes)), ends[:-1])
-        evidence = Evidence(features.layout, group.reshape(len(group), *shape), text, summary)
+        group = group.reshape(len(group), *shape)
+        evidence = Evidence(features.layout, features.lengths, group, text, summary)
         return self.decide(evidence, attributions, alpha)
 
     def decide(
@@ -77,14 +81,21 @@ class BalancedRule:
         layout = sections(evidence.layout.filter(free))
         group = np.hstack(list(evidence.group[free].swapaxes(0, 1)))
         pull = np.sqrt(_BALANCE_WEIGHT * self.firmness * alpha)
-        # The hold on the decision fades with alpha, so that a small alpha cuts little.
-        hold = np.sqrt(_DRIFT_WEIGHT) * self.firmness * min(N_ROUNDS * alpha, 1)
+        # These fade with alpha, so that a small alpha cuts little.
+        grip = np.sqrt(self.firmness) * min(N_ROUNDS * alpha, 1)
+        hold = np.sqrt(_DRIFT_WEIGHT) * grip
         goal = reading(layout, capped(evidence.text[free], self.cap)) - self.usual_text
+        # Like shares of all texts are like shares of all groups. A lone sentence has no share.
+        evenness = np.sqrt(_LENGTH_WEIGHT * (1 - 1 / layout.counts)) * grip
+        evenness *= self.usual_share > 0
+        length = evidence.length[free]
         return Search(
             layout,
             group=group * pull if balance else group[:, :0],
             decision=evidence.summary[free] * hold,
+            length=length * (evenness / layout.sum(length))[layout.owner],
             value=_SCORE_WEIGHT * score[free] / layout.counts[layout.owner],
             usual=self.usual_summary * hold,
             goal=goal * (self.gain * _CLARITY * hold),
+            wanted_length=evenness * self.usual_share**alpha,
         )

@@ -32,6 +32,11 @@ class Features:
     def layout(self) -> Ragged:
         return self.vectors.layout
 
+    @property
+    def lengths(self) -> np.ndarray:
+        """About each sentence's number of words, and never 0."""
+        return (self.counts.sum(axis=1) + 1) / 2
+
     @classmethod
     def of(cls, sentences: Sentences, vectors: Vectors) -> Features:
         strings = sentences.strings

@@ -19,7 +19,7 @@ from skfairsum.network.training import Target
 from skfairsum.network.weights import tiled_matmul
 from skfairsum.selection.features import Features
 
-GROUP_PENALTY = 2.0
+GROUP_PENALTY = 1.0
 DECISION_PENALTY = 0.7
 _VECTOR_WEIGHT = 0.25  # beside the phrases' TF-IDF, which has unit length
 _MIN_SENTENCES = 5  # rarer phrases are noise, and would point to single texts

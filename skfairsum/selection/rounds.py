@@ -61,16 +61,20 @@ def fit_balanced(
         typical=spread * float(np.interp(firmness, [0.1, 1], [_GENTLE_CUT, _FIRM_CUT])),
         giveaway=giveaway,
         firmness=firmness,
+        usual_share=0,
     )
 
-    evidence = Evidence(layout, found[:, None], said, said)
+    evidence = Evidence(layout, features.lengths, found[:, None], said, said)
     for done in range(1, N_ROUNDS + 1):
         kept = rule.decide(evidence, attributions, done / N_ROUNDS, balance=False).kept
         probe, found = _group_probe(design, groups, kept)
         rule = replace(rule, group_probes=np.hstack([rule.group_probes, probe[:, None]]))
         evidence = replace(evidence, group=np.hstack([evidence.group, found[:, None]]))
-    summary_probe, _, usual = _decision_probe(design, decisions, kept)
-    return replace(rule, summary_probe=summary_probe, usual_summary=usual)
+    summary_probe, said, usual = _decision_probe(design, decisions, kept)
+    rule = replace(rule, summary_probe=summary_probe, usual_summary=usual)
+    kept = rule.decide(replace(evidence, summary=said), attributions, 1).kept
+    shares = layout.sum(evidence.length * kept) / layout.sum(evidence.length)
+    return replace(rule, usual_share=float(shares.mean()))
 
 
 def _group_probe(

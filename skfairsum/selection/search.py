@@ -2,7 +2,8 @@
 
 A summary of n sentences costs
 
-    |sum of group evidence|^2 / n  +  |drift of the decision from its goal|^2  -  sum of values
+    |sum of group evidence|^2 / n  +  |drift of the decision from its goal|^2
+        +  (its length less the wanted length)^2  -  sum of values
 
 and an empty one costs extra. The search drops or restores one sentence at a time, in all texts
 at once, for as long as that lowers the cost.
@@ -16,8 +17,9 @@ import numpy as np
 
 from skfairsum._ragged import Ragged
 
-_EMPTY_COST = 1.0
+_EMPTY_COST = 1.5
 _OVERSHOOT = 0.4  # a summary that is clearer than its goal drifts only this much
+_LEAST_GAIN = 1e-6
 _SECTION = 256
 
 
@@ -34,40 +36,39 @@ class Search:
     layout: Ragged
     group: np.ndarray
     decision: np.ndarray
+    length: np.ndarray
     value: np.ndarray
     usual: np.ndarray  # what the decision probe says of the average summary
     goal: np.ndarray  # for each text, how far from `usual` its summary should be
+    wanted_length: np.ndarray  # for each text
 
     def descend(self, start: np.ndarray) -> np.ndarray:
         """Which sentences to keep."""
         kept = start.copy()
-        count = self.layout.sum(kept)
-        group, decision = (self.layout.sum(e * kept[:, None]) for e in (self.group, self.decision))
+        parts = (np.ones((len(kept), 1)), self.length[:, None], self.group, self.decision)
+        sums = [self.layout.sum(part * kept[:, None]) for part in parts]
         texts = np.arange(len(self.layout))
         while len(texts):
             layout, items = self.layout.take(texts)
             owner, sign = texts[layout.owner], np.where(kept[items], -1, 1).astype(np.int8)
-            now = self._cost(texts, count[texts], group[texts], decision[texts])
-            moved = (
-                count[owner] + sign,
-                group[owner] + sign[:, None] * self.group[items],
-                decision[owner] + sign[:, None] * self.decision[items],
-            )
+            now = self._cost(texts, *(total[texts] for total in sums))
+            moved = [t[owner] + sign[:, None] * p[items] for t, p in zip(sums, parts, strict=True)]
             gain = now[layout.owner] - self._cost(owner, *moved) + sign * self.value[items]
-            best = np.flatnonzero((gain == layout.max(gain)[layout.owner]) & (gain > 1e-6))
+            best = np.flatnonzero((gain == layout.max(gain)[layout.owner]) & (gain > _LEAST_GAIN))
             texts, first = np.unique(owner[best], return_index=True)
-            best = best[first]
-            kept[items[best]] ^= True
-            count[texts], group[texts], decision[texts] = (part[best] for part in moved)
+            kept[items[best[first]]] ^= True
+            for total, candidates in zip(sums, moved, strict=True):
+                total[texts] = candidates[best[first]]
         return kept
 
-    def _cost(
-        self, texts: np.ndarray, count: np.ndarray, group: np.ndarray, decision: np.ndarray
-    ) -> np.ndarray:
+    def _cost(self, texts: np.ndarray, *sums: np.ndarray) -> np.ndarray:
+        count, length, group, decision = sums
         size, goal = np.maximum(count, 1), self.goal[texts]
-        drift = decision / np.sqrt(size)[:, None] - self.usual - goal
+        drift = decision / np.sqrt(size) - self.usual - goal
         drift[drift * goal > 0] *= _OVERSHOOT
-        return _squares(group) / size + _squares(drift) + _EMPTY_COST * (count == 0)
+        surplus = length[:, 0] - self.wanted_length[texts]
+        cost = _squares(group) / size[:, 0] + _squares(drift) + np.square(surplus)
+        return cost + _EMPTY_COST * (count[:, 0] == 0)
 
 
 def _squares(rows: np.ndarray) -> np.ndarray:
