@@ -1,0 +1,78 @@
+import copy
+
+import matplotlib
+import pytest
+from distributed import Client, LocalCluster
+from hypothesis import HealthCheck, settings
+
+from skfairsum import FairSumTransformer
+from skfairsum.datasets import make_evaluations, make_inspections
+from tests.helpers import QUICK
+from tests.loopback import Server
+
+matplotlib.use("Agg")
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def reviews():
+    return make_evaluations(400, random_state=0)
+
+
+@pytest.fixture(scope="session")
+def reports():
+    return make_inspections(400, random_state=0)
+
+
+@pytest.fixture(scope="session")
+def unseen():
+    return make_evaluations(60, random_state=1)[0]
+
+
+@pytest.fixture(scope="session")
+def fitted_rules(reviews):
+    return {
+        rule: FairSumTransformer(selection=rule, **QUICK).fit(*reviews)
+        for rule in ("paper", "balanced")
+    }
+
+
+@pytest.fixture(params=["paper", "balanced"])
+def fairsum(request, fitted_rules):
+    """A fitted transformer for each rule, which a test may change."""
+    return copy.deepcopy(fitted_rules[request.param])
+
+
+@pytest.fixture
+def paper(fitted_rules):
+    return copy.deepcopy(fitted_rules["paper"])
+
+
+@pytest.fixture
+def balanced(fitted_rules):
+    return copy.deepcopy(fitted_rules["balanced"])
+
+
+@pytest.fixture
+def server(monkeypatch):
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    with Server() as running:
+        yield running
+
+
+@pytest.fixture(scope="module")
+def client():
+    """A Dask cluster of two worker processes, on loopback."""
+    options = {"threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
+    with (
+        LocalCluster(n_workers=2, **options) as cluster,
+        Client(cluster, set_as_default=False) as connected,
+    ):
+        yield connected

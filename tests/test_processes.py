@@ -1,0 +1,55 @@
+"""What shows only in a new interpreter: imports, noise and global state."""
+
+import json
+
+import joblib
+
+from skfairsum import FairSumTransformer
+from tests.helpers import QUICK, run_python
+
+
+def test_stored_models_run_without_tensorflow(fairsum, unseen, tmp_path):
+    joblib.dump((fairsum, unseen), tmp_path / "model.joblib")
+    fairsum.save(tmp_path / "model.fairsum")
+    code = """
+        import json, sys, joblib
+        from skfairsum import FairSumTransformer
+        model, texts = joblib.load("model.joblib")
+        loaded = FairSumTransformer.load("model.fairsum")
+        print(json.dumps([list(model.transform(texts)), list(loaded.transform(texts))]))
+        assert not {"tensorflow", "keras", "wordllama"} & set(sys.modules)
+    """
+    assert json.loads(run_python(code, tmp_path).stdout) == [list(fairsum.transform(unseen))] * 2
+
+
+def test_a_fit_elsewhere_is_silent_tidy_and_the_same(balanced, unseen, tmp_path):
+    code = f"""
+        import logging, os, joblib
+        from skfairsum import FairSumTransformer
+        from skfairsum.datasets import make_evaluations
+        before = dict(os.environ), list(logging.root.handlers), logging.root.level
+        model = FairSumTransformer(selection="balanced", **{QUICK})
+        model.fit_transform(*make_evaluations(400, random_state=0))
+        assert before == (dict(os.environ), logging.root.handlers, logging.root.level)
+        joblib.dump(model, "model.joblib")
+    """
+    done = run_python(code, tmp_path)
+    assert (done.stdout, done.stderr) == ("", "")
+    elsewhere = joblib.load(tmp_path / "model.joblib")
+    assert list(elsewhere.transform(unseen)) == list(balanced.transform(unseen))
+
+
+def test_verbose_shows_progress(reviews, capsys):
+    FairSumTransformer(verbose=True, **QUICK).fit(*reviews).transform(reviews[0])
+    shown = capsys.readouterr().err
+    assert all(stage in shown for stage in ("Encoding", "Training", "Reading"))
+
+
+def test_help_imports_nothing_heavy():
+    code = """
+        import sys
+        from skfairsum.cli import build_parser
+        print(build_parser().format_help())
+        assert not {"numpy", "pandas", "sklearn"} & set(sys.modules)
+    """
+    assert "summarize" in run_python(code).stdout

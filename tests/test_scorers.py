@@ -1,0 +1,145 @@
+import pickle
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn import config_context
+from sklearn.base import clone
+from sklearn.compose import ColumnTransformer
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.linear_model import LogisticRegression, Ridge
+from sklearn.model_selection import GridSearchCV, GroupKFold, KFold, cross_validate
+from sklearn.pipeline import Pipeline, make_pipeline
+
+from skfairsum import FairSumTransformer, metrics
+from skfairsum.metrics import best_within_tolerance, make_fairness_scorer, make_leakage_scorer
+from tests.helpers import QUICK
+
+GAPS = ["demographic_parity", "equalized_odds", "false_pass_rate", "false_fail_rate"]
+ALPHAS = [0, 1]
+
+
+def pipeline(model, **parameters):
+    fairsum = FairSumTransformer(selection="balanced", **QUICK, **parameters)
+    return Pipeline([("fairsum", fairsum), ("tfidf", TfidfVectorizer()), ("model", model)])
+
+
+def scorers(**way):
+    gaps = {name: make_fairness_scorer(name, pos_label="Pass", **way) for name in GAPS}
+    return {"f1": "f1_macro", "leakage": make_leakage_scorer(**way), **gaps}
+
+
+@pytest.fixture(scope="module")
+def by_hand(reports):
+    texts, decisions, groups = reports
+    scores = {}
+    for fold, (train, test) in enumerate(KFold(2).split(texts)):
+        for alpha in ALPHAS:
+            pipe = pipeline(LogisticRegression(), alpha=alpha)
+            pipe.fit(texts[train], decisions[train], fairsum__sensitive_features=groups[train])
+            outcomes = (decisions[test], pipe.predict(texts[test]))
+            found = {
+                name: getattr(metrics, f"{name}_gap")(
+                    *outcomes, sensitive_features=groups[test], pos_label="Pass"
+                )
+                for name in GAPS
+            }
+            summaries = pipe["fairsum"].transform(texts[test])
+            found["leakage"] = metrics.demographic_leakage(summaries, groups[test]).auc
+            for name, value in found.items():
+                scores.setdefault(f"split{fold}_test_{name}", []).append(-value)
+    return scores
+
+
+@pytest.mark.parametrize(("way", "n_jobs"), [("routing", None), ("column", None), ("routing", 2)])
+def test_each_folds_score_is_the_metric_on_that_fold(reports, by_hand, way, n_jobs):
+    texts, decisions, groups = reports
+    column = {"sensitive_column": "group"} if way == "column" else {}
+    search = GridSearchCV(
+        pipeline(LogisticRegression(), **column),
+        {"fairsum__alpha": ALPHAS},
+        scoring=pickle.loads(pickle.dumps(scorers(**column))),
+        refit=best_within_tolerance("f1", "leakage", 0.05),
+        cv=KFold(2),
+        n_jobs=n_jobs,
+        error_score="raise",
+    )
+    if column:
+        search.fit(pd.DataFrame({"notes": texts, "group": groups}), decisions)
+    else:
+        with config_context(enable_metadata_routing=True):
+            search.fit(texts, decisions, sensitive_features=groups)
+    for name, expected in by_hand.items():
+        np.testing.assert_allclose(search.cv_results_[name], expected, err_msg=name)
+    assert search.best_params_ == {"fairsum__alpha": 1}
+
+
+def test_subjects_reach_the_leakage_scorer_inside_a_column_transformer(reviews):
+    texts, ratings, gender = reviews
+    frame, subjects = pd.DataFrame({"notes": texts}), np.arange(400) // 2
+    branch = make_pipeline(FairSumTransformer(0, **QUICK), TfidfVectorizer())
+    with config_context(enable_metadata_routing=True):
+        result = cross_validate(
+            make_pipeline(ColumnTransformer([("text", branch, "notes")]), Ridge()),
+            frame,
+            ratings,
+            scoring={"leakage": make_leakage_scorer(), "gap": make_fairness_scorer("mae")},
+            params={"sensitive_features": gender, "groups": subjects},
+            cv=GroupKFold(2),
+            error_score="raise",
+            return_indices=True,
+            return_estimator=True,
+        )
+    rows = result["indices"]["test"][0]
+    leakage = metrics.demographic_leakage(texts[rows], gender[rows], groups=subjects[rows])
+    predicted = result["estimator"][0].predict(frame.iloc[rows])
+    gap = metrics.mae_gap(ratings[rows], predicted, sensitive_features=gender[rows])
+    assert (result["test_leakage"][0], result["test_gap"][0]) == (-leakage.auc, -gap)
+
+
+def test_a_weighted_search_weights_the_gap():
+    rng = np.random.default_rng(0)
+    X = pd.DataFrame({"x": rng.random(60), "group": rng.integers(2, size=60)})
+    y, weights = rng.random(60), rng.random(60)
+    scorer = make_fairness_scorer("mae", sensitive_column="group")
+    train, test = np.arange(30), np.arange(30, 60)
+    search = GridSearchCV(Ridge(), {}, scoring=scorer, cv=[(train, test)], error_score="raise")
+    model = clone(Ridge()).fit(X[:30], y[:30], weights[:30])
+    expected = metrics.mae_gap(
+        y[30:], model.predict(X[30:]), sensitive_features=X.group[30:], sample_weight=weights[30:]
+    )
+    assert search.fit(X, y, sample_weight=weights).best_score_ == pytest.approx(-expected)
+
+
+@pytest.mark.parametrize("scorer", [make_fairness_scorer("mae"), make_leakage_scorer()])
+def test_a_scorer_with_no_groups_shows_both_ways(reviews, scorer):
+    search = GridSearchCV(pipeline(Ridge()), {}, scoring=scorer, cv=2, error_score="raise")
+    with pytest.raises(ValueError, match=r"(?s)enable_metadata_routing.*sensitive_column"):
+        search.fit(*reviews[:2], fairsum__sensitive_features=reviews[2])
+
+
+def test_misuse_is_refused(reviews):
+    with pytest.raises(ValueError, match="'demographic_parity'"):
+        make_fairness_scorer("parity")
+    with pytest.raises(TypeError, match="pos_label"):
+        make_fairness_scorer("calibration", positive="Pass")
+    with pytest.raises(ValueError, match="no FairSumTransformer"):
+        make_leakage_scorer()(Ridge(), reviews[0], sensitive_features=reviews[2])
+
+
+@pytest.mark.parametrize(("tolerance", "chosen"), [(0, 0), (0.02, 1), (0.1, 2), (9, 3)])
+def test_best_within_tolerance(tolerance, chosen):
+    results = {
+        "mean_test_error": [-0.30, -0.32, -0.40, -0.90, np.nan, -0.30],
+        "mean_test_gap": [-0.3, -0.2, -0.1, 0, 0, np.nan],
+    }
+    refit = pickle.loads(pickle.dumps(best_within_tolerance("error", "gap", tolerance)))
+    assert refit(results) == chosen
+
+
+def test_best_within_tolerance_refuses_to_guess():
+    results = {"mean_test_f1": [0.9, 0.8], "mean_test_gap": [np.nan, np.nan]}
+    with pytest.raises(ValueError, match="NaN"):
+        best_within_tolerance("f1", "gap", 0.1)(results)
+    with pytest.raises(ValueError, match="'f1', 'gap'"):
+        best_within_tolerance("accuracy", "gap", 0.1)(results)

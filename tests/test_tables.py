@@ -1,0 +1,176 @@
+"""Files as people save them."""
+
+import gzip
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from skfairsum.tables.reading import open_table
+from skfairsum.tables.values import as_text, parse_labels, parse_numbers
+from skfairsum.tables.writing import table_writer
+
+CLEAN = pd.DataFrame(
+    {
+        "id": ["007", "010", "011"],
+        "review": ['Café; "good",\nreally.', "NA", "It’s fine."],
+        "mean rating": [4.5, 2.0, 3.25],
+    }
+)
+CSV = CLEAN.to_csv(index=False)
+SEMICOLONS = CLEAN.to_csv(index=False, sep=";", decimal=",")
+JSON_LINES = CLEAN.to_json(orient="records", lines=True)
+
+
+def read(path, columns=tuple(CLEAN), sheet=None):
+    return open_table(path, columns, sheet).read()
+
+
+def check_is_clean(path):
+    found = read(path)
+    assert found[["id", "review"]].map(as_text).to_numpy().tolist() == (
+        CLEAN[["id", "review"]].to_numpy().tolist()
+    )
+    assert list(parse_numbers(found["mean rating"], "rating")) == list(CLEAN["mean rating"])
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("clean.csv", CSV.encode()),
+        ("bom.CSV", CSV.encode("utf-8-sig")),
+        ("utf16.csv", CSV.encode("utf-16")),
+        ("unmarked.csv", CSV.encode("utf-16-le")),
+        ("windows.csv", CSV.replace("\n", "\r\n").encode("cp1252")),
+        ("mac.csv", CSV.replace("\n", "\r").encode()),
+        ("semicolons.csv", SEMICOLONS.encode()),
+        ("hint.csv", f"sep=;\n{SEMICOLONS}".encode()),
+        ("titled.csv", f"Reviews, spring\n,,\n\n{CSV},,\n\n".encode()),
+        ("headers.csv", CSV.replace("id,review,mean rating", " ID ,Review,Mean  Rating").encode()),
+        ("packed.csv.gz", gzip.compress(CSV.encode())),
+        ("tabs.tsv", CLEAN.to_csv(index=False, sep="\t").encode()),
+        ("unicode.txt", CLEAN.to_csv(index=False, sep="\t").encode("utf-16")),
+        ("lines.jsonl", f"\n{JSON_LINES}\n".encode("utf-8-sig")),
+        ("lines.jsonl.gz", gzip.compress(JSON_LINES.encode())),
+        ("columns.parquet", CLEAN.to_parquet()),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_variants_read_as_the_clean_file(tmp_path, name, content):
+    (tmp_path / name).write_bytes(content)
+    check_is_clean(tmp_path / name)
+
+
+def test_a_workbook_with_a_cover_sheet_title_rows_and_formatted_ids(tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["Notes on this export"])
+    sheet = book.create_sheet("Data")
+    for row in (["Spring reviews"], [], ["ID", " Review", "Mean Rating"], []):
+        sheet.append(row)
+    for number, *rest in CLEAN.to_numpy().tolist():
+        sheet.append([int(number), *rest])
+        sheet.cell(sheet.max_row, 1).number_format = "000"
+    book.save(path := tmp_path / "book.xlsx")
+    check_is_clean(path)
+
+    book.copy_worksheet(sheet)
+    book.save(path)
+    with pytest.raises(ValueError, match="--sheet"):
+        read(path)
+    assert len(read(path, sheet="data")) == 3
+
+
+def test_a_parquet_folder_is_read_in_order_with_its_partitions(tmp_path):
+    for part in (10, 9):
+        (tmp_path / f"year={part}").mkdir()
+        CLEAN[:1].to_parquet(tmp_path / f"year={part}" / "data.parquet")
+    assert read(tmp_path, ["year", "id"]).to_numpy().tolist() == [["9", "007"], ["10", "007"]]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("a.csv", b"", "is empty"),
+        ("a.csv", CSV.replace("review", "notes").encode(), "columns are 'id', 'notes', 'mean"),
+        ("a.csv", b"id,Review,REVIEW,mean rating\n", "several columns called 'review'"),
+        ("a.csv", f'{CSV}4,"open,3\n5,shut,3\n'.encode(), "unclosed quote"),
+        ("a.csv", f"{CSV}4,one, two,3\n".encode(), "4 cells on line 6"),
+        ("a.csv", CSV.encode() + "4,é,3\n".encode("cp1252"), "mixes UTF-8"),
+        ("a.csv", CLEAN.to_parquet(), "true ending"),
+        ("a.csv.gz", gzip.compress(CSV.encode())[:-12], "truncated"),
+        ("a.jsonl", b"[1, 2]", "Line 1"),
+        ("a.parquet", CLEAN.to_parquet()[:-12], "truncated"),
+        ("a.xlsx", CSV.encode(), "not a readable"),
+        ("a.doc", b"", "what kind of table"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_faulty_file_is_explained(tmp_path, name, content, message):
+    (tmp_path / name).write_bytes(content)
+    with pytest.raises(ValueError, match=message):
+        read(tmp_path / name)
+
+
+def test_labels_that_differ_in_case_or_spaces_are_one():
+    labels = parse_labels(pd.Series(["Pass", " pass", "Pass", "PASS\xa0", "", "NA", "#N/A"]))
+    assert list(labels) == ["Pass"] * 4 + [None, "NA", None]
+
+
+@pytest.mark.parametrize(
+    ("cells", "expected"),
+    [
+        (["4,5", "3", "NA"], [4.5, 3, np.nan]),
+        (["4,125", "3,5"], [4.125, 3.5]),
+        (["1,234.5", "2,000"], [1234.5, 2000]),
+        (["−1", " 2.5 "], [-1, 2.5]),
+    ],
+)
+def test_numbers(cells, expected):
+    np.testing.assert_equal(parse_numbers(pd.Series(cells), "rating"), expected)
+
+
+@pytest.mark.parametrize(
+    ("cells", "message"), [(["1,234", "3"], "decimal or thousands"), (["4", "four"], "row 1")]
+)
+def test_unclear_numbers_are_refused(cells, message):
+    with pytest.raises(ValueError, match=message):
+        parse_numbers(pd.Series(cells), "rating")
+
+
+def write(path, texts):
+    with table_writer(path, ["id", "summary"], {}) as append:
+        for number, text in enumerate(texts):
+            append(pd.DataFrame({"id": [f"0{number}"], "summary": [text]}))
+
+
+FORMULAS = ["=1+1", "+SUM(A1)", "- wet floor", "@cmd", " =A1", "{=A1}", "<r>x</r>", "http://a.b"]
+
+
+def test_formulas_stay_text(tmp_path):
+    write(tmp_path / "out.xlsx", FORMULAS)
+    cells = [row[1] for row in openpyxl.load_workbook(tmp_path / "out.xlsx").active][1:]
+    assert [(c.value, c.data_type, c.hyperlink) for c in cells] == [
+        (f, "s", None) for f in FORMULAS
+    ]
+    write(tmp_path / "out.csv", [*FORMULAS[:5], "-3.5"])
+    expected = [f"'{formula}" for formula in FORMULAS[:5]]
+    assert list(pd.read_csv(tmp_path / "out.csv").summary) == [*expected, "-3.5"]
+
+
+@pytest.mark.parametrize("ending", ["csv", "tsv.gz", "jsonl", "parquet", "xlsx"])
+@settings(max_examples=15)
+@given(st.lists(st.text('ab é老🙂,;"\t\n\\').map("x{}x".format), min_size=1, max_size=4))
+def test_what_is_written_reads_back(tmp_path, ending, texts):
+    write(tmp_path / f"out.{ending}", texts)
+    found = read(tmp_path / f"out.{ending}", ["id", "summary"]).to_numpy().tolist()
+    assert found == [[f"0{number}", text] for number, text in enumerate(texts)]
+
+
+def test_a_failed_write_leaves_the_old_file(tmp_path):
+    (path := tmp_path / "out.xlsx").write_text("old")
+    with pytest.raises(ValueError, match="32,767"):
+        write(path, ["fine", "x" * 40_000])
+    assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
