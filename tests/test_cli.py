@@ -1,3 +1,4 @@
+import io
 import json
 import shlex
 from pathlib import Path
@@ -113,6 +114,15 @@ def test_audit_reports_the_rows_it_leaves_out(run):
     assert "3 rows with no rating (row 2, 3, 4)" in output
     assert "1 row with no gender (row 7)" in output
     assert "Sample texts" not in Path("report.html").read_text("utf-8")
+
+
+def test_a_verdict_prints_in_any_locale(run, monkeypatch):
+    table().assign(gender=["Métis"] * 20 + ["other"] * 140).to_csv("names.csv")
+    monkeypatch.setattr(
+        "sys.stdout", io.TextIOWrapper(shown := io.BytesIO(), "ascii", write_through=True)
+    )
+    run(f"audit names.csv {COLUMNS} --out report.json")
+    assert b"M\\xe9tis" in shown.getvalue()
 
 
 def test_audit_of_classes_as_json(run):

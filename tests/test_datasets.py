@@ -144,7 +144,8 @@ def test_inspections_from_the_portals_export(chicago, server, tmp_path):
 REVIEWS = pd.DataFrame(
     [("Ana Doe", "North", "Nursing department", 4.5, "Doe knows her field.", "female")] * 5
     + [("Ana Doe", "South", "Computer Science", 2.0, "He is late.", "unknown")] * 6
-    + [("Bo Roe", "North", "History", 3.0, "Fine.", "male")] * 5
+    + [("Bo Roe", "North", "History", 3.0, "Fine.", "male")] * 4
+    + [("BO  ROE", "north", "History", 3.0, "Fine.", "male")]
     + [("Cy Poe", "North", "History", 3.0, "Fine.", "male")] * 4
     + [("Cy Poe", "North", "History", 3.0, "No Comments", "male")],
     columns=_teaching._COLUMNS,

@@ -115,7 +115,7 @@ def test_a_faulty_file_is_explained(tmp_path, name, content, message):
 
 
 def test_labels_that_differ_in_case_or_spaces_are_one():
-    labels = parse_labels(pd.Series(["Pass", " pass", "Pass", "PASS\xa0", "", "NA", "#N/A"]))
+    labels = parse_labels(pd.Series(["Pass", " pass", "Pass", "ＰＡＳＳ\xa0", "", "NA", "#N/A"]))
     assert list(labels) == ["Pass"] * 4 + [None, "NA", None]
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import pandas as pd
 from sklearn.pipeline import make_pipeline
 
-from skfairsum.cli.console import check_outputs, note, on_terminal
+from skfairsum.cli.console import check_outputs, note, on_terminal, say
 from skfairsum.cli.training import build, read_examples
 from skfairsum.evaluation import audit
 from skfairsum.tables.values import label_key
@@ -46,5 +46,5 @@ def run(options: Namespace) -> None:
         report.to_json(options.out)
     else:
         report.to_html(options.out, samples=not options.no_samples)
-    print(report.verdict)
+    say(report.verdict)
     note(f"Wrote {options.out}.")

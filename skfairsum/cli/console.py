@@ -11,6 +11,12 @@ def on_terminal() -> bool:
     return sys.stderr.isatty()
 
 
+def say(result: str) -> None:
+    """Print to standard output, whose encoding may lack the letters of a group's name."""
+    encoding = sys.stdout.encoding or "utf-8"
+    print(result.encode(encoding, "backslashreplace").decode(encoding))
+
+
 def note(message: str) -> None:
     print(message, file=sys.stderr)
 

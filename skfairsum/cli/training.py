@@ -86,8 +86,8 @@ def _merged(examples: Examples, cells: pd.Series) -> Examples:
         rows = subjects == torn[0]
         raise ValueError(
             f"Subject {values.as_text(cells[rows].iloc[0])!r} has more than one group "
-            f"({listing(pd.unique(examples.groups[rows]))}; rows {listing(cells.index[rows], 5)}), "
-            f"and so do {len(torn) - 1} others. Correct those rows, or leave --subject out."
+            f"({listing(pd.unique(examples.groups[rows]))}; rows {listing(cells.index[rows], 5)}). "
+            f"Correct {count(len(torn), 'such subject')}, or leave --subject out."
         )
     if examples.task == "regression":
         decisions = by_subject["decision"].mean().to_numpy(float)

@@ -16,7 +16,7 @@ from skfairsum._runtime import require
 from skfairsum.datasets import _census as census
 from skfairsum.datasets._download import Downloader, PathLike
 from skfairsum.datasets._source import keep_usable, read_source
-from skfairsum.tables.values import parse_dates, parse_numbers
+from skfairsum.tables.values import label_key, parse_dates, parse_numbers
 
 INSPECTIONS_URL = "https://data.cityofchicago.org/resource/4ijn-s7e5.csv"
 BLOCK_GROUPS_URL = "https://www2.census.gov/geo/tiger/TIGER2010/BG/2010/tl_2010_17031_bg10.zip"
@@ -90,7 +90,7 @@ def fetch_chicago_inspections(
     source = read_source(inspections_file, _COLUMNS)
     frame = source[["inspection_id", "license", "violations"]].assign(
         date=parse_dates(source["inspection_date"], "inspection_date"),
-        result=source["results"].str.lower().str.split().str.join(" ").map(_OUTCOMES),
+        result=source["results"].map(label_key).map(_OUTCOMES),
         majority_group=census.majority_at(
             parse_numbers(source["longitude"], "longitude"),
             parse_numbers(source["latitude"], "latitude"),

@@ -29,5 +29,8 @@ def keep_usable(
         usable &= ~is_faulty
     if not usable.any():
         causes = ", ".join(f"{cause}: {count}" for cause, count in left_out.items() if count)
-        raise ValueError(f"No usable rows are left ({causes}). Check that this is the right file.")
+        raise ValueError(
+            f"No usable rows are left ({causes or 'no row has text'}). Check that this is the "
+            "right file."
+        )
     return frame[usable], left_out

@@ -12,7 +12,7 @@ from skfairsum._scrubber import TextScrubber
 from skfairsum._validation import check_choice
 from skfairsum.datasets._download import Downloader, PathLike
 from skfairsum.datasets._source import keep_usable, read_source
-from skfairsum.tables.values import parse_numbers
+from skfairsum.tables.values import parse_labels, parse_numbers
 from skfairsum.text import gendered
 
 REVIEWS_URL = (
@@ -92,6 +92,8 @@ def fetch_teaching_evaluations(
     ).file("teaching_reviews.csv", REVIEWS_URL, _check_reply, "reviews_file")
     reviews = read_source(reviews_file, _COLUMNS)
     reviews["star_rating"] = parse_numbers(reviews["star_rating"], "star_rating")
+    for name in ("professor_name", "school_name"):
+        reviews[name] = [label or "" for label in parse_labels(reviews[name])]
     has_text = ~reviews["comments"].str.lower().isin(["", "no comments"])
     frame = (
         reviews[has_text & (reviews["professor_name"] != "")]

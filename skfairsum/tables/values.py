@@ -41,7 +41,7 @@ def is_blank(cell: Any) -> bool:
 
 
 def tidy(cell: Any) -> str:
-    return " ".join(unicodedata.normalize("NFC", as_text(cell)).translate(_INVISIBLE).split())
+    return " ".join(unicodedata.normalize("NFKC", as_text(cell)).translate(_INVISIBLE).split())
 
 
 def label_key(cell: Any) -> str:
