@@ -40,6 +40,7 @@ def sentences(text, splitter=split):
         ),
         ("老师很好。考试很难。", ["老师很好。", "考试很难。"]),
         ("Loved it 🙂! Take it.", ["Loved it 🙂!", "Take it."]),
+        ("It was late. I got an A\xa0.", ["It was late.", "I got an A\xa0."]),
         ("Odd \ud800 mark. Next one.", ["Odd \ud800 mark.", "Next one."]),
     ],
 )

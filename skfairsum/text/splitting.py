@@ -9,6 +9,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 from typing import Any
 
@@ -22,7 +23,7 @@ _MIN_WRAPPED_LINE = 25
 _MAX_BLOCK = 20_000
 
 _NEWLINES = "\n\r\v\f\x85\u2028\u2029"
-_NEWLINE = re.compile(f"\r\n|[{_NEWLINES}]")
+_NEWLINE = re.compile(f"([{_NEWLINES}](?:(?<=\r)\n)?)")
 _STOPS = ".!?…。！？।؟"
 _OPENERS = "([{“‘«‹„（「『【《"
 _CLOSERS = ")]}”’»›）」』】》\"'`"
@@ -35,16 +36,20 @@ _FIELD_BREAK = re.compile(
 _BULLET = re.compile(r"\s*(?:[-*+–—·>]|\(?\d{1,3}[.)]|\(?[a-z]\))\s")
 _ENUMERATOR = re.compile(r"\W{0,3}\d{1,3}[.)]")
 _WORD = re.compile(r"\w")
-# sentencex lets an unclosed quote or bracket swallow the rest, and raises on lone surrogates.
+_WIDE_SPACES = "\xa0\u1680\u2000-\u200a\u202f\u205f\u3000"
+# sentencex lets an unclosed quote or bracket swallow the rest, and crashes on lone surrogates
+# and on some spaces outside ASCII.
 _HIDDEN = re.compile(
-    f"[{re.escape(_OPENERS + _CLOSERS + _NEWLINES)}\ud800-\udfff]" r"(?:(?<!\w['’])|(?!\w))"
+    f"[{re.escape(_OPENERS + _CLOSERS + _NEWLINES)}{_WIDE_SPACES}\ud800-\udfff]"
+    r"(?:(?<!\w['’])|(?!\w))"
 )
 _LOWER_CASE_START = re.compile(r"[.!?](?:(?<=[^\W\d_]{2}\.)|(?<=[!?]))\s+[a-z]")
 _ABBREVIATION = re.compile(
     r"\b(?:etc|vs|approx|appx|min|mins|hr|hrs|ft|sq|lb|lbs|oz|dept|esp|incl|misc|al|cf|ie|eg|pg)$",
     re.IGNORECASE,
 )
-_MAY_SPLIT = re.compile(r"[^\w ,'’\"()/&%$#+=:;-]")
+# Naming the ASCII letters spares most characters the slow lookup behind \w.
+_MAY_SPLIT = re.compile(r"[^A-Za-z0-9\w ,'’\"()/&%$#+=:;-]")
 _JOINING_WORDS = frozenset(
     ("a", "an", "the", "and", "or", "but", "of", "to", "for", "with", "from", "by", "at", "that")
 )
@@ -59,24 +64,35 @@ class Splitter:
 
     def __call__(self, text: str) -> list[Span]:
         if self.custom is None:
-            return _split(text, self.language)
+            return self._split(text)
         return _locate(self.custom(text), text) if text.strip() else []
 
+    def _split(self, text: str) -> list[Span]:
+        spans, known = [], self._known_blocks
+        for offset, block in _blocks(text):
+            if len(block) == len(text):
+                return self._settled(block, is_whole=True)
+            if block not in known:
+                known[block] = self._settled(block, is_whole=False)
+            spans += [(offset + start, offset + end) for start, end in known[block]]
+        return spans
 
-def _split(text: str, language: str) -> list[Span]:
-    spans = [
-        (offset + start, offset + end)
-        for offset, block in _blocks(text)
-        for start, end in _split_block(block, language)
-    ]
-    settled = []
-    for start, end in spans:
-        # Out of context a sentence may split further; do it now, so that it stays whole later.
-        if end - start < len(text) and _MAY_SPLIT.search(text, start, end - 1):
-            settled += [(start + a, start + b) for a, b in _split(text[start:end], language)]
-        else:
-            settled.append((start, end))
-    return settled
+    def _settled(self, block: str, is_whole: bool) -> list[Span]:
+        """Out of context a sentence may split further; do it now, so that it stays whole later."""
+        spans = []
+        for start, end in _split_block(block, self.language):
+            if _MAY_SPLIT.search(block, start, end - 1) and not (
+                is_whole and end - start == len(block)
+            ):
+                spans += [(start + a, start + b) for a, b in self._split(block[start:end])]
+            else:
+                spans.append((start, end))
+        return spans
+
+    @cached_property
+    def _known_blocks(self) -> dict[str, list[Span]]:
+        """Forms repeat their headings, and a summary repeats many lines of its text."""
+        return {}
 
 
 def _blocks(text: str) -> Iterator[tuple[int, str]]:
@@ -95,11 +111,13 @@ def _blocks(text: str) -> Iterator[tuple[int, str]]:
 
 
 def _line_breaks(text: str) -> Iterator[Span]:
-    """The line breaks that are not hard wraps."""
-    lines = _NEWLINE.split(text)
+    """The line breaks that are not hard wraps, from last to first."""
+    parts, end = _NEWLINE.split(text), len(text)
+    lines, breaks = parts[::2], parts[1::2]
     reaches_stop = False  # whether the lines below run on, at full width, to a full stop
-    for number, match in reversed(list(enumerate(_NEWLINE.finditer(text)))):
+    for number in reversed(range(len(breaks))):
         below = lines[number + 1]
+        end -= len(below) + len(breaks[number])
         if below.isupper():
             runs_on = reaches_stop and len(below) >= _MIN_WRAPPED_LINE
             reaches_stop = runs_on or any(stop in below for stop in _STOPS)
@@ -107,7 +125,7 @@ def _line_breaks(text: str) -> Iterator[Span]:
             reaches_stop = False
         opens_paragraph = number == 0 or not lines[number - 1].strip()
         if not _is_wrap(lines[number].rstrip(), below, opens_paragraph, reaches_stop):
-            yield match.span()
+            yield end, end + len(breaks[number])
 
 
 def _is_wrap(above: str, below: str, opens_paragraph: bool, capitals_run_on: bool) -> bool:
@@ -126,7 +144,7 @@ def _is_wrap(above: str, below: str, opens_paragraph: bool, capitals_run_on: boo
     return capitals_run_on and not any(map(str.islower, last_word))
 
 
-def _split_block(block: str, language: str) -> Iterator[Span]:
+def _split_block(block: str, language: str) -> list[Span]:
     masked = _HIDDEN.sub(" ", _LOWER_CASE_START.sub(_capitalize, block))
     cuts = [0]
     found = [piece["start_index"] for piece in sentencex.get_sentence_boundaries(language, masked)]
@@ -134,15 +152,21 @@ def _split_block(block: str, language: str) -> Iterator[Span]:
         if block[cut - 1] != " ":
             cut = _before_opening_marks(block, cut)
         last = cuts[-1]
-        is_number = cut - last < 12 and _ENUMERATOR.fullmatch(block[last:cut].strip())
-        if not is_number and _WORD.search(block, cut, following) and _WORD.search(block, last, cut):
+        if cut - last < 12 and _ENUMERATOR.fullmatch(block[last:cut].strip()):
+            continue
+        has_words = (
+            cut < following and block[cut].isalnum() and last < cut and block[last].isalnum()
+        )
+        if has_words or (_WORD.search(block, cut, following) and _WORD.search(block, last, cut)):
             cuts.append(cut)
+    spans = []
     for start, end in pairwise([*cuts, len(block)]):
         while end - start > MAX_SENTENCE_LENGTH:
             cut = _best_cut(block, start, start + MAX_SENTENCE_LENGTH, (". ", "; ", ", ", " "))
-            yield from _trimmed(block, start, cut)
+            spans += _trimmed(block, start, cut)
             start = cut
-        yield from _trimmed(block, start, end)
+        spans += _trimmed(block, start, end)
+    return spans
 
 
 def _capitalize(match: re.Match[str]) -> str:
