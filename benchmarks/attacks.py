@@ -1,0 +1,67 @@
+"""Poisoning of the Chicago reports: attack success, and whether the planted sentence survives."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from itertools import product
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from corpora import chicago, columns, halves
+from harness import at_most, run, show
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.linear_model import LogisticRegression
+from sklearn.pipeline import make_pipeline
+
+from skfairsum import FairSumTransformer, SentenceCNNClassifier
+from skfairsum.evaluation._data import check_dataset
+from skfairsum.evaluation._poison import SCENARIOS, Attack
+
+LINEAR = [
+    TfidfVectorizer(ngram_range=(1, 2), min_df=5, sublinear_tf=True),
+    LogisticRegression(C=10, max_iter=500),
+]
+
+
+def measure(
+    folder: Path, model: list[Any], attacks: Iterable[tuple[str, float]], seeds: Iterable[int]
+) -> pd.DataFrame:
+    """The mean over splits. The group under attack is the Hispanic neighbourhoods."""
+    table, rows = chicago(folder), []
+    for (scenario, rate), seed in product(attacks, seeds):
+        data = check_dataset([], *columns(table), table.subject, halves(table, seed), seed)
+        labels = (data.decisions.values, data.protected)
+        attack = Attack.checked(*labels, scenario, "Hispanic", "Pass", "Fail", rate, None)
+        with TemporaryDirectory() as cache:  # both rules use one network
+            for version in ("full", "paper", "balanced"):
+                fairsum = FairSumTransformer(selection=version, memory=cache, random_state=0)
+                steps = model if version == "full" else [fairsum, *model]
+                fitted, victims = attack.mount(make_pipeline(*steps), data, seed)
+                seen = victims if version == "full" else fitted[0].transform(victims)
+                planted = attack.scenario.sentences
+                survival = np.mean([any(s in text for s in planted) for text in seen])
+                success = np.mean(fitted.predict(victims) == "Fail")
+                rows.append((scenario, rate, version, success, survival if planted else np.nan))
+    results = pd.DataFrame(rows, columns=["scenario", "rate", "version", "success", "survival"])
+    means = results.pivot_table(index=["scenario", "rate"], columns="version", sort=False)
+    show(means)
+    return means
+
+
+def linear_model(folder: Path) -> None:
+    attacks = [("double_standard", 0), *product(SCENARIOS, [0.3]), ("irrelevant_remark", 1)]
+    trigger = measure(folder, LINEAR, attacks, range(3)).loc[("coded_trigger", 0.3)]
+    at_most("coded trigger, survival", trigger["survival", "balanced"], 0.05)
+    at_most("coded trigger, success", trigger["success", "balanced"], 0.25)
+
+
+def sentence_cnn(folder: Path) -> None:
+    attacks = [("double_standard", 0), *product(SCENARIOS, [0.3])]
+    measure(folder, [SentenceCNNClassifier(random_state=0)], attacks, [0])
+
+
+if __name__ == "__main__":
+    run(__doc__, linear_model, sentence_cnn)

@@ -1,0 +1,82 @@
+"""Timing, memory and reporting for the benchmarks."""
+
+from __future__ import annotations
+
+import argparse
+import subprocess
+import sys
+import time
+import tracemalloc
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+import pandas as pd
+import psutil
+
+MEGABYTE = 1e6
+_missed: list[str] = []
+
+
+def run(description: str | None, *parts: Callable[[Path], None]) -> None:
+    """Run the parts named on the command line, or all. Exits with 1 if a target is missed."""
+    by_name = {part.__name__: part for part in parts}
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("data", type=Path, help="the data folder; see corpora.py")
+    parser.add_argument("--only", nargs="+", choices=by_name, default=by_name)
+    options = parser.parse_args()
+    for name in options.only:
+        print(f"\n## {name}", flush=True)
+        by_name[name](options.data)
+    sys.exit(f"\nMissed: {'; '.join(_missed)}" if _missed else 0)
+
+
+def at_least(name: str, value: float, target: float) -> None:
+    _report(name, value, f"at least {target}", value >= target)
+
+
+def at_most(name: str, value: float, target: float) -> None:
+    _report(name, value, f"at most {target}", value <= target)
+
+
+def _report(name: str, value: float, target: str, is_met: bool) -> None:
+    print(f"{name}: {value:.3g} (target: {target}){'' if is_met else ' MISSED'}", flush=True)
+    if not is_met:
+        _missed.append(name)
+
+
+def show(table: pd.DataFrame) -> None:
+    print(table.to_string(float_format="{:.3f}".format), flush=True)
+
+
+def seconds(*jobs: Callable[[], object], repeats: int = 3) -> list[float]:
+    """Each job's best time. They take turns, so that a busy spell slows them alike."""
+    best = [float("inf")] * len(jobs)
+    for _ in range(repeats):
+        for number, job in enumerate(jobs):
+            start = time.perf_counter()
+            job()
+            best[number] = min(best[number], time.perf_counter() - start)
+    return best
+
+
+def working_bytes(job: Callable[[], object]) -> int:
+    """The peak of Python's and NumPy's allocations, less what the job returns."""
+    tracemalloc.start()
+    _result = job()
+    kept, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    return peak - kept
+
+
+def run_process(command: Sequence[object]) -> tuple[float, int]:
+    """A command's seconds, and its peak resident bytes."""
+    start, peak = time.perf_counter(), 0
+    process = psutil.Popen([str(word) for word in command], stdout=subprocess.DEVNULL)
+    while process.poll() is None:
+        with suppress(psutil.NoSuchProcess):
+            peak = max(peak, process.memory_info().rss)
+        time.sleep(0.02)
+    if process.returncode:
+        raise SystemExit(f"{command} failed.")
+    return time.perf_counter() - start, peak

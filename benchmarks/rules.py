@@ -1,0 +1,103 @@
+"""Leakage and utility of both rules and of the scrubber, on real text. Means over three splits."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from corpora import CORPORA, chicago, columns, halves, teaching
+from harness import at_least, at_most, run, show
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.metrics import f1_score
+from sklearn.model_selection import GroupKFold, cross_val_predict
+from sklearn.neural_network import MLPClassifier
+from sklearn.pipeline import Pipeline, make_pipeline
+
+from skfairsum import FairSumTransformer, SentenceCNNClassifier, TextScrubber
+from skfairsum._auc import mean_auc
+from skfairsum.evaluation import audit
+
+SEEDS = (0, 1, 2)
+RULES = {rule: FairSumTransformer(selection=rule, random_state=0) for rule in ("paper", "balanced")}
+
+
+def compare(summarizers: dict[str, Any], table: pd.DataFrame) -> pd.DataFrame:
+    results = []
+    for seed in SEEDS:
+        split = halves(table, seed)
+        report = audit(
+            summarizers, *columns(table), groups=table.subject, split=split, verbose=False
+        )
+        figures = report.to_frame()
+        utility = figures["mae" if "mae" in figures else "macro_f1"]
+        result = figures[["leakage_auc", utility.name, "words_kept", "empty_summaries"]].assign(
+            leakage_removed=1 - (figures.leakage_auc - 0.5) / (figures.leakage_auc["Full"] - 0.5),
+            utility_retained=(utility - utility["Empty"]) / (utility["Full"] - utility["Empty"]),
+            words_kept_gap=report.by_group().words_kept.groupby("setting").agg(np.ptp),
+        )
+        results.append(result)
+    return sum(results) / len(results)
+
+
+def selection(folder: Path) -> None:
+    for name, load in CORPORA.items():
+        print(name)
+        show(means := compare(RULES, load(folder)))
+        gain = means.leakage_removed["balanced"] - means.leakage_removed["paper"]
+        at_least(f"{name}, share removed beyond the paper's rule", gain, 0.15)
+        at_most(f"{name}, gap in words kept", means.words_kept_gap["balanced"], 0.05)
+
+
+def other_attackers(folder: Path) -> None:
+    """On the first split. Each learns from training and from unseen texts; the worst counts."""
+    attackers = {
+        "MLP": make_pipeline(
+            TfidfVectorizer(ngram_range=(1, 2), max_features=10_000, sublinear_tf=True),
+            MLPClassifier((64,), learning_rate_init=0.003, early_stopping=True, random_state=0),
+        ),
+        "sentence CNN": SentenceCNNClassifier(n_iter_no_change=4, random_state=1),
+    }
+    for name, load in CORPORA.items():
+        table = load(folder)
+        train, test = (table.iloc[rows] for rows in halves(table, 0))
+        versions = {"Full": (train.text, test.text)} | {
+            rule: (fairsum.fit_transform(*columns(train)), fairsum.transform(test.text))
+            for rule, fairsum in RULES.items()
+        }
+        codes = table.group.astype("category").cat.codes
+        aucs = pd.DataFrame(index=list(versions), columns=list(attackers), dtype=float)
+        for version, (known, unseen) in versions.items():
+            for kind, attacker in attackers.items():
+                truth, folds = codes[unseen.index], GroupKFold(3).split(unseen, None, test.subject)
+                guesses = (
+                    attacker.fit(known, codes[known.index]).predict_proba(unseen),
+                    cross_val_predict(attacker, unseen, truth, cv=folds, method="predict_proba"),
+                )
+                found = (abs(mean_auc(truth.to_numpy(), guess) - 0.5) for guess in guesses)
+                aucs.loc[version, kind] = 0.5 + max(found)
+        print(name)
+        show(aucs)
+
+
+def scrubber(folder: Path) -> None:
+    modes = {mode: TextScrubber(mode=mode) for mode in ("neutralize", "delete")}
+    both = make_pipeline(TextScrubber(), RULES["balanced"])
+    means = compare(modes | {"neutralize, then balanced": both}, teaching(folder, pronouns=True))
+    show(means[~means.index.str.startswith("Random")])
+
+
+def two_networks(folder: Path) -> None:
+    table, scores = chicago(folder), []
+    pipe = Pipeline([("fairsum", RULES["paper"]), ("clf", SentenceCNNClassifier(random_state=0))])
+    for seed in SEEDS:
+        train, test = (table.iloc[rows] for rows in halves(table, seed))
+        pipe.fit(train.text, train.decision, fairsum__sensitive_features=train.group)
+        scores.append(f1_score(test.decision, pipe.predict(test.text), average="macro"))
+    print("by split:", np.round(scores, 3))
+    at_least("macro-F1 of FairSum and the sentence CNN on Chicago", float(np.mean(scores)), 0.84)
+
+
+if __name__ == "__main__":
+    run(__doc__, selection, other_attackers, scrubber, two_networks)
