@@ -21,6 +21,11 @@ def test_a_summary_is_its_texts_kept_sentences(fitted_rules, text):
         assert [summary[a:b] for a, b in Splitter()(summary)] == list(table.sentence[table.kept])
 
 
+def test_scores_do_not_depend_on_the_batch_to_the_last_bit(fairsum, unseen):
+    alone = pd.concat([fairsum.explain([text]).to_frame() for text in unseen])
+    np.testing.assert_array_equal(fairsum.explain(unseen).to_frame().score, alone.score)
+
+
 def test_alpha_0_keeps_all_and_more_drops_more(fairsum, unseen):
     assert list(fairsum.set_params(alpha=0).transform(unseen)) == list(unseen)
     kept = [

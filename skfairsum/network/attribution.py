@@ -94,8 +94,8 @@ class _Path:
         self.bins *= n_filters
         self.bins += np.arange(n_filters)
 
-        self.peak = layout.max(windows.total)
-        self.winners = np.flatnonzero(windows.total == self.peak[layout.owner])
+        self.peak_step = self._switching_step(windows.peak)
+        self.winners = np.flatnonzero(windows.total == windows.peak[layout.owner])
         window, column = np.divmod(self.winners, n_filters)
         self.winner_cells = layout.owner[window] * n_filters + column
         # Repeated sentences tie for the maximum, and share its gradient evenly.
@@ -123,7 +123,7 @@ class _Path:
         so_far = np.tri(len(steps), len(steps) + 1, dtype=np.float32)
         mean = (so_far * steps) @ sums
         mean += (so_far @ counts) * self.bias
-        peak = steps * self.peak[:, None]
+        peak = steps * self.windows.peak[:, None]
         peak += self.bias
         return mean, np.maximum(peak, 0, out=peak)
 
@@ -131,16 +131,14 @@ class _Path:
         self, remaining: np.ndarray, mean_kernel: np.ndarray, max_kernel: np.ndarray
     ) -> np.ndarray:
         """The path's mean gradient at each window's input to its ReLU."""
-        through_mean = self._while_on(remaining * self.share, mean_kernel)
-        gradient = through_mean.take(self.bins, mode="clip")
-        through_max = self._while_on(remaining, max_kernel)
-        gradient.ravel()[self.winners] += (
-            through_max.take(self.bins.take(self.winners)) / self.ties
-        ).astype(np.float32)
-        return gradient
+        # For each bin, the mean pool's gradient summed over the steps at which the ReLU is on.
+        by_bin = (remaining * self.share) @ np.ascontiguousarray(mean_kernel.T * self.mirror)
+        by_bin -= by_bin[:, :1] * self.starts_on
+        gradient = by_bin.take(self.bins, mode="clip")
 
-    def _while_on(self, remaining: np.ndarray, kernel: np.ndarray) -> np.ndarray:
-        """For each bin, a pool's gradient summed over the steps at which the ReLU is on."""
-        table = remaining @ np.ascontiguousarray(kernel.T * self.mirror)
-        table -= table[:, :1] * self.starts_on
-        return table
+        # The max pool needs that only at the step where its winner switches.
+        while_on = remaining[np.arange(len(remaining))[:, None], self.peak_step]
+        while_on -= remaining[:, :1] * self.starts_on[:, None]
+        by_peak = np.einsum("tfh,fh->tf", while_on, max_kernel) * self.mirror
+        gradient.ravel()[self.winners] += by_peak.take(self.winner_cells) / self.ties
+        return gradient

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -12,7 +13,6 @@ from skfairsum._runtime import thread_map
 from skfairsum.encoders._vectors import Vectors
 
 _SENTENCES_PER_BLOCK = 1536
-_TILE = 96
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,8 +31,8 @@ class Head:
     output_bias: np.ndarray
 
     def __call__(self, pooled: np.ndarray) -> np.ndarray:
-        hidden = np.maximum(tiled_matmul(pooled, self.hidden_kernel) + self.hidden_bias, 0)
-        return tiled_matmul(hidden, self.output_kernel) + self.output_bias
+        hidden = np.maximum(row_by_row(pooled, self.hidden_kernel) + self.hidden_bias, 0)
+        return row_by_row(hidden, self.output_kernel) + self.output_bias
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,6 +55,7 @@ class Windows:
     members: np.ndarray  # (window, n_windows): the sentence at each place
     parts: np.ndarray  # (window, n_windows, n_filters): what that sentence adds
     total: np.ndarray  # (n_windows, n_filters)
+    peak: np.ndarray  # the largest total of each text and filter
 
 
 def window_members(layout: Ragged, size: int) -> tuple[Ragged, np.ndarray]:
@@ -69,27 +70,38 @@ def window_members(layout: Ragged, size: int) -> tuple[Ragged, np.ndarray]:
 
 
 def convolve(vectors: Vectors, network: Network) -> list[Windows]:
-    # Projecting each distinct sentence once also makes repeated windows tie exactly.
-    distinct, rows = np.unique(vectors.rows, return_inverse=True)
-    rows = np.append(rows, len(distinct))
-    table = np.zeros((-(-(len(distinct) + 1) // _TILE) * _TILE, network.n_dimensions), np.float32)
-    table[: len(distinct)] = vectors.table[distinct]
+    kernels = [kernel for convolution in network.convolutions for kernel in convolution.kernel]
+    projected = _project(vectors, np.hstack(kernels)).reshape(-1, kernels[0].shape[1])
+    # A repeated sentence takes its first projection, so that repeated windows tie exactly.
+    keys = vectors.layout.owner * len(vectors.table) + vectors.rows
+    _, first, copy_of = np.unique(keys, return_index=True, return_inverse=True)
+    rows = np.append(first[copy_of], len(keys)) * len(kernels)
     found = []
     for convolution in network.convolutions:
-        size, _, n_filters = convolution.kernel.shape
+        size = len(convolution.kernel)
         layout, members = window_members(vectors.layout, size)
-        parts = np.empty((*members.shape, n_filters), np.float32)
-        for kernel, sentences, part in zip(convolution.kernel, members, parts, strict=True):
-            tiled_matmul(table, kernel).take(rows[sentences], axis=0, out=part, mode="clip")
-        found.append(Windows(layout, members, parts, parts.sum(axis=0)))
+        parts = projected.take(rows[members] + np.arange(size)[:, None], axis=0)
+        total = parts.sum(axis=0)
+        found.append(Windows(layout, members, parts, total, layout.max(total)))
+        rows += size
     return found
+
+
+def _project(vectors: Vectors, kernel: np.ndarray) -> np.ndarray:
+    """Each sentence times `kernel`, and a last row of zeros. Text by text: see `row_by_row`."""
+    sentences = vectors.table[vectors.rows]
+    projected = np.empty((len(sentences) + 1, kernel.shape[1]), np.float32)
+    projected[-1] = 0
+    for start, end in pairwise(vectors.layout.offsets.tolist()):
+        np.matmul(sentences[start:end], kernel, out=projected[start:end])
+    return projected
 
 
 def pool(windows: list[Windows], network: Network) -> np.ndarray:
     pooled = []
     for window, convolution in zip(windows, network.convolutions, strict=True):
         active = np.maximum(window.total + convolution.bias, 0)
-        pooled += [window.layout.mean(active), window.layout.max(active)]
+        pooled += [window.layout.mean(active), np.maximum(window.peak + convolution.bias, 0)]
     return np.hstack(pooled, dtype=np.float32)
 
 
@@ -109,13 +121,10 @@ def in_blocks(
     return np.concatenate(thread_map(lambda at: function(vectors.take(texts[at])), blocks, n_jobs))
 
 
-def tiled_matmul(left: np.ndarray, right: np.ndarray) -> np.ndarray:
-    """`left @ right` in products of one fixed shape.
+def row_by_row(left: np.ndarray, right: np.ndarray) -> np.ndarray:
+    """`left @ right`, with a product for each row.
 
-    BLAS rounds differently for different shapes, which would let a text's neighbours move its
+    BLAS rounds a row by its place in the matrix, which would let a text's neighbours move its
     scores in the last digits.
     """
-    n_rows, n_columns = left.shape
-    if n_rows % _TILE:
-        left = np.vstack([left, np.zeros((-n_rows % _TILE, n_columns), left.dtype)])
-    return (left.reshape(-1, _TILE, n_columns) @ right).reshape(-1, right.shape[1])[:n_rows]
+    return (left[:, None] @ right)[:, 0]

@@ -16,7 +16,7 @@ from scipy import sparse
 from skfairsum._ragged import Ragged
 from skfairsum._runtime import serial_blas
 from skfairsum.network.training import Target
-from skfairsum.network.weights import tiled_matmul
+from skfairsum.network.weights import row_by_row
 from skfairsum.selection.features import Features
 
 GROUP_PENALTY = 1.0
@@ -82,7 +82,7 @@ class Design:
         """Each sentence's evidence under some probes. The last row of `weights` is the offset."""
         vectors, n_phrases = self.features.vectors, len(self.phrases)
         with serial_blas:
-            from_vectors = tiled_matmul(vectors.table, weights[n_phrases:-1])[vectors.rows]
+            from_vectors = row_by_row(vectors.table, weights[n_phrases:-1])[vectors.rows]
         return self.tfidf @ weights[:n_phrases] + from_vectors + weights[-1]
 
     def fit(self, targets: np.ndarray, keep: np.ndarray, penalty: float) -> np.ndarray:
