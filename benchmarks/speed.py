@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from copy import copy
 from functools import cache, partial
 from pathlib import Path
 from typing import Any
@@ -82,6 +83,14 @@ def scaling(folder: Path) -> None:
     at_most("working memory for ten times the texts", large / small, 1.5)
 
 
+def worker_processes(folder: Path) -> None:
+    texts = list(teaching(folder).text)
+    here, shared = seconds(
+        *(partial(copy(fitted(folder)).set_params(n_jobs=n).transform, texts) for n in (None, 2))
+    )
+    print(f"transform with n_jobs=2, times as fast as without: {here / shared:.2f}")
+
+
 def fit_memory(folder: Path) -> None:
     table = teaching(folder)
     n_sentences = len(fitted(folder).explain(table.text).to_frame())
@@ -118,4 +127,4 @@ def audit_time(folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    run(__doc__, against_keras, scaling, fit_memory, balanced_rule, audit_time)
+    run(__doc__, against_keras, scaling, worker_processes, fit_memory, balanced_rule, audit_time)

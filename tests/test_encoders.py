@@ -9,11 +9,18 @@ import pytest
 
 from skfairsum import FairSumTransformer
 from skfairsum._runtime import tensorflow
-from skfairsum.encoders import HubEncoder, OnnxEncoder, SentenceEncoder, StaticEncoder
+from skfairsum.encoders import (
+    HubEncoder,
+    OnnxEncoder,
+    SentenceEncoder,
+    StaticEncoder,
+    _base,
+    _static,
+)
 from tests.helpers import QUICK, HashingEncoder, run_python
 from tests.loopback import Reply
 
-SENTENCES = ["Mice were seen in the kitchen.", "Rats live near the stove.", "The exam was long."]
+SENTENCES = ["The kitchen floor was dirty.", "Clean the greasy tiles.", "The exam was long."]
 
 
 @pytest.fixture(scope="module")
@@ -43,18 +50,20 @@ def saved_model(tmp_path_factory):
 
 
 def check_understands(encoder):
-    mice, rats, exam = vectors = encoder.encode(SENTENCES)
+    floor, tiles, exam = vectors = encoder.encode(SENTENCES)
     np.testing.assert_allclose(np.linalg.norm(vectors, axis=1), 1, atol=1e-5)
-    assert mice @ rats > mice @ exam + 0.1
+    assert floor @ tiles > floor @ exam + 0.1
     among_others = encoder.encode(["word " * 2000, "\ud800 🙂", "", SENTENCES[0]])
-    np.testing.assert_allclose(among_others[-1], mice, atol=1e-6)
+    np.testing.assert_allclose(among_others[-1], floor, atol=1e-6)
     assert np.isfinite(among_others).all()
-    assert encoder.encode([]).shape == (0, len(mice))
+    assert encoder.encode([]).shape == (0, len(floor))
     assert len(pickle.dumps(encoder)) < 300
 
 
 def test_static():
     check_understands(StaticEncoder())
+    car, shop = StaticEncoder().encode(["I went to the car", "I went to the pawn shop"])
+    assert car @ shop == pytest.approx(0.0664, abs=1e-4)  # as wordllama's own README has it
 
 
 def test_minilm(minilm):
@@ -134,3 +143,11 @@ def test_a_faulty_encoder_is_reported(reviews, spoil, message):
 
     with pytest.raises(ValueError, match=message):
         FairSumTransformer(encoder=Faulty()).fit(*reviews)
+
+
+def test_splitting_words_first_changes_no_static_token():
+    sentences = ["the floor's 2nd-rate (really!)", "naïve café 😀", "地板很干净。 ok", "a | b - c"]
+    files = StaticEncoder()._files()
+    tokenizers = (_static._load(*files)[0], _base.load_tokenizer(files[0]))
+    ours, plain = ([tokenizer.encode(s).ids for s in sentences] for tokenizer in tokenizers)
+    assert ours == plain

@@ -54,9 +54,7 @@ class FileEncoder(ABC):
             raise TypeError("encode takes a list of sentences, not one string: pass [sentence].")
         if len(sentences) == 0:
             return self._encode(["."])[:0]
-        # Line wraps carry no meaning, and native tokenizers reject lone surrogates.
-        tidy = [" ".join(sentence.split()) for sentence in sentences]
-        return self._encode([s if s.isascii() else _SURROGATE.sub("\ufffd", s) for s in tidy])
+        return self._encode([*map(_tidy, sentences)])
 
     def _fingerprint(self) -> str:
         """Changes with the model's content, not with where it lies."""
@@ -67,6 +65,13 @@ class FileEncoder(ABC):
 
     @abstractmethod
     def _files(self) -> list[Path]: ...
+
+
+def _tidy(sentence: str) -> str:
+    """Line wraps carry no meaning, and native tokenizers reject lone surrogates."""
+    if sentence.isprintable() and "  " not in sentence:
+        return sentence.strip()
+    return _SURROGATE.sub("\ufffd", " ".join(sentence.split()))
 
 
 Stamped = tuple[Path, int, int]
@@ -87,13 +92,13 @@ def _digest(files: tuple[Stamped, ...]) -> str:
     return digest.hexdigest()
 
 
-def load_tokenizer(path: Path, max_tokens: int | None = None) -> Any:
+def load_tokenizer(path: Path, max_tokens: int | None = None, **changes: Any) -> Any:
     """A tokenizer that never pads, under tokenizers 0.x and 1.x alike."""
     import json
 
     from tokenizers import Tokenizer
 
-    settings = json.loads(path.read_text(encoding="utf-8"))
+    settings = json.loads(path.read_text(encoding="utf-8")) | changes
     settings["padding"] = None
     settings["truncation"] = max_tokens and {
         "direction": "Right",

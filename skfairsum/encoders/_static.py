@@ -11,7 +11,17 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from skfairsum._runtime import thread_map
 from skfairsum.encoders._base import FileEncoder, load_tokenizer, unit_length
+
+# No token spans two words, so this changes no result, and lets the tokenizer cache words.
+_BY_WORD = {
+    "type": "Split",
+    "pattern": {"String": "▁"},
+    "behavior": "MergedWithNext",
+    "invert": False,
+}
+_SENTENCES_PER_BLOCK = 512
 
 
 @dataclass(frozen=True)
@@ -41,7 +51,9 @@ class StaticEncoder(FileEncoder):
             (np.ones(len(tokens), np.float32), np.array(tokens, np.int32), offsets),
             shape=(len(sentences), len(table)),
         )
-        return unit_length(bags @ table)
+        starts = range(0, len(sentences), _SENTENCES_PER_BLOCK)
+        blocks = [bags[start : start + _SENTENCES_PER_BLOCK] for start in starts]
+        return np.vstack(thread_map(lambda block: unit_length(block @ table), blocks, None))
 
     def _files(self) -> list[Path]:
         # Never imported: that would reconfigure logging, and its loader goes online.
@@ -62,4 +74,4 @@ def _load(tokenizer_file: Path, table_file: Path) -> tuple[Any, np.ndarray]:
     from safetensors.numpy import load_file
 
     (table,) = load_file(table_file).values()
-    return load_tokenizer(tokenizer_file), table.astype(np.float32)
+    return load_tokenizer(tokenizer_file, pre_tokenizer=_BY_WORD), table.astype(np.float32)

@@ -146,27 +146,32 @@ def _is_wrap(above: str, below: str, opens_paragraph: bool, capitals_run_on: boo
 
 def _split_block(block: str, language: str) -> list[Span]:
     masked = _HIDDEN.sub(" ", _LOWER_CASE_START.sub(_capitalize, block))
-    cuts = [0]
+    spans, last = [], 0
     found = [piece["start_index"] for piece in sentencex.get_sentence_boundaries(language, masked)]
     for cut, following in pairwise([*found[1:], len(block)]):
         if block[cut - 1] != " ":
             cut = _before_opening_marks(block, cut)
-        last = cuts[-1]
         if cut - last < 12 and _ENUMERATOR.fullmatch(block[last:cut].strip()):
             continue
         has_words = (
             cut < following and block[cut].isalnum() and last < cut and block[last].isalnum()
         )
         if has_words or (_WORD.search(block, cut, following) and _WORD.search(block, last, cut)):
-            cuts.append(cut)
+            if has_words and cut - last <= MAX_SENTENCE_LENGTH:  # the usual case, done quickly
+                spans.append((last, last + len(block[last:cut].rstrip())))
+            else:
+                spans += _capped(block, last, cut)
+            last = cut
+    return spans + _capped(block, last, len(block))
+
+
+def _capped(block: str, start: int, end: int) -> list[Span]:
     spans = []
-    for start, end in pairwise([*cuts, len(block)]):
-        while end - start > MAX_SENTENCE_LENGTH:
-            cut = _best_cut(block, start, start + MAX_SENTENCE_LENGTH, (". ", "; ", ", ", " "))
-            spans += _trimmed(block, start, cut)
-            start = cut
-        spans += _trimmed(block, start, end)
-    return spans
+    while end - start > MAX_SENTENCE_LENGTH:
+        cut = _best_cut(block, start, start + MAX_SENTENCE_LENGTH, (". ", "; ", ", ", " "))
+        spans += _trimmed(block, start, cut)
+        start = cut
+    return spans + _trimmed(block, start, end)
 
 
 def _capitalize(match: re.Match[str]) -> str:
