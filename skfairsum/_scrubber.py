@@ -45,7 +45,7 @@ class TextScrubber(TextOutputMixin, TransformerMixin, TextEstimator, auto_wrap_o
     --------
     >>> from skfairsum import TextScrubber
     >>> TextScrubber().fit_transform(["Mrs. Doe is a kind lady. Her notes help; ask her for them."])
-    array(['This person is a kind person. Their notes help; ask them for them.'], dtype=object)
+    array(['This person is kind. Their notes help; ask them for them.'], dtype=object)
     """
 
     _output_name = "text"

@@ -29,6 +29,12 @@ def scrub(text, **parameters):
         ("It is an uncle thing.", "It is a relative thing.", "It is a thing."),
         ("I like Mr. [NAME]'s talks.", "I like this person's talks.", "I like talks."),
         ("Bring his or her card.", "Bring their card.", "Bring card."),
+        (
+            "He is a very nice guy and fair.",
+            "This person is very nice and fair.",
+            "Is very nice and fair.",
+        ),
+        ("Great guy, but slow. A kind lady!", "Great, but slow. Kind!", "Great, but slow. Kind!"),
     ],
 )
 def test_both_modes(text, neutral, deleted):
@@ -47,12 +53,26 @@ def test_innocent_words_stay(text):
     assert scrub(text) == text
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Kim is a family man.",
+        "I met a nice man.",
+        "Kim is a nice man who helps.",
+        "A nice man and a dog came in.",
+        "An angry man, Kim, opened the door.",
+    ],
+)
+def test_a_noun_that_its_sentence_needs_is_replaced(text):
+    assert scrub(text) == text.replace(" man", " person")
+
+
 TWINS = [
     *[("He", "She"), ("he's", "she's"), ("his notes", "her notes"), ("ask him for", "ask her for")],
     *[("ask him.", "ask her."), ("himself", "herself"), ("Mr. Doe", "Mrs. Roe"), ("guy", "lady")],
     *[("a father", "a mother"), ("an uncle", "an aunt"), ("HIS EXAMS", "HER EXAMS")],
     *[("it is his.", "it is hers."), ("a waiter", "a waitress"), ("an actor", "an actress")],
-    *[(word, word) for word in ("is kind", "and", "today.", "Really,", "\n")],
+    *[(word, word) for word in ("is kind", "is a nice", "and", "today.", "Really,", "\n")],
 ]
 
 

@@ -73,3 +73,12 @@ BEFORE_A_COMMON_NOUN = _words(
     """a an the this my our best worst great good bad awesome amazing excellent favorite favourite
     nice terrible horrible wonderful fantastic awful easy tough"""
 )
+# "Is a very nice guy" says no more than "is very nice"; "is a family man" does.
+TRAITS = _words(
+    """nice great good cool funny smart sweet kind friendly awesome amazing wonderful excellent
+    fantastic brilliant intelligent interesting hilarious helpful caring lovely pleasant decent fair
+    honest polite reasonable fun knowledgeable patient generous gentle quiet calm strange weird odd
+    rude mean arrogant angry difficult terrible horrible awful bad boring lazy"""
+)
+BESIDE_A_TRAIT = _words("very really super pretty extremely incredibly genuinely truly and")
+COPULAS = _words("is was seems 's he's she's hes shes")

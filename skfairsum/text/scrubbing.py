@@ -15,6 +15,9 @@ from skfairsum.text import gendered
 
 _TOKEN = re.compile(r"(?:\[[A-Z]+\]|\w+)(?:['’]\w+)?")  # "[NAME]" is a name that someone masked
 _SENTENCE_START = re.compile(r"(?:^|[.!?\n|][\"')\]”’]*\s*)[\s\"'(\[“‘*•-]*$")
+_CLAUSE_END = re.compile(
+    r" *(?:[.!?;\r\n]|$)|,? +but\b|(?P<and> +and\b)|(?P<comma>, *(?!who)[a-z])", re.IGNORECASE
+)
 _ARTICLE = re.compile(r"\b(an?)(\s+)$", re.IGNORECASE)
 _NEXT_WORD = re.compile(r"[ \t]+(\w+)")
 _NAME_GAP = re.compile(r"[ \t]*\r?\n?[ \t]*|-")
@@ -94,6 +97,9 @@ class _Reading:
                 continue
             if found := self._name(at) or self._phrase(at) or self._word(at):
                 resume, neutral = found
+                if neutral == "person" and (spare := self._spare_words(at)):
+                    yield from (_Edit(word.start, word.end, "") for word in spare)
+                    continue
                 last = self.tokens[resume - 1]
                 end = last.end + (last.word in ("mr", "mrs", "ms") and self._char(last.end) == ".")
                 neutral = self._cased(neutral + last.ending, token, end) if neutral else ""
@@ -191,10 +197,39 @@ class _Reading:
                 neutral = "their"
         return end, neutral
 
+    def _spare_words(self, at: int) -> list[_Token]:
+        """The article and the noun of "is a nice guy", where the adjectives can stand alone.
+
+        People say "a great guy" far more often than "a great lady", so "a great person" would
+        still point to a man.
+        """
+        tokens, first = self.tokens, at
+        if tokens[at].ending or not (after := _CLAUSE_END.match(self.text, tokens[at].end)):
+            return []
+        if not at or self._gap(at) != " " or tokens[at - 1].word not in gendered.TRAITS:
+            return []
+        while first and self._gap(first) in (" ", ", "):
+            if tokens[first - 1].word not in gendered.TRAITS | gendered.BESIDE_A_TRAIT:
+                break
+            first -= 1
+        has_article = first > 0 and tokens[first - 1].word in ("a", "an")
+        first -= has_article
+        verb = normal(tokens[first - 1].ending or tokens[first - 1].word) if first else ""
+        # "Nice guy, but slow" is a remark; in "A nice guy and a dog came" the noun is the subject.
+        may_be_subject = after["and"] or (after["comma"] and has_article)
+        is_remark = self._opens_sentence(tokens[first]) and not may_be_subject
+        is_spare = is_remark or (has_article and verb in gendered.COPULAS)
+        if not is_spare or any(token.word in self.scrubber.words for token in tokens[first:at]):
+            return []
+        return [*tokens[first : first + has_article], tokens[at]]
+
+    def _opens_sentence(self, token: _Token) -> bool:
+        return bool(_SENTENCE_START.search(self.text, max(token.start - 8, 0), token.start))
+
     def _cased(self, neutral: str, first: _Token, end: int) -> str:
         if first.text.isupper() and self.text[first.start : end].isupper():
             return neutral.upper()
-        opens = _SENTENCE_START.search(self.text, max(first.start - 8, 0), first.start)
+        opens = self._opens_sentence(first)
         return _capitalized(neutral) if opens and first.text[0].isupper() else neutral
 
     def _gap(self, at: int) -> str:
