@@ -64,7 +64,10 @@ def alpha_curves(folder: Path) -> None:
 
 def trade_off(folder: Path) -> None:
     """Utility against leakage for both rules, with the audit's default models."""
-    alphas = {"paper": [0, 0.6, 0.8, 0.9, 1, 1.1], "balanced": [0, 0.05, 0.15, 0.4, 1, 2]}
+    alphas = {
+        "paper": [0, 0.6, 0.9, 1, 1.1, 1.3, 1.6],
+        "balanced": [0, 0.05, 0.15, 0.4, 1, 1.3, 1.6],
+    }
     figure, panels = plt.subplots(1, 2, figsize=(9, 3.8), layout="constrained")
     for axes, (name, load) in zip(panels, CORPORA.items(), strict=True):
         table = load(folder)
@@ -75,7 +78,8 @@ def trade_off(folder: Path) -> None:
             frame = path.to_frame()
             points = frame[["leakage_auc", "mae" if "mae" in frame else "macro_f1"]]
             axes.plot(*points.to_numpy().T, style, label=f"selection={rule!r}")
-            axes.annotate("α = 1", points.loc[1], (0, -14), textcoords="offset points", ha="right")
+            ring = {"s": 170, "facecolors": "none", "edgecolors": "black"}
+            axes.scatter(*points.loc[1], label="alpha=1" if rule == "balanced" else None, **ring)
         axes.annotate("full text", points.loc[0], (0, 7), textcoords="offset points", ha="center")
         axes.axvline(0.5, color="grey", linestyle=":", label="chance")
         axes.margins(0.09, 0.15)

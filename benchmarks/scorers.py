@@ -1,4 +1,4 @@
-"""GridSearchCV over alpha on real text, in each way, against the metrics worked out fold by fold."""
+"""GridSearchCV over alpha on real text, in each way, against each fold's own metrics."""
 
 from __future__ import annotations
 

@@ -94,5 +94,9 @@ class AlphaPathDisplay(_Display):
             axes.set(title=title, xlabel="alpha")
         self.ax_[0].axhline(0.5, color="grey", linestyle=":", label="Chance")
         for axes, (names, _) in zip(self.ax_, panels, strict=True):
-            if names:
+            if len(names) > 2:  # a long legend gets a strip of its own above the lines
+                bottom, top = axes.get_ylim()
+                axes.set_ylim(top=top + 0.35 * (top - bottom))
+                axes.legend(fontsize="x-small", frameon=False, loc="upper center", ncols=2)
+            elif names:
                 axes.legend(fontsize="small", frameon=False)
