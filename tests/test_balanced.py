@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from scipy.special import softmax
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
@@ -40,6 +41,16 @@ def test_four_groups_are_hidden_and_the_decision_is_not(reports):
     summaries = fairsum.transform(texts)
     assert demographic_leakage(summaries, groups).auc < 0.62
     assert accuracy(train, reports[1], summaries, decisions) > 0.9
+
+
+def test_a_faint_leak_in_every_sentence_is_cut_firmly_and_plain_markers_gently(balanced):
+    rng = np.random.default_rng(0)
+    groups, tilt = rng.choice([-1, 1], 400), rng.normal(0, 0.05, 300)
+    words = [rng.choice(300, (20, 8), p=softmax(group * tilt)) for group in groups]
+    texts = ["\n\n".join(" ".join(f"w{n}" for n in row) for row in text) for text in words]
+    fitted = balanced_rule(max_epochs=1).fit(texts, rng.random(400), groups)
+    assert fitted._rule.firmness == 1
+    assert balanced._rule.firmness < 0.5
 
 
 def test_it_can_drop_a_texts_only_sentence(balanced):

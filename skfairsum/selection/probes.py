@@ -87,7 +87,11 @@ class Design:
 
     def fit(self, targets: np.ndarray, keep: np.ndarray, penalty: float) -> np.ndarray:
         """Weights of a probe on the summaries that `keep` makes, as `evidence` takes them."""
-        weights = ridge(*self.summaries(keep), targets, penalty)
+        return self.for_sentences(ridge(*self.summaries(keep), targets, penalty))
+
+    def for_sentences(self, weights: np.ndarray) -> np.ndarray:
+        """Weights for the features of `summaries`, as `evidence` takes them."""
+        weights = weights.copy()
         for_vectors = weights[len(self.phrases) :]
         for_vectors *= self._vector_scale
         return np.vstack([weights, -np.einsum("d,dc->c", self._mean_vector, for_vectors)])

@@ -41,7 +41,7 @@ def fit_balanced(
     spread = max(float(np.sqrt(np.square(telling).mean())), _TINY)
     giveaway = float(np.sqrt(_GIVEAWAY * layout.counts.mean()))
     # Where only a few plain markers leak, the other sentences need not pay for them.
-    rest = signal_in(design, telling < _GENTLE_CUT * spread, group)
+    rest = signal_in(design, group, _GENTLE_CUT)
     firmness = float(np.interp(rest.deviations, [1, 3], [0.1, 1]))
 
     # A giveaway must not set the goal, or a planted one would be made up for by others.
