@@ -23,3 +23,13 @@ sphinx_gallery_conf = {
     "download_all_examples": False,
     "write_computation_times": False,
 }
+
+
+def show_as_text(app, env, node, content):
+    """Inherited docstrings link into scikit-learn's manual, which an offline build lacks."""
+    source = node.source or ""
+    return content if "docstring of sklearn." in source or "<autosummary>" in source else None
+
+
+def setup(app):
+    app.connect("missing-reference", show_as_text)
