@@ -50,5 +50,5 @@ print(search.best_params_)
 results = pd.DataFrame(search.cv_results_).set_index("param_fairsum__alpha")
 scores = results[[f"mean_test_{name}" for name in scoring]].abs()
 scores.columns = ["Macro-F1", "Leakage (AUC)", "Demographic parity gap"]
-scores.plot(style=["o-", "s--", "^:"], xlabel="alpha")
+scores.plot(style=["o-", "s--", "^:"], xlabel="alpha").legend(loc=(0.5, 0.15))
 plt.show()
