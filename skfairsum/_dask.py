@@ -27,8 +27,9 @@ def transform_lazily(transformer: Any, X: Any) -> Any:
     frozen = copy.copy(transformer).set_params(n_jobs=1, verbose=False)
     # As a task of its own, the model travels once to each worker, not with each partition.
     model = dask.delayed(frozen, traverse=False)
-    return X.map_partitions(_transform, model, meta=frozen.transform(X._meta))
+    return X.map_partitions(_transform, model, meta=_transform(X._meta, frozen))
 
 
 def _transform(partition: Any, transformer: Any) -> Any:
-    return transformer.transform(partition)
+    # Dask cannot tell the Parquet type of an object column.
+    return transformer.transform(partition).astype("string[python]")
