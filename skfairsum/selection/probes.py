@@ -91,10 +91,10 @@ class Design:
 
     def for_sentences(self, weights: np.ndarray) -> np.ndarray:
         """Weights for the features of `summaries`, as `evidence` takes them."""
-        weights = weights.copy()
-        for_vectors = weights[len(self.phrases) :]
-        for_vectors *= self._vector_scale
-        return np.vstack([weights, -np.einsum("d,dc->c", self._mean_vector, for_vectors)])
+        for_phrases, for_vectors = np.vsplit(weights, [len(self.phrases)])
+        for_vectors = for_vectors * self._vector_scale
+        offset = -np.einsum("d,dc->c", self._mean_vector, for_vectors)
+        return np.vstack([for_phrases, for_vectors, offset])
 
     def summaries(self, keep: np.ndarray) -> tuple[Any, np.ndarray]:
         """The features of each text's summary: its phrases, and its centred vectors."""

@@ -80,5 +80,7 @@ TRAITS = _words(
     honest polite reasonable fun knowledgeable patient generous gentle quiet calm strange weird odd
     rude mean arrogant angry difficult terrible horrible awful bad boring lazy"""
 )
-BESIDE_A_TRAIT = _words("very really super pretty extremely incredibly genuinely truly and")
+IN_A_LIST_OF_TRAITS = TRAITS | _words(
+    "very really super pretty extremely incredibly genuinely truly and"
+)
 COPULAS = _words("is was seems 's he's she's hes shes")

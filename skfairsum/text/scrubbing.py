@@ -209,7 +209,7 @@ class _Reading:
         if not at or self._gap(at) != " " or tokens[at - 1].word not in gendered.TRAITS:
             return []
         while first and self._gap(first) in (" ", ", "):
-            if tokens[first - 1].word not in gendered.TRAITS | gendered.BESIDE_A_TRAIT:
+            if tokens[first - 1].word not in gendered.IN_A_LIST_OF_TRAITS:
                 break
             first -= 1
         has_article = first > 0 and tokens[first - 1].word in ("a", "an")
