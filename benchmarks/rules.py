@@ -16,7 +16,7 @@ from sklearn.neural_network import MLPClassifier
 from sklearn.pipeline import Pipeline, make_pipeline
 
 from skfairsum import FairSumTransformer, SentenceCNNClassifier, TextScrubber
-from skfairsum._auc import mean_auc
+from skfairsum._core.auc import mean_auc
 from skfairsum.evaluation import audit
 
 SEEDS = (0, 1, 2)

@@ -59,7 +59,7 @@ def keras_attribution(network: Network) -> Callable[[Vectors], np.ndarray]:
 
 def against_keras(folder: Path) -> None:
     fairsum, texts = fitted(folder), list(teaching(folder).text)
-    vectors, baseline = fairsum._corpus(texts).vectors, keras_attribution(fairsum.network_)
+    vectors, baseline = fairsum._corpus(fairsum._texts(texts)).vectors, keras_attribution(fairsum.network_)
     sample = vectors.take(np.arange(0, len(texts), 16))  # Keras would take minutes for all
     ours = partial(attribute, fairsum.network_, target="logit", n_steps=N_STEPS)
     at_most("largest difference", np.abs(baseline(sample) - ours(sample)).max(), 1e-4)

@@ -7,12 +7,12 @@ from types import ModuleType
 # Not from typing: importing that would be a visible part of `skfairsum --help`.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from skfairsum._explanation import Explanation
     from skfairsum._predictors import SentenceCNNClassifier, SentenceCNNRegressor
     from skfairsum._scrubber import TextScrubber
     from skfairsum._transformer import FairSumTransformer
+    from skfairsum.review.explanation import Explanation
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "Explanation",
     "FairSumTransformer",
@@ -22,7 +22,7 @@ __all__ = [
 ]
 
 _HOMES = {
-    "Explanation": "_explanation",
+    "Explanation": "review.explanation",
     "FairSumTransformer": "_transformer",
     "SentenceCNNClassifier": "_predictors",
     "SentenceCNNRegressor": "_predictors",

@@ -13,14 +13,14 @@ from sklearn.utils import Tags, check_random_state
 from sklearn.utils.parallel import Parallel, delayed
 from sklearn.utils.validation import check_is_fitted
 
-from skfairsum._cache import Cache, UnhashableError
-from skfairsum._corpus import Corpus
-from skfairsum._ragged import runs
-from skfairsum._runtime import progress
-from skfairsum._validation import check_integer, check_real
+from skfairsum._core.cache import Cache, UnhashableError
+from skfairsum._core.ragged import runs
+from skfairsum._core.runtime import progress
+from skfairsum._core.targets import Target
+from skfairsum._core.validation import check_integer, check_real, check_texts
 from skfairsum.encoders._vectors import resolve_encoder
-from skfairsum.network.training import Settings, Target, train
-from skfairsum.text.policy import Rule
+from skfairsum.network.training import Settings, train
+from skfairsum.selection.corpus import Corpus, Stages, Texts
 from skfairsum.text.splitting import Splitter
 
 Result = TypeVar("Result")
@@ -126,6 +126,8 @@ class TextOutputMixin:
 
 
 class SentenceCNNBase(TextEstimator):
+    network_: Any
+
     def __init__(
         self,
         *,
@@ -196,8 +198,15 @@ class SentenceCNNBase(TextEstimator):
             raise ValueError(f'language must be a code such as "en"; got {self.language!r}.')
         return Splitter(self.language, self.splitter)
 
-    def _policy(self) -> list[Rule]:
-        return []
+    def _stages(self, encoder: Any, n_dimensions: int | None) -> Stages:
+        return Stages(self._splitter(), encoder, Cache(self.memory), n_dimensions=n_dimensions)
+
+    def _texts(self, X: Any) -> Texts:
+        texts = check_texts(X, self.text_column)
+        return Texts(texts, [""] * len(texts))
+
+    def _n_dimensions(self) -> int | None:
+        return self.network_.n_dimensions
 
     def _n_workers(self) -> int:
         if self.n_jobs is None:
@@ -206,15 +215,14 @@ class SentenceCNNBase(TextEstimator):
             raise ValueError(f"n_jobs must be None, -1 or a number of cores; got {self.n_jobs!r}.")
         return effective_n_jobs(self.n_jobs)
 
-    def _training_corpus(self, texts: list[str]) -> Corpus:
+    def _training_corpus(self, texts: Texts) -> Corpus:
         self._settings()  # a bad parameter should fail before the slow work
         n_threads = None if self.n_jobs is None else self._n_workers()
-        stages = (self._splitter(), self._policy(), resolve_encoder(self.encoder))
-        return Corpus(texts, *stages, None, Cache(self.memory), n_threads, self.verbose)
+        stages = self._stages(resolve_encoder(self.encoder), None)
+        return Corpus(texts, stages, n_threads, self.verbose)
 
-    def _corpus(self, texts: list[str], n_threads: int | None = None) -> Corpus:
-        stages = (self._splitter(), self._policy(), self.encoder_)
-        return Corpus(texts, *stages, self.network_.n_dimensions, Cache(self.memory), n_threads, 0)
+    def _corpus(self, texts: Texts, n_threads: int | None = None) -> Corpus:
+        return Corpus(texts, self._stages(self.encoder_, self._n_dimensions()), n_threads)
 
     def _train(self, corpus: Corpus, rows: np.ndarray, targets: Sequence[Target]) -> None:
         """Fit `network_` to the texts numbered `rows`."""
@@ -234,11 +242,11 @@ class SentenceCNNBase(TextEstimator):
             key,
             lambda: train(corpus.vectors.take(rows), targets, settings, seed, self.verbose),
         )
-        self.encoder_ = corpus.encoder
+        self.encoder_ = corpus.stages.encoder
 
-    def _in_chunks(self, work: Callable[[Corpus], Result], texts: list[str]) -> Iterator[Result]:
+    def _in_chunks(self, work: Callable[[Corpus], Result], texts: Texts) -> Iterator[Result]:
         """`work` on a bounded amount of text at a time, in order."""
-        sizes = np.fromiter(map(len, texts), np.intp, len(texts)) + _TEXT_OVERHEAD
+        sizes = np.fromiter(map(len, texts.strings), np.intp) + _TEXT_OVERHEAD
         chunks = [texts[run] for run in runs(sizes, _CHUNK_CHARACTERS)]
         n_workers = self._n_workers()
         results: Iterable[Result]
@@ -248,7 +256,7 @@ class SentenceCNNBase(TextEstimator):
         else:
             n_threads = None if self.n_jobs is None else n_workers
             results = (work(self._corpus(chunk, n_threads)) for chunk in chunks)
-        with progress("Reading", len(texts), "texts", self.verbose) as bar:
+        with progress("Reading", len(sizes), "texts", self.verbose) as bar:
             for result, chunk in zip(results, chunks, strict=True):
-                bar.update(len(chunk))
+                bar.update(len(chunk.strings))
                 yield result

@@ -10,17 +10,10 @@ from sklearn.base import ClassifierMixin, RegressorMixin
 from sklearn.utils.validation import check_is_fitted
 
 from skfairsum._base import SentenceCNNBase, with_shared_parameters
-from skfairsum._corpus import Corpus
-from skfairsum._validation import (
-    Decisions,
-    Labels,
-    check_decisions,
-    check_enough_texts,
-    check_texts,
-    check_weights,
-)
-from skfairsum.network.training import Target
+from skfairsum._core.targets import Decisions, Labels, Target, check_decisions, check_enough_texts
+from skfairsum._core.validation import check_weights
 from skfairsum.network.weights import predict
+from skfairsum.selection.corpus import Corpus
 
 
 class _Predictor(SentenceCNNBase):
@@ -43,9 +36,9 @@ class _Predictor(SentenceCNNBase):
         self
             The fitted estimator.
         """
-        texts = check_texts(X, self.text_column)
-        decisions = check_decisions(y, len(texts), self._task)
-        weights = check_weights(sample_weight, len(texts))
+        texts = self._texts(X)
+        decisions = check_decisions(y, len(texts.strings), self._task)
+        weights = check_weights(sample_weight, len(texts.strings))
         rows = np.flatnonzero(weights)
         check_enough_texts(len(rows))
         decisions, weights = decisions.take(rows), weights[rows]
@@ -58,7 +51,7 @@ class _Predictor(SentenceCNNBase):
 
     def _outputs(self, X: Any) -> np.ndarray:
         check_is_fitted(self)
-        chunks = self._in_chunks(self._chunk_outputs, check_texts(X, self.text_column))
+        chunks = self._in_chunks(self._chunk_outputs, self._texts(X))
         return np.concatenate([np.empty((0, len(self.network_.heads[0].output_bias))), *chunks])
 
     def _chunk_outputs(self, corpus: Corpus) -> np.ndarray:

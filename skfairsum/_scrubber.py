@@ -10,8 +10,8 @@ import pandas as pd
 from sklearn.base import TransformerMixin
 from sklearn.utils import Tags
 
-from skfairsum import _validation as validation
 from skfairsum._base import TextEstimator, TextOutputMixin
+from skfairsum._core import validation
 from skfairsum.text import gendered
 from skfairsum.text.scrubbing import Scrubber, normal
 
@@ -80,8 +80,8 @@ class TextScrubber(TextOutputMixin, TransformerMixin, TextEstimator, auto_wrap_o
         self
             This transformer.
         """
-        self._scrubber()
-        self._names(X, len(validation.check_texts(X, self.text_column, self.name_column)))
+        compiled(self)
+        own_names(self, X, len(validation.check_texts(X, self.text_column, self.name_column)))
         self._columns = list(X.columns) if self._returns_frame(X) else [self._output_name]
         return self
 
@@ -100,7 +100,7 @@ class TextScrubber(TextOutputMixin, TransformerMixin, TextEstimator, auto_wrap_o
             string for each text: a Series for pandas input, else an object array.
         """
         texts = validation.check_texts(X, self.text_column, self.name_column)
-        scrubbed = list(map(self._scrubber(), texts, self._names(X, len(texts))))
+        scrubbed = [r.text for r in map(compiled(self), texts, own_names(self, X, len(texts)))]
         if not self._returns_frame(X):
             return validation.like_input(X, scrubbed, self._output_name)
         if not isinstance(X, pd.DataFrame):  # Polars
@@ -132,22 +132,26 @@ class TextScrubber(TextOutputMixin, TransformerMixin, TextEstimator, auto_wrap_o
     def _returns_frame(self, X: Any) -> bool:
         return self.text_column is not None and validation.is_frame(X)
 
-    def _names(self, X: Any, n_rows: int) -> list[str]:
-        columns = [
-            validation.column(X, name, "name_column").to_list()
-            for name in validation.as_list(self.name_column)
-        ]
-        rows = zip(*columns, strict=True) if columns else [()] * n_rows
-        return [" ".join(part for part in row if isinstance(part, str)) for row in rows]
 
-    def _scrubber(self) -> Scrubber:
-        validation.check_choice("mode", self.mode, ("neutralize", "delete"))
-        titles = gendered.TITLES | gendered.PROFESSIONAL_TITLES
-        words = gendered.NEUTRAL_WORDS if self.words is None else _stand_ins("words", self.words)
-        words = {**words, **_stand_ins("extra_words", self.extra_words)}
-        if self.words is not None:
-            titles = titles.intersection(words)
-        return Scrubber(words, titles, self.mode == "delete")
+def own_names(scrubber: TextScrubber, X: Any, n_rows: int) -> list[str]:
+    """The name of the person whom each text is about, or ""."""
+    columns = [
+        validation.column(X, name, "name_column").to_list()
+        for name in validation.as_list(scrubber.name_column)
+    ]
+    rows = zip(*columns, strict=True) if columns else [()] * n_rows
+    return [" ".join(part for part in row if isinstance(part, str)) for row in rows]
+
+
+def compiled(scrubber: TextScrubber) -> Scrubber:
+    """The function of one text that the parameters stand for."""
+    validation.check_choice("mode", scrubber.mode, ("neutralize", "delete"))
+    titles, given = gendered.TITLES | gendered.PROFESSIONAL_TITLES, scrubber.words
+    words = gendered.NEUTRAL_WORDS if given is None else _stand_ins("words", given)
+    words = {**words, **_stand_ins("extra_words", scrubber.extra_words)}
+    if given is not None:
+        titles = titles.intersection(words)
+    return Scrubber(words, titles, scrubber.mode == "delete")
 
 
 def _stand_ins(parameter: str, words: Any) -> dict[str, str]:

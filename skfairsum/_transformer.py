@@ -4,31 +4,29 @@ from __future__ import annotations
 
 import os
 import warnings
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from copy import copy
+from dataclasses import replace
 from itertools import chain
-from typing import TYPE_CHECKING, Any, ClassVar, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
-import pandas as pd
 from sklearn.base import TransformerMixin
 from sklearn.exceptions import NotFittedError
 from sklearn.utils.validation import check_is_fitted
 
-from skfairsum import _dask, _storage
-from skfairsum import _validation as validation
 from skfairsum._base import SentenceCNNBase, TextOutputMixin, with_shared_parameters
-from skfairsum._corpus import Corpus
-from skfairsum._explanation import Explanation, concatenate, tabulate
-from skfairsum.network.training import Target
-from skfairsum.selection import paper
-from skfairsum.selection.balanced import BalancedRule
-from skfairsum.selection.fates import Fates
-from skfairsum.selection.rounds import fit_balanced
-from skfairsum.selection.signal import GroupSignal, measure_signal
-from skfairsum.text.policy import Rule, compile_policy
-
-if TYPE_CHECKING:
-    from skfairsum._scrubber import TextScrubber
+from skfairsum._core import dask, targets, validation
+from skfairsum._scrubber import TextScrubber, compiled, own_names
+from skfairsum.review.explanation import Explanation, explanation_of
+from skfairsum.selection.corpus import Corpus, Stages, Texts
+from skfairsum.selection.criteria import Criteria
+from skfairsum.selection.cut import Cut
+from skfairsum.selection.paper import PaperRule
+from skfairsum.selection.rule import Request, Rule
+from skfairsum.selection.rules import RULES, name_of
+from skfairsum.selection.training import Training
+from skfairsum.storage import models
 
 _NO_GROUPS = """FairSumTransformer needs each text's group, and got no sensitive_features. Pass it:
   alone:                       fit(X, y, sensitive_features=groups)
@@ -59,12 +57,23 @@ class FairSumTransformer(
     selection : {"paper", "balanced"}, default="paper"
         The published rule, or our own, which leaves less leakage, cuts the groups alike and
         resists poisoning.
+    length : float or int, default=0.5
+        For the faithful rule: the share of words to keep (a float), or a number of words (an
+        int). The other rules ignore it. Changing it needs no refit.
     min_sentences : int, default=0
         Top a shorter summary up with the best of its dropped sentences.
-    always_drop : str, pattern, callable or list of them, default=None
-        Sentences that policy forbids: regular expressions (strings ignore case) to search each
-        sentence for, or functions from a sentence to a bool. Such sentences are left out of
+    always_keep : str, pattern, callable, Topic or list of them, default=None
+        Sentences that must stay, in the form of ``always_drop``. This outranks ``always_drop``
+        and ``length``.
+    always_drop : str, pattern, callable, Topic or list of them, default=None
+        Sentences that must go: regular expressions (strings ignore case) to search each sentence
+        for, functions from a sentence to a bool, or topics. Such sentences are left out of
         training and of every summary, whatever ``min_sentences`` is.
+    scrubber : TextScrubber, default=None
+        Scrubs each text first. Summaries then have the scrubbed wording, criteria see both
+        wordings, and ``explain`` points into the user's own.
+    cut_marker : str, default=None
+        What to put where sentences were left out, such as ``"[…]"``.
     attribution : {"logit", "probability"}, default="logit"
         What to attribute: the predicted class's logit less the mean logit, or its probability.
     n_steps : int, default=50
@@ -106,16 +115,19 @@ class FairSumTransformer(
     __metadata_request__fit: ClassVar[dict[str, bool]] = {"sensitive_features": True}
 
     _output_name = "summary"
-    # Set only on a model that `skfairsum fit --scrub` made.
-    _scrubber: TextScrubber | None = None
+    _rule: Rule
 
     def __init__(
         self,
         alpha: float = 1.0,
         *,
         selection: str = "paper",
+        length: float | int = 0.5,
         min_sentences: int = 0,
+        always_keep: Any = None,
         always_drop: Any = None,
+        scrubber: TextScrubber | None = None,
+        cut_marker: str | None = None,
         attribution: str = "logit",
         n_steps: int = 50,
         sensitive_loss_weight: float = 1.0,
@@ -161,7 +173,11 @@ class FairSumTransformer(
         self.alpha = alpha
         self.selection = selection
         self.min_sentences = min_sentences
+        self.length = length
+        self.always_keep = always_keep
         self.always_drop = always_drop
+        self.scrubber = scrubber
+        self.cut_marker = cut_marker
         self.attribution = attribution
         self.n_steps = n_steps
         self.sensitive_loss_weight = sensitive_loss_weight
@@ -223,8 +239,8 @@ class FairSumTransformer(
             text. A Series with the same index for pandas input, else an object array.
         """
         self._check_ready()
-        if _dask.is_collection(X):
-            return _dask.transform_lazily(self, X)
+        if dask.is_collection(X):
+            return dask.transform_lazily(self, X)
         chunks = self._in_chunks(self._summarize, self._texts(X))
         return validation.like_input(X, list(chain.from_iterable(chunks)), self._output_name)
 
@@ -242,8 +258,9 @@ class FairSumTransformer(
             A table through ``to_frame()``, and highlighted text in a notebook.
         """
         self._check_ready()
-        parts = list(self._in_chunks(self._explain, self._texts(X)))
-        return concatenate(parts or [self._explain(self._corpus([]))])
+        texts = self._texts(X)
+        cuts = list(self._in_chunks(self._cut, texts)) or [self._cut(self._corpus(texts))]
+        return explanation_of(cuts)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the fitted model to one file, with no pickle and no training text.
@@ -254,7 +271,20 @@ class FairSumTransformer(
             Where to write; ``.fairsum`` is the usual ending.
         """
         self._check_ready()
-        _storage.save(self, path)
+        parameters = self.get_params(deep=False)
+        parameters["scrubber"] = self.scrubber and self.scrubber.get_params()
+        state = models.State(
+            parameters,
+            self.encoder_,
+            self.network_,
+            self._rule,
+            self.task_,
+            getattr(self, "classes_", None),
+            self.sensitive_groups_,
+            self.group_signal_,
+            self.n_iter_,
+        )
+        models.save(state, path)
 
     @classmethod
     def load(cls, path: str | os.PathLike[str], *, encoder: Any = None) -> Self:
@@ -272,127 +302,146 @@ class FairSumTransformer(
         FairSumTransformer
             The fitted model, which gives the same summaries as the one saved.
         """
-        return _storage.load(cls, path, encoder)
+        return models.load(path, encoder, cls._from_state)
+
+    @classmethod
+    def _from_state(cls, state: models.State) -> Self:
+        scrubber = state.parameters["scrubber"] and TextScrubber(**state.parameters["scrubber"])
+        model = cls(**state.parameters | {"scrubber": scrubber})
+        model.encoder_, model.network_, model._rule = state.encoder, state.network, state.rule
+        model.task_, model.sensitive_groups_ = state.task, state.groups
+        model.group_signal_, model.n_iter_ = state.group_signal, state.n_iter
+        if state.classes is not None:
+            model.classes_ = state.classes
+        model._check_ready()
+        return model
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """Pickles of the first release lack the later parameters, and hid their scrubber."""
+        state = vars(FairSumTransformer()) | state
+        if (hidden := state.pop("_scrubber", None)) is not None:
+            state["scrubber"] = hidden
+        if "_rule" in state and state["_rule"] is None:
+            state["_rule"] = PaperRule()
+        super().__setstate__(state)
 
     def _fit(self, X: Any, y: Any, sensitive_features: Any) -> Corpus:
         self._check_selection()
         group_weight = validation.check_real("sensitive_loss_weight", self.sensitive_loss_weight)
-        _dask.refuse_in_fit(X)
-        texts = validation.check_texts(X, self.text_column, self.sensitive_column)
-        decisions = validation.check_decisions(y, len(texts), self.task)
-        groups = validation.find_groups(X, sensitive_features, self.sensitive_column, len(texts))
+        dask.refuse_in_fit(X)
+        texts = self._texts(X)
+        n_texts = len(texts.strings)
+        decisions = targets.check_decisions(y, n_texts, self.task)
+        groups = targets.find_groups(X, sensitive_features, self.sensitive_column, n_texts)
         if groups is None:
             raise ValueError(_NO_GROUPS)
 
         corpus = self._training_corpus(texts)
         rows = np.flatnonzero(corpus.sentences.layout.counts)
-        validation.check_enough_texts(len(rows))
+        targets.check_enough_texts(len(rows))
         decisions, groups = decisions.take(rows), groups.take(rows)
         decisions.check_varied()
-        validation.check_several_groups(groups)
-        validation.warn_of_small_groups(groups)
+        targets.check_several_groups(groups)
+        targets.warn_of_small_groups(groups)
 
-        decision, group = _targets(decisions, groups, group_weight)
-        self._train(corpus, rows, [decision, group])
-        self._rule = self._fit_rule(corpus, rows, decision, group)
-        signal = corpus.cache.get(
-            "signal",
-            lambda: (corpus.key, rows, group.values),
-            lambda: measure_signal(corpus.features.take(rows), group),
+        training = Training(
+            corpus, rows, *targets.learning_targets(decisions, groups, group_weight)
         )
-        self._scrubber = None
+        rule = RULES[self.selection]
+        if rule.needs_network:
+            self._train(corpus, rows, [training.decision, training.group])
+        else:
+            self.network_, self.n_iter_, self.encoder_ = None, 0, corpus.stages.encoder
+        self._rule = rule.fit(training, self._request())
+        signal = training.remembered("signal", None, lambda: training.fold_probes.signal())
         self.task_, self.sensitive_groups_ = decisions.task, groups.names
         self.group_signal_ = signal.auc
         self.__dict__.pop("classes_", None)
         if not decisions.are_ratings:
-            self.classes_ = validation.Labels.of(decisions.values).names
-        self._warn_of_futile_cuts(signal, corpus.sentences.layout.counts[rows])
-        return corpus
-
-    def _fit_rule(
-        self, corpus: Corpus, rows: np.ndarray, decision: Target, group: Target
-    ) -> BalancedRule | None:
-        if self.selection == "paper":
-            return None
-        utility = self._attributions(corpus)[:, 0]
-        return corpus.cache.get(
-            "balanced rule",
-            lambda: (corpus.key, rows, utility, decision, group),
-            lambda: fit_balanced(corpus.features.take(rows), utility, decision, group),
-        )
-
-    def _warn_of_futile_cuts(self, signal: GroupSignal, n_sentences: np.ndarray) -> None:
+            self.classes_ = targets.Labels.of(decisions.values).names
         if not signal.beats_chance:
             warnings.warn(
                 f"The group looks independent of the text: a probe finds it no better than chance "
-                f"(cross-validated AUC {signal.auc:.2f} on {len(n_sentences)} texts). Cutting such "
+                f"(cross-validated AUC {signal.auc:.2f} on {len(rows)} texts). Cutting such "
                 "texts buys nothing. Use alpha=0, or add texts if these are too few to tell.",
-                stacklevel=4,
+                stacklevel=3,
             )
-        if self.selection == "paper" and np.mean(n_sentences == 1) > 0.5:
-            warnings.warn(
-                "Most texts have only one sentence, and the paper's rule keeps such a text up to "
-                'alpha 1 and empties it beyond. Use selection="balanced", or merge the texts '
-                "about each subject.",
-                stacklevel=4,
-            )
+        return corpus
 
     def _check_selection(self) -> None:
         validation.check_real("alpha", self.alpha)
-        validation.check_choice("selection", self.selection, ("paper", "balanced"))
+        validation.check_choice("selection", self.selection, list(RULES))
+        if RULES[self.selection].takes_length:
+            validation.check_length(self.length)
         validation.check_integer("min_sentences", self.min_sentences, 0)
         validation.check_choice("attribution", self.attribution, ("logit", "probability"))
         validation.check_integer("n_steps", self.n_steps, 1)
+        if not isinstance(self.scrubber, TextScrubber | None):
+            raise ValueError(
+                f"scrubber must be None or a TextScrubber(); got {self.scrubber!r}. Put any other "
+                "transformer before this one in a Pipeline."
+            )
+        if not isinstance(self.cut_marker, str | None):
+            raise ValueError(
+                f'cut_marker must be None or text, such as "[…]"; got {self.cut_marker!r}.'
+            )
 
     def _check_ready(self) -> None:
         check_is_fitted(self, "task_")
         self._check_selection()
-        if self.selection == "balanced" and self._rule is None:
+        self._chosen_rule()
+
+    def _chosen_rule(self) -> Rule:
+        """The fitted rule, or another that needs nothing but the fitted network."""
+        wanted = RULES[self.selection]
+        if isinstance(self._rule, wanted):
+            return self._rule
+        if wanted.ARRAYS or (wanted.needs_network and self.network_ is None):
             raise NotFittedError(
-                'This transformer was fitted with selection="paper". Refit it to use "balanced".'
+                f'This transformer was fitted with selection="{name_of(self._rule)}". Refit it to '
+                f'use "{self.selection}".'
             )
+        return wanted()
 
-    def _policy(self) -> list[Rule]:
-        return compile_policy(self.always_drop)
+    def _texts(self, X: Any) -> Texts:
+        scrubber = self.scrubber or TextScrubber()
+        column = scrubber.text_column if self.text_column is None else self.text_column
+        others = [*map(validation.as_list, (self.sensitive_column, scrubber.name_column))]
+        texts = validation.check_texts(X, column, [*chain(*others)])
+        return Texts(texts, own_names(scrubber, X, len(texts)))
 
-    def _texts(self, X: Any) -> list[str]:
-        texts = validation.check_texts(X, self.text_column, self.sensitive_column)
-        return texts if self._scrubber is None else list(self._scrubber.transform(texts))
+    def _stages(self, encoder: Any, n_dimensions: int | None) -> Stages:
+        return replace(
+            super()._stages(encoder, n_dimensions),
+            scrubber=None if self.scrubber is None else compiled(self.scrubber),
+            criteria=Criteria.of(self.always_keep, self.always_drop),
+        )
 
-    def _attributions(self, corpus: Corpus) -> np.ndarray:
-        return corpus.attributions(self.network_, self.attribution, int(self.n_steps))
+    def _n_dimensions(self) -> int | None:
+        return self._rule.n_dimensions or super()._n_dimensions()
 
-    def _fates(self, corpus: Corpus) -> Fates:
-        attributions, layout = self._attributions(corpus), corpus.sentences.layout
-        if self.selection == "balanced" and self._rule is not None:
-            fates = self._rule.select(corpus.features, attributions[:, 0], self.alpha)
-        else:
-            fates = paper.select(attributions, layout, self.alpha)
-        return fates.topped_up(layout, self.min_sentences).among(corpus.allowed)
+    def _request(self) -> Request:
+        alpha, n_steps = float(self.alpha), int(self.n_steps)
+        return Request(alpha, self.length, self.network_, self.attribution, n_steps)
+
+    def _cut(self, corpus: Corpus) -> Cut:
+        rule, request = self._chosen_rule(), self._request()
+        return Cut.of(corpus, rule, request, self.min_sentences, self.cut_marker)
 
     def _summarize(self, corpus: Corpus) -> list[str]:
-        return corpus.all_sentences.join(self._fates(corpus).kept, corpus.splitter)
-
-    def _explain(self, corpus: Corpus) -> Explanation:
-        fates, sentences = self._fates(corpus), corpus.all_sentences
-        summaries = sentences.join(fates.kept, corpus.splitter)
-        return Explanation(corpus.texts, summaries, tabulate(sentences, fates))
+        return self._cut(corpus).summaries()
 
 
-def _targets(
-    decisions: validation.Decisions, groups: validation.Labels, group_weight: float
-) -> tuple[Target, Target]:
-    """What the two heads learn, with the groups weighted to balance.
+def cuts_of(
+    fairsum: FairSumTransformer, X: Any, changes: Iterable[Mapping[str, Any]] = ({},)
+) -> Iterator[Cut]:
+    """A fitted transformer's cut of `X` under each change of alpha or length in turn.
 
-    Labels are numbered as they first appear, so that renaming them changes no summary.
+    The texts are split, encoded and attributed once, and held in memory together.
     """
-    values, ones = decisions.values, np.ones(len(groups.codes))
-    if decisions.are_ratings:
-        decision = Target((values - values.mean()) / values.std(), 1, ones)
-    else:
-        codes, classes = pd.factorize(values)
-        decision = Target(codes, len(classes), ones)
-    balance = groups.counts.mean() / groups.counts[groups.codes]
-    return decision, Target(
-        pd.factorize(groups.codes)[0], len(groups.names), balance * group_weight
-    )
+    fairsum._check_ready()
+    corpus = fairsum._corpus(fairsum._texts(X))
+    for change in changes:
+        changed = copy(fairsum).set_params(**change)
+        changed._check_selection()
+        yield changed._cut(corpus)

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy.special import softmax
 
-from skfairsum._ragged import Ragged
+from skfairsum._core.ragged import Ragged
 from skfairsum.encoders._vectors import Vectors
 from skfairsum.network.attribution import attribute
 from skfairsum.network.keras_model import Architecture, SentenceCNN, tf

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from skfairsum import FairSumTransformer
-from skfairsum._runtime import tensorflow
+from skfairsum._core.runtime import tensorflow
 from skfairsum.encoders import (
     HubEncoder,
     OnnxEncoder,

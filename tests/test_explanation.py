@@ -2,7 +2,8 @@ def test_the_frame_locates_every_sentence(fairsum, unseen):
     texts = [unseen[0], "", unseen[1]]
     table = fairsum.explain(texts).to_frame()
     assert " ".join(table) == (
-        "document start end sentence utility discrimination score kept reason"
+        "document start end sentence utility discrimination score kept reason "
+        "original part criterion"
     )
     assert set(table.document) == {0, 2}
     assert [texts[r.document][r.start : r.end] for r in table.itertuples()] == list(table.sentence)

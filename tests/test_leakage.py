@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from sklearn.metrics import roc_auc_score
 
-from skfairsum._auc import mean_auc
+from skfairsum._core.auc import mean_auc
 from skfairsum.datasets import make_evaluations
 from skfairsum.metrics import demographic_leakage
 

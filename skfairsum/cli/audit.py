@@ -6,7 +6,6 @@ from argparse import Namespace
 from pathlib import Path
 
 import pandas as pd
-from sklearn.pipeline import make_pipeline
 
 from skfairsum.cli.console import check_outputs, note, on_terminal, say
 from skfairsum.cli.training import build, read_examples
@@ -20,7 +19,7 @@ def run(options: Namespace) -> None:
     if ending not in (".html", ".htm", ".json"):
         raise ValueError(f"The report's name must end in .html or .json; got {options.out}.")
     examples = read_examples(options)
-    scrubber, fairsum = build(options, examples.task)
+    fairsum = build(options, examples.task)
     labels = {label_key(label): label for label in pd.unique(examples.decisions)}
 
     def spelling(given: str | None) -> str | None:
@@ -32,7 +31,7 @@ def run(options: Namespace) -> None:
     if passing is None and not is_ratings:
         note("Name the passing decision with --pos-label to get the gaps between groups too.")
     report = audit(
-        fairsum if scrubber is None else make_pipeline(scrubber, fairsum),
+        fairsum,
         examples.texts,
         examples.decisions,
         examples.groups,

@@ -12,8 +12,8 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
-from skfairsum._files import atomic
-from skfairsum._runtime import progress, require
+from skfairsum._core.files import atomic
+from skfairsum._core.runtime import progress, require
 from skfairsum._transformer import FairSumTransformer
 from skfairsum.cli.console import on_terminal
 from skfairsum.cli.copying import Copier, Tally

@@ -10,8 +10,8 @@ from typing import Any
 
 import pandas as pd
 
+from skfairsum._core.limits import MAX_TEXT_LENGTH
 from skfairsum._transformer import FairSumTransformer
-from skfairsum._validation import MAX_TEXT_LENGTH
 from skfairsum.tables.values import as_text
 from skfairsum.tables.writing import table_writer
 
@@ -90,6 +90,7 @@ class Copier:
     def _record(self, sentences: pd.DataFrame, chunk: pd.DataFrame, first_row: int) -> pd.DataFrame:
         document = sentences.pop("document").to_numpy()
         sentences.insert(0, "row", first_row + document)
+        sentences = sentences[list(_RECORD_TYPES)]
         if self.subject:
             sentences["subject"] = chunk[self.subject].to_numpy()[document]
         return sentences

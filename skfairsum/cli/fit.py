@@ -11,9 +11,7 @@ from skfairsum.cli.training import build, read_examples
 def run(options: Namespace) -> None:
     check_outputs([options.out], [options.file])
     examples = read_examples(options)
-    scrubber, model = build(options, examples.task)
-    texts = examples.texts if scrubber is None else scrubber.transform(examples.texts)
-    model.set_params(verbose=on_terminal()).fit(texts, examples.decisions, examples.groups)
-    model._scrubber = scrubber
+    model = build(options, examples.task)
+    model.set_params(verbose=on_terminal()).fit(examples.texts, examples.decisions, examples.groups)
     model.save(options.out)
     note(f"Wrote {options.out}.")

@@ -9,7 +9,7 @@ from typing import Any
 
 import pandas as pd
 
-from skfairsum._runtime import progress
+from skfairsum._core.runtime import progress
 from skfairsum._transformer import FairSumTransformer
 from skfairsum.cli.console import check_outputs, count, note, on_terminal
 from skfairsum.cli.copying import SUMMARY, Copier, Tally

@@ -9,9 +9,10 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from skfairsum._core.targets import check_groups
+from skfairsum._core.validation import listing
 from skfairsum._scrubber import TextScrubber
 from skfairsum._transformer import FairSumTransformer
-from skfairsum._validation import check_groups, listing
 from skfairsum.cli.console import count, note
 from skfairsum.cli.subjects import merge_texts, subject_numbers
 from skfairsum.tables import values
@@ -27,18 +28,18 @@ class Examples:
     task: str
 
 
-def build(options: Namespace, task: str) -> tuple[TextScrubber | None, FairSumTransformer]:
-    fairsum = FairSumTransformer(
+def build(options: Namespace, task: str) -> FairSumTransformer:
+    return FairSumTransformer(
         options.alpha,
         selection=options.selection,
         min_sentences=options.min_sentences,
         always_drop=options.always_drop,
+        scrubber=TextScrubber() if options.scrub else None,
         task=task,
         encoder=options.encoder,
         language=options.language,
         random_state=options.seed,
     )
-    return TextScrubber() if options.scrub else None, fairsum
 
 
 def read_examples(options: Namespace) -> Examples:

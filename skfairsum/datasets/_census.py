@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from skfairsum._runtime import require
+from skfairsum._core.runtime import require
 
 # Table B03002 of the American Community Survey.
 GROUP_COLUMNS = {

@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 from sklearn.utils import Bunch
 
-from skfairsum._runtime import require
+from skfairsum._core.runtime import require
 from skfairsum.datasets import _census as census
 from skfairsum.datasets._download import Downloader, PathLike
 from skfairsum.datasets._source import keep_usable, read_source

@@ -12,8 +12,8 @@ from http.client import HTTPException
 from pathlib import Path
 from typing import TypeVar
 
-from skfairsum._files import atomic
-from skfairsum._validation import check_integer, check_real
+from skfairsum._core.files import atomic
+from skfairsum._core.validation import check_integer, check_real
 
 Result = TypeVar("Result")
 PathLike = str | os.PathLike[str]

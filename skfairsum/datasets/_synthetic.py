@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from sklearn.utils import check_random_state
 
-from skfairsum._validation import check_integer, check_share
+from skfairsum._core.validation import check_integer, check_share
 from skfairsum.datasets import _phrasebook as phrasebook
 
 Arrays = tuple[np.ndarray, np.ndarray, np.ndarray]

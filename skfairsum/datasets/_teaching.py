@@ -8,8 +8,8 @@ import re
 import pandas as pd
 from sklearn.utils import Bunch
 
+from skfairsum._core.validation import check_choice
 from skfairsum._scrubber import TextScrubber
-from skfairsum._validation import check_choice
 from skfairsum.datasets._download import Downloader, PathLike
 from skfairsum.datasets._source import keep_usable, read_source
 from skfairsum.tables.values import parse_labels, parse_numbers

@@ -56,15 +56,18 @@ class FileEncoder(ABC):
             return self._encode(["."])[:0]
         return self._encode([*map(_tidy, sentences)])
 
-    def _fingerprint(self) -> str:
-        """Changes with the model's content, not with where it lies."""
-        return _digest(tuple(map(stamped, self._files())))
-
     @abstractmethod
     def _encode(self, sentences: list[str]) -> np.ndarray: ...
 
     @abstractmethod
     def _files(self) -> list[Path]: ...
+
+
+def fingerprint(encoder: Any) -> str | None:
+    """Changes with a built-in encoder's content, not with where it lies. None for any other."""
+    if type(encoder) not in FileEncoder.__subclasses__():
+        return None
+    return _digest(tuple(map(stamped, encoder._files())))
 
 
 def _tidy(sentence: str) -> str:

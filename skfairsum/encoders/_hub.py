@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from skfairsum._runtime import require, tensorflow
+from skfairsum._core.runtime import require, tensorflow
 from skfairsum.encoders._base import FileEncoder, Stamped, stamped
 
 _BATCH = 64

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from skfairsum._runtime import require
+from skfairsum._core.runtime import require
 from skfairsum.encoders._base import FileEncoder, Stamped, load_tokenizer, stamped, unit_length
 
 _MAX_TOKENS = 256

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from skfairsum._runtime import thread_map
+from skfairsum._core.runtime import thread_map
 from skfairsum.encoders._base import FileEncoder, load_tokenizer, unit_length
 
 # No token spans two words, so this changes no result, and lets the tokenizer cache words.

@@ -3,15 +3,21 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import joblib
 import numpy as np
 
-from skfairsum._ragged import Ragged
-from skfairsum._runtime import progress
-from skfairsum.encoders import HubEncoder, OnnxEncoder, SentenceEncoder, StaticEncoder
+from skfairsum._core.cache import UnhashableError
+from skfairsum._core.ragged import Ragged
+from skfairsum._core.runtime import progress
+from skfairsum.encoders._base import SentenceEncoder, fingerprint
+from skfairsum.encoders._hub import HubEncoder
+from skfairsum.encoders._onnx import OnnxEncoder
+from skfairsum.encoders._static import StaticEncoder
 from skfairsum.text.sentences import Sentences
 
 _NAMED = {"static": StaticEncoder, "minilm": OnnxEncoder, "use": HubEncoder}
@@ -50,6 +56,18 @@ def resolve_encoder(encoder: Any) -> SentenceEncoder:
         f'Unknown encoder {encoder!r}. Use "static", "minilm", "use", a Hugging Face id such as '
         '"owner/model", a model\'s folder, or an object with an encode(sentences) method.'
     )
+
+
+def encoder_key(encoder: Any, sample: Callable[[], list[str]]) -> Any:
+    """What tells one encoder from another in the cache."""
+    if known := fingerprint(encoder):
+        return type(encoder).__name__, known
+    try:
+        state = joblib.hash(encoder)
+    except Exception as error:  # pickling can raise anything
+        raise UnhashableError from error
+    # A pickle names the class without its code, so a redefined class shows only in its output.
+    return state, np.asarray(encoder.encode(sample()), np.float32)
 
 
 def encode(

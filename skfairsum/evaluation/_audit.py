@@ -10,19 +10,19 @@ from typing import Any
 import numpy as np
 
 from skfairsum import __version__
-from skfairsum._cache import digest
-from skfairsum._composite import steps_of, transform_steps
-from skfairsum._explanation import Explanation
-from skfairsum._ragged import Ragged
-from skfairsum._runtime import progress
-from skfairsum._validation import check_texts, listing
+from skfairsum._core.cache import digest
+from skfairsum._core.ragged import Ragged
+from skfairsum._core.runtime import progress
+from skfairsum._core.validation import check_texts, listing
 from skfairsum.evaluation._data import Dataset, check_dataset
 from skfairsum.evaluation._phrases import dropped_phrases, revealing_phrases
 from skfairsum.evaluation._report import AuditReport, Finding
 from skfairsum.evaluation._trial import Trial, count_words
 from skfairsum.evaluation._verdict import judge
 from skfairsum.metrics._bags import Bags
+from skfairsum.metrics._composite import steps_of, transform_steps
 from skfairsum.metrics._leakage import fixed_seed
+from skfairsum.review.explanation import Explanation
 from skfairsum.text.sentences import Sentences
 from skfairsum.text.splitting import Splitter
 

@@ -11,17 +11,17 @@ import pandas as pd
 from sklearn.base import clone
 from sklearn.utils import _safe_indexing  # documented, despite its name
 
-from skfairsum import _validation as validation
-from skfairsum._composite import fit_steps, steps_of
+from skfairsum._core import targets, validation
 from skfairsum.metrics._attackers import stratified_folds
+from skfairsum.metrics._composite import fit_steps, steps_of
 
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
     X: Any  # as a summarizer wants it: the user's frame, or the texts
     texts: np.ndarray
-    decisions: validation.Decisions
-    protected: validation.Labels
+    decisions: targets.Decisions
+    protected: targets.Labels
     subjects: np.ndarray | None
     train: np.ndarray
     test: np.ndarray
@@ -73,20 +73,18 @@ def check_dataset(
         c for name in ("sensitive_column", "name_column") for c in validation.as_list(setting(name))
     ]
     texts = np.array(validation.check_texts(X, setting("text_column"), others), object)
-    decisions = validation.check_decisions(y, len(texts), task or setting("task") or "auto")
-    protected = validation.find_groups(
-        X, sensitive_features, setting("sensitive_column"), len(texts)
-    )
+    decisions = targets.check_decisions(y, len(texts), task or setting("task") or "auto")
+    protected = targets.find_groups(X, sensitive_features, setting("sensitive_column"), len(texts))
     if protected is None:
         raise ValueError(
             "Each text's group is needed: pass sensitive_features, or give the summarizer a "
             "sensitive_column of X."
         )
-    if len(texts) < (fewest := 4 * validation.MIN_TEXTS):
+    if len(texts) < (fewest := 4 * targets.MIN_TEXTS):
         raise ValueError(f"Too few texts: got {len(texts)}, and a test needs at least {fewest}.")
     decisions.check_varied()
-    validation.check_several_groups(protected)
-    subjects = validation.check_subjects(groups, len(texts))
+    targets.check_several_groups(protected)
+    subjects = targets.check_subjects(groups, len(texts))
     if split is None:
         train, test = stratified_folds(protected.codes, subjects, 2, seed)[0]
     else:

@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from skfairsum._composite import steps_of, transform_steps
-from skfairsum._runtime import progress
-from skfairsum._transformer import FairSumTransformer
-from skfairsum._validation import check_real
+from skfairsum._core.runtime import progress
+from skfairsum._core.validation import check_real
+from skfairsum._transformer import FairSumTransformer, cuts_of
 from skfairsum.evaluation._data import check_dataset
 from skfairsum.evaluation._trial import Trial, tabulate
 from skfairsum.metrics._bags import Bags
+from skfairsum.metrics._composite import steps_of, transform_steps
 from skfairsum.metrics._leakage import fixed_seed
 
 if TYPE_CHECKING:
@@ -84,12 +84,11 @@ def alpha_path(
     with progress("Alpha path", 1 + len(grid), "steps", verbose) as bar:
         fitted, _ = data.fitted_clone(summarizer)
         *before, fairsum = steps_of(fitted)
-        corpus = fairsum._corpus(fairsum._texts(transform_steps(before, data.X)))
+        cuts = cuts_of(fairsum, transform_steps(before, data.X), [{"alpha": a} for a in grid])
         bar.update()
         measurements = {}
-        for alpha in grid:
-            summaries = fairsum.set_params(alpha=alpha)._summarize(corpus)
-            measurements[alpha] = trial.measure(Bags(summaries))
+        for alpha, cut in zip(grid, cuts, strict=True):
+            measurements[alpha] = trial.measure(Bags(cut.summaries()))
             bar.update()
     return AlphaPath(tabulate(measurements, "alpha"))
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 import pandas as pd
 
-from skfairsum._validation import Labels
+from skfairsum._core.targets import Labels
 from skfairsum.metrics._bags import Bags, text_frequency
 
 _MIN_TEXTS = 5  # a rarer phrase could point to one person

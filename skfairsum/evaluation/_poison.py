@@ -10,9 +10,9 @@ import numpy as np
 import pandas as pd
 from sklearn.base import clone
 
-from skfairsum import _validation as validation
-from skfairsum._composite import fit_steps
+from skfairsum._core import targets, validation
 from skfairsum.evaluation._data import Dataset, check_dataset
+from skfairsum.metrics._composite import fit_steps
 from skfairsum.metrics._leakage import fixed_seed
 from skfairsum.metrics._rates import check_outcome_labels
 from skfairsum.text.splitting import Splitter
@@ -95,8 +95,8 @@ def poison(
         The decisions, some flipped.
     """
     texts = np.array(validation.check_texts(X), object)
-    decisions = validation.check_decisions(y, len(texts), "classification").values
-    protected = validation.check_groups(sensitive_features, len(texts))
+    decisions = targets.check_decisions(y, len(texts), "classification").values
+    protected = targets.check_groups(sensitive_features, len(texts))
     attack = Attack.checked(
         decisions, protected, scenario, target_group, pos_label, neg_label, rate, sentences
     )
@@ -187,7 +187,7 @@ class Attack:
     def checked(
         cls,
         decisions: np.ndarray,
-        protected: validation.Labels,
+        protected: targets.Labels,
         name: str,
         target_group: Any,
         pos_label: Any,

@@ -13,10 +13,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from skfairsum._explanation import Explanation
-from skfairsum._files import atomic
+from skfairsum._core.files import atomic
 from skfairsum.evaluation._trial import Measurement, tabulate
 from skfairsum.evaluation._verdict import Verdict
+from skfairsum.review.explanation import Explanation
 
 if TYPE_CHECKING:
     from skfairsum.evaluation._plots import AuditDisplay

@@ -12,11 +12,11 @@ import pandas as pd
 from sklearn.base import clone
 from sklearn.linear_model import LogisticRegression, Ridge
 
-from skfairsum._auc import chance_spread, mean_auc, weighted_aucs
 from skfairsum._base import SentenceCNNBase
+from skfairsum._core.auc import chance_spread, mean_auc, weighted_aucs
+from skfairsum._core.runtime import serial_blas
+from skfairsum._core.targets import Labels
 from skfairsum._predictors import SentenceCNNClassifier
-from skfairsum._runtime import serial_blas
-from skfairsum._validation import Labels
 from skfairsum.evaluation import _bootstrap as bootstrap
 from skfairsum.evaluation._bootstrap import Estimate
 from skfairsum.evaluation._data import Dataset

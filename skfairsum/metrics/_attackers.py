@@ -13,7 +13,7 @@ from sklearn.ensemble import ExtraTreesClassifier, RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
 
-from skfairsum._runtime import thread_map
+from skfairsum._core.runtime import thread_map
 from skfairsum.metrics._bags import Bags, tfidf
 
 Fold = tuple[np.ndarray, np.ndarray]

@@ -9,7 +9,8 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from skfairsum._validation import Labels, check_groups, check_weights, listing
+from skfairsum._core.targets import Labels, check_groups
+from skfairsum._core.validation import check_weights, listing
 from skfairsum.metrics._rates import Rate, rates
 
 Function = TypeVar("Function", bound=Callable[..., float])

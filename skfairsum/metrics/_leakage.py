@@ -11,8 +11,8 @@ from sklearn.metrics import f1_score
 from sklearn.model_selection import check_cv
 from sklearn.utils import check_random_state
 
-from skfairsum import _validation as validation
-from skfairsum._auc import mean_auc
+from skfairsum._core import targets, validation
+from skfairsum._core.auc import mean_auc
 from skfairsum.metrics._attackers import default_attackers, likeliest, stratified_folds
 from skfairsum.metrics._bags import Bags
 
@@ -69,9 +69,9 @@ def demographic_leakage(
     True
     """
     strings = np.array(validation.check_texts(texts), object)
-    protected = validation.check_groups(sensitive_features, len(strings))
-    subjects = validation.check_subjects(groups, len(strings))
-    validation.check_several_groups(protected)
+    protected = targets.check_groups(sensitive_features, len(strings))
+    subjects = targets.check_subjects(groups, len(strings))
+    targets.check_several_groups(protected)
     seed = fixed_seed(random_state)
 
     if hasattr(cv, "split") or np.iterable(cv):
@@ -100,7 +100,7 @@ def fixed_seed(random_state: Any) -> int:
     return int(check_random_state(0 if random_state is None else random_state).randint(2**31 - 1))
 
 
-def _rows_of_large_groups(protected: validation.Labels, n_folds: int) -> np.ndarray:
+def _rows_of_large_groups(protected: targets.Labels, n_folds: int) -> np.ndarray:
     is_large = protected.counts >= n_folds
     if is_large.sum() < 2:
         raise ValueError(

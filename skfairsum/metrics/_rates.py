@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from skfairsum._validation import check_column, check_numbers, listing
+from skfairsum._core.validation import check_column, check_numbers, listing
 
 # Each rate is (what is counted, among which rows).
 _CLASS_GAPS = {

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from skfairsum._validation import check_real, listing
+from skfairsum._core.validation import check_real, listing
 
 _PREFIX = "mean_test_"
 

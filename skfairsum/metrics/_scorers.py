@@ -7,8 +7,8 @@ from typing import Any
 
 from sklearn.utils.metadata_routing import MetadataRequest
 
-from skfairsum import _validation as validation
-from skfairsum._composite import summaries_within
+from skfairsum._core import targets, validation
+from skfairsum.metrics._composite import summaries_within
 from skfairsum.metrics._gaps import largest_gap
 from skfairsum.metrics._leakage import demographic_leakage
 from skfairsum.metrics._rates import GAPS, rates
@@ -92,7 +92,7 @@ class _Scorer:
 
     def _groups(self, X: Any, sensitive_features: Any) -> Any:
         n_rows = X.shape[0] if hasattr(X, "shape") else len(X)
-        groups = validation.find_groups(X, sensitive_features, self.sensitive_column, n_rows)
+        groups = targets.find_groups(X, sensitive_features, self.sensitive_column, n_rows)
         if groups is None:
             raise ValueError(_NO_GROUPS)
         return groups.values

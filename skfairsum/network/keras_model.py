@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from skfairsum._runtime import tensorflow
+from skfairsum._core.runtime import tensorflow
 from skfairsum.encoders._vectors import Vectors
 from skfairsum.network.weights import Convolution, Head, Network, window_members
 

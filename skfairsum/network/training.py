@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from skfairsum._ragged import runs
-from skfairsum._runtime import progress, tensorflow
+from skfairsum._core.ragged import runs
+from skfairsum._core.runtime import progress, tensorflow
+from skfairsum._core.targets import Target
 from skfairsum.encoders._vectors import Vectors
 from skfairsum.network.weights import Network
 
@@ -37,15 +38,6 @@ class Settings:
     max_epochs: int
     validation_fraction: float
     n_iter_no_change: int | None
-
-
-@dataclass(frozen=True, eq=False)
-class Target:
-    """What a head learns: class numbers, or standardised ratings when `n_outputs` is 1."""
-
-    values: np.ndarray
-    n_outputs: int
-    weights: np.ndarray
 
 
 def train(

@@ -8,8 +8,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from skfairsum._ragged import Ragged, runs
-from skfairsum._runtime import thread_map
+from skfairsum._core.ragged import Ragged, runs
+from skfairsum._core.runtime import thread_map
 from skfairsum.encoders._vectors import Vectors
 
 _SENTENCES_PER_BLOCK = 1536

@@ -1,15 +1,33 @@
-"""What a selection rule decided about each sentence, and why."""
+"""What was decided about each sentence, and why."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from enum import IntEnum
 
 import numpy as np
 
-from skfairsum._ragged import Ragged
+from skfairsum._core.ragged import Ragged
 
-REASONS = ("score", "balance", "always_drop", "min_sentences")
-SCORE, BALANCE, ALWAYS_DROP, MIN_SENTENCES = range(len(REASONS))
+
+class Reason(IntEnum):
+    """What decided. `explain` gives the names in lower case."""
+
+    SCORE = 0
+    BALANCE = 1
+    ALWAYS_DROP = 2
+    MIN_SENTENCES = 3
+    ALWAYS_KEEP = 4
+    OVERRIDE = 5
+    GIVEAWAY = 6
+    PART = 7
+    CONTEXT = 8
+    TONE = 9
+    GROUP = 10
+    LENGTH = 11
+
+
+REASONS = np.array([reason.name.lower() for reason in Reason], object)
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,24 +36,31 @@ class Fates:
     discrimination: np.ndarray
     score: np.ndarray
     kept: np.ndarray
-    reason: np.ndarray  # places in REASONS
+    reason: np.ndarray
+    giveaway: np.ndarray  # whether it alone points to the group
+    # Sentences x columns. Its mean over some sentences, weighted by their words, estimates the
+    # decision that they speak for, in standard deviations. No columns where a rule cannot tell.
+    tone: np.ndarray
+
+    def keeping(self, sentences: np.ndarray, reason: Reason) -> Fates:
+        return replace(
+            self, kept=self.kept | sentences, reason=np.where(sentences, reason, self.reason)
+        )
 
     def topped_up(self, layout: Ragged, min_sentences: int) -> Fates:
         """With the best of the dropped sentences restored, up to `min_sentences` a text."""
         if not min_sentences:
             return self
         best_first = np.lexsort((-self.score, ~self.kept, layout.owner))
-        restored = np.zeros_like(self.kept)
-        restored[best_first] = layout.position < min_sentences
-        restored &= ~self.kept
-        reason = np.where(restored, MIN_SENTENCES, self.reason)
-        return replace(self, kept=self.kept | restored, reason=reason)
+        wanted = np.zeros_like(self.kept)
+        wanted[best_first] = layout.position < min_sentences
+        return self.keeping(wanted & ~self.kept, Reason.MIN_SENTENCES)
 
     def among(self, allowed: np.ndarray) -> Fates:
         """With the forbidden sentences, which were never scored, back in their places."""
 
         def spread(values: np.ndarray, filler: float) -> np.ndarray:
-            result = np.full(len(allowed), filler, values.dtype)
+            result = np.full((len(allowed), *values.shape[1:]), filler, values.dtype)
             result[allowed] = values
             return result
 
@@ -44,5 +69,7 @@ class Fates:
             spread(self.discrimination, np.nan),
             spread(self.score, np.nan),
             spread(self.kept, False),
-            spread(self.reason, ALWAYS_DROP),
+            spread(self.reason, Reason.ALWAYS_DROP),
+            spread(self.giveaway, False),
+            spread(self.tone, np.nan),
         )

@@ -11,14 +11,13 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from skfairsum._ragged import Ragged, runs
+from skfairsum._core.ragged import Ragged, runs
 from skfairsum.encoders._vectors import Vectors
 from skfairsum.text.sentences import Sentences
+from skfairsum.text.words import UNSPACED
 
-# In scripts written without spaces each character counts as a word.
-_UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"
 _END = "|"
-_WORD_OR_END = re.compile(f"[^\\W{_UNSPACED}]+|[{_END}{_UNSPACED}]")
+_WORD_OR_END = re.compile(f"[^\\W{UNSPACED}]+|[{_END}{UNSPACED}]")
 _SENTENCES_PER_PASS = 20_000
 
 

@@ -2,15 +2,48 @@
 
 from __future__ import annotations
 
+import warnings
+from dataclasses import dataclass
+from typing import Self
+
 import numpy as np
 
-from skfairsum._ragged import Ragged
-from skfairsum.selection.fates import SCORE, Fates
+from skfairsum.selection.corpus import Corpus
+from skfairsum.selection.fates import Fates, Reason
+from skfairsum.selection.rule import Request, Rule
+from skfairsum.selection.training import Training
 
 _ROUNDING = 1e-9
+_LONG_TEXT = 500  # sentences
 
 
-def select(attributions: np.ndarray, layout: Ragged, alpha: float) -> Fates:
-    utility, discrimination = layout.softmax(attributions).T
-    score = utility - alpha * discrimination
-    return Fates(utility, discrimination, score, score >= -_ROUNDING, np.full(len(score), SCORE))
+@dataclass(frozen=True)
+class PaperRule(Rule):
+    """All that it learns is in the network."""
+
+    needs_network = True
+
+    @classmethod
+    def fit(cls, training: Training, request: Request) -> Self:
+        if np.mean(training.corpus.sentences.layout.counts[training.rows] == 1) > 0.5:
+            warnings.warn(
+                "Most texts have only one sentence, and the paper's rule keeps such a text up to "
+                'alpha 1 and empties it beyond. Use selection="balanced", or merge the texts '
+                "about each subject.",
+                stacklevel=4,
+            )
+        return cls()
+
+    def select(self, corpus: Corpus, request: Request) -> Fates:
+        layout = corpus.sentences.layout
+        if request.alpha and (layout.counts > _LONG_TEXT).any():
+            warnings.warn(
+                f"A text has over {_LONG_TEXT} sentences, and the paper's rule cuts little from "
+                'one so long. Use selection="faithful" or "balanced", or split the text.',
+                stacklevel=2,
+            )
+        utility, discrimination = layout.softmax(request.attributions(corpus)).T
+        score = utility - request.alpha * discrimination
+        n = len(score)
+        reason, giveaway, tone = np.full(n, Reason.SCORE), np.zeros(n, bool), np.empty((n, 0))
+        return Fates(utility, discrimination, score, score >= -_ROUNDING, reason, giveaway, tone)

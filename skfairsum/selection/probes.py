@@ -13,9 +13,9 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from skfairsum._ragged import Ragged
-from skfairsum._runtime import serial_blas
-from skfairsum.network.training import Target
+from skfairsum._core.ragged import Ragged
+from skfairsum._core.runtime import serial_blas
+from skfairsum._core.targets import Target
 from skfairsum.network.weights import row_by_row
 from skfairsum.selection.features import Features
 
@@ -56,6 +56,12 @@ def capped(evidence: np.ndarray, cap: float) -> np.ndarray:
 def reading(layout: Ragged, evidence: np.ndarray) -> np.ndarray:
     """What a probe says of each text, from its sentences' evidence."""
     return layout.sum(evidence) / np.sqrt(np.maximum(layout.counts, 1))[:, None]
+
+
+def tones(layout: Ragged, evidence: np.ndarray, words: np.ndarray) -> np.ndarray:
+    """Each sentence's evidence, scaled so that its mean by words is the text's reading."""
+    scale = layout.sum(words) / np.sqrt(np.maximum(layout.counts, 1))
+    return evidence * (scale[layout.owner] / words)[:, None]
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from skfairsum._auc import chance_spread, mean_auc
-from skfairsum.network.training import Target
-from skfairsum.selection.features import Features
-from skfairsum.selection.probes import GROUP_PENALTY, Design, choose_phrases, reading, ridge, sizes
+from skfairsum._core.auc import chance_spread, mean_auc
+from skfairsum._core.ragged import Ragged
+from skfairsum._core.targets import Target
+from skfairsum.selection.probes import GROUP_PENALTY, Design, reading, ridge, sizes
 
 _FOLDS = 3
 _STANDARD_DEVIATIONS = 2.0
@@ -25,29 +25,40 @@ class GroupSignal:
         return self.deviations > _STANDARD_DEVIATIONS
 
 
-def measure_signal(features: Features, group: Target) -> GroupSignal:
-    return signal_in(Design(features, *choose_phrases(features)), group)
+@dataclass(frozen=True, eq=False)
+class FoldProbes:
+    """Cross-validated probes for the group: each fold's held-out texts, and its evidence."""
 
+    layout: Ragged
+    codes: np.ndarray
+    held_out: list[np.ndarray]
+    evidence: list[np.ndarray]
 
-def signal_in(design: Design, group: Target, cut: float = np.inf) -> GroupSignal:
-    """Cross-validate a probe for the group, without the sentences whose evidence passes `cut`.
+    @classmethod
+    def fit(cls, design: Design, group: Target) -> FoldProbes:
+        layout, codes = design.features.layout, group.values
+        words, vectors = design.summaries(np.ones(len(layout.owner), bool))
+        fold = np.empty(len(codes), int)
+        fold[np.argsort(codes, kind="stable")] = np.arange(len(codes)) % _FOLDS
+        members = np.eye(group.n_outputs)[codes]
+        members /= members.std(axis=0)
+        held_out = [fold == number for number in range(_FOLDS)]
+        probes = (ridge(words[~h], vectors[~h], members[~h], GROUP_PENALTY) for h in held_out)
+        evidence = [design.evidence(design.for_sentences(probe)) for probe in probes]
+        return cls(layout, codes, held_out, evidence)
 
-    `cut` is in the root mean square of all evidence. Each fold's own probe picks those sentences:
-    one that had seen the held-out texts would take out their true signs and leave the false.
-    """
-    layout, codes = design.features.layout, group.values
-    words, vectors = design.summaries(np.ones(len(layout.owner), bool))
-    fold = np.empty(len(codes), int)
-    fold[np.argsort(codes, kind="stable")] = np.arange(len(codes)) % _FOLDS
-    members = np.eye(group.n_outputs)[codes]
-    members /= members.std(axis=0)
-    scores = np.empty_like(members)
-    for held in (fold == number for number in range(_FOLDS)):
-        weights = ridge(words[~held], vectors[~held], members[~held], GROUP_PENALTY)
-        evidence = design.evidence(design.for_sentences(weights))
-        telling = sizes(evidence - evidence.mean(axis=0))
-        keep = telling / cut <= np.sqrt(np.square(telling).mean())
-        fitted = reading(layout.filter(keep), evidence[keep])
-        scores[held] = fitted[held] - fitted[~held].mean(axis=0)
-    auc = mean_auc(codes, scores)
-    return GroupSignal(auc, (auc - 0.5) / chance_spread(codes))
+    def signal(self, cut: float = np.inf) -> GroupSignal:
+        """What the probes find without the sentences whose evidence passes `cut`.
+
+        `cut` is in the root mean square of all evidence. Each fold's own probe picks those
+        sentences: one that had seen the held-out texts would take out their true signs and leave
+        the false.
+        """
+        scores = np.empty((len(self.codes), self.evidence[0].shape[1]))
+        for held, evidence in zip(self.held_out, self.evidence, strict=True):
+            telling = sizes(evidence - evidence.mean(axis=0))
+            keep = telling / cut <= np.sqrt(np.square(telling).mean())
+            fitted = reading(self.layout.filter(keep), evidence[keep])
+            scores[held] = fitted[held] - fitted[~held].mean(axis=0)
+        auc = mean_auc(self.codes, scores)
+        return GroupSignal(auc, (auc - 0.5) / chance_spread(self.codes))

@@ -7,7 +7,7 @@ import unicodedata
 from collections.abc import Sequence
 from typing import Any
 
-from skfairsum._validation import listing
+from skfairsum._core.validation import listing
 from skfairsum.tables.values import as_text, is_blank, label_key
 
 ROWS_TO_SEARCH = 50

@@ -11,7 +11,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from skfairsum._validation import listing
+from skfairsum._core.validation import listing
 from skfairsum.tables import headers
 from skfairsum.tables.grid import body
 from skfairsum.tables.reading import Row, Table

@@ -14,7 +14,7 @@ from typing import IO, Any, cast
 
 import pandas as pd
 
-from skfairsum._files import atomic
+from skfairsum._core.files import atomic
 from skfairsum.tables.formats import is_named_gzip, kind_of
 from skfairsum.tables.values import as_text
 

@@ -12,9 +12,17 @@ _PLAIN_GAP = re.compile(r"[\s|-]*")
 _BLANK_LINE = re.compile(r"\n\s*\n")
 
 
-def join(text: str, spans: Sequence[Span], kept: Sequence[int], splitter: Splitter) -> str:
+def join(
+    text: str,
+    spans: Sequence[Span],
+    kept: Sequence[int],
+    splitter: Splitter,
+    marker: str | None = None,
+) -> str:
     """The sentences numbered `kept`, in the text's layout, so that they split the same again."""
     sentences = [text[slice(*spans[i])] for i in kept]
+    if marker and len(kept) < len(spans):
+        return _marked(text, spans, kept, marker)
     if len(sentences) <= 1:
         return "".join(sentences)
     gaps = [_gap(text, spans, *pair) for pair in pairwise(kept)]
@@ -39,6 +47,15 @@ def join(text: str, spans: Sequence[Span], kept: Sequence[int], splitter: Splitt
     # Blank lines always do for the built-in splitter; the user's own may not know them.
     summary, wanted = _assemble(sentences, ["\n\n"] * len(gaps))
     return summary if splitter.custom is None or splitter(summary) == wanted else natural
+
+
+def _marked(text: str, spans: Sequence[Span], kept: Sequence[int], marker: str) -> str:
+    """The summary with `marker` for each run of dropped sentences. An empty one stays empty."""
+    pieces = [f"{marker} "] if kept and kept[0] else []
+    for left, right in pairwise([*kept, len(spans)]):
+        pieces.append(text[slice(*spans[left])] + f" {marker}" * (right > left + 1))
+        pieces.append(_gap(text, spans, left, right) if right < len(spans) else "")
+    return "".join(pieces)
 
 
 def _gap(text: str, spans: Sequence[Span], left: int, right: int) -> str:

@@ -7,11 +7,13 @@ import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import accumulate
 from typing import NamedTuple
 
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
 from skfairsum.text import gendered
+from skfairsum.text.rewriting import Rewriting
 
 _TOKEN = re.compile(r"(?:\[[A-Z]+\]|\w+)(?:['’]\w+)?")  # "[NAME]" is a name that someone masked
 _SENTENCE_START = re.compile(r"(?:^|[.!?\n|][\"')\]”’]*\s*)[\s\"'(\[“‘*•-]*$")
@@ -51,7 +53,7 @@ class Scrubber:
     titles: frozenset[str]
     delete: bool
 
-    def __call__(self, text: str, name: str = "") -> str:
+    def __call__(self, text: str, name: str = "") -> Rewriting:
         return _apply(text, list(_Reading(self, text, name).edits()), self.delete)
 
     @cached_property
@@ -243,12 +245,14 @@ def _capitalized(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
-def _apply(text: str, edits: Sequence[_Edit], delete: bool) -> str:
+def _apply(text: str, edits: Sequence[_Edit], delete: bool) -> Rewriting:
     """The text with its edits made, and with no telltale gaps or articles left behind."""
     parts, position, capitalize_next = [""], 0, False
+    sources = [(0, 0)]
     for start, end, neutral in [*edits, _Edit(len(text), len(text), "")]:
         if between := text[position:start]:
             parts.append(_capitalized(between) if capitalize_next else between)
+            sources.append((position, start))
             capitalize_next = False
         position = end
         if start == end:
@@ -256,6 +260,7 @@ def _apply(text: str, edits: Sequence[_Edit], delete: bool) -> str:
         if neutral and not delete:
             parts[-1] = _with_article_for(neutral, parts[-1])
             parts.append(_capitalized(neutral) if capitalize_next else neutral)
+            sources.append((start, end))
             capitalize_next = False
             continue
         if following := _NEXT_WORD.match(text, position):
@@ -270,7 +275,7 @@ def _apply(text: str, edits: Sequence[_Edit], delete: bool) -> str:
             parts[-1] = parts[-1].rstrip(" \t")
             if text[position : position + 1] not in ".,;:!?)]\r\n" and position > end:
                 position -= 1  # the space before a dash or a quote stays
-    return "".join(parts)
+    return Rewriting(text, "".join(parts), [0, *accumulate(map(len, parts[:-1]))], sources)
 
 
 def _with_article_for(word: str, before: str) -> str:

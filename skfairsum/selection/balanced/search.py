@@ -15,17 +15,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from skfairsum._ragged import Ragged
-
-_EMPTY_COST = 1.5
-_OVERSHOOT = 0.4  # a summary that is clearer than its goal drifts only this much
-_LEAST_GAIN = 1e-6
-_SECTION = 256
+from skfairsum._core.ragged import Ragged
+from skfairsum.selection.balanced.settings import Settings
 
 
-def sections(layout: Ragged) -> Ragged:
-    """The search is quadratic, so a long text goes section by section. None is empty."""
-    starts = np.flatnonzero(layout.position % _SECTION == 0)
+def sections(layout: Ragged, size: int) -> Ragged:
+    """Each text in runs of at most `size` sentences. None is empty."""
+    starts = np.flatnonzero(layout.position % size == 0)
     return Ragged(np.diff(np.append(starts, layout.offsets[-1])))
 
 
@@ -33,6 +29,7 @@ def sections(layout: Ragged) -> Ragged:
 class Search:
     """All evidence is already weighted, and has a row for each sentence."""
 
+    settings: Settings
     layout: Ragged
     group: np.ndarray
     decision: np.ndarray
@@ -54,7 +51,9 @@ class Search:
             now = self._cost(texts, *(total[texts] for total in sums))
             moved = [t[owner] + sign[:, None] * p[items] for t, p in zip(sums, parts, strict=True)]
             gain = now[layout.owner] - self._cost(owner, *moved) + sign * self.value[items]
-            best = np.flatnonzero((gain == layout.max(gain)[layout.owner]) & (gain > _LEAST_GAIN))
+            best = np.flatnonzero(
+                (gain == layout.max(gain)[layout.owner]) & (gain > self.settings.least_gain)
+            )
             texts, first = np.unique(owner[best], return_index=True)
             kept[items[best[first]]] ^= True
             for total, candidates in zip(sums, moved, strict=True):
@@ -65,10 +64,10 @@ class Search:
         count, length, group, decision = sums
         size, goal = np.maximum(count, 1), self.goal[texts]
         drift = decision / np.sqrt(size) - self.usual - goal
-        drift[drift * goal > 0] *= _OVERSHOOT
+        drift[drift * goal > 0] *= self.settings.overshoot
         surplus = length[:, 0] - self.wanted_length[texts]
         cost = _squares(group) / size[:, 0] + _squares(drift) + np.square(surplus)
-        return cost + _EMPTY_COST * (count[:, 0] == 0)
+        return cost + self.settings.empty_cost * (count[:, 0] == 0)
 
 
 def _squares(rows: np.ndarray) -> np.ndarray:

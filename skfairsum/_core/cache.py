@@ -8,12 +8,10 @@ from collections.abc import Callable
 from dataclasses import fields, is_dataclass
 from typing import Any, TypeVar
 
-import joblib
 import numpy as np
 from sklearn.utils.validation import check_memory
 
 from skfairsum import __version__
-from skfairsum.encoders._base import FileEncoder
 
 Result = TypeVar("Result")
 
@@ -64,15 +62,3 @@ def digest(value: Any) -> str:
 
     add(value)
     return hasher.hexdigest()
-
-
-def encoder_key(encoder: Any, sample: Callable[[], list[str]]) -> Any:
-    """What tells one encoder from another."""
-    if type(encoder) in FileEncoder.__subclasses__():
-        return type(encoder).__name__, encoder._fingerprint()
-    try:
-        state = joblib.hash(encoder)
-    except Exception as error:  # pickling can raise anything
-        raise UnhashableError from error
-    # A pickle names the class without its code, so a redefined class shows only in its output.
-    return state, np.asarray(encoder.encode(sample()), np.float32)

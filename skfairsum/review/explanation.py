@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from skfairsum.selection.fates import REASONS, Fates
-from skfairsum.text.sentences import Sentences
+from skfairsum.selection.cut import Cut
+from skfairsum.selection.fates import REASONS
 
 _NOTEBOOK_TEXTS = 20
 # Inline styles survive notebooks. The strike-through means that colour is not the only cue.
@@ -49,11 +49,7 @@ class Explanation:
             ``"always_drop"`` or ``"min_sentences"``. Sentences that ``always_drop`` forbids
             are never scored, so their scores are NaN.
         """
-        table = self._table.copy()
-        places = zip(table["document"], table["start"], table["end"], strict=True)
-        sentences = [self.texts[document][start:end] for document, start, end in places]
-        table.insert(3, "sentence", pd.Series(sentences, dtype=object))
-        return table
+        return self._table.copy()
 
     def to_html(self, max_texts: int | None = None) -> str:
         """Show the texts with kept sentences highlighted and dropped ones struck through.
@@ -92,31 +88,33 @@ class Explanation:
         )
 
 
-def tabulate(sentences: Sentences, fates: Fates) -> pd.DataFrame:
+def explanation_of(cuts: Sequence[Cut]) -> Explanation:
+    """The cuts of consecutive chunks of texts, as one."""
+    firsts = np.cumsum([0] + [len(cut.sentences.texts) for cut in cuts[:-1]])
+    return Explanation(
+        [text for cut in cuts for text in cut.sentences.originals.texts],
+        [summary for cut in cuts for summary in cut.summaries()],
+        pd.concat(map(_tabulate, cuts, firsts), ignore_index=True),
+    )
+
+
+def _tabulate(cut: Cut, first_document: int) -> pd.DataFrame:
+    sentences, originals, fates = cut.sentences, cut.sentences.originals, cut.fates
     return pd.DataFrame(
         {
-            "document": sentences.layout.owner,
-            "start": sentences.spans[:, 0],
-            "end": sentences.spans[:, 1],
+            "document": first_document + sentences.layout.owner,
+            "start": originals.spans[:, 0],
+            "end": originals.spans[:, 1],
+            "sentence": pd.Series(sentences.strings, dtype=object),
             "utility": fates.utility,
             "discrimination": fates.discrimination,
             "score": fates.score,
             "kept": fates.kept,
-            "reason": np.array(REASONS, object)[fates.reason],
+            "reason": REASONS[fates.reason],
+            "original": pd.Series(originals.strings, dtype=object),
+            "part": sentences.part,
+            "criterion": pd.Series(cut.criterion, dtype=object),
         }
-    )
-
-
-def concatenate(parts: Sequence[Explanation]) -> Explanation:
-    firsts = np.cumsum([0] + [len(part.texts) for part in parts[:-1]])
-    tables = [
-        part._table.assign(document=part._table["document"] + first)
-        for part, first in zip(parts, firsts, strict=True)
-    ]
-    return Explanation(
-        [text for part in parts for text in part.texts],
-        [summary for part in parts for summary in part.summaries],
-        pd.concat(tables, ignore_index=True),
     )
 
 

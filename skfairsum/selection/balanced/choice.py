@@ -1,4 +1,4 @@
-"""The balanced rule, once fitted. docs/method.md gives the reasons for each step."""
+"""How the fitted balanced rule weighs sentences and chooses among them."""
 
 from __future__ import annotations
 
@@ -6,18 +6,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from skfairsum._ragged import Ragged
-from skfairsum.selection.fates import BALANCE, SCORE, Fates
+from skfairsum._core.ragged import Ragged
+from skfairsum.selection.balanced.search import Search, sections
+from skfairsum.selection.balanced.settings import FORMAT_1, Settings
+from skfairsum.selection.fates import Fates, Reason
 from skfairsum.selection.features import Features
-from skfairsum.selection.probes import Design, capped, reading, sizes
-from skfairsum.selection.search import Search, sections
-
-N_ROUNDS = 3
-_BALANCE_WEIGHT = 8.0
-_DRIFT_WEIGHT = 4.0
-_LENGTH_WEIGHT = 5.0
-_SCORE_WEIGHT = 0.3
-_CLARITY = 1.3  # a summary has less to go on than its text, so it aims to say it more clearly
+from skfairsum.selection.probes import Design, capped, reading, sizes, tones
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,7 +26,7 @@ class Evidence:
 
 
 @dataclass(frozen=True, eq=False)
-class BalancedRule:
+class Chooser:
     """Arrays and numbers only. None depends on alpha, so changing that needs no refit."""
 
     phrases: np.ndarray
@@ -48,23 +42,23 @@ class BalancedRule:
     giveaway: float  # the group evidence that no utility outweighs
     firmness: float  # how hard to balance, from 0.1 to 1
     usual_share: float  # of a text that is kept at alpha 1; 0 while that is not yet known
+    settings: Settings = FORMAT_1  # the default serves pickles that have none
 
-    def select(self, features: Features, attributions: np.ndarray, alpha: float) -> Fates:
+    def evidence(self, features: Features) -> Evidence:
         design = Design(features, self.phrases, self.idf)
         n_features, *shape = self.group_probes.shape
         probes = [self.group_probes.reshape(n_features, -1), self.text_probe, self.summary_probe]
         ends = np.cumsum([probe.shape[1] for probe in probes])
         group, text, summary = np.hsplit(design.evidence(np.hstack(probes)), ends[:-1])
         group = group.reshape(len(group), *shape)
-        evidence = Evidence(features.layout, features.lengths, group, text, summary)
-        return self.decide(evidence, attributions, alpha)
+        return Evidence(features.layout, features.lengths, group, text, summary)
 
     def decide(
         self, evidence: Evidence, attributions: np.ndarray, alpha: float, balance: bool = True
     ) -> Fates:
         layout, strength = evidence.layout, np.abs(attributions).astype(float) + 1e-12
         utility = (1 + strength / layout.mean(strength)[layout.owner]) / 2
-        telling = sizes(evidence.group[:, :N_ROUNDS])
+        telling = sizes(evidence.group[:, : self.settings.n_rounds])
         giving_away = np.square(telling[:, 0] / self.giveaway)
         discrimination = np.maximum(telling.max(axis=1) / self.typical, utility * giving_away)
         score = utility - alpha * discrimination
@@ -72,30 +66,33 @@ class BalancedRule:
         if alpha > 0:
             free = alpha * giving_away <= 1
             kept[free] = self._search(evidence, free, score, alpha, balance).descend(kept[free])
-        reason = np.where(kept == (score >= 0), SCORE, BALANCE)
-        return Fates(utility, discrimination, score, kept, reason)
+        reason = np.where(kept == (score >= 0), Reason.SCORE, Reason.BALANCE)
+        tone = tones(layout, evidence.text, evidence.length)
+        return Fates(utility, discrimination, score, kept, reason, giving_away > 1, tone)
 
     def _search(
         self, evidence: Evidence, free: np.ndarray, score: np.ndarray, alpha: float, balance: bool
     ) -> Search:
-        layout = sections(evidence.layout.filter(free))
+        settings = self.settings
+        layout = sections(evidence.layout.filter(free), settings.section)
         group = np.hstack(list(evidence.group[free].swapaxes(0, 1)))
-        pull = np.sqrt(_BALANCE_WEIGHT * self.firmness * alpha)
+        pull = np.sqrt(settings.balance_weight * self.firmness * alpha)
         # These fade with alpha, so that a small alpha cuts little.
-        grip = np.sqrt(self.firmness) * min(N_ROUNDS * alpha, 1)
-        hold = np.sqrt(_DRIFT_WEIGHT) * grip
+        grip = np.sqrt(self.firmness) * min(settings.n_rounds * alpha, 1)
+        hold = np.sqrt(settings.drift_weight) * grip
         goal = reading(layout, capped(evidence.text[free], self.cap)) - self.usual_text
         # Like shares of all texts are like shares of all groups. A lone sentence has no share.
-        evenness = np.sqrt(_LENGTH_WEIGHT * (1 - 1 / layout.counts)) * grip
+        evenness = np.sqrt(settings.length_weight * (1 - 1 / layout.counts)) * grip
         evenness *= self.usual_share > 0
         length = evidence.length[free]
         return Search(
+            settings,
             layout,
             group=group * pull if balance else group[:, :0],
             decision=evidence.summary[free] * hold,
             length=length * (evenness / layout.sum(length))[layout.owner],
-            value=_SCORE_WEIGHT * score[free] / layout.counts[layout.owner],
+            value=settings.score_weight * score[free] / layout.counts[layout.owner],
             usual=self.usual_summary * hold,
-            goal=goal * (self.gain * _CLARITY * hold),
+            goal=goal * (self.gain * settings.clarity * hold),
             wanted_length=evenness * self.usual_share**alpha,
         )

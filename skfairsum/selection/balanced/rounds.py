@@ -6,21 +6,19 @@ from dataclasses import replace
 
 import numpy as np
 
-from skfairsum._ragged import Ragged
-from skfairsum.network.training import Target
-from skfairsum.selection.balanced import N_ROUNDS, BalancedRule, Evidence
-from skfairsum.selection.features import Features
+from skfairsum._core.ragged import Ragged
+from skfairsum.selection.balanced.choice import Chooser, Evidence
+from skfairsum.selection.balanced.settings import Settings
 from skfairsum.selection.probes import (
     DECISION_PENALTY,
     GROUP_PENALTY,
     Design,
     capped,
-    choose_phrases,
     reading,
     sizes,
     standardized,
 )
-from skfairsum.selection.signal import signal_in
+from skfairsum.selection.training import Training
 
 # Group evidence is measured in its root mean square over the training sentences.
 _FIRM_CUT, _GENTLE_CUT = 0.45, 1.5
@@ -30,25 +28,24 @@ _CAP_SPARES = 0.9  # of the sentences
 _TINY = 1e-6
 
 
-def fit_balanced(
-    features: Features, attributions: np.ndarray, decision: Target, group: Target
-) -> BalancedRule:
-    design, layout = Design(features, *choose_phrases(features)), features.layout
-    groups, decisions = standardized(group), standardized(decision)
+def fit_chooser(training: Training, attributions: np.ndarray, settings: Settings) -> Chooser:
+    design = training.design
+    features, layout = design.features, design.features.layout
+    groups, decisions = standardized(training.group), standardized(training.decision)
 
     probe, found = _group_probe(design, groups, np.ones(len(attributions), bool))
     telling = sizes(found)
     spread = max(float(np.sqrt(np.square(telling).mean())), _TINY)
     giveaway = float(np.sqrt(_GIVEAWAY * layout.counts.mean()))
     # Where only a few plain markers leak, the other sentences need not pay for them.
-    rest = signal_in(design, group, _GENTLE_CUT)
+    rest = training.fold_probes.signal(_GENTLE_CUT)
     firmness = float(np.interp(rest.deviations, [1, 3], [0.1, 1]))
 
     # A giveaway must not set the goal, or a planted one would be made up for by others.
     free = telling < giveaway
     text_probe, said, usual = _decision_probe(design, decisions, free)
     cap, gain = _choose_cap(layout.filter(free), said[free], decisions)
-    rule = BalancedRule(
+    rule = Chooser(
         design.phrases,
         design.idf,
         group_probes=probe[:, None],
@@ -62,11 +59,12 @@ def fit_balanced(
         giveaway=giveaway,
         firmness=firmness,
         usual_share=0,
+        settings=settings,
     )
 
     evidence = Evidence(layout, features.lengths, found[:, None], said, said)
-    for done in range(1, N_ROUNDS + 1):
-        kept = rule.decide(evidence, attributions, done / N_ROUNDS, balance=False).kept
+    for done in range(1, settings.n_rounds + 1):
+        kept = rule.decide(evidence, attributions, done / settings.n_rounds, balance=False).kept
         probe, found = _group_probe(design, groups, kept)
         rule = replace(rule, group_probes=np.hstack([rule.group_probes, probe[:, None]]))
         evidence = replace(evidence, group=np.hstack([evidence.group, found[:, None]]))

@@ -1,0 +1,1 @@
+"""What every stage stands on: ragged arrays, targets, validation, runtime, cache, files."""

@@ -1,0 +1,205 @@
+"""Decisions, groups and subjects: checked, numbered, and made into what models learn."""
+
+from __future__ import annotations
+
+import warnings
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from skfairsum._core.validation import (
+    as_list,
+    as_objects,
+    check_choice,
+    check_column,
+    check_numbers,
+    column,
+    is_frame,
+    listing,
+)
+
+MIN_TEXTS = 6
+_HANDFUL = 10
+
+
+@dataclass(frozen=True, eq=False)
+class Labels:
+    """Sorted distinct labels, and each row's place among them."""
+
+    names: np.ndarray
+    codes: np.ndarray
+
+    @classmethod
+    def of(cls, values: np.ndarray) -> Labels:
+        codes, names = pd.factorize(values, sort=True)
+        return cls(np.asarray(names), codes)
+
+    @property
+    def values(self) -> np.ndarray:
+        return self.names[self.codes]
+
+    @property
+    def counts(self) -> np.ndarray:
+        return np.bincount(self.codes, minlength=len(self.names))
+
+    def take(self, rows: np.ndarray) -> Labels:
+        return Labels.of(self.values[rows])
+
+
+def check_groups(sensitive_features: Any, n_rows: int, name: str = "sensitive_features") -> Labels:
+    """Each row's group. Several columns give their intersections, named like "female & Asian"."""
+    if isinstance(sensitive_features, Mapping):
+        columns = list(sensitive_features.values())
+    elif is_frame(sensitive_features):
+        columns = [column(sensitive_features, c, name) for c in sensitive_features.columns]
+    else:
+        array = as_objects(sensitive_features, name)
+        if array.ndim == 1 and len(array) and all(isinstance(row, tuple) for row in array):
+            array = np.array(array.tolist(), dtype=object)
+        columns = list(array.T) if array.ndim == 2 else [array]
+    checked = [check_column(values, name, n_rows) for values in columns]
+    if not checked:
+        raise ValueError(f"{name} has no columns. Pass each row's group.")
+    if len(checked) == 1:
+        return Labels.of(checked[0])
+    parts = ([str(value).replace(" & ", " && ") for value in values] for values in checked)
+    return Labels.of(np.array([" & ".join(row) for row in zip(*parts, strict=True)], object))
+
+
+def find_groups(
+    X: Any, sensitive_features: Any, sensitive_column: Any, n_rows: int
+) -> Labels | None:
+    """The groups from the argument or from columns of `X`, or None if there are neither."""
+    given = None if sensitive_features is None else check_groups(sensitive_features, n_rows)
+    names = as_list(sensitive_column)
+    if not names or (given and not (is_frame(X) and set(names) <= set(X.columns))):
+        return given
+    columns = {name: column(X, name, "sensitive_column") for name in names}
+    in_frame = check_groups(columns, n_rows, f"sensitive_column {sensitive_column!r}")
+    if given and not np.array_equal(pd.factorize(given.codes)[0], pd.factorize(in_frame.codes)[0]):
+        raise ValueError(
+            f"sensitive_features and sensitive_column={sensitive_column!r} give different groups. "
+            "Pass only one of them."
+        )
+    return in_frame
+
+
+def check_subjects(groups: Any, n_rows: int) -> np.ndarray | None:
+    """scikit-learn's `groups`, as a number for each row's subject."""
+    return None if groups is None else Labels.of(check_column(groups, "groups", n_rows)).codes
+
+
+def check_several_groups(groups: Labels) -> None:
+    if len(groups.names) < 2:
+        raise ValueError(
+            f"sensitive_features has only one group ({listing(groups.names)}). "
+            "At least two groups are needed: pass texts about each."
+        )
+    if len(groups.names) > max(len(groups.codes) / 2, 2):
+        raise ValueError(
+            f"sensitive_features has {len(groups.names)} groups for {len(groups.codes)} texts. "
+            "It must hold categories: bin a number such as age, and do not pass ids."
+        )
+
+
+def warn_of_small_groups(groups: Labels) -> None:
+    sizes = zip(groups.names.tolist(), groups.counts.tolist(), strict=True)
+    if small := [f"{name!r} ({size})" for name, size in sizes if size < _HANDFUL]:
+        warnings.warn(
+            f"These groups have only a handful of texts: {', '.join(small[:20])}. Their wording "
+            "cannot be learnt, so their summaries may still give them away. Add texts, or "
+            "merge small groups.",
+            stacklevel=4,
+        )
+
+
+def check_enough_texts(n_texts: int) -> None:
+    if n_texts < MIN_TEXTS:
+        raise ValueError(
+            f"Too few texts: got {n_texts} usable, and fit needs at least {MIN_TEXTS}. "
+            "Good results take several hundred."
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Decisions:
+    """Class labels, or ratings as floats."""
+
+    values: np.ndarray
+    task: str
+
+    @property
+    def are_ratings(self) -> bool:
+        return self.task == "regression"
+
+    def take(self, rows: np.ndarray) -> Decisions:
+        return Decisions(self.values[rows], self.task)
+
+    def check_varied(self) -> None:
+        if len(distinct := pd.unique(self.values)) < 2:
+            raise ValueError(
+                f"y has only one {'value' if self.are_ratings else 'class'} ({listing(distinct)}). "
+                "At least two different decisions are needed: pass texts with each."
+            )
+
+
+def check_decisions(y: Any, n_rows: int, task: str = "auto") -> Decisions:
+    check_choice("task", task, ("auto", "classification", "regression"))
+    if y is None:
+        raise ValueError(
+            "This estimator requires y to be passed, but the target y is None. "
+            "Pass the decisions: fit(texts, decisions)."
+        )
+    values = check_column(y, "y", n_rows)
+    if values.dtype.kind == "f":
+        check_numbers(values, "y")
+    if task == "auto":
+        task = _infer_task(y, values)
+    return Decisions(check_numbers(values, "y") if task == "regression" else values, task)
+
+
+def _infer_task(y: Any, values: np.ndarray) -> str:
+    dtype = next(iter(y.dtypes)) if is_frame(y) else getattr(y, "dtype", "")
+    n_distinct = len(pd.unique(values))
+    if n_distinct <= 2 or str(dtype).lower().startswith(("categor", "enum")):
+        return "classification"
+    if values.dtype.kind == "f" or pd.api.types.infer_dtype(values) == "decimal":
+        return "regression"
+    if values.dtype.kind in "iu":
+        warnings.warn(
+            f"y holds {n_distinct} different integers, which are taken as classes. If they are "
+            'ratings, pass task="regression"; task="classification" silences this warning.',
+            stacklevel=5,
+        )
+    return "classification"
+
+
+@dataclass(frozen=True, eq=False)
+class Target:
+    """What a model learns: class numbers, or standardised ratings when `n_outputs` is 1."""
+
+    values: np.ndarray
+    n_outputs: int
+    weights: np.ndarray
+
+
+def learning_targets(
+    decisions: Decisions, groups: Labels, group_weight: float
+) -> tuple[Target, Target]:
+    """The decision and the group, with the groups weighted to balance.
+
+    Labels are numbered as they first appear, so that renaming them changes no summary.
+    """
+    values, ones = decisions.values, np.ones(len(groups.codes))
+    if decisions.are_ratings:
+        decision = Target((values - values.mean()) / values.std(), 1, ones)
+    else:
+        codes, classes = pd.factorize(values)
+        decision = Target(codes, len(classes), ones)
+    balance = groups.counts.mean() / groups.counts[groups.codes]
+    return decision, Target(
+        pd.factorize(groups.codes)[0], len(groups.names), balance * group_weight
+    )

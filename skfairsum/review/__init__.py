@@ -1,0 +1,1 @@
+"""Explanations, overrides and the review page. Internal, but for `Explanation`."""

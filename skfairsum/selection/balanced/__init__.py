@@ -1,0 +1,60 @@
+"""The balanced rule. docs/method.md gives the reasons for each step."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import ClassVar, Self
+
+from skfairsum.selection.balanced.choice import Chooser
+from skfairsum.selection.balanced.rounds import fit_chooser
+from skfairsum.selection.balanced.settings import FOR_NEW_FITS, Settings
+from skfairsum.selection.corpus import Corpus
+from skfairsum.selection.fates import Fates
+from skfairsum.selection.rule import Request, Rule
+from skfairsum.selection.training import Training
+
+
+@dataclass(frozen=True, eq=False)
+class BalancedRule(Chooser, Rule):
+    needs_network = True
+    SETTINGS_CLASS = Settings
+    SETTINGS: ClassVar[Mapping[str, type]] = {
+        "n_rounds": int,
+        "balance_weight": float,
+        "drift_weight": float,
+        "length_weight": float,
+        "score_weight": float,
+        "clarity": float,
+        "empty_cost": float,
+        "overshoot": float,
+        "least_gain": float,
+        "section": int,
+    }
+    ARRAYS: ClassVar[Mapping[str, tuple[str, ...]]] = {
+        "phrases": ("phrases",),
+        "idf": ("phrases",),
+        "group_probes": ("features", "probes", "group columns"),
+        "text_probe": ("features", "decision columns"),
+        "summary_probe": ("features", "decision columns"),
+        "usual_text": ("decision columns",),
+        "usual_summary": ("decision columns",),
+        **dict.fromkeys(("cap", "gain", "typical", "giveaway", "firmness", "usual_share"), ()),
+    }
+
+    @classmethod
+    def fit(cls, training: Training, request: Request) -> Self:
+        utility = request.attributions(training.corpus)[:, 0]
+        return training.remembered(
+            "balanced rule",
+            (utility, FOR_NEW_FITS),
+            lambda: cls(**vars(fit_chooser(training, utility, FOR_NEW_FITS))),
+        )
+
+    def select(self, corpus: Corpus, request: Request) -> Fates:
+        utility = request.attributions(corpus)[:, 0]
+        return self.decide(self.evidence(corpus.features), utility, request.alpha)
+
+    @property
+    def n_dimensions(self) -> int:
+        return len(self.text_probe) - len(self.phrases) - 1
