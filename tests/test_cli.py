@@ -10,7 +10,6 @@ import pytest
 from skfairsum import FairSumTransformer
 from skfairsum.cli import main
 from skfairsum.datasets import make_evaluations, make_inspections
-from skfairsum.tables import reading
 
 COLUMNS = "--text review --decision rating --sensitive gender"
 
@@ -63,7 +62,7 @@ def test_fit_is_the_librarys_fit_whatever_the_file(run):
 
 
 def test_the_copy_holds_only_what_was_asked_for(run, balanced, monkeypatch):
-    monkeypatch.setattr(reading, "_CHUNK_CHARACTERS", 9000)
+    monkeypatch.setattr("skfairsum.tables.table._CHUNK_CHARACTERS", 9000)
     command = "summarize reviews.csv --text review --model model.fairsum"
     run(f"{command} --out plain.csv")
     expected = list(balanced.transform(table().review))

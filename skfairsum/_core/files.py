@@ -3,22 +3,83 @@
 from __future__ import annotations
 
 import os
+import secrets
 import shutil
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+SCRATCH_PREFIX = ".skfairsum-"
+
+PathLike = str | os.PathLike[str]
+
+
+def check_destination(path: PathLike, folder: bool = False) -> None:
+    """Fail now if the file, or the new folder, could not be written after the slow work."""
+    with _scratch(path, folder):
+        pass
+
 
 @contextmanager
-def atomic(path: str | os.PathLike[str]) -> Iterator[Path]:
-    """A scratch path, in a folder of its own, that becomes `path` if the block succeeds."""
-    target = Path(path).expanduser().resolve()
+def atomic(path: PathLike, folder: bool = False) -> Iterator[Path]:
+    """An empty scratch file or folder, which becomes `path` if the block succeeds."""
+    with _scratch(path, folder) as (scratch, target):
+        yield scratch
+        if folder:
+            for leftover in scratch.glob(f"{SCRATCH_PREFIX}*"):  # of a writer that was killed
+                _remove(leftover)
+            if target.is_dir():
+                target.rmdir()
+        scratch.replace(target)
+
+
+@contextmanager
+def naming_errors(path: PathLike, action: str = "write") -> Iterator[None]:
+    """Say the system's errors of the user's file: they name a scratch file, or none at all."""
+    try:
+        yield
+    except OSError as error:
+        if error.errno is None:  # already in words
+            raise
+        raise type(error)(f"Could not {action} {path}: {os.strerror(error.errno)}.") from error
+
+
+@contextmanager
+def _scratch(path: PathLike, folder: bool) -> Iterator[tuple[Path, Path]]:
+    with naming_errors(path):
+        target = Path(path).expanduser().resolve()
+        _check_replaceable(target, path, folder)
+        # Beside the target, so that it gets the permissions that this folder gives.
+        scratch = target.with_name(SCRATCH_PREFIX + secrets.token_hex(8))
+        try:
+            if folder:
+                scratch.mkdir()
+                shutil.copymode(target.parent, scratch)  # other users may have to fill it
+            else:
+                scratch.touch(exist_ok=False)
+            if target.exists():
+                shutil.copymode(target, scratch)  # what was private stays private
+            yield scratch, target
+        finally:
+            _remove(scratch)
+
+
+def _check_replaceable(target: Path, name: PathLike, folder: bool) -> None:
     if not target.parent.is_dir():
         raise FileNotFoundError(f"The folder {target.parent} does not exist. Create it first.")
-    with tempfile.TemporaryDirectory(prefix=".skfairsum-", dir=target.parent) as folder:
-        scratch = Path(folder, target.name)
-        yield scratch
-        if target.is_file():
-            shutil.copymode(target, scratch)  # a private file stays private
-        scratch.replace(target)
+    if not target.exists():
+        return
+    if folder and (not target.is_dir() or any(target.iterdir())):
+        raise FileExistsError(f"{name} already exists. Name a new or empty folder.")
+    if not folder and not target.is_file():
+        raise IsADirectoryError(f"{name} is a folder or a device. Name a file.")
+    # A rename would replace it all the same, and the administrator has access to anything.
+    if not (target.stat().st_mode & 0o222 and os.access(target, os.W_OK)):
+        raise PermissionError(f"{name} is read-only. Choose another name, or make it writable.")
+
+
+def _remove(path: Path) -> None:
+    if path.is_dir():
+        shutil.rmtree(path, ignore_errors=True)
+    elif path.exists():
+        path.unlink()

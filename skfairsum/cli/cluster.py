@@ -5,7 +5,6 @@ Workers read and write the shared folders themselves, so no text passes through 
 
 from __future__ import annotations
 
-import shutil
 import uuid
 from argparse import Namespace
 from contextlib import ExitStack
@@ -19,7 +18,7 @@ from skfairsum.cli.console import on_terminal
 from skfairsum.cli.copying import Copier, Tally
 from skfairsum.tables.formats import kind_of
 from skfairsum.tables.parquet import Piece, find_pieces
-from skfairsum.tables.reading import in_chunks
+from skfairsum.tables.table import in_chunks
 
 distributed: Any = require("distributed", "dask")
 
@@ -53,7 +52,8 @@ def summarize_on_cluster(model: FairSumTransformer, copied: list[str], options: 
 
     with ExitStack() as stack:
         out, record = (
-            name and _staged_folder(stack, name) for name in (options.out, options.record)
+            name and stack.enter_context(atomic(name, folder=True))
+            for name in (options.out, options.record)
         )
         client = stack.enter_context(_connect(options.scheduler))
         name = f"skfairsum-{uuid.uuid4().hex}"
@@ -76,16 +76,7 @@ def summarize_on_cluster(model: FairSumTransformer, copied: list[str], options: 
             for future in distributed.as_completed(futures, loop=client.loop):
                 tally += future.result()
                 bar.update()
-        for folder in filter(None, (out, record)):
-            _remove_leftovers(folder)
     return tally
-
-
-def _staged_folder(stack: ExitStack, name: str) -> Path:
-    folder = stack.enter_context(atomic(name))
-    folder.parent.chmod(Path(name).resolve().parent.stat().st_mode)  # workers may be other users
-    folder.mkdir()
-    return folder
 
 
 def _connect(address: str) -> Any:
@@ -118,9 +109,3 @@ def _summarize_piece(
     model = distributed.get_worker().plugins[plugin].model
     chunks = in_chunks(piece.rows(), columns)
     return copier.run(model, chunks, out / part, record and record / part, piece.first_row)
-
-
-def _remove_leftovers(folder: Path) -> None:
-    """A killed worker leaves its scratch folder behind."""
-    for entry in filter(Path.is_dir, list(folder.iterdir())):
-        shutil.rmtree(entry, ignore_errors=True)

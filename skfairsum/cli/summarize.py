@@ -14,7 +14,8 @@ from skfairsum._transformer import FairSumTransformer
 from skfairsum.cli.console import check_outputs, count, note, on_terminal
 from skfairsum.cli.copying import SUMMARY, Copier, Tally
 from skfairsum.cli.subjects import merge_texts, subject_numbers
-from skfairsum.tables.reading import in_chunks, open_table
+from skfairsum.tables.reading import open_table
+from skfairsum.tables.table import in_chunks
 from skfairsum.tables.values import as_text, is_blank, label_key
 
 _CHUNKS_PER_WORKER = 4

@@ -12,7 +12,7 @@ from pathlib import Path
 from skfairsum.tables import headers
 from skfairsum.tables.decoding import find_encoding, open_text
 from skfairsum.tables.grid import body
-from skfairsum.tables.reading import Row, Table
+from skfairsum.tables.table import Row, Table
 from skfairsum.tables.values import is_blank
 
 _SEPARATORS = ",;\t|"
@@ -56,8 +56,10 @@ class _QuoteError(ValueError):
     pass
 
 
-def open_delimited(path: Path, columns: Sequence[str], usual_separator: str) -> Table:
-    encoding = find_encoding(path)
+def open_delimited(
+    path: Path, columns: Sequence[str], encoding: str | None, usual_separator: str
+) -> Table:
+    encoding = encoding or find_encoding(path)
     candidates = []
     for separator in dict.fromkeys(usual_separator + _SEPARATORS):
         dialect = _Dialect(path, encoding, separator)
@@ -69,7 +71,7 @@ def open_delimited(path: Path, columns: Sequence[str], usual_separator: str) -> 
     places = headers.locate(header[1], columns, path)
     if dialect.separator == "\t" and not _quotes_pair_up(dialect, len(header[1])):
         dialect = replace(dialect, quoted=False)  # many programs write TSV with no quoting
-    return Table(path, columns, lambda: body(_checked(dialect, header), header, places))
+    return Table(path, header[1], columns, lambda: body(_checked(dialect, header), header, places))
 
 
 def _top(dialect: _Dialect) -> list[Row]:

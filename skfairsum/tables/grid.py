@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from skfairsum.tables.reading import Row
+from skfairsum.tables.table import Row
 from skfairsum.tables.values import is_blank
 
 

@@ -10,11 +10,11 @@ from typing import Any
 
 from skfairsum.tables import headers
 from skfairsum.tables.decoding import find_encoding, open_text
-from skfairsum.tables.reading import Row, Table
+from skfairsum.tables.table import Row, Table
 
 
-def open_json_lines(path: Path, columns: Sequence[str]) -> Table:
-    encoding = find_encoding(path)
+def open_json_lines(path: Path, columns: Sequence[str], encoding: str | None) -> Table:
+    encoding = encoding or find_encoding(path)
 
     def records() -> Iterator[tuple[int, dict[str, Any]]]:
         with open_text(path, encoding) as file:
@@ -43,7 +43,7 @@ def open_json_lines(path: Path, columns: Sequence[str]) -> Table:
         for number, record in records():
             yield number, [key and record[key] for key in own_keys(tuple(record))]
 
-    return Table(path, columns, rows)
+    return Table(path, list(seen), columns, rows)
 
 
 def _parse(line: str, number: int, path: Path) -> dict[str, Any]:

@@ -10,7 +10,7 @@ from typing import Any
 from urllib.parse import unquote
 
 from skfairsum.tables import headers
-from skfairsum.tables.reading import Row, Table
+from skfairsum.tables.table import Row, Table
 
 _BATCH_ROWS = 256
 _NO_PARTITION_VALUE = "__HIVE_DEFAULT_PARTITION__"
@@ -40,7 +40,11 @@ class Piece:
 
 def open_parquet(path: Path, columns: Sequence[str]) -> Table:
     pieces, types = find_pieces(path, columns)
-    return Table(path, columns, lambda: (row for piece in pieces for row in piece.rows()), types)
+    with _open(files_of(path)[0]) as file:
+        header = file.schema_arrow.names
+    return Table(
+        path, header, columns, lambda: (row for piece in pieces for row in piece.rows()), types
+    )
 
 
 def find_pieces(
@@ -51,7 +55,7 @@ def find_pieces(
 
     types: dict[str, Any] = {}
     pieces, first_row = [], 1
-    for file_path in _files(path):
+    for file_path in files_of(path):
         folders = file_path.relative_to(path).parts[:-1]
         from_folders: dict[str, str | None] = {
             unquote(name): None if value == _NO_PARTITION_VALUE else unquote(value)
@@ -76,7 +80,7 @@ def find_pieces(
     return pieces, types
 
 
-def _files(path: Path) -> list[Path]:
+def files_of(path: Path) -> list[Path]:
     if not path.is_dir():
         return [path]
     files = [

@@ -1,90 +1,40 @@
-"""Open any kind of table as a stream of rows."""
+"""Open any kind of table."""
 
 from __future__ import annotations
 
-import gzip
-import zlib
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass, field
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
-import pandas as pd
-
+from skfairsum.tables import delimited, headers, json_lines, parquet, workbook
 from skfairsum.tables.formats import kind_of
-
-Row = tuple[int, Sequence[Any]]  # where it stands in the file, and its cells
-
-_CHUNK_CHARACTERS = 1_000_000
-_ROW_OVERHEAD = 250
+from skfairsum.tables.table import Table, clear_errors
 
 
-@dataclass(frozen=True)
-class Table:
-    """Some columns of a file. Cells are strings, or whatever types the file itself has."""
-
-    source: Path
-    columns: Sequence[str]
-    rows: Callable[[], Iterable[Row]]
-    types: dict[str, Any] = field(default_factory=dict)  # Arrow types, for Parquet
-
-    def chunks(self, scale: int = 1) -> Iterator[pd.DataFrame]:
-        with _clear_errors(self.source):
-            yield from in_chunks(self.rows(), self.columns, scale)
-
-    def read(self) -> pd.DataFrame:
-        return pd.concat(list(self.chunks()) or [_frame([], self.columns)])
+def open_table(
+    path: Path,
+    columns: Sequence[str],
+    sheet: str | None = None,
+    encoding: str | None = None,
+    optional: Sequence[str] = (),
+) -> Table:
+    """The named columns, and the optional ones that it has, whatever their case and spaces."""
+    table = _open(path, columns, sheet, encoding)
+    present = [name for name in optional if headers.matches(table.header, name)]
+    return _open(path, [*columns, *present], sheet, encoding) if present else table
 
 
-def in_chunks(
-    rows: Iterable[Row], columns: Sequence[str], scale: int = 1
-) -> Iterator[pd.DataFrame]:
-    """Frames of bounded size, indexed by each row's number in the file."""
-    chunk: list[Row] = []
-    size = 0
-    for row in rows:
-        row_size = _ROW_OVERHEAD + sum(len(cell) for cell in row[1] if isinstance(cell, str))
-        if chunk and size + row_size > scale * _CHUNK_CHARACTERS:
-            yield _frame(chunk, columns)
-            chunk, size = [], 0
-        chunk.append(row)
-        size += row_size
-    if chunk:
-        yield _frame(chunk, columns)
-
-
-def _frame(rows: list[Row], columns: Sequence[str]) -> pd.DataFrame:
-    return pd.DataFrame([cells for _, cells in rows], [n for n, _ in rows], columns, dtype=object)
-
-
-def open_table(path: Path, columns: Sequence[str], sheet: str | None = None) -> Table:
-    """The named columns, found whatever their case and spaces."""
-    from skfairsum.tables import delimited, json_lines, parquet, workbook
-
+def _open(path: Path, columns: Sequence[str], sheet: str | None, encoding: str | None) -> Table:
     if not path.exists():
         raise FileNotFoundError(f"There is no file {path}. Check its name and folder.")
     columns = list(dict.fromkeys(columns))
     kind = "parquet" if path.is_dir() else kind_of(path)
     if sheet is not None and kind != "xlsx":
         raise ValueError(f"{path} is not a workbook, so it has no sheet {sheet!r}.")
-    with _clear_errors(path):
+    with clear_errors(path):
         if kind == "xlsx":
             return workbook.open_workbook(path, columns, sheet)
         if kind == "parquet":
             return parquet.open_parquet(path, columns)
         if kind == "jsonl":
-            return json_lines.open_json_lines(path, columns)
-        return delimited.open_delimited(path, columns, "\t" if kind == "tsv" else ",")
-
-
-@contextmanager
-def _clear_errors(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
-        raise ValueError(f"{path} is truncated or damaged ({error}). Copy it again.") from error
-    except UnicodeError as error:
-        raise ValueError(
-            f"{path} is not whole UTF-8, UTF-16 or Windows-1252 text. Save it again as UTF-8."
-        ) from error
+            return json_lines.open_json_lines(path, columns, encoding)
+        return delimited.open_delimited(path, columns, encoding, "\t" if kind == "tsv" else ",")

@@ -48,6 +48,11 @@ def label_key(cell: Any) -> str:
     return tidy(cell).casefold()
 
 
+def is_missing(cell: Any) -> bool:
+    """Whether a label or a subject is absent, or a mark that says so."""
+    return label_key(cell).replace(" ", "") in _NO_LABEL
+
+
 def parse_labels(cells: pd.Series) -> np.ndarray:
     """Labels, None where missing. Those that differ only in case or spaces become one."""
     labels = [tidy(cell) for cell in cells]

@@ -14,7 +14,7 @@ from typing import Any
 from skfairsum._core.validation import listing
 from skfairsum.tables import headers
 from skfairsum.tables.grid import body
-from skfairsum.tables.reading import Row, Table
+from skfairsum.tables.table import Row, Table
 from skfairsum.tables.values import is_blank, label_key
 
 _CONTROL_CHARACTER = re.compile("_x(00[01][0-9A-F])_")
@@ -42,7 +42,7 @@ def open_workbook(path: Path, columns: Sequence[str], sheet: str | None) -> Tabl
         with _opened(path) as book:
             yield from body(_rows(book[title]), found[title], places)
 
-    return Table(path, columns, rows)
+    return Table(path, found[title][1], columns, rows)
 
 
 @contextmanager

@@ -20,7 +20,7 @@ from skfairsum.tables.values import as_text
 
 Write = Callable[[pd.DataFrame], None]
 
-_FORMULA = re.compile(r"[\t\r]|\s*[=+\-@＝＋－＠]")
+_FORMULA = re.compile(r"'*(?:[\t\r]|\s*[=+\-@＝＋－＠])")
 _PLAIN_NUMBER = re.compile(r"[-+]?\d+(?:[.,]\d+)?(?:e[-+]?\d+)?")
 _XLSX_ROWS, _XLSX_CELL = 1_048_576, 32_767
 
@@ -35,11 +35,13 @@ def table_writer(path: Path, columns: Sequence[str], types: Mapping[str, Any]) -
         elif kind == "parquet":
             writer = _parquet(scratch, columns, types)
         elif kind == "jsonl":
-            writer = _json_lines(scratch, columns)
+            writer = _json_lines(scratch, columns, is_named_gzip(path))
         else:
-            writer = _delimited(scratch, columns, "\t" if kind == "tsv" else ",")
+            writer = _delimited(
+                scratch, columns, "\t" if kind == "tsv" else ",", is_named_gzip(path)
+            )
         with writer as write:
-            yield write
+            yield lambda frame: write(frame[list(columns)])
 
 
 def _rows(frame: pd.DataFrame) -> Iterator[list[Any]]:
@@ -47,8 +49,8 @@ def _rows(frame: pd.DataFrame) -> Iterator[list[Any]]:
         yield [None if pd.isna(cell) is True else cell for cell in row]
 
 
-def _open_text(path: Path) -> IO[str]:
-    opener: Any = gzip.open if is_named_gzip(path) else open
+def _open_text(path: Path, packed: bool) -> IO[str]:
+    opener: Any = gzip.open if packed else open
     return cast("IO[str]", opener(path, "wt", encoding="utf-8", errors="replace", newline=""))
 
 
@@ -58,9 +60,15 @@ def _defused(cell: Any) -> str:
     return "'" + text if _FORMULA.match(text) and not _PLAIN_NUMBER.fullmatch(text) else text
 
 
+def unguarded(cell: Any) -> str:
+    """The text of a cell that was written here, without the apostrophe that kept it text."""
+    text = as_text(cell)
+    return text[1:] if _defused(text[1:]) == text else text
+
+
 @contextmanager
-def _delimited(path: Path, columns: Sequence[str], separator: str) -> Iterator[Write]:
-    with _open_text(path) as file:
+def _delimited(path: Path, columns: Sequence[str], separator: str, packed: bool) -> Iterator[Write]:
+    with _open_text(path, packed) as file:
         # All in quotes, or a spreadsheet set to semicolons would find formulas after them.
         writer = csv.writer(file, delimiter=separator, quoting=csv.QUOTE_ALL)
         csv.writer(file, delimiter=separator).writerow(map(_defused, columns))
@@ -68,11 +76,11 @@ def _delimited(path: Path, columns: Sequence[str], separator: str) -> Iterator[W
 
 
 @contextmanager
-def _json_lines(path: Path, columns: Sequence[str]) -> Iterator[Write]:
+def _json_lines(path: Path, columns: Sequence[str], packed: bool) -> Iterator[Write]:
     def line(row: list[Any]) -> str:
         return json.dumps(dict(zip(columns, row, strict=True)), default=as_text) + "\n"
 
-    with _open_text(path) as file:
+    with _open_text(path, packed) as file:
         yield lambda frame: file.writelines(map(line, _rows(frame)))
 
 

@@ -1,0 +1,129 @@
+"""Merge the rows about one subject."""
+
+from __future__ import annotations
+
+import warnings
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from skfairsum._core.validation import listing
+from skfairsum.tables.values import as_text, is_blank, is_missing, label_key
+
+_GAP = "\n\n"  # a lone line break could be read as a wrap within one sentence
+_PLACEHOLDERS = frozenset(("na", "none", "unknown", "anonymous", "tba", "tbd", "staff", "0"))
+
+
+@dataclass(frozen=True, eq=False)
+class Texts:
+    """A text for each subject, and the cells that each is made of."""
+
+    texts: list[str]
+    cells: pd.DataFrame  # in the texts' order: document, start, end, row, column, indent
+
+    def sources(self, document: Any, start: Any) -> pd.DataFrame:
+        """For places in the texts, the user's `row` and `column`, and the `start` in that cell."""
+        text_starts = np.cumsum([0, *map(len, self.texts)])
+        cell_starts = text_starts[self.cells["document"]] + self.cells["start"]
+        at = np.searchsorted(cell_starts, text_starts[document] + start, "right") - 1
+        cells = self.cells.iloc[at].reset_index(drop=True)
+        in_cell = np.asarray(start) - cells["start"] + cells["indent"]
+        return cells[["row", "column"]].assign(start=in_cell)
+
+
+@dataclass(frozen=True, eq=False)
+class Subjects:
+    """Which rows belong together. Methods take a value for each row, and give one per subject."""
+
+    rows: np.ndarray  # each row's number in the user's file
+    numbers: np.ndarray  # each row's subject, counted from 0 as they first appear
+
+    @classmethod
+    def named_in(cls, cells: pd.Series) -> Subjects:
+        """Names that differ only in case or spaces are one. A row with none stands alone."""
+        keys = pd.Series([None if is_missing(cell) else label_key(cell) for cell in cells])
+        if len(alone := cells.index[keys.isna()]):
+            warnings.warn(
+                f"Rows with no {cells.name} could not be merged, and stand alone "
+                f"(row {listing(alone, 5)}).",
+                stacklevel=2,
+            )
+        if len(doubtful := cells[(keys.isin(_PLACEHOLDERS) & keys.duplicated()).to_numpy()]):
+            warnings.warn(
+                f"The rows whose {cells.name} is {listing(doubtful.unique())} were merged as one "
+                "subject. If that stands for several, empty those cells.",
+                stacklevel=2,
+            )
+        own_keys = keys.astype(object).where(keys.notna(), keys.index.to_series())
+        return cls(cells.index.to_numpy(), pd.factorize(own_keys)[0])
+
+    @classmethod
+    def one_per_row(cls, rows: pd.Index) -> Subjects:
+        return cls(rows.to_numpy(), np.arange(len(rows)))
+
+    def __len__(self) -> int:
+        return len(self.places)
+
+    @cached_property
+    def places(self) -> list[list[int]]:
+        """Each subject's rows, by position."""
+        places: list[list[int]] = [[] for _ in range(self.numbers.max(initial=-1) + 1)]
+        for place, number in enumerate(self.numbers.tolist()):
+            places[number].append(place)
+        return places
+
+    @property
+    def first_rows(self) -> np.ndarray:
+        return self.rows[[places[0] for places in self.places]]
+
+    def texts(self, columns: pd.DataFrame) -> Texts:
+        """The filled cells, row by row, each a part of its subject's text."""
+        table, names, rows = columns.to_numpy(object).tolist(), list(columns), self.rows.tolist()
+        texts, cells = [], []
+        for document, places in enumerate(self.places):
+            parts, start = [], 0
+            for place in places:
+                for name, text in zip(names, map(as_text, table[place]), strict=True):
+                    if part := text.strip():
+                        end, indent = start + len(part), text.index(part[0])
+                        cells.append((document, start, end, rows[place], name, indent))
+                        parts.append(part)
+                        start = end + len(_GAP)
+            texts.append(_GAP.join(parts))
+        types = dict.fromkeys(("document", "start", "end", "row"), int)
+        types |= {"column": object, "indent": int}
+        return Texts(texts, pd.DataFrame(cells, columns=list(types)).astype(types))
+
+    def first(self, cells: Any) -> list[Any]:
+        firsts = (own[0] for own in self._split(cells))
+        return [cell.strip() if isinstance(cell, str) else cell for cell in firsts]
+
+    def distinct(self, cells: Any) -> list[list[Any]]:
+        """The different values, blank ones aside, as they are first spelled."""
+        return [_distinct(own) for own in self._split(cells)]
+
+    def listed(self, cells: Any) -> list[Any]:
+        """The one value as it is, or the different ones joined by semicolons."""
+        found = self.distinct(cells)
+        return [own[0] if len(own) == 1 else "; ".join(map(as_text, own)) for own in found]
+
+    def mean(self, numbers: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The mean of the numbers that are not NaN, and how many those are."""
+        by_subject = pd.Series(numbers, dtype=float).groupby(self.numbers)
+        return by_subject.mean().to_numpy(), by_subject.count().to_numpy()
+
+    def _split(self, cells: Any) -> Iterator[list[Any]]:
+        every = list(cells)
+        return ([every[place] for place in places] for places in self.places)
+
+
+def _distinct(cells: list[Any]) -> list[Any]:
+    spellings: dict[str, Any] = {}
+    for cell in cells:
+        if not is_blank(cell):
+            spellings.setdefault(label_key(cell), cell)
+    return list(spellings.values())

@@ -1,0 +1,69 @@
+"""A table as a stream of rows, whatever file it comes from."""
+
+from __future__ import annotations
+
+import gzip
+import zlib
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+Row = tuple[int, Sequence[Any]]  # where it stands in the file, and its cells
+
+_CHUNK_CHARACTERS = 1_000_000
+_ROW_OVERHEAD = 250
+
+
+@dataclass(frozen=True)
+class Table:
+    """Some columns of a file. Cells are strings, or whatever types the file itself has."""
+
+    source: Path
+    header: Sequence[Any]  # all the file's columns
+    columns: Sequence[str]
+    rows: Callable[[], Iterable[Row]]
+    types: dict[str, Any] = field(default_factory=dict)  # Arrow types, for Parquet
+
+    def chunks(self, scale: int = 1) -> Iterator[pd.DataFrame]:
+        with clear_errors(self.source):
+            yield from in_chunks(self.rows(), self.columns, scale)
+
+    def read(self) -> pd.DataFrame:
+        return pd.concat(list(self.chunks()) or [_frame([], self.columns)])
+
+
+def in_chunks(
+    rows: Iterable[Row], columns: Sequence[str], scale: int = 1
+) -> Iterator[pd.DataFrame]:
+    """Frames of bounded size, indexed by each row's number in the file."""
+    chunk: list[Row] = []
+    size = 0
+    for row in rows:
+        row_size = _ROW_OVERHEAD + sum(len(cell) for cell in row[1] if isinstance(cell, str))
+        if chunk and size + row_size > scale * _CHUNK_CHARACTERS:
+            yield _frame(chunk, columns)
+            chunk, size = [], 0
+        chunk.append(row)
+        size += row_size
+    if chunk:
+        yield _frame(chunk, columns)
+
+
+def _frame(rows: list[Row], columns: Sequence[str]) -> pd.DataFrame:
+    return pd.DataFrame([cells for _, cells in rows], [n for n, _ in rows], columns, dtype=object)
+
+
+@contextmanager
+def clear_errors(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+        raise ValueError(f"{path} is truncated or damaged ({error}). Copy it again.") from error
+    except UnicodeError as error:
+        raise ValueError(
+            f"{path} is not whole UTF-8, UTF-16 or Windows-1252 text. Save it again as UTF-8."
+        ) from error

@@ -1,0 +1,54 @@
+"""Merging the rows about one subject."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from skfairsum.tables.subjects import Subjects
+
+CELLS = pd.DataFrame(
+    {
+        "who": ["Ann Lee ", "Bo", "ann  lee", "Cy"],
+        "good": ["  Clear. Kind.", "Fair.", None, ""],
+        "bad": ["Late.", " ", "Harsh.\n", None],
+        "term": ["Fall", "", "Spring", 3],
+    },
+    index=[2, 3, 7, 9],
+    dtype=object,
+)
+
+
+def test_each_sentence_is_traced_to_its_cell():
+    merged = Subjects.named_in(CELLS["who"]).texts(CELLS[["good", "bad"]])
+    assert merged.texts == ["Clear. Kind.\n\nLate.\n\nHarsh.", "Fair.", ""]
+    assert merged.sources([0, 0, 0, 1], [7, 14, 21, 0]).to_numpy().tolist() == [
+        [2, "good", 9],
+        [2, "bad", 0],
+        [7, "bad", 0],
+        [3, "good", 0],
+    ]
+
+
+def test_other_columns_are_merged():
+    subjects = Subjects.named_in(CELLS["who"])
+    assert list(subjects.first_rows) == [2, 3, 9]
+    assert subjects.first(CELLS["who"]) == ["Ann Lee", "Bo", "Cy"]
+    assert subjects.listed(CELLS["term"]) == ["Fall; Spring", "", 3]
+    np.testing.assert_equal(subjects.mean([1, 2, 4, np.nan]), ([2.5, 2, np.nan], [2, 1, 0]))
+
+
+def test_rows_without_a_subject_stand_alone():
+    cells = pd.Series(["N/A", "1", "n/a", None, " ", "?", "1", "01"], name="who")
+    with pytest.warns(UserWarning, match=r"no who .* \(row 0, 2, 3, 4, 5\)"):
+        assert list(Subjects.named_in(cells).numbers) == [0, 1, 2, 3, 4, 5, 1, 6]
+
+
+def test_a_name_that_may_stand_for_many_is_pointed_out():
+    with pytest.warns(UserWarning, match="'NA' were merged"):
+        assert len(Subjects.named_in(pd.Series(["NA", "Bo", "NA"], name="who"))) == 2
+
+
+def test_no_rows():
+    merged = Subjects.named_in(CELLS["who"][:0]).texts(CELLS[["good"]][:0])
+    assert merged.texts == []
+    assert merged.sources(np.array([], int), np.array([], int)).empty
