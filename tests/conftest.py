@@ -1,4 +1,5 @@
 import copy
+import sys
 
 import matplotlib
 import pytest
@@ -7,7 +8,7 @@ from hypothesis import HealthCheck, settings
 
 from skfairsum import FairSumTransformer
 from skfairsum.datasets import make_evaluations, make_inspections
-from tests.helpers import QUICK
+from tests.helpers import KERNELS, QUICK
 from tests.loopback import Server
 
 matplotlib.use("Agg")
@@ -58,6 +59,24 @@ def paper(fitted_rules):
 @pytest.fixture
 def balanced(fitted_rules):
     return copy.deepcopy(fitted_rules["balanced"])
+
+
+@pytest.fixture
+def drop_kernels(monkeypatch):
+    """A function after which the NumPy versions run. Skips a test that has no kernels to drop."""
+    for name in KERNELS:
+        pytest.importorskip(name)
+    return lambda: [monkeypatch.setitem(sys.modules, name, None) for name in KERNELS]
+
+
+@pytest.fixture(params=["compiled", "numpy"])
+def either_arithmetic(request, monkeypatch):
+    """Runs a test with the compiled kernels, and again as if there had been no compiler."""
+    for name in KERNELS:
+        if request.param == "compiled":
+            pytest.importorskip(name)
+        else:
+            monkeypatch.setitem(sys.modules, name, None)
 
 
 @pytest.fixture

@@ -11,6 +11,10 @@ import numpy as np
 from hypothesis import strategies as st
 
 ROOT = Path(__file__).parents[1]
+KERNELS = [
+    ".".join(source.relative_to(ROOT).with_suffix("").parts)
+    for source in (ROOT / "skfairsum").rglob("*.c")
+]
 QUICK = {"n_filters": 12, "n_hidden": 8, "max_epochs": 6, "learning_rate": 0.01, "random_state": 0}
 
 _FRAGMENTS = [

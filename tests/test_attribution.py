@@ -10,6 +10,8 @@ from skfairsum.network.attribution import attribute
 from skfairsum.network.keras_model import Architecture, SentenceCNN, tf
 from skfairsum.network.weights import predict
 
+pytestmark = pytest.mark.usefixtures("either_arithmetic")
+
 TEXTS = [[0], [1, 2], [3, 4, 5], [6] * 7, [1, 2, 1, 2, 1, 2], [], list(range(30)), [9, 9]]
 
 

@@ -40,6 +40,7 @@ def assert_as_released(model, name):
 
 
 @pytest.mark.parametrize("name", EXPECTED["models"])
+@pytest.mark.usefixtures("either_arithmetic")
 def test_a_released_model_gives_its_summaries_and_scores(name):
     assert_as_released(opened(name), name)
 

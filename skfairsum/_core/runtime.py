@@ -30,6 +30,14 @@ def require(module: str, extra: str) -> Any:
         ) from error
 
 
+def compiled(module: str) -> Any:
+    """A kernel's module, or None where no compiler built it and its NumPy version must run."""
+    try:
+        return import_module(module)
+    except ImportError:
+        return None
+
+
 @cache
 def tensorflow() -> Any:
     """TensorFlow, started without its log lines unless the user has asked for them."""

@@ -4,17 +4,25 @@ On the straight path from the zero baseline a filter's input is `t * z + b`, so 
 once. The window that wins the max pool never changes, and each ReLU switches at most once, so
 the mean pool at every step is a cumulative sum over a histogram of the switching steps. Only
 the small heads run at each step. The result equals autodiff's with the midpoint rule.
+
+`_attribution.c` does the same several times as fast, and is held to the NumPy version here.
 """
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import numpy as np
 from scipy.special import softmax
 
+from skfairsum._core.runtime import compiled
 from skfairsum.encoders._vectors import Vectors
 from skfairsum.network.weights import Head, Network, Windows, convolve, in_blocks, pool
+
+_PANEL = 32  # as in _attribution.c
+_SENTENCES_PER_KERNEL_CALL = 16_384
 
 
 def attribute(
@@ -28,8 +36,44 @@ def attribute(
     """
     if not len(vectors.rows):
         return np.empty((0, len(network.heads)), np.float32)
+    if kernel := compiled("skfairsum.network._attribution"):
+        work = _with_kernel(kernel, network, target, n_steps)
+        return in_blocks(work, vectors, n_jobs, cost=n_steps, room=_SENTENCES_PER_KERNEL_CALL)
     work = partial(_attribute_block, network, target, n_steps)
     return in_blocks(work, vectors, n_jobs, cost=n_steps)
+
+
+def _with_kernel(
+    kernel: Any, network: Network, target: str, n_steps: int
+) -> Callable[[Vectors], np.ndarray]:
+    floats = partial(np.ascontiguousarray, dtype=np.float32)
+    integers = partial(np.ascontiguousarray, dtype=np.intp)
+
+    def packed(matrix: np.ndarray) -> np.ndarray:
+        padded = np.pad(matrix, [(0, 0), (0, -matrix.shape[1] % _PANEL)])
+        return floats(padded.reshape(len(matrix), -1, _PANEL).swapaxes(0, 1))
+
+    convolutions = network.convolutions
+    sizes = integers([len(convolution.kernel) for convolution in convolutions])
+    kernels = packed(np.hstack([at for convolution in convolutions for at in convolution.kernel]))
+    biases = floats([convolution.bias for convolution in convolutions])
+    heads = tuple(
+        (
+            *map(packed, (head.hidden_kernel, head.hidden_kernel.T)),
+            *map(floats, (head.hidden_bias, head.output_kernel.T, head.output_bias)),
+        )
+        for head in network.heads
+    )
+    weights = sizes, kernels, biases, biases.shape[1], heads
+
+    def work(vectors: Vectors) -> np.ndarray:
+        found = np.zeros((len(vectors.rows), len(heads)))
+        table = floats(vectors.table), network.n_dimensions
+        texts = integers(vectors.rows), integers(vectors.layout.counts)
+        kernel.attribute(*table, *texts, *weights, target == "probability", n_steps, found)
+        return found.astype(np.float32)
+
+    return work
 
 
 def _attribute_block(network: Network, target: str, n_steps: int, vectors: Vectors) -> np.ndarray:

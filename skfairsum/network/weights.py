@@ -113,11 +113,15 @@ def predict(network: Network, vectors: Vectors, n_jobs: int | None = None) -> np
 
 
 def in_blocks(
-    function: Callable[[Vectors], np.ndarray], vectors: Vectors, n_jobs: int | None, cost: int = 4
+    function: Callable[[Vectors], np.ndarray],
+    vectors: Vectors,
+    n_jobs: int | None,
+    cost: int = 4,
+    room: int = _SENTENCES_PER_BLOCK,
 ) -> np.ndarray:
-    """Apply `function` to cache-sized runs of texts; each takes `cost` sentences' more room."""
+    """Apply `function` to runs of texts that fit in `room` sentences; each text takes `cost` more."""
     texts = np.arange(len(vectors.layout))
-    blocks = list(runs(vectors.layout.counts + cost, _SENTENCES_PER_BLOCK))
+    blocks = list(runs(vectors.layout.counts + cost, room))
     return np.concatenate(thread_map(lambda at: function(vectors.take(texts[at])), blocks, n_jobs))
 
 
