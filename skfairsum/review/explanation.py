@@ -2,21 +2,18 @@
 
 from __future__ import annotations
 
-import html
 from collections.abc import Sequence
-from typing import Any
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
 
+from skfairsum._core.html import render
+from skfairsum.review.ledger import Ledger
+from skfairsum.review.overrides import Overrides
 from skfairsum.selection.cut import Cut
-from skfairsum.selection.fates import REASONS
 
 _NOTEBOOK_TEXTS = 20
-# Inline styles survive notebooks. The strike-through means that colour is not the only cue.
-_KEPT = "background:#dcecf9;color:#102a43"
-_DROPPED = "background:#fde8d4;color:#6b3a10;text-decoration:line-through"
-_TEXT = "white-space:pre-wrap;overflow-wrap:anywhere;line-height:1.6;margin:.8em 0"
 
 
 class Explanation:
@@ -29,8 +26,10 @@ class Explanation:
     texts : list of str
         The texts that were explained.
     summaries : list of str
-        Their summaries, as ``transform`` gives them.
+        Their summaries, as ``transform`` gives them, but for any overrides.
     """
+
+    _ledger: Ledger | None = None
 
     def __init__(self, texts: Sequence[str], summaries: Sequence[str], table: pd.DataFrame) -> None:
         self.texts = list(texts)
@@ -43,13 +42,61 @@ class Explanation:
         Returns
         -------
         DataFrame
-            One row for each sentence, in order: ``document`` (its text's position in ``X``),
-            ``start``, ``end``, ``sentence``, ``utility``, ``discrimination``, ``score``,
-            ``kept``, and ``reason``, which says what decided: ``"score"``, ``"balance"``,
-            ``"always_drop"`` or ``"min_sentences"``. Sentences that ``always_drop`` forbids
-            are never scored, so their scores are NaN.
+            One row for each sentence, in order, with the columns:
+
+            - ``document``: its text's position in ``X``.
+            - ``start``, ``end`` and ``original``: its place and wording in that text.
+            - ``sentence``: its wording in a summary, which a ``scrubber`` may have changed.
+            - ``part``: which review, paragraph or bullet of the text it is in, from 0.
+            - ``utility``, ``discrimination`` and ``score``: NaN where ``always_drop`` forbids it.
+            - ``kept``, and ``reason``, which says what decided.
+            - ``criterion``: the entry of ``always_keep`` or ``always_drop`` that matched, or None.
+            - ``note``, if one came with :meth:`with_overrides`.
+
+        Notes
+        -----
+        The reasons, and what each says of a kept sentence or of a cut one:
+
+        - ``"score"``: it says more of the decision than of the group, or less.
+        - ``"balance"``: keeping or cutting it offsets what the rest says of the group.
+        - ``"length"``: it fits in the sample, or no room was left.
+        - ``"part"``: it is its part's only quote.
+        - ``"tone"``: it keeps the text's tone, or would tilt it.
+        - ``"context"``: it goes with a neighbour, since one of them leans on the other.
+        - ``"group"``: it says more of the group than the others.
+        - ``"giveaway"``: it alone gives the group away.
+        - ``"always_keep"``, ``"always_drop"`` and ``"min_sentences"``: that parameter decided.
+        - ``"override"``: a person decided.
         """
         return self._table.copy()
+
+    def with_overrides(self, frame: pd.DataFrame) -> Explanation:
+        """Keep or cut sentences by hand.
+
+        Parameters
+        ----------
+        frame : DataFrame
+            Any rows of :meth:`to_frame`, in any order, with ``kept`` changed where you disagree
+            (True, "yes" and 1 read alike) and, if you like, a column ``note``. It needs
+            ``document``, ``start``, ``end`` and ``sentence`` as they were.
+
+        Returns
+        -------
+        Explanation
+            A new one, with new summaries. Where ``kept`` differs from the model's choice, the
+            reason is ``"override"``. Sentences that ``frame`` leaves out stay as they are.
+
+        Raises
+        ------
+        ValueError
+            If an override does not match the sentence at its place. It names the row.
+        """
+        if not isinstance(frame, pd.DataFrame):
+            raise ValueError(
+                f"frame must be the DataFrame from to_frame(), edited; got {type(frame).__name__}."
+            )
+        overrides = Overrides.read(frame, "the frame", "document")
+        return _explanation(ledger_of(self).overridden(overrides, self._table))
 
     def to_html(self, max_texts: int | None = None) -> str:
         """Show the texts with kept sentences highlighted and dropped ones struck through.
@@ -66,17 +113,12 @@ class Explanation:
         """
         shown = self.texts[:max_texts]
         edges = np.searchsorted(self._table["document"], np.arange(len(shown) + 1))
-        parts = [
-            f'<p><span style="{_KEPT}">Kept</span> <del style="{_DROPPED}">Dropped</del> '
-            "Point at a sentence for its scores.</p>"
-        ]
-        for number, text in enumerate(shown):
-            marked = _mark(text, self._table.iloc[edges[number] : edges[number + 1]])
-            parts.append(f'<p dir="auto" style="{_TEXT}"><b>[{number}]</b> {marked}</p>')
-        if hidden := len(self.texts) - len(shown):
-            parts.append(f"<p>{hidden} more texts are not shown; to_html() shows all.</p>")
-        # These classes stop notebooks from typesetting "$5 or $6" as mathematics.
-        return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'
+        rows = self._table.iloc[: edges[-1]].to_dict("records")
+        return render(
+            "review/explanation.html",
+            texts=zip(shown, (rows[a:b] for a, b in pairwise(edges)), strict=True),
+            n_hidden=len(self.texts) - len(shown),
+        )
 
     def _repr_html_(self) -> str:
         return self.to_html(_NOTEBOOK_TEXTS)
@@ -90,54 +132,16 @@ class Explanation:
 
 def explanation_of(cuts: Sequence[Cut]) -> Explanation:
     """The cuts of consecutive chunks of texts, as one."""
-    firsts = np.cumsum([0] + [len(cut.sentences.texts) for cut in cuts[:-1]])
-    return Explanation(
-        [text for cut in cuts for text in cut.sentences.originals.texts],
-        [summary for cut in cuts for summary in cut.summaries()],
-        pd.concat(map(_tabulate, cuts, firsts), ignore_index=True),
+    return _explanation(Ledger.of_cuts(cuts))
+
+
+def ledger_of(explanation: Explanation) -> Ledger:
+    return explanation._ledger or Ledger.of_table(
+        explanation.texts, explanation.summaries, explanation._table
     )
 
 
-def _tabulate(cut: Cut, first_document: int) -> pd.DataFrame:
-    sentences, originals, fates = cut.sentences, cut.sentences.originals, cut.fates
-    return pd.DataFrame(
-        {
-            "document": first_document + sentences.layout.owner,
-            "start": originals.spans[:, 0],
-            "end": originals.spans[:, 1],
-            "sentence": pd.Series(sentences.strings, dtype=object),
-            "utility": fates.utility,
-            "discrimination": fates.discrimination,
-            "score": fates.score,
-            "kept": fates.kept,
-            "reason": REASONS[fates.reason],
-            "original": pd.Series(originals.strings, dtype=object),
-            "part": sentences.part,
-            "criterion": pd.Series(cut.criterion, dtype=object),
-        }
-    )
-
-
-def _mark(text: str, sentences: pd.DataFrame) -> str:
-    parts, position = [], 0
-    for row in sentences.itertuples():
-        tag, style = ("span", _KEPT) if row.kept else ("del", _DROPPED)
-        parts.append(_escape(text[position : row.start]))
-        sentence = _escape(text[row.start : row.end])
-        parts.append(f'<{tag} style="{style}" title="{_tooltip(row)}">{sentence}</{tag}>')
-        position = row.end
-    return "".join(parts) + _escape(text[position:])
-
-
-def _tooltip(row: Any) -> str:
-    fate = f"{'kept' if row.kept else 'dropped'} by {row.reason}"
-    if np.isnan(row.score):
-        return fate
-    return (
-        f"{fate}: utility {row.utility:.3f}, discrimination {row.discrimination:.3f}, "
-        f"score {row.score:.3f}"
-    )
-
-
-def _escape(text: str) -> str:
-    return html.escape(text.encode("utf-8", "replace").decode())  # lone surrogates cannot be saved
+def _explanation(ledger: Ledger) -> Explanation:
+    explanation = Explanation(ledger.texts, ledger.summaries, ledger.to_frame())
+    explanation._ledger = ledger
+    return explanation

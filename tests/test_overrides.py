@@ -1,0 +1,178 @@
+import datetime
+import pickle
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from skfairsum import FairSumTransformer, TextScrubber
+from skfairsum.review.cells import could_be
+from skfairsum.review.explanation import Explanation
+from skfairsum.review.overrides import Overrides
+from skfairsum.review.record import RECORD_TYPES, Record
+
+TEXTS = [
+    "The lectures are clear. She is a mother. Exams are fair.\n\nHe grades late.",
+    "",
+    "5/5\n\n=great class. I learned a lot.",
+]
+CELLS = [[(0, 2, "good"), (58, 2, "bad")], [], [(0, 4, "good"), (5, 7, "good")]]
+
+
+def keeping_all(**parameters):
+    """A fitted transformer that cuts only what its criteria say."""
+    model = FairSumTransformer.load(Path(__file__).parent / "frozen/release-1/paper.fairsum")
+    return model.set_params(**{"alpha": 0, "always_drop": "mother"} | parameters)
+
+
+@pytest.fixture(scope="module")
+def explanation():
+    return keeping_all().explain(TEXTS)
+
+
+@pytest.fixture
+def record(explanation):
+    return Record.of(explanation, 11, CELLS, ["007", "8", "9"])
+
+
+def flipped(frame, *rows):
+    return frame.assign(kept=frame.kept ^ frame.index.isin(rows))
+
+
+def test_overrides_give_a_new_explanation(explanation):
+    before, summaries = explanation.to_frame(), list(explanation.summaries)
+    frame = flipped(before, 1, 3).assign(note=["", "relevant", *[None] * 5])
+    changed = explanation.with_overrides(frame)
+    assert changed.summaries == [TEXTS[0].split("\n")[0], "", TEXTS[2]]
+    table = changed.to_frame()
+    assert list(table.index[table.reason == "override"]) == [1, 3]
+    assert list(table.note[:3]) == ["", "relevant", ""]
+    assert "kept by override" in changed.to_html()
+    assert explanation.summaries == summaries
+    pd.testing.assert_frame_equal(explanation.to_frame(), before)
+
+
+def test_overrides_add_up_and_can_be_undone(explanation):
+    frame = explanation.to_frame()
+    twice = explanation.with_overrides(flipped(frame, 1)).with_overrides(flipped(frame, 3)[3:4])
+    assert twice.summaries == explanation.with_overrides(flipped(frame, 1, 3)).summaries
+    undone = pickle.loads(pickle.dumps(twice)).with_overrides(frame)
+    assert undone.summaries == explanation.summaries
+    pd.testing.assert_frame_equal(undone.to_frame(), frame)
+
+
+@settings(max_examples=20)
+@given(st.sets(st.integers(0, 6)), st.lists(st.integers(0, 6)), st.randoms())
+def test_order_repeats_and_unchanged_rows_do_not_matter(explanation, flips, others, random):
+    frame = flipped(explanation.to_frame(), *flips)
+    rows = [*flips, *others]
+    random.shuffle(rows)
+    changed = explanation.with_overrides(frame.loc[rows])
+    assert list(changed.to_frame().kept) == list(frame.kept)
+    assert changed.summaries == explanation.with_overrides(frame).summaries
+
+
+@pytest.mark.parametrize(
+    ("yes", "no"), [("TRUE", "FALSE"), (" Yes", "no"), (1, 0), (1.0, "0.0"), ("WAHR", "FALSCH")]
+)
+def test_truths_read_alike(explanation, yes, no):
+    frame = flipped(explanation.to_frame(), 0, 1)
+    spelled = frame.astype(str).assign(kept=frame.kept.map({True: yes, False: no}))
+    assert list(explanation.with_overrides(spelled).to_frame().kept) == list(frame.kept)
+
+
+@pytest.mark.parametrize(
+    ("column", "cell", "message"),
+    [
+        ("sentence", "She is a father.", "Row 1 .*father.*no longer matches"),
+        ("start", 3, "Row 1 .*mother.*no longer matches"),
+        ("document", 9, "Row 1 .*document 9.*no longer matches"),
+        ("end", 2.5, "Row 1 .*'2.5' for end"),
+        ("kept", None, "Row 1 .*'' for kept. Write TRUE or FALSE"),
+        ("kept", "maybe", "Row 1 .*'maybe' for kept"),
+    ],
+)
+def test_a_faulty_override_is_named(explanation, column, cell, message):
+    frame = flipped(explanation.to_frame(), 1).astype(object)
+    frame.loc[1, column] = cell
+    with pytest.raises(ValueError, match=message):
+        explanation.with_overrides(frame)
+
+
+def test_contradictions_and_missing_columns_are_refused(explanation):
+    frame = explanation.to_frame()
+    with pytest.raises(ValueError, match=r"Row 1 .*contradicted by row 8"):
+        explanation.with_overrides(pd.concat([frame, flipped(frame, 1)], ignore_index=True))
+    with pytest.raises(ValueError, match="no column 'sentence'"):
+        explanation.with_overrides(frame.drop(columns="sentence"))
+
+
+def test_restored_sentences_are_scrubbed_and_cuts_marked():
+    explanation = keeping_all(scrubber=TextScrubber(), cut_marker="[…]").explain(TEXTS[:1])
+    changed = explanation.with_overrides(flipped(explanation.to_frame(), 1, 2))
+    first, second, _, last = changed.to_frame().sentence
+    assert changed.summaries == [f"{first} {second} […]\n\n{last}"]
+    assert "mother" not in second
+
+
+def test_an_explanation_made_by_hand_takes_overrides(explanation):
+    table = explanation.to_frame().drop(columns=["original", "part", "criterion"])
+    by_hand = Explanation(explanation.texts, explanation.summaries, table)
+    assert by_hand.to_html() == explanation.to_html()
+    assert by_hand.with_overrides(flipped(table, 1)).summaries == TEXTS
+
+
+@pytest.mark.parametrize(
+    ("cell", "written", "expected"),
+    [
+        ("05-May", "5/5", True),
+        (datetime.datetime(2020, 5, 5), "5/5", True),
+        (10, "10.", True),
+        (True, "true", True),
+        ("'=great", "=great", True),
+        ("two_x000D_\nlines", "two\r\nlines", True),
+        ("1.23457E+15", "1234567890123456", True),
+        (7.0, "007", True),
+        (8, "007", False),
+        ("Yes", "No", False),
+        ("Good.", "5/5", False),
+        ("I got 3 marks.", "I got 4 marks.", False),
+    ],
+)
+def test_what_a_spreadsheet_makes_of_a_cell(cell, written, expected):
+    assert could_be(cell, written) is expected
+
+
+def test_the_record_places_each_sentence(record):
+    table = record.to_frame()
+    assert list(table) == [*RECORD_TYPES, "subject"]
+    assert list(table.row) == [11] * 4 + [13] * 3
+    assert list(table.source_row) == [2, 2, 2, 2, 4, 7, 7]
+    assert record.summaries("bad") == ["He grades late.", "", ""]
+    assert record.summaries("good") == ["The lectures are clear. Exams are fair.", "", TEXTS[2]]
+
+
+def test_a_record_takes_only_its_own_rows(record):
+    frame = flipped(record.to_frame(), 3, 4)
+    frame.loc[4, "row"] = 14
+    overrides = Overrides.read(frame, "record.csv")
+    changed = record.overridden(overrides)
+    assert (changed.n_sentences, changed.n_kept, changed.n_overrides) == (7, 5, 1)
+    assert changed.summaries("bad") == ["", "", ""]
+    overrides.check_within(14)
+    with pytest.raises(ValueError, match=r"Row 4 of record.csv, about '5/5' \(subject 9\)"):
+        overrides.check_within(13)
+
+
+def test_the_same_sentence_about_someone_else_is_no_match(record):
+    frame = record.to_frame().assign(subject=12)
+    assert record.overridden(Overrides.read(frame, "record.csv")).n_overrides == 0
+    with pytest.raises(ValueError, match="no longer matches"):
+        record.overridden(Overrides.read(flipped(frame, 0), "record.csv"))
+
+
+def test_a_record_of_no_sentences():
+    record = Record.of(keeping_all().explain([""]), 1, [[]], ["a"])
+    assert record.overridden(Overrides.read(record.to_frame(), "record.csv")).summaries() == [""]
