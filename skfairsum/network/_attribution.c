@@ -9,7 +9,7 @@
 #define MAX_HEADS 2
 
 typedef struct {
-    const float *forward, *backward; /* the hidden layer's kernel and its transpose, packed */
+    const float *forward, *backward; /* the hidden layer's kernel: packed, and transposed */
     const float *hidden_bias, *output_kernel, *output_bias;
     intp n_hidden, n_outputs;
 } Head;
@@ -26,7 +26,8 @@ typedef struct {
     double *attributions;
 
     /* Room for the text at hand. In `bins` and `pooled`, a row is a step along the path. */
-    float *sentences, *projected, *total, *weight, *peak, *pooled, *hidden, *slope, *by_step;
+    float *sentences, *projected, *total, *weight, *peak, *pooled, *hidden, *slope;
+    float *at_pools, *by_step;
     int *step, *ties;
     double *active, *credit;
     Bin *bins;
@@ -153,37 +154,47 @@ static void differentiate(Job *job, const Head *head, int lanes) {
     for (intp o = 0; o < O; o++) chosen = slope[o] > slope[chosen] ? o : chosen;
     for (intp o = 0; o < O; o++) slope[o] = O > 1 ? (o == chosen) - 1.0 / O : slope[0] < 0 ? -1 : 1;
 
-    memset(hidden + S * stride, 0, stride * sizeof(float));
-    for (intp s = S - 1; s >= 0; s--) { /* each row gives way to its gradient */
-        float *row = hidden + s * stride, *restrict gradient = job->weight;
+    /* Few hidden units switch in a step, so the gradient at the pools is updated, not redone. */
+    float *restrict at_pools = job->at_pools, *restrict at_hidden = job->weight;
+    float *before = memset(hidden + S * stride, 0, H * sizeof(float));
+    memset(at_pools, 0, width * sizeof(float));
+    for (intp s = S - 1; s >= 0; s--) {
+        const float *row = hidden + s * stride;
         if (O > 1 && job->of_probability) {
             find_outputs(head, row, slope);
             probability_slope(slope, O, chosen);
         }
-        memset(gradient, 0, H * sizeof(float));
+        memset(at_hidden, 0, H * sizeof(float));
         for (intp o = 0; o < O; o++)
-            for (intp h = 0; h < H; h++) gradient[h] += slope[o] * head->output_kernel[o * H + h];
-        for (intp h = 0; h < H; h++) row[h] = row[stride + h] + (row[h] > 0 ? gradient[h] / S : 0);
+            for (intp h = 0; h < H; h++) at_hidden[h] += slope[o] * head->output_kernel[o * H + h];
+        for (intp h = 0; h < H; h++) {
+            float now = row[h] > 0 ? at_hidden[h] : 0, change = now - before[h];
+            if (change == 0) continue;
+            before[h] = now;
+            for (intp i = 0; i < width; i++) at_pools[i] += change * head->backward[h * width + i];
+        }
+        float *restrict summed = job->by_step + s * width;
+        for (intp i = 0; i < width; i++) summed[i] = summed[width + i] + at_pools[i] * (1.0f / S);
     }
-    multiply(hidden, stride, S + 1, H, head->backward, width, job->by_step, lanes);
 }
 
 /* Credits the sentences of the window just read with their parts of its gradient. */
 static void credit_window(Job *job, intp c, const float *parts, intp size, float share,
                           double *credit) {
     intp F = job->n_filters, next = padded(job->n_places * F) + F;
-    intp stride = padded(2 * job->n_convolutions * F);
+    intp stride = 2 * job->n_convolutions * F;
     const float *by_mean = job->by_step + 2 * c * F, *by_peak = by_mean + F;
     const float *bias = job->biases + c * F;
     float *restrict weight = job->weight;
-    for (intp f = 0; f < F; f++) {
-        float late = by_mean[job->step[f] * stride + f];
-        weight[f] = (bias[f] > 0 ? by_mean[f] - late : late) * share;
+    const int *step = job->step;
+    for (intp f = 0; f < F; f++) weight[f] = by_mean[step[f] * stride + f];
+    for (intp f = 0; f < F; f++) /* a ReLU that starts on has the steps before its switch */
+        weight[f] = (bias[f] > 0 ? by_mean[f] - weight[f] : weight[f]) * share;
+    for (intp f = 0; f < F; f++)
         if (job->total[f] == job->peak[c * F + f]) {
-            late = by_peak[job->step[f] * stride + f];
+            float late = by_peak[step[f] * stride + f];
             weight[f] += (bias[f] > 0 ? by_peak[f] - late : late) / job->ties[c * F + f];
         }
-    }
     for (intp place = 0; place < size; place++)
         for (intp f = 0; f < F; f++) credit[place * F + f] += weight[f] * parts[place * next + f];
 }
@@ -235,7 +246,7 @@ static void read_head(PyObject *arrays, intp width, Head *head) {
         return;
     intp H = head->n_hidden = length(hidden_bias), O = head->n_outputs = length(output_bias);
     head->forward = items(forward, 'f', width * padded(H), false);
-    head->backward = items(backward, 'f', H * padded(width), false);
+    head->backward = items(backward, 'f', H * width, false);
     head->hidden_bias = items(hidden_bias, 'f', H, false);
     head->output_kernel = items(output_kernel, 'f', O * H, false);
     head->output_bias = items(output_bias, 'f', O, false);
@@ -301,7 +312,8 @@ static PyObject *attribute(PyObject *self, PyObject *args) {
     job.active = room(owner, C * F, sizeof(double));
     job.bins = room(owner, n_steps * C * F, sizeof(Bin));
     job.pooled = room(owner, n_steps * 2 * C * F, sizeof(float));
-    job.by_step = room(owner, n_steps * padded(2 * C * F), sizeof(float));
+    job.at_pools = room(owner, 2 * C * F, sizeof(float));
+    job.by_step = room(owner, n_steps * 2 * C * F, sizeof(float));
     job.hidden = room(owner, n_steps * padded(most_units), sizeof(float));
     if (!PyErr_Occurred()) attribute_texts_fastest(&job);
     Py_XDECREF(owner);

@@ -59,8 +59,9 @@ def _with_kernel(
     biases = floats([convolution.bias for convolution in convolutions])
     heads = tuple(
         (
-            *map(packed, (head.hidden_kernel, head.hidden_kernel.T)),
-            *map(floats, (head.hidden_bias, head.output_kernel.T, head.output_bias)),
+            packed(head.hidden_kernel),
+            *map(floats, (head.hidden_kernel.T, head.hidden_bias)),
+            *map(floats, (head.output_kernel.T, head.output_bias)),
         )
         for head in network.heads
     )

@@ -119,7 +119,7 @@ def in_blocks(
     cost: int = 4,
     room: int = _SENTENCES_PER_BLOCK,
 ) -> np.ndarray:
-    """Apply `function` to runs of texts that fit in `room` sentences; each text takes `cost` more."""
+    """Apply `function` to runs of texts that fit in `room` sentences; each takes `cost` more."""
     texts = np.arange(len(vectors.layout))
     blocks = list(runs(vectors.layout.counts + cost, room))
     return np.concatenate(thread_map(lambda at: function(vectors.take(texts[at])), blocks, n_jobs))
