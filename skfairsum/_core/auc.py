@@ -26,6 +26,27 @@ def weighted_aucs(codes: np.ndarray, scores: np.ndarray, weights: np.ndarray) ->
     return np.where(n_defined > 0, total / np.maximum(n_defined, 1), np.nan)
 
 
+def auc_and_influence(codes: np.ndarray, scores: np.ndarray) -> tuple[float, np.ndarray]:
+    """`mean_auc`, and how far each text moves it. The squares add up to DeLong's variance."""
+    groups = np.unique(codes)
+    aucs, influence = [], np.zeros(len(codes))
+    for group in groups:
+        is_member = codes == group
+        members, others = scores[is_member, group], scores[~is_member, group]
+        wins, losses = _share_below(members, others), _share_below(others, members)
+        aucs.append(wins.mean())
+        influence[is_member] += (wins - wins.mean()) / len(wins)
+        influence[~is_member] -= (losses - losses.mean()) / len(losses)
+    return float(np.mean(aucs)), influence / len(groups)
+
+
+def _share_below(values: np.ndarray, rivals: np.ndarray) -> np.ndarray:
+    """The share of `rivals` that each value beats; a tie counts half."""
+    rivals = np.sort(rivals)
+    below, not_above = rivals.searchsorted(values), rivals.searchsorted(values, "right")
+    return (below + not_above) / (2 * len(rivals))
+
+
 def chance_spread(codes: np.ndarray) -> float:
     """The standard deviation of a cross-validated `mean_auc` when scores say nothing."""
     sizes = np.unique(codes, return_counts=True)[1]

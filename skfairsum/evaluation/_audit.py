@@ -21,7 +21,7 @@ from skfairsum.evaluation._trial import Trial, count_words
 from skfairsum.evaluation._verdict import judge
 from skfairsum.metrics._bags import Bags
 from skfairsum.metrics._composite import steps_of, transform_steps
-from skfairsum.metrics._leakage import fixed_seed
+from skfairsum.metrics._splits import fixed_seed
 from skfairsum.review.explanation import Explanation
 from skfairsum.text.sentences import Sentences
 from skfairsum.text.splitting import Splitter

@@ -12,8 +12,8 @@ from sklearn.base import clone
 from sklearn.utils import _safe_indexing  # documented, despite its name
 
 from skfairsum._core import targets, validation
-from skfairsum.metrics._attackers import stratified_folds
 from skfairsum.metrics._composite import fit_steps, steps_of
+from skfairsum.metrics._splits import stratified_folds
 
 
 @dataclass(frozen=True, eq=False)

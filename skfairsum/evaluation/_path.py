@@ -16,7 +16,7 @@ from skfairsum.evaluation._data import check_dataset
 from skfairsum.evaluation._trial import Trial, tabulate
 from skfairsum.metrics._bags import Bags
 from skfairsum.metrics._composite import steps_of, transform_steps
-from skfairsum.metrics._leakage import fixed_seed
+from skfairsum.metrics._splits import fixed_seed
 
 if TYPE_CHECKING:
     from skfairsum.evaluation._plots import AlphaPathDisplay

@@ -13,8 +13,8 @@ from sklearn.base import clone
 from skfairsum._core import targets, validation
 from skfairsum.evaluation._data import Dataset, check_dataset
 from skfairsum.metrics._composite import fit_steps
-from skfairsum.metrics._leakage import fixed_seed
 from skfairsum.metrics._rates import check_outcome_labels
+from skfairsum.metrics._splits import fixed_seed
 from skfairsum.text.splitting import Splitter
 
 CODED = ("Kitchen manager does not speak English.",)

@@ -13,19 +13,19 @@ from sklearn.base import clone
 from sklearn.linear_model import LogisticRegression, Ridge
 
 from skfairsum._base import SentenceCNNBase
-from skfairsum._core.auc import chance_spread, mean_auc, weighted_aucs
+from skfairsum._core.auc import chance_spread, weighted_aucs
 from skfairsum._core.runtime import serial_blas
 from skfairsum._core.targets import Labels
 from skfairsum._predictors import SentenceCNNClassifier
 from skfairsum.evaluation import _bootstrap as bootstrap
 from skfairsum.evaluation._bootstrap import Estimate
 from skfairsum.evaluation._data import Dataset
-from skfairsum.metrics._attackers import Attacker, default_attackers, likeliest, stratified_folds
+from skfairsum.metrics._attackers import Attacker, attack, default_attackers, likeliest, strongest
 from skfairsum.metrics._bags import Bags, tfidf
 from skfairsum.metrics._rates import CLASS_GAPS, are_zero_or_one, check_outcome_labels, rates
+from skfairsum.metrics._splits import held_out_schemes
 
 _WORD = re.compile(r"\w+")
-_FOLDS = 3
 # The strongest of several attackers is a little lucky even when there is nothing to find.
 _STANDARD_DEVIATIONS = 2.2
 
@@ -70,8 +70,8 @@ class Trial:
         self.codes = data.protected.codes[test]
         subjects = None if data.subjects is None else data.subjects[test]
         self.weights = bootstrap.resample(test if subjects is None else subjects, seed)
-        folds = stratified_folds(self.codes, subjects, _FOLDS, seed)
-        self.unseen_folds = [(test[learn], test[guess]) for learn, guess in folds]
+        split = (data.train, test)
+        self.schemes = held_out_schemes(split, data.protected.codes, data.subjects, seed)
         self.full_words = count_words(data.texts[test].tolist())
         self.chance_limit = 0.5 + _STANDARD_DEVIATIONS * chance_spread(self.codes)
 
@@ -120,19 +120,9 @@ class Trial:
         if isinstance(self.estimator, SentenceCNNBase):  # the paper's attacker is its CNN too
             network = SentenceCNNClassifier(**self.estimator.get_params(deep=False))
             attackers.append(Attacker("sentence CNN", network, np.array(bags.texts, object)))
-        guesses = {}
-        for attacker in attackers:
-            taught, self_taught = (
-                guess[data.test]
-                for guess in attacker.guess(
-                    data.protected.codes, [(data.train, data.test)], self.unseen_folds
-                )
-            )
-            # A summarizer can turn a signal around, and that gives the group away just as well.
-            is_inverted = mean_auc(self.codes, taught) < 0.5
-            guesses[f"{attacker.name}, from training texts"] = -taught if is_inverted else taught
-            guesses[f"{attacker.name}, from unseen texts"] = self_taught
-        return max(guesses.items(), key=lambda item: mean_auc(self.codes, item[1]))
+        guesses = attack(attackers, data.protected.codes, self.schemes)
+        name, (scores,) = strongest([guesses], data.protected.codes)
+        return name, scores
 
     def _measurement(
         self, texts: list[str], predicted: np.ndarray, guesses: np.ndarray, attacker: str

@@ -2,21 +2,20 @@
 
 from __future__ import annotations
 
-import warnings
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import product
 from typing import Any
 
 import numpy as np
 from sklearn.base import clone
 from sklearn.ensemble import ExtraTreesClassifier, RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
 
+from skfairsum._core.auc import mean_auc
 from skfairsum._core.runtime import thread_map
 from skfairsum.metrics._bags import Bags, tfidf
-
-Fold = tuple[np.ndarray, np.ndarray]
+from skfairsum.metrics._splits import Fold
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,21 +24,23 @@ class Attacker:
     model: Any
     features: Any
 
-    def guess(self, codes: np.ndarray, *schemes: Sequence[Fold]) -> list[np.ndarray]:
-        """For each scheme of folds, each group's probability in the rows that it tests."""
-        n_groups = codes.max() + 1
-        guesses = [np.full((len(codes), n_groups), 1 / n_groups) for _ in schemes]
+    def guess(self, codes: np.ndarray, fold: Fold) -> np.ndarray:
+        """Each group's probability in the rows that the fold tests."""
+        (train, test), n_groups = fold, codes.max() + 1
+        if len(np.unique(codes[train])) < 2 or not len(test):
+            return np.full((len(test), n_groups), 1 / n_groups)
+        model = clone(self.model).fit(self.features[train], codes[train])
+        scores = np.zeros((len(test), n_groups))
+        scores[:, model.classes_] = model.predict_proba(self.features[test])
+        return scores
 
-        def attack(job: tuple[np.ndarray, Fold]) -> None:
-            guess, (train, test) = job
-            if len(np.unique(codes[train])) > 1 and len(test):
-                model = clone(self.model).fit(self.features[train], codes[train])
-                guess[test] = 0
-                guess[np.ix_(test, model.classes_)] = model.predict_proba(self.features[test])
 
-        jobs = [(g, fold) for g, folds in zip(guesses, schemes, strict=True) for fold in folds]
-        thread_map(attack, jobs, None)
-        return guesses
+@dataclass(frozen=True, eq=False)
+class Guesses:
+    """The rows that were tested, and each attack's scores for them: a column for each group."""
+
+    rows: np.ndarray
+    scores: Mapping[str, np.ndarray]
 
 
 def default_attackers(bags: Bags, seed: int) -> list[Attacker]:
@@ -58,20 +59,33 @@ def default_attackers(bags: Bags, seed: int) -> list[Attacker]:
     ]
 
 
-def stratified_folds(
-    codes: np.ndarray, subjects: np.ndarray | None, n_folds: int, seed: int
-) -> list[Fold]:
-    """Folds with the groups in like shares, and each subject's texts together."""
-    if subjects is not None and len(np.unique(subjects)) < n_folds:
-        raise ValueError(
-            f"groups has {len(np.unique(subjects))} subjects, too few for {n_folds} folds. It "
-            "identifies whom each text is about; the protected group goes in sensitive_features."
-        )
-    splitter = StratifiedKFold if subjects is None else StratifiedGroupKFold
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "The least populated class")  # callers name the group
-        folds = splitter(n_folds, shuffle=True, random_state=seed).split(codes, codes, subjects)
-        return list(folds)
+def attack(
+    attackers: Sequence[Attacker], codes: np.ndarray, schemes: Mapping[str, Sequence[Fold]]
+) -> Guesses:
+    """Every attacker's scores under every scheme of folds. The schemes test the same rows, and
+    each one's key is appended to the attackers' names."""
+    attacks = {a.name + key: (a, schemes[key]) for a, key in product(attackers, schemes)}
+    jobs = [(attacker, fold) for attacker, folds in attacks.values() for fold in folds]
+    results = iter(thread_map(lambda job: job[0].guess(codes, job[1]), jobs, None))
+    scores = {}
+    for name, (_, folds) in attacks.items():
+        rows = np.concatenate([test for _, test in folds])
+        scores[name] = np.vstack([next(results) for _ in folds])[np.argsort(rows, kind="stable")]
+    return Guesses(np.sort(rows), scores)
+
+
+def strongest(splits: Sequence[Guesses], codes: np.ndarray) -> tuple[str, list[np.ndarray]]:
+    """The attack whose mean AUC is furthest from chance, and its scores in each split.
+
+    A summarizer can turn a signal around, which gives the group away just as well. Such scores
+    are turned back.
+    """
+    edges = {
+        name: np.mean([mean_auc(codes[split.rows], split.scores[name]) for split in splits]) - 0.5
+        for name in splits[0].scores
+    }
+    name = max(edges, key=lambda name: abs(edges[name]))
+    return name, [split.scores[name] * (-1 if edges[name] < 0 else 1) for split in splits]
 
 
 def likeliest(probabilities: np.ndarray, codes: np.ndarray) -> np.ndarray:

@@ -9,12 +9,12 @@ from typing import Any
 import numpy as np
 from sklearn.metrics import f1_score
 from sklearn.model_selection import check_cv
-from sklearn.utils import check_random_state
 
 from skfairsum._core import targets, validation
 from skfairsum._core.auc import mean_auc
-from skfairsum.metrics._attackers import default_attackers, likeliest, stratified_folds
+from skfairsum.metrics._attackers import attack, default_attackers, likeliest, strongest
 from skfairsum.metrics._bags import Bags
+from skfairsum.metrics._splits import fixed_seed, stratified_folds
 
 
 @dataclass(frozen=True)
@@ -38,8 +38,8 @@ def demographic_leakage(
     """Measure how well freshly trained attackers recover the protected group from texts.
 
     Four attackers are cross-validated: logistic regression on word n-grams and on character
-    n-grams, a forest of trees on common words, and one on length alone. The strongest counts.
-    A better attacker may find more, so this is a lower bound.
+    n-grams, a forest of trees on common words, and one on length alone. The strongest counts,
+    also one that is reliably wrong. A better attacker may find more.
 
     Parameters
     ----------
@@ -82,22 +82,13 @@ def demographic_leakage(
         folds = stratified_folds(
             protected.codes, None if subjects is None else subjects[rows], cv, seed
         )
-    tested = np.concatenate([test for _, test in folds])
-    codes = protected.codes[tested]
-    guesses = {
-        attacker.name: attacker.guess(protected.codes, folds)[0][tested]
-        for attacker in default_attackers(Bags(strings.tolist()), seed)
-    }
-    aucs = {name: mean_auc(codes, guess) for name, guess in guesses.items()}
-    strongest = max(aucs, key=aucs.__getitem__)
-    guessed = likeliest(guesses[strongest], codes)
+    attackers = default_attackers(Bags(strings.tolist()), seed)
+    guesses = attack(attackers, protected.codes, {"": folds})
+    name, (scores,) = strongest([guesses], protected.codes)
+    codes = protected.codes[guesses.rows]
+    guessed = likeliest(scores, codes)
     micro, macro = (float(f1_score(codes, guessed, average=a)) for a in ("micro", "macro"))
-    return Leakage(aucs[strongest], micro, macro, strongest)
-
-
-def fixed_seed(random_state: Any) -> int:
-    """A seed for a measurement, which should repeat even when none is given."""
-    return int(check_random_state(0 if random_state is None else random_state).randint(2**31 - 1))
+    return Leakage(mean_auc(codes, scores), micro, macro, name)
 
 
 def _rows_of_large_groups(protected: targets.Labels, n_folds: int) -> np.ndarray:
