@@ -25,7 +25,7 @@ def join(
         return _marked(text, spans, kept, marker)
     if len(sentences) <= 1:
         return "".join(sentences)
-    gaps = [_gap(text, spans, *pair) for pair in pairwise(kept)]
+    gaps = [gap_between(text, spans, *pair) for pair in pairwise(kept)]
     natural, wanted = _assemble(sentences, gaps)
     if natural == text:
         return natural
@@ -54,11 +54,11 @@ def _marked(text: str, spans: Sequence[Span], kept: Sequence[int], marker: str) 
     pieces = [f"{marker} "] if kept and kept[0] else []
     for left, right in pairwise([*kept, len(spans)]):
         pieces.append(text[slice(*spans[left])] + f" {marker}" * (right > left + 1))
-        pieces.append(_gap(text, spans, left, right) if right < len(spans) else "")
+        pieces.append(gap_between(text, spans, left, right) if right < len(spans) else "")
     return "".join(pieces)
 
 
-def _gap(text: str, spans: Sequence[Span], left: int, right: int) -> str:
+def gap_between(text: str, spans: Sequence[Span], left: int, right: int) -> str:
     """What stood between neighbours, or else the strongest break among the dropped sentences."""
     if right == left + 1:
         gap = text[spans[left][1] : spans[right][0]]
