@@ -13,8 +13,8 @@ _TRUTHS = {
     **dict.fromkeys(("true", "yes", "y", "1", "wahr", "vrai", "verdadero", "vero", "waar"), True),
     **dict.fromkeys(("false", "no", "n", "0", "falsch", "faux", "falso", "onwaar"), False),
 }
-# Workbooks escape control characters; "'" guards a formula, and "?" stands for a lone surrogate.
-_UNRELIABLE = re.compile(r"_x[0-9A-F]{4}_|[\s\x00-\x1f'?\ud800-\udfff]")
+# Workbooks escape control characters; "'" guards a formula; the rest replace lone surrogates.
+_UNRELIABLE = re.compile(r"_x[0-9A-F]{4}_|[\s\x00-\x1f'?\ufffd\ud800-\udfff]")
 _NUMBER = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)")
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 _VALUE = re.compile(rf"(?=.*\d)(?:[\d.,:/%$€£()+-]|{_MONTH}|[ap]m|e\+)+", re.IGNORECASE)

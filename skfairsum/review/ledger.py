@@ -70,7 +70,9 @@ class Ledger:
         table = self.chosen.copy(deep=False)
         table["kept"] = self.kept
         table["reason"] = table["reason"].mask(self.changed, REASONS[Reason.OVERRIDE])
-        return table if self.notes is None else table.assign(note=self.notes)
+        if self.notes is not None:
+            table["note"] = pd.Series(self.notes, table.index, object)
+        return table
 
     def overridden(self, overrides: Overrides, places: pd.DataFrame) -> Self:
         """`places` has a row for each sentence, with the columns that `overrides` ties to."""

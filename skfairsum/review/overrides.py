@@ -31,8 +31,10 @@ class Overrides:
                 f"There is no column {missing[0]!r} in {source}. Overrides need the columns "
                 f"{', '.join(required)}: change kept, and leave the others as they are."
             )
-        rows = frame[[*required, *(name for name in OPTIONAL if name in frame)]].map(text_of)
-        rows = rows[rows[required].ne("").any(axis=1)].astype(object)
+        names = [*required, *(name for name in OPTIONAL if name in frame)]
+        texts = {name: list(map(text_of, frame[name])) for name in names}
+        rows = pd.DataFrame(texts, frame.index, dtype=object)
+        rows = rows[rows[required].ne("").any(axis=1)].copy()
         values = {name: pd.to_numeric(rows[name], errors="coerce") for name in required[:3]}
         values = {name: numbers.where(numbers % 1 == 0) for name, numbers in values.items()}
         values["kept"] = rows["kept"].map(truth_of)

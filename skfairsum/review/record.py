@@ -66,7 +66,7 @@ class Record:
         )
         if subjects is not None:
             subjects = list(subjects)
-            places["subject"] = pd.Series(subjects, dtype=object).to_numpy()[document]
+            places["subject"] = pd.Series([subjects[i] for i in document], table.index, object)
         return cls(ledger, first_row, subjects, places)
 
     @property
