@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
+
+from skfairsum._core.lazy import cached_property
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,7 +53,8 @@ class Ragged:
     def take(self, texts: np.ndarray) -> tuple[Ragged, np.ndarray]:
         """The layout of some texts, and where their items are."""
         taken = Ragged(self.counts[texts])
-        return taken, self.offsets[texts][taken.owner] + taken.position
+        shifts = np.repeat(self.offsets[texts] - taken.offsets[:-1], taken.counts)
+        return taken, shifts + np.arange(len(shifts))
 
     def _reduce(self, operation: np.ufunc, values: np.ndarray) -> np.ndarray:
         dtype = np.intp if values.dtype == bool else values.dtype

@@ -6,22 +6,26 @@ from dataclasses import dataclass
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
+from threading import Lock
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
-from skfairsum._core.runtime import thread_map
+from skfairsum._core.ragged import runs
+from skfairsum._core.vocabulary import Vocabulary
 from skfairsum.encoders._base import FileEncoder, load_tokenizer, unit_length
 
-# No token spans two words, so this changes no result, and lets the tokenizer cache words.
+# No token spans two words, so this changes no result, and lets the tokenizer cache them.
 _BY_WORD = {
     "type": "Split",
     "pattern": {"String": "▁"},
     "behavior": "MergedWithNext",
     "invert": False,
 }
-_SENTENCES_PER_BLOCK = 512
+_END = "</s>"  # a special token: what follows it is tokenized as a new text
+_BYTES_PER_CALL = 8000  # a longer input would start the tokenizer's threads, which obey no limit
+_loading = Lock()
 
 
 @dataclass(frozen=True)
@@ -39,21 +43,18 @@ class StaticEncoder(FileEncoder):
     """
 
     def _encode(self, sentences: list[str]) -> np.ndarray:
-        tokenizer, table = _load(*self._files())
-        lowered = [sentence.lower() for sentence in sentences]
-        tokens: list[int] = []
-        offsets = [0]
-        # One encoding at a time: a list of lists would keep the garbage collector busy.
-        for encoding in tokenizer.encode_batch(lowered, add_special_tokens=False):
-            tokens += encoding.ids
-            offsets.append(len(tokens))
+        with _loading:
+            tokenizer, table = _load(*self._files())
+        # "▁" is the tokenizer's own space. It keeps "<s>" and the like beside their neighbours.
+        vocabulary = Vocabulary.of(
+            [sentence.lower().replace(" <", "▁<").replace("> ", ">▁") for sentence in sentences]
+        )
+        layout, tokens = vocabulary.spell(*_tokenize(tokenizer, vocabulary.words))
         bags = sparse.csr_array(
-            (np.ones(len(tokens), np.float32), np.array(tokens, np.int32), offsets),
+            (np.ones(len(tokens), np.float32), tokens, layout.offsets),
             shape=(len(sentences), len(table)),
         )
-        starts = range(0, len(sentences), _SENTENCES_PER_BLOCK)
-        blocks = [bags[start : start + _SENTENCES_PER_BLOCK] for start in starts]
-        return np.vstack(thread_map(lambda block: unit_length(block @ table), blocks, None))
+        return unit_length(bags @ table)
 
     def _files(self) -> list[Path]:
         # Never imported: that would reconfigure logging, and its loader goes online.
@@ -67,6 +68,18 @@ class StaticEncoder(FileEncoder):
             folder / "tokenizers" / "l2_supercat_tokenizer_config.json",
             folder / "weights" / "l2_supercat_256.safetensors",
         ]
+
+
+def _tokenize(tokenizer: Any, words: list[str]) -> tuple[np.ndarray, np.ndarray]:
+    """The words' tokens, and how many each word has."""
+    sizes = np.fromiter((len(word.encode()) for word in words), np.intp) + len(_END)
+    found: list[int] = []
+    for run in runs(sizes, _BYTES_PER_CALL):
+        found += tokenizer.encode(_END.join(words[run]) + _END, add_special_tokens=False).ids
+    tokens = np.array(found, np.intp)
+    ends = np.flatnonzero(tokens == tokenizer.token_to_id(_END))
+    ends = ends[np.cumsum([word.count(_END) + 1 for word in words]) - 1]
+    return np.delete(tokens, ends), np.diff(ends, prepend=-1) - 1
 
 
 @cache

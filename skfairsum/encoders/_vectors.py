@@ -22,6 +22,7 @@ from skfairsum.text.sentences import Sentences
 
 _NAMED = {"static": StaticEncoder, "minilm": OnnxEncoder, "use": HubEncoder}
 _SENTENCES_PER_CALL = 4096
+_SENTENCES_PER_STATIC_CALL = 32_768  # each call tokenizes its words anew
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,9 +81,10 @@ def encode(
     if not distinct and width is None:  # all texts are blank, but the network needs a size
         width = _checked(encoder.encode(["."]), 1, None).shape[1]
     table = np.empty((len(distinct), width or 0), np.float32)
+    step = _SENTENCES_PER_STATIC_CALL if type(encoder) is StaticEncoder else _SENTENCES_PER_CALL
     with progress("Encoding", len(distinct), "sentences", verbose) as bar:
-        for start in range(0, len(distinct), _SENTENCES_PER_CALL):
-            batch = distinct[start : start + _SENTENCES_PER_CALL]
+        for start in range(0, len(distinct), step):
+            batch = distinct[start : start + step]
             vectors = _checked(encoder.encode(batch), len(batch), width)
             if width is None:
                 width = vectors.shape[1]

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import zlib
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -12,13 +13,13 @@ import pandas as pd
 from scipy import sparse
 
 from skfairsum._core.ragged import Ragged, runs
+from skfairsum._core.vocabulary import Vocabulary
 from skfairsum.encoders._vectors import Vectors
 from skfairsum.text.sentences import Sentences
 from skfairsum.text.words import UNSPACED
 
-_END = "|"
-_WORD_OR_END = re.compile(f"[^\\W{UNSPACED}]+|[{_END}{UNSPACED}]")
-_SENTENCES_PER_PASS = 20_000
+_WORD = re.compile(f"[^\\W{UNSPACED}]+|[{UNSPACED}]")
+_SENTENCES_PER_PASS = 32_768
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,14 +61,13 @@ class Features:
 
 def _phrases(sentences: list[str], first_row: int) -> tuple[np.ndarray, np.ndarray]:
     """The sentence and the 32-bit hash of each word and each pair of adjacent words."""
-    text = _END.join(sentence.replace(_END, " ") for sentence in sentences).lower()
-    codes, words = pd.factorize(np.array(_WORD_OR_END.findall(text), object))
-    hashes = np.array([zlib.crc32(word.encode()) for word in words], np.uint32)[codes]
-    is_word = np.array([word != _END for word in words], bool)[codes]
-    rows = (first_row + np.cumsum(~is_word)).astype(np.int32)
-    is_pair = is_word[:-1] & is_word[1:]
-    pairs = hashes[:-1] * np.uint32(0x9E3779B1) + hashes[1:]
-    return (
-        np.concatenate([rows[is_word], rows[1:][is_pair]]),
-        np.concatenate([hashes[is_word], pairs[is_pair]]),
+    vocabulary = Vocabulary.of(sentences)
+    found = [_WORD.findall(word.lower()) for word in vocabulary.words]
+    layout, hashes = vocabulary.spell(
+        np.fromiter(map(zlib.crc32, map(str.encode, chain.from_iterable(found))), np.uint32),
+        np.fromiter(map(len, found), np.intp),
     )
+    rows = (first_row + layout.owner).astype(np.int32)
+    is_pair = rows[:-1] == rows[1:]
+    pairs = hashes[:-1] * np.uint32(0x9E3779B1) + hashes[1:]
+    return np.concatenate([rows, rows[1:][is_pair]]), np.concatenate([hashes, pairs[is_pair]])
