@@ -3,18 +3,27 @@
 from __future__ import annotations
 
 import argparse
+import os
 import subprocess
 import sys
 import time
 import tracemalloc
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import cache
+from io import BytesIO
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from textwrap import dedent
+from zipfile import ZipFile
 
 import pandas as pd
 import psutil
 
 MEGABYTE = 1e6
+RELEASE = "525a664"  # the last release, which speeds are measured against
+PYTHON = [sys.executable, "-P"]  # not importing from the working directory
+_ROOT = Path(__file__).absolute().parents[1]
 _missed: list[str] = []
 
 
@@ -69,10 +78,34 @@ def working_bytes(job: Callable[[], object]) -> int:
     return peak - kept
 
 
-def run_process(command: Sequence[object]) -> tuple[float, int]:
+def environment(release: bool) -> dict[str, str]:
+    """For a process in which `skfairsum` is the last release if `release`, else today's."""
+    paths = [_unpacked_release().name if release else "", str(_ROOT / "benchmarks")]
+    paths += os.environ.get("PYTHONPATH", "").split(os.pathsep)
+    return {**os.environ, "PYTHONPATH": os.pathsep.join(filter(None, paths))}
+
+
+@cache
+def _unpacked_release() -> TemporaryDirectory[str]:
+    folder = TemporaryDirectory()
+    command = ["git", "archive", "--format=zip", RELEASE, "skfairsum"]
+    ZipFile(BytesIO(subprocess.check_output(command, cwd=_ROOT))).extractall(folder.name)
+    return folder
+
+
+def timed(setup: str, *statements: str, release: bool = False, repeats: int = 3) -> list[float]:
+    """Each statement's best seconds in a new process, after `setup`, which is not timed."""
+    jobs = ", ".join(f"lambda: {statement}" for statement in statements)
+    code = f"{dedent(setup)}\nimport harness\nprint(*harness.seconds({jobs}, repeats={repeats}))"
+    output = subprocess.check_output([*PYTHON, "-c", code], env=environment(release), text=True)
+    return [float(word) for word in output.splitlines()[-1].split()]
+
+
+def run_process(command: Sequence[object], release: bool = False) -> tuple[float, int]:
     """A command's seconds, and its peak resident bytes."""
+    words, variables = [str(word) for word in command], environment(release)
     start, peak = time.perf_counter(), 0
-    process = psutil.Popen([str(word) for word in command], stdout=subprocess.DEVNULL)
+    process = psutil.Popen(words, stdout=subprocess.DEVNULL, env=variables)
     while process.poll() is None:
         with suppress(psutil.NoSuchProcess):
             peak = max(peak, process.memory_info().rss)
