@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from numbers import Integral
 from typing import Any, Self, TypeVar
 
@@ -15,9 +15,10 @@ from sklearn.utils.validation import check_is_fitted
 
 from skfairsum._core.cache import Cache, UnhashableError
 from skfairsum._core.ragged import runs
-from skfairsum._core.runtime import progress
+from skfairsum._core.runtime import count_threads, progress, thread_map
 from skfairsum._core.targets import Target
 from skfairsum._core.validation import check_integer, check_real, check_texts
+from skfairsum.encoders._static import StaticEncoder
 from skfairsum.encoders._vectors import resolve_encoder
 from skfairsum.network.training import Settings, train
 from skfairsum.selection.corpus import Corpus, Stages, Texts
@@ -27,6 +28,8 @@ Result = TypeVar("Result")
 Class = TypeVar("Class", bound=type)
 
 _CHUNK_CHARACTERS = 1_000_000
+_SMALLEST_CHUNK = 100_000  # below this, sharing costs more than it gains
+_CHUNKS_PER_HAND = 4  # so that threads or processes finish at about the same time
 _TEXT_OVERHEAD = 250  # in characters, so that a chunk of tiny texts is bounded too
 
 _SHARED_PARAMETERS = """encoder : str, path or SentenceEncoder, default="static"
@@ -59,8 +62,8 @@ _SHARED_PARAMETERS = """encoder : str, path or SentenceEncoder, default="static"
     memory : str, path or joblib.Memory, default=None
         Where to cache vectors, attributions and, with an integer ``random_state``, the network.
     n_jobs : int, default=None
-        None works in this process, on as many threads as NumPy may use. A number shares the
-        texts among that many worker processes after ``fit``; -1 means all cores.
+        None works in this process, on as many threads as NumPy may use, and 1 on one thread. A
+        larger number shares the texts among worker processes after ``fit``; -1 means all cores.
     random_state : int or RandomState, default=None
         An integer makes results repeatable.
     verbose : bool, default=False
@@ -215,14 +218,17 @@ class SentenceCNNBase(TextEstimator):
             raise ValueError(f"n_jobs must be None, -1 or a number of cores; got {self.n_jobs!r}.")
         return effective_n_jobs(self.n_jobs)
 
+    def _n_threads(self) -> int:
+        return count_threads(None if self.n_jobs is None else self._n_workers())
+
     def _training_corpus(self, texts: Texts) -> Corpus:
         self._settings()  # a bad parameter should fail before the slow work
-        n_threads = None if self.n_jobs is None else self._n_workers()
         stages = self._stages(resolve_encoder(self.encoder), None)
-        return Corpus(texts, stages, n_threads, self.verbose)
+        return Corpus(texts, stages, self._n_threads(), self.verbose)
 
     def _corpus(self, texts: Texts, n_threads: int | None = None) -> Corpus:
-        return Corpus(texts, self._stages(self.encoder_, self._n_dimensions()), n_threads)
+        stages = self._stages(self.encoder_, self._n_dimensions())
+        return Corpus(texts, stages, n_threads or self._n_threads())
 
     def _train(self, corpus: Corpus, rows: np.ndarray, targets: Sequence[Target]) -> None:
         """Fit `network_` to the texts numbered `rows`."""
@@ -244,19 +250,33 @@ class SentenceCNNBase(TextEstimator):
         )
         self.encoder_ = corpus.stages.encoder
 
-    def _in_chunks(self, work: Callable[[Corpus], Result], texts: Texts) -> Iterator[Result]:
-        """`work` on a bounded amount of text at a time, in order."""
+    def _is_thread_safe(self) -> bool:
+        """Users' own code need not be, and the other encoders bring their own threads."""
+        return self.splitter is None and type(self.encoder_) is StaticEncoder
+
+    def _in_chunks(self, work: Callable[[Corpus], Result], texts: Texts) -> list[Result]:
+        """`work` on a bounded amount of text at a time, in order, on the cores that are allowed."""
         sizes = np.fromiter(map(len, texts.strings), np.intp) + _TEXT_OVERHEAD
-        chunks = [texts[run] for run in runs(sizes, _CHUNK_CHARACTERS)]
-        n_workers = self._n_workers()
-        results: Iterable[Result]
-        if n_workers > 1 and len(chunks) > 1:
-            tasks = (delayed(work)(self._corpus(chunk, 1)) for chunk in chunks)
-            results = Parallel(n_workers, return_as="generator")(tasks)
-        else:
-            n_threads = None if self.n_jobs is None else n_workers
-            results = (work(self._corpus(chunk, n_threads)) for chunk in chunks)
+        n_workers, n_threads = self._n_workers(), self._n_threads()
+
+        def chunks(n_hands: int) -> list[Texts]:
+            share = max(sizes.sum() // (_CHUNKS_PER_HAND * n_hands), _SMALLEST_CHUNK)
+            budget = _CHUNK_CHARACTERS if n_hands == 1 else min(share, _CHUNK_CHARACTERS)
+            return [texts[run] for run in runs(sizes, budget)]
+
         with progress("Reading", len(sizes), "texts", self.verbose) as bar:
-            for result, chunk in zip(results, chunks, strict=True):
+
+            def counted(result: Result, chunk: Texts) -> Result:
                 bar.update(len(chunk.strings))
-                yield result
+                return result
+
+            def here(chunk: Texts) -> Result:
+                return counted(work(self._corpus(chunk, n_threads)), chunk)
+
+            if n_workers > 1 and sizes.sum() > _CHUNK_CHARACTERS:
+                parts = chunks(n_workers)
+                tasks = (delayed(work)(self._corpus(chunk, 1)) for chunk in parts)
+                return list(map(counted, Parallel(n_workers, return_as="generator")(tasks), parts))
+            if self._is_thread_safe():
+                return thread_map(here, chunks(n_threads), n_threads)
+            return list(map(here, chunks(1)))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from copy import copy
@@ -20,7 +21,7 @@ from skfairsum._core import dask, targets, validation
 from skfairsum._scrubber import TextScrubber, compiled, own_names
 from skfairsum.review.explanation import Explanation, explanation_of
 from skfairsum.selection.corpus import Corpus, Stages, Texts
-from skfairsum.selection.criteria import Criteria
+from skfairsum.selection.criteria import Criteria, listed
 from skfairsum.selection.cut import Cut
 from skfairsum.selection.paper import PaperRule
 from skfairsum.selection.rule import Request, Rule
@@ -259,7 +260,7 @@ class FairSumTransformer(
         """
         self._check_ready()
         texts = self._texts(X)
-        cuts = list(self._in_chunks(self._cut, texts)) or [self._cut(self._corpus(texts))]
+        cuts = self._in_chunks(self._cut, texts) or [self._cut(self._corpus(texts))]
         return explanation_of(cuts)
 
     def save(self, path: str | os.PathLike[str]) -> None:
@@ -416,6 +417,11 @@ class FairSumTransformer(
             scrubber=None if self.scrubber is None else compiled(self.scrubber),
             criteria=Criteria.of(self.always_keep, self.always_drop),
         )
+
+    def _is_thread_safe(self) -> bool:
+        criteria = listed(self.always_keep, "always_keep") + listed(self.always_drop, "always_drop")
+        are_patterns = all(isinstance(criterion, str | re.Pattern) for criterion in criteria)
+        return are_patterns and super()._is_thread_safe()
 
     def _n_dimensions(self) -> int | None:
         return self._rule.n_dimensions or super()._n_dimensions()

@@ -8,6 +8,7 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
+from contextvars import ContextVar
 from functools import cache
 from importlib import import_module
 from typing import Any, TypeVar
@@ -90,18 +91,18 @@ class _SerialBlas:
     def __init__(self) -> None:
         self._lock = threading.Lock()
         self._users = 0
-        self._blas: Any = None
+        self._pools: Any = None
         self._limiter: Any = None
         self._allowed = 1
 
     def __enter__(self) -> int:
-        """Returns how many threads BLAS had, which reflects OMP_NUM_THREADS and joblib."""
+        """Returns how many threads were allowed, by OMP_NUM_THREADS, threadpoolctl or joblib."""
         with self._lock:
             if self._users == 0:
-                self._blas = self._blas or ThreadpoolController().select(user_api="blas")
-                allowed = [library["num_threads"] for library in self._blas.info()]
+                self._pools = self._pools or ThreadpoolController()
+                allowed = [library["num_threads"] for library in self._pools.info()]
                 self._allowed = min([*allowed, cpu_count()])
-                self._limiter = self._blas.limit(limits=1)
+                self._limiter = self._pools.select(user_api="blas").limit(limits=1)
             self._users += 1
             return self._allowed
 
@@ -113,18 +114,30 @@ class _SerialBlas:
 
 
 serial_blas = _SerialBlas()
+_is_sharing = ContextVar("is_sharing", default=False)
+
+
+def count_threads(n_jobs: int | None) -> int:
+    """`n_jobs`, or for None as many as NumPy itself would use. One within `thread_map`."""
+    if _is_sharing.get():
+        return 1
+    with serial_blas as allowed:
+        return allowed if n_jobs is None else effective_n_jobs(n_jobs)
 
 
 def thread_map(
     function: Callable[[Item], Result], items: Sequence[Item], n_jobs: int | None
 ) -> list[Result]:
-    """`map` on threads: `n_jobs` of them, or for None as many as NumPy itself would use."""
-    with serial_blas as allowed:
-        n_threads = min(allowed if n_jobs is None else effective_n_jobs(n_jobs), len(items))
+    """`map` on threads. After an error or Ctrl-C, no further item is begun."""
+    with serial_blas:
+        n_threads = min(count_threads(n_jobs), len(items))
         if n_threads <= 1:
             return [function(item) for item in items]
-        with ThreadPoolExecutor(n_threads) as pool:
+        pool = ThreadPoolExecutor(n_threads, initializer=_is_sharing.set, initargs=(True,))
+        try:
             return list(pool.map(function, items))
+        finally:
+            pool.shutdown(cancel_futures=True)
 
 
 def progress(description: str, total: int | None, unit: str, verbose: bool | int) -> Any:

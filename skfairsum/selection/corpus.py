@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from skfairsum._core.cache import Cache, digest
+from skfairsum._core.lazy import cached_property
 from skfairsum._core.limits import MAX_SENTENCES, TextLimitError
 from skfairsum._core.ragged import Ragged
 from skfairsum.encoders import SentenceEncoder

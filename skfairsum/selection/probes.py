@@ -7,12 +7,12 @@ each sentence additive evidence, and what it will say of any summary is known in
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
+from skfairsum._core.lazy import cached_property
 from skfairsum._core.ragged import Ragged
 from skfairsum._core.runtime import serial_blas
 from skfairsum._core.targets import Target

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, TypeVar
 
 import numpy as np
 
+from skfairsum._core.lazy import cached_property
 from skfairsum._core.targets import Target
 from skfairsum.selection.corpus import Corpus
 from skfairsum.selection.probes import Design, choose_phrases

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import chain
 
 import numpy as np
 
+from skfairsum._core.lazy import cached_property
 from skfairsum._core.ragged import Ragged
 from skfairsum.text import parts
 from skfairsum.text.joining import join

@@ -9,11 +9,12 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import pairwise
 from typing import Any
 
 import sentencex
+
+from skfairsum._core.lazy import cached_property
 
 Span = tuple[int, int]
 
