@@ -173,7 +173,7 @@ def test_the_keyboard_does_it_all_and_the_work_can_be_taken_up_again(opened, rec
 
 
 def test_it_loads_a_record_that_excel_saved_and_refuses_a_stale_one(opened, record, expect):
-    frame = record.to_frame()[:-1].iloc[::-1]
+    frame = record.to_frame().query("row < 3").iloc[::-1]
     frame = frame.assign(
         kept=np.where(frame.kept ^ frame.sentence.str.contains("Café"), "yes", "0")
     )
@@ -182,7 +182,7 @@ def test_it_loads_a_record_that_excel_saved_and_refuses_a_stale_one(opened, reco
     load(page, frame.to_csv(sep=";", index=False).replace("Café", "Pub").encode())
     expect(page.locator("#message")).to_contain_text("Pub talk; it drags.”, no longer matches")
     expect(page.locator("#changes")).to_have_text("0 changes")
-    load(page, frame.to_csv(sep=";", index=False).encode("cp1252", "replace"))
+    load(page, frame.to_csv(sep=";", index=False).encode("cp1252"))
     expect(page.locator("#changes")).to_have_text("1 change")
     expect(page.locator(".summary").last).not_to_contain_text("Café")
 
