@@ -1,14 +1,8 @@
 """Each reason as an analyst would say it: of a cut sentence, and of a kept one."""
 
 PLAIN_WORDS = {
-    "score": (
-        "Says more of the group than of the decision",
-        "Says enough of the decision, for what it says of the group",
-    ),
-    "balance": (
-        "Would tip the summary towards a group",
-        "Evens out what the rest says of the group",
-    ),
+    "score": ("Says too much of the group", "Helps explain the decision"),
+    "balance": ("Would tip the summary to a group", "Evens out hints of the group"),
     "length": ("No room was left", "Fits in the summary"),
     "part": (None, "The only quote from this part"),
     "tone": ("Would tilt the tone", "Keeps the tone true to the text"),

@@ -24,7 +24,8 @@ const isChanged = (sentence) => sentence.kept !== sentence.chosen;
 const isEdited = (sentence) => isChanged(sentence) || sentence.note !== "";
 const isKept = (sentence) => sentence.kept;
 const wordsIn = (sentences) => sentences.reduce((sum, sentence) => sum + sentence.words, 0);
-const counted = (n, noun) => `${n.toLocaleString("en")} ${noun}${n === 1 ? "" : "s"}`;
+const digits = new Intl.NumberFormat("en");
+const counted = (n, noun) => `${digits.format(n)} ${noun}${n === 1 ? "" : "s"}`;
 
 const edited = new Set(subjects.flatMap((subject) => subject.sentences.filter(isEdited)));
 const unsaved = new Map(); // from a sentence to how it stood at the last download
@@ -38,21 +39,22 @@ function edit(sentence, { kept = sentence.kept, note = sentence.note }) {
   else edited.delete(sentence);
 }
 
-// As text/joining.py joins them.
+// The kept sentences and the strings between them, as text/joining.py joins them. Only that
+// splits the summary again, and breaks the line where two sentences would read as one.
 function summaryOf(subject, column) {
   const own = subject.sentences.filter((sentence) => sentence.column === column);
   const mark = data.marker;
-  let summary = "";
+  const pieces = [];
   let previous = null;
   own.forEach((sentence, at) => {
     if (!sentence.kept) return;
-    if (previous) summary += gapBetween(previous, sentence);
-    else if (mark && at) summary += `${mark} `;
-    summary += sentence.wording;
-    if (mark && own[at + 1]?.kept === false) summary += ` ${mark}`;
+    if (previous) pieces.push(gapBetween(previous, sentence));
+    else if (mark && at) pieces.push(`${mark} `);
+    pieces.push(sentence);
+    if (mark && own[at + 1]?.kept === false) pieces.push(` ${mark}`);
     previous = sentence;
   });
-  return summary;
+  return pieces;
 }
 
 function gapBetween(left, right) {
@@ -84,22 +86,25 @@ function warningFor(sentence) {
   return "";
 }
 
-// The flags, and numbers by which the most urgent sort first.
+// The flags, each with the sentence to start at, and numbers by which the most urgent sort first.
 function concernsOf(subject) {
   const { sentences } = subject;
-  const criteria = [...new Set(sentences.map(({ criterion }) => criterion).filter(Boolean))];
+  const matched = sentences.filter(({ criterion }) => criterion);
+  const criteria = [...new Set(matched.map(({ criterion }) => criterion))];
+  const quotedParts = new Set(sentences.filter(isKept).map(({ part }) => part));
   const [nQuoted, nParts] = quoted(subject, "part");
   const [left, all] = [wordsIn(sentences.filter(isKept)), wordsIn(sentences)];
+  const isLittle = left < Math.max(SMALL_SHARE * all, Math.min(FEW_WORDS, all / 2));
   const flags = [
-    criteria.length && `Criterion matched: ${criteria.join(", ")}`,
-    nQuoted < nParts && `${counted(nParts - nQuoted, "part")} unquoted`,
-    toneError(subject) > TONE_TOLERANCE && "Tone is off",
-    left < Math.max(SMALL_SHARE * all, Math.min(FEW_WORDS, all / 2)) && "Little is left",
-    sentences.some((s) => s.giveaway && s.kept && !s.chosen) && "Giveaway put back",
-  ].filter(Boolean);
+    [`Criterion matched: ${criteria.join(", ")}`, matched[0]],
+    [`${counted(nParts - nQuoted, "part")} unquoted`, sentences.find((s) => !quotedParts.has(s.part))],
+    ["Tone is off", toneError(subject) > TONE_TOLERANCE && sentences[0]],
+    ["Little is left", isLittle && sentences[0]],
+    ["Giveaway put back", sentences.find((s) => s.giveaway && s.kept && !s.chosen)],
+  ].filter(([, sentence]) => sentence);
   const hasForcedSentence = sentences.some(({ reason }) => reason === "always_keep");
   const unquotedShare = nParts && 1 - nQuoted / nParts;
-  return { flags, urgency: [hasForcedSentence, criteria.length > 0, flags.length, unquotedShare] };
+  return { flags, urgency: [hasForcedSentence, matched.length > 0, flags.length, unquotedShare] };
 }
 
 // The order is fixed when the page opens, so that the list does not move under a click.

@@ -45,8 +45,8 @@ function listSubjects() {
   }
   const nFlagged = byUrgency.filter(({ flags }) => flags.length).length;
   byId("found").textContent = listed.length === subjects.length
-    ? `${counted(subjects.length, "subject")}, ${nFlagged.toLocaleString("en")} to look at`
-    : `${listed.length.toLocaleString("en")} of ${counted(subjects.length, "subject")}`;
+    ? `${counted(subjects.length, "subject")}, ${digits.format(nFlagged)} to look at`
+    : `${digits.format(listed.length)} of ${counted(subjects.length, "subject")}`;
   byId("subjects").replaceChildren();
   show(0);
 }
@@ -56,7 +56,7 @@ function drawEntry(entry, subject) {
   return write(entry, {
     ".name": subject.name,
     ".edits": nChanges ? `✎ ${nChanges}` : "",
-    ".why": concernsOf(subject).flags.join(" · "),
+    ".why": concernsOf(subject).flags.map(([flag]) => flag).join("\n"),
   });
 }
 
@@ -143,6 +143,7 @@ function drawSentence(row, sentence) {
   const field = row.querySelector("input");
   field.hidden = !isEdited(sentence) && field !== document.activeElement;
   row.classList.toggle("kept", kept);
+  row.classList.toggle("matched", criterion !== "");
   row.classList.toggle("changed", isChanged(sentence));
   row.querySelector("button").setAttribute("aria-pressed", kept);
   return write(row, {
@@ -166,16 +167,35 @@ function coverageOf(subject) {
   return `quotes ${shares.filter(Boolean).join(", ")}`;
 }
 
+function quote(piece) {
+  if (typeof piece === "string") return piece;
+  return Object.assign(fromTemplate("quote"), { id: `quote-${piece.at}`, textContent: piece.wording });
+}
+
+// Shows where the summary has the sentence under the cursor.
+function pointAtQuote() {
+  byId("summaries").querySelector(".current")?.classList.remove("current");
+  const current = byId("parts").contains(document.activeElement) && byId(`quote-${cursor}`);
+  if (!current) return;
+  current.classList.add("current");
+  const pane = byId("result");
+  const offset = current.getBoundingClientRect().top - pane.getBoundingClientRect().top;
+  if (offset < 0 || offset + current.offsetHeight > pane.clientHeight) {
+    pane.scrollTop += offset - pane.clientHeight / 3;
+  }
+}
+
 function drawOutcome(subject) {
   byId("name").textContent = subject.name;
   byId("coverage").textContent = coverageOf(subject);
-  byId("flags").replaceChildren(...concernsOf(subject).flags.map((flag) =>
-    Object.assign(fromTemplate("flag"), { textContent: flag })));
-  byId("summaries").replaceChildren(...data.columns.map((name, column) =>
-    write(fromTemplate("summary"), {
-      h4: data.columns.length > 1 ? name : "",
-      ".summary": summaryOf(subject, column),
-    })));
+  byId("flags").replaceChildren(...concernsOf(subject).flags.map(([flag, { at }]) =>
+    Object.assign(write(fromTemplate("flag"), { button: flag }), { onclick: () => moveCursor(at) })));
+  byId("summaries").replaceChildren(...data.columns.map((name, column) => {
+    const box = write(fromTemplate("summary"), { h4: data.columns.length > 1 ? name : "" });
+    box.querySelector(".summary").append(...summaryOf(subject, column).map(quote));
+    return box;
+  }));
+  pointAtQuote();
   for (const part of byId("parts").children) {
     part.querySelector(".unquoted").hidden = !!part.querySelector(".kept");
   }
@@ -195,6 +215,7 @@ function moveCursor(at) {
   const button = sentenceRows[cursor]?.querySelector("button");
   button?.setAttribute("tabindex", 0);
   button?.focus();
+  pointAtQuote();
 }
 
 function step(by) {
@@ -253,7 +274,7 @@ const KEYS_IN_FIELDS = new Map(["Enter", "Escape"].map((key) => [key, () => move
 document.onkeydown = (event) => {
   if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
   if (byId("help").open || event.target.matches("select")) return;
-  if (event.target.matches(".result") && ["ArrowUp", "ArrowDown"].includes(event.key)) return;
+  if (event.target.matches("#result") && ["ArrowUp", "ArrowDown"].includes(event.key)) return;
   const action = (event.target.matches("input") ? KEYS_IN_FIELDS : KEYS).get(event.key);
   if (!action) return;
   event.preventDefault();
