@@ -21,12 +21,16 @@ CELLS = pd.DataFrame(
 def test_each_sentence_is_traced_to_its_cell():
     merged = Subjects.named_in(CELLS["who"]).texts(CELLS[["good", "bad"]])
     assert merged.texts == ["Clear. Kind.\n\nLate.\n\nHarsh.", "Fair.", ""]
-    assert merged.sources([0, 0, 0, 1], [7, 14, 21, 0]).to_numpy().tolist() == [
-        [2, "good", 9],
-        [2, "bad", 0],
-        [7, "bad", 0],
-        [3, "good", 0],
+    assert merged.cells.to_numpy().tolist() == [
+        [0, 0, 2, "good"],
+        [0, 14, 2, "bad"],
+        [0, 21, 7, "bad"],
+        [1, 0, 3, "good"],
     ]
+
+
+def test_a_lone_cell_keeps_its_offsets():
+    assert Subjects.one_per_row(CELLS.index).texts(CELLS[["good"]]).texts[0] == "  Clear. Kind."
 
 
 def test_other_columns_are_merged():
@@ -38,7 +42,7 @@ def test_other_columns_are_merged():
 
 
 def test_rows_without_a_subject_stand_alone():
-    cells = pd.Series(["N/A", "1", "n/a", None, " ", "?", "1", "01"], name="who")
+    cells = pd.Series(["N/A", "1", "n/a", None, " ", "#REF!", "1.0", "01"], name="who")
     with pytest.warns(UserWarning, match=r"no who .* \(row 0, 2, 3, 4, 5\)"):
         assert list(Subjects.named_in(cells).numbers) == [0, 1, 2, 3, 4, 5, 1, 6]
 
@@ -51,4 +55,4 @@ def test_a_name_that_may_stand_for_many_is_pointed_out():
 def test_no_rows():
     merged = Subjects.named_in(CELLS["who"][:0]).texts(CELLS[["good"]][:0])
     assert merged.texts == []
-    assert merged.sources(np.array([], int), np.array([], int)).empty
+    assert merged.cells.empty

@@ -3,6 +3,12 @@
 MAX_TEXT_LENGTH = 2_000_000  # characters
 MAX_SENTENCES = 50_000  # in one text
 MAX_LABELS = 200  # classes of the decision, or groups
+MAX_ROW_BYTES = 10_000_000  # of a table's row or line, and so of a cell
+MAX_COLUMNS = 20_000
+MAX_NESTING = 100  # levels of JSON or XML
+MAX_WORKBOOK_BYTES = 500_000_000  # unpacked
+MAX_MERGED_RANGES = 1_000_000  # in one sheet
+MAX_PARQUET_PAGE_BYTES = 200_000_000  # unpacked
 MAX_MODEL_BYTES = 300_000_000  # unpacked
 MAX_MODEL_DOCUMENT_BYTES = 10_000_000
 

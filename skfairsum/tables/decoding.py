@@ -1,28 +1,25 @@
-"""Find out how a text file is encoded."""
+"""A text file's lines, decoded strictly."""
 
 from __future__ import annotations
 
-import codecs
 import io
-import re
+import warnings
+from collections.abc import Iterator
+from functools import partial
+from itertools import zip_longest
 from pathlib import Path
-from typing import IO
 
+from skfairsum._core.limits import MAX_ROW_BYTES
 from skfairsum.tables.formats import open_bytes
+from skfairsum.tables.table import too_long
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-)
-_BLOCK = 1 << 20
-_UNDECODED = re.compile("[\udc80-\udcff]")
-_DECODED = re.compile("[\x80-\udc7f\udd00-\U0010ffff]")
+_USUAL = ("utf-8", "windows-1252")
 
 
-def find_encoding(path: Path) -> str:
+def find_encoding(path: Path, given: str | None) -> str:
+    """The encoding that the file is marked with, or else the given one, or else a usual one."""
+    from bs4.dammit import EncodingDetector, UnicodeDammit
+
     with open_bytes(path) as file:
         head = file.read(4096)
     if head.startswith((b"PK\x03\x04", b"PAR1", b"\xd0\xcf\x11\xe0")):
@@ -30,24 +27,55 @@ def find_encoding(path: Path) -> str:
             f"{path} is a workbook, an archive or Parquet, not text. Give it its true ending, "
             "or save it as .xlsx or .csv."
         )
-    for mark, encoding in _MARKS:
-        if head.startswith(mark):
-            return encoding
-    if head.count(0) > len(head) / 8:
+    if marked := EncodingDetector.strip_byte_order_mark(head)[1]:
+        return marked
+    if head.count(0) > len(head) / 8:  # UTF-16 with no mark would pass for UTF-8
         return "utf-16-le" if head[1::2].count(0) > head[::2].count(0) else "utf-16-be"
-    # The first byte that is not UTF-8 may come on the last line, so all of it is read.
-    n_valid = n_invalid = 0
-    with io.TextIOWrapper(open_bytes(path), "utf-8", "surrogateescape") as text:
-        while block := text.read(_BLOCK):
-            if not block.isascii():
-                n_valid += len(_DECODED.findall(block))
-                n_invalid += len(_UNDECODED.findall(block))
-    # A few pairs of Windows-1252 characters happen to be valid UTF-8.
-    if n_invalid and n_valid > n_invalid / 20:
-        raise ValueError(f"{path} mixes UTF-8 with another encoding. Save it again as UTF-8.")
-    return "cp1252" if n_invalid else "utf-8"
+    if given:
+        return given
+    # The first byte that is not UTF-8 may come on the last line. Latin-1 leaves bytes as they are.
+    for number, line in read_lines(path, "latin-1"):
+        if line.isascii():
+            continue
+        found = UnicodeDammit(line.encode("latin-1"), _USUAL).original_encoding
+        if found not in _USUAL:
+            raise _not_in("UTF-8 or Windows-1252", path, number)
+        if found != "utf-8":
+            warnings.warn(
+                f"{path} is not UTF-8 (line {number}), so it is read as Windows-1252 (cp1252). "
+                "If letters come out wrong, name its encoding, as in --encoding cp1250.",
+                stacklevel=2,
+            )
+            return found
+    return "utf-8"
 
 
-def open_text(path: Path, encoding: str) -> IO[str]:
-    """The file's text, with every kind of line ending read as "\\n"."""
-    return io.TextIOWrapper(open_bytes(path), encoding)
+def read_lines(path: Path, encoding: str) -> Iterator[tuple[int, str]]:
+    """Numbered lines, with every kind of line ending read as "\\n"."""
+    try:
+        for number, line in enumerate(_decoded(path, encoding, "strict"), start=1):
+            if len(line) > MAX_ROW_BYTES:
+                raise too_long(f"Line {number} of {path}")
+            # Files that were joined keep their marks, and old ones end in a mark of their own.
+            yield number, line.lstrip("\ufeff").rstrip("\x1a\0")
+    except LookupError as error:
+        raise ValueError(
+            f"There is no encoding {encoding!r}. Name one such as utf-8, cp1250 or shift_jis."
+        ) from error
+    except UnicodeDecodeError as error:
+        # The decoder reads ahead, so the faulty line is the one that leniency changes.
+        pairs = zip_longest(*(_decoded(path, encoding, way) for way in ("ignore", "replace")))
+        number = next(n for n, (one, other) in enumerate(pairs, start=1) if one != other)
+        raise _not_in(encoding, path, number) from error
+
+
+def _decoded(path: Path, encoding: str, errors: str) -> Iterator[str]:
+    with open_bytes(path) as packed, io.TextIOWrapper(packed, encoding, errors) as file:
+        yield from iter(partial(file.readline, MAX_ROW_BYTES + 1), "")
+
+
+def _not_in(encoding: str, path: Path, number: int) -> ValueError:
+    return ValueError(
+        f"Line {number} of {path} is not {encoding} text. Name the file's encoding with "
+        "--encoding, or save it again as UTF-8."
+    )

@@ -3,20 +3,26 @@
 from __future__ import annotations
 
 import csv
+import re
+import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import islice
 from pathlib import Path
 
-from skfairsum.tables import headers
-from skfairsum.tables.decoding import find_encoding, open_text
-from skfairsum.tables.grid import body
-from skfairsum.tables.table import Row, Table
-from skfairsum.tables.values import is_blank
+from skfairsum._core.limits import MAX_COLUMNS, MAX_ROW_BYTES
+from skfairsum.tables.decoding import find_encoding, read_lines
+from skfairsum.tables.grid import Header, body, find_header
+from skfairsum.tables.headers import locate
+from skfairsum.tables.table import Row, Table, too_long
+from skfairsum.tables.values import is_number
 
 _SEPARATORS = ",;\t|"
-_MAX_CELL = 2**26
+_QUOTE_IT = 'Put that cell in quotes, and double each " inside it.'
+
+
+class _RowError(ValueError):
+    """A fault that another separator, or another reading of quotes, might not have."""
 
 
 @dataclass(frozen=True)
@@ -27,79 +33,132 @@ class _Dialect:
     quoted: bool = True
 
     def rows(self, strict: bool = True) -> Iterator[Row]:
-        with open_text(self.path, self.encoding) as file:
-            reader = csv.reader(
-                (line.rstrip("\x1a\0") for line in file),  # old end-of-file marks
-                delimiter=self.separator,
-                quoting=csv.QUOTE_MINIMAL if self.quoted else csv.QUOTE_NONE,
-                skipinitialspace=True,
-                strict=strict,
-            )
-            while True:
-                line = reader.line_num + 1
-                limit = csv.field_size_limit(_MAX_CELL)  # a global setting, so it is put back
-                try:
-                    cells = next(reader, None)
-                except csv.Error as error:
-                    raise _QuoteError(
-                        f"{self.path} has a stray or unclosed quote in the row on line {line}. "
-                        'Put that cell in quotes, and double each " inside it.'
-                    ) from error
-                finally:
-                    csv.field_size_limit(limit)
-                if cells is None:
-                    return
+        """The rows that are not blank, by the line on which each starts."""
+        line, size = 1, 0
+
+        def lines() -> Iterator[str]:
+            nonlocal size
+            for _, text in read_lines(self.path, self.encoding):
+                if (size := size + len(text)) > MAX_ROW_BYTES:
+                    place = f"The row on line {line} of {self.path}, whose quote may be unclosed,"
+                    raise too_long(place)
+                yield text
+
+        quoting = csv.QUOTE_MINIMAL if self.quoted else csv.QUOTE_NONE
+        reader = csv.reader(
+            lines(), delimiter=self.separator, quoting=quoting, skipinitialspace=True, strict=strict
+        )
+        while True:
+            line, size = reader.line_num + 1, 0
+            limit = csv.field_size_limit(MAX_ROW_BYTES)  # a global setting, so it is put back
+            try:
+                cells = next(reader, None)
+            except csv.Error as error:
+                raise _RowError(
+                    f"{self.path} has a stray or unclosed quote in the row on line {line}. "
+                    + _QUOTE_IT
+                ) from error
+            finally:
+                csv.field_size_limit(limit)
+            if cells is None:
+                return
+            if len(cells) > MAX_COLUMNS:
+                raise _RowError(
+                    f"Line {line} of {self.path} is over the limit of {MAX_COLUMNS:,} columns."
+                )
+            if any(map(str.strip, cells)):
                 yield line, cells
 
+    def rows_below(self, header: Header) -> Iterator[Row]:
+        return (row for row in self.rows() if row[0] > header.number)
 
-class _QuoteError(ValueError):
-    pass
+    def whole(self, rows: Iterator[Row], header: Header) -> Iterator[Row]:
+        """The rows, once it is sure that each is one row, with every cell in its column."""
+        first: Row | None = None
+        n_headers = len(next(cells for line, cells in self.rows() if line == header.number))
+        for line, cells in rows:
+            if len(cells) < len(header.names) or any(map(str.strip, cells[n_headers:])):
+                raise self._ragged(line, len(cells), len(header.names))
+            # Some programs end every row with a separator. In only some rows, it is a shift.
+            first = first or (line, cells)
+            if len(cells) != len(first[1]):
+                line, cells = max(first, (line, cells), key=lambda row: len(row[1]))
+                raise self._ragged(line, len(cells), len(header.names))
+            if any("\n" in cell for cell in cells):
+                self._check_swallowed(line, cells)
+            yield line, cells
+
+    def _ragged(self, line: int, n_cells: int, n_headers: int) -> _RowError:
+        return _RowError(
+            f"{self.path} has {n_cells} cell{'s' * (n_cells != 1)} on line {line}, under "
+            f"{n_headers} headers. Put quotes around any cell that holds {self.separator!r} or a "
+            "line break, give every row all its cells, and delete notes below the table."
+        )
+
+    def _check_swallowed(self, line: int, cells: Sequence[str]) -> None:
+        """Two stray quotes make one cell of the rows between them, and its lines look like rows."""
+        plain = [(at, cell) for at, cell in enumerate(cells) if "\n" not in cell]
+
+        def likeness(other: Sequence[str]) -> int:
+            if len(other) != len(cells):
+                return 0
+            pairs = [(other[at], cell) for at, cell in plain if other[at] and cell]
+            agree = all(is_number(one) == is_number(two) for one, two in pairs)
+            return agree * sum(1 + is_number(cell) for _, cell in pairs)
+
+        between_cells = re.escape(self.separator) + "(?! )"  # in prose, a space follows
+        texts = filter(None, self.separator.join(cells).split("\n"))
+        scores = [likeness(re.split(between_cells, text)) for text in texts]
+        if 2 * sum(map(bool, scores)) <= len(scores):
+            return
+        evidence = sum(scores) - likeness(cells)
+        fault = f"a stray quote on line {line} that makes one cell of several rows."
+        if evidence > 1:
+            raise _RowError(f"{self.path} has {fault} {_QUOTE_IT}")
+        if evidence == 1:
+            warnings.warn(f"{self.path} may have {fault} Check that row.", stacklevel=2)
+
+    def reads(self, header: Header) -> bool:
+        try:
+            for _ in self.whole(body(self.rows_below(header), header, self.path), header):
+                pass
+        except _RowError:
+            return False
+        return True
 
 
 def open_delimited(
     path: Path, columns: Sequence[str], encoding: str | None, usual_separator: str
 ) -> Table:
-    encoding = encoding or find_encoding(path)
-    candidates = []
-    for separator in dict.fromkeys(usual_separator + _SEPARATORS):
-        dialect = _Dialect(path, encoding, separator)
-        if top := _top(dialect):
-            candidates.append((dialect, top[headers.find_header([c for _, c in top], columns)]))
-    if not candidates:
+    encoding = find_encoding(path, encoding)
+    dialect, header = _find_dialect(path, columns, encoding, usual_separator)
+    places = locate(header.names, columns, path)
+    unquoted = replace(dialect, quoted=False)  # many programs write TSV so
+    if dialect.separator == "\t" and not dialect.reads(header) and unquoted.reads(header):
+        dialect = unquoted
+
+    def rows() -> Iterator[Row]:
+        for line, cells in dialect.whole(body(dialect.rows_below(header), header, path), header):
+            yield line, [cells[place] for place in places]
+
+    return Table(path, header.names, columns, rows)
+
+
+def _find_dialect(
+    path: Path, columns: Sequence[str], encoding: str, usual_separator: str
+) -> tuple[_Dialect, Header]:
+    def readable(dialect: _Dialect) -> Iterator[Row]:
+        with suppress(_RowError):
+            yield from dialect.rows(strict=False)
+
+    dialects = [_Dialect(path, encoding, s) for s in dict.fromkeys(usual_separator + _SEPARATORS)]
+    found = [(d, header) for d in dialects if (header := find_header(readable(d), columns))]
+    if not found:
         raise ValueError(f"{path} is empty. It needs a header row and rows of data.")
-    dialect, header = max(candidates, key=lambda found: headers.fit(found[1][1], columns))
-    places = headers.locate(header[1], columns, path)
-    if dialect.separator == "\t" and not _quotes_pair_up(dialect, len(header[1])):
-        dialect = replace(dialect, quoted=False)  # many programs write TSV with no quoting
-    return Table(path, header[1], columns, lambda: body(_checked(dialect, header), header, places))
 
+    def merit(candidate: tuple[_Dialect, Header]) -> tuple[int, ...]:
+        header = candidate[1]
+        n_short = sum(0 < len(name) < 60 for name in header.names)
+        return header.n_wanted, not header.follows_full_row, n_short > 1, -header.number, n_short
 
-def _top(dialect: _Dialect) -> list[Row]:
-    rows: list[Row] = []
-    with suppress(_QuoteError):
-        filled = (row for row in dialect.rows(strict=False) if not all(map(is_blank, row[1])))
-        rows.extend(islice(filled, headers.ROWS_TO_SEARCH))
-    return rows
-
-
-def _quotes_pair_up(dialect: _Dialect, width: int) -> bool:
-    """Whether to read quotes as quoting: yes, unless that fails and each line is a whole row."""
-    try:
-        for _ in dialect.rows():
-            pass
-    except _QuoteError:
-        lines = (cells for _, cells in replace(dialect, quoted=False).rows())
-        return not all(len(cells) in (0, width) for cells in lines)
-    return True
-
-
-def _checked(dialect: _Dialect, header: Row) -> Iterator[Row]:
-    """The rows, once it is sure that no separator inside a cell has shifted their columns."""
-    header_line, names = header
-    for line, cells in dialect.rows():
-        if line > header_line and not all(map(is_blank, cells[len(names) :])):
-            raise ValueError(
-                f"{dialect.path} has {len(cells)} cells on line {line}, under {len(names)} "
-                f"headers. Put quotes around any cell that holds {dialect.separator!r}."
-            )
-        yield line, cells
+    return max(found, key=merit)

@@ -8,52 +8,74 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from skfairsum.tables import headers
-from skfairsum.tables.decoding import find_encoding, open_text
+from skfairsum._core.limits import MAX_COLUMNS, MAX_NESTING
+from skfairsum.tables.decoding import find_encoding, read_lines
+from skfairsum.tables.headers import locate, matches
 from skfairsum.tables.table import Row, Table
 
 
+class _Object(dict[str, Any]):
+    """Remembers every key: of two that are the same, a dict keeps the last in silence."""
+
+    def __init__(self, pairs: list[tuple[str, Any]]) -> None:
+        super().__init__(pairs)
+        self.names = tuple(name for name, _ in pairs)
+
+    __slots__ = ("names",)
+
+
 def open_json_lines(path: Path, columns: Sequence[str], encoding: str | None) -> Table:
-    encoding = encoding or find_encoding(path)
+    encoding = find_encoding(path, encoding)
 
-    def records() -> Iterator[tuple[int, dict[str, Any]]]:
-        with open_text(path, encoding) as file:
-            for number, line in enumerate(file, start=1):
-                if line := line.strip().strip("\ufeff\x1a"):
-                    yield number, _parse(line, number, path)
+    @lru_cache(maxsize=16)
+    def find(keys: tuple[str, ...]) -> list[list[int]]:
+        return [matches(keys, name) for name in columns]
 
-    @lru_cache(maxsize=256)
-    def own_keys(keys: tuple[str, ...]) -> list[str | None]:
-        """What one record calls the wanted columns; it may lack some."""
-        return [
-            keys[headers.locate(keys, [name], path)[0]] if headers.matches(keys, name) else None
-            for name in columns
-        ]
+    def records() -> Iterator[tuple[int, _Object]]:
+        for number, line in read_lines(path, encoding):
+            if line := line.strip():
+                yield number, _parse(line, f"Line {number} of {path}")
 
     seen: dict[str, None] = {}
-    missing = set(columns)
+    missing = list(columns)
     for _, record in records():
-        seen |= dict.fromkeys(record)
-        missing -= {name for name, key in zip(columns, own_keys(tuple(record)), strict=True) if key}
-        if not missing:
+        if len(seen) < MAX_COLUMNS:
+            seen |= dict.fromkeys(record)
+        found = dict(zip(columns, find(record.names), strict=True))
+        if not (missing := [name for name in missing if not found[name]]):
             break
-    headers.locate(list(seen), [name for name in columns if name in missing], path)
+    locate(list(seen), missing, path)
 
     def rows() -> Iterator[Row]:
         for number, record in records():
-            yield number, [key and record[key] for key in own_keys(tuple(record))]
+            places = find(record.names)  # a record may lack some
+            if twice := [name for name, at in zip(columns, places, strict=True) if len(at) > 1]:
+                locate(record.names, twice, f"Line {number} of {path}")
+            yield number, [record[record.names[at[0]]] if at else None for at in places]
 
     return Table(path, list(seen), columns, rows)
 
 
-def _parse(line: str, number: int, path: Path) -> dict[str, Any]:
+def _parse(line: str, place: str) -> _Object:
+    too_deep = f"{place} is nested over the limit of {MAX_NESTING} levels. Flatten it."
     try:
-        record = json.loads(line, strict=False)
-    except json.JSONDecodeError:
+        record = json.loads(line, strict=False, object_pairs_hook=_Object)
+    except RecursionError:
+        raise ValueError(too_deep) from None
+    except ValueError:
         record = None
-    if not isinstance(record, dict):
+    if not isinstance(record, _Object):
         raise ValueError(
-            f"Line {number} of {path} is not a JSON object. JSON Lines has one whole "
+            f"{place} is not a JSON object. JSON Lines has one whole "
             '{"column": value} object on each line.'
         )
-    return record
+    if len(record.names) > MAX_COLUMNS:
+        raise ValueError(f"{place} is over the limit of {MAX_COLUMNS:,} columns.")
+    level: list[Any] = [record]
+    for _ in range(MAX_NESTING):
+        inner = (
+            v for outer in level for v in (outer.values() if isinstance(outer, dict) else outer)
+        )
+        if not (level := [value for value in inner if isinstance(value, dict | list)]):
+            return record
+    raise ValueError(too_deep)

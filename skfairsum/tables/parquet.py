@@ -3,16 +3,26 @@
 from __future__ import annotations
 
 import re
+import warnings
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
+from itertools import repeat
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
-from skfairsum.tables import headers
-from skfairsum.tables.table import Row, Table
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from skfairsum._core.limits import MAX_PARQUET_PAGE_BYTES, MAX_ROW_BYTES
+from skfairsum._core.validation import listing
+from skfairsum.tables.headers import locate
+from skfairsum.tables.pages import page_sizes
+from skfairsum.tables.table import Row, Table, too_long
 
 _BATCH_ROWS = 256
+_USUAL_PACKING = 10  # real text packs to no less than a tenth
 _NO_PARTITION_VALUE = "__HIVE_DEFAULT_PARTITION__"
 
 
@@ -25,35 +35,69 @@ class Piece:
     first_row: int
     names: tuple[str, ...]  # what this file calls the wanted columns
     from_folders: dict[str, str | None]  # columns that folders named like year=2020 stand for
+    types: tuple[Any, ...] = ()  # of the wanted columns across all files, or None
 
     def rows(self) -> Iterator[Row]:
         stored = list(dict.fromkeys(name for name in self.names if name not in self.from_folders))
         number = self.first_row
         with _open(self.path) as file:
             for group in self.row_groups:  # one at a time, or Arrow reads ahead through them all
-                for batch in file.iter_batches(_BATCH_ROWS, [group], stored, use_threads=False):
-                    for record in batch.to_pylist():
-                        record |= self.from_folders
-                        yield number, [record[name] for name in self.names]
-                        number += 1
+                n_rows = self._batch_rows(file.metadata.row_group(group), stored, number)
+                for batch in file.iter_batches(n_rows, [group], stored, use_threads=False):
+                    for at in range(len(batch) if batch.nbytes > MAX_ROW_BYTES else 0):
+                        if batch.slice(at, 1).nbytes > MAX_ROW_BYTES:
+                            raise too_long(f"Row {number + at} ({self.path})")
+                    columns = [
+                        repeat(self.from_folders[name], len(batch))
+                        if name in self.from_folders
+                        else _cells(batch[name], kind)
+                        for name, kind in zip(self.names, self.types, strict=True)
+                    ]
+                    yield from enumerate(zip(*columns, strict=True), number)
+                    number += len(batch)
+
+    def _batch_rows(self, group: Any, stored: list[str], first_row: int) -> int:
+        """As many rows as are safe to unpack at once: each may repeat a value as big as a page."""
+        largest = 1
+        with self.path.open("rb") as file:
+            for column in map(group.column, range(group.num_columns)):
+                if not {column.path_in_schema, column.path_in_schema.split(".")[0]} & {*stored}:
+                    continue
+                for packed, unpacked in page_sizes(file, column):
+                    if unpacked > max(MAX_PARQUET_PAGE_BYTES, _USUAL_PACKING * packed):
+                        raise ValueError(
+                            f"Rows {first_row} to {first_row + group.num_rows - 1} ({self.path}) "
+                            f"have a cell or a page of {unpacked:,} bytes in column "
+                            f"{column.path_in_schema!r}, over the limit of "
+                            f"{MAX_PARQUET_PAGE_BYTES:,}. Shorten the cell, or write smaller "
+                            "row groups."
+                        )
+                    largest = max(largest, unpacked)
+        return min(max(MAX_PARQUET_PAGE_BYTES // largest, 1), _BATCH_ROWS)
+
+
+def _cells(column: Any, kind: Any) -> list[Any]:
+    if column.type == pa.float32():  # or 0.1 becomes 0.10000000149
+        column, kind = column.cast(pa.string()), pa.float64()
+    is_float = kind is not None and pa.types.is_floating(kind)
+    return list((column.cast(kind) if is_float else column).to_pylist())
 
 
 def open_parquet(path: Path, columns: Sequence[str]) -> Table:
     pieces, types = find_pieces(path, columns)
     with _open(files_of(path)[0]) as file:
         header = file.schema_arrow.names
-    return Table(
-        path, header, columns, lambda: (row for piece in pieces for row in piece.rows()), types
-    )
+    return Table(path, header, columns, lambda: (r for p in pieces for r in p.rows()), types)
 
 
 def find_pieces(
     path: Path, columns: Sequence[str], piece_bytes: int = 2**24
 ) -> tuple[list[Piece], dict[str, Any]]:
-    """The table's pieces in order, and the Arrow types of the columns that files store."""
-    import pyarrow as pa
+    """The table's pieces in order, and for each column the Arrow type that holds all its values.
 
-    types: dict[str, Any] = {}
+    A column has none where only text can hold them.
+    """
+    kinds: dict[str, set[Any]] = {name: set() for name in columns}
     pieces, first_row = [], 1
     for file_path in files_of(path):
         folders = file_path.relative_to(path).parts[:-1]
@@ -63,11 +107,11 @@ def find_pieces(
         }
         with _open(file_path) as file:
             schema, metadata = file.schema_arrow, file.metadata
-        header = list(dict.fromkeys([*schema.names, *from_folders]))
-        names = tuple(header[at] for at in headers.locate(header, columns, file_path))
+        header = [*(name for name in schema.names if name not in from_folders), *from_folders]
+        names = tuple(header[at] for at in locate(header, columns, file_path))
         for wanted, name in zip(columns, names, strict=True):
-            if name not in from_folders and (kind := schema.field(name).type) != pa.null():
-                types.setdefault(wanted, kind.value_type if pa.types.is_dictionary(kind) else kind)
+            kind = pa.string() if name in from_folders else schema.field(name).type
+            kinds[wanted].add(kind.value_type if pa.types.is_dictionary(kind) else kind)
         groups: list[int] = []
         n_rows = n_bytes = 0
         for group in range(metadata.num_row_groups):
@@ -77,31 +121,52 @@ def find_pieces(
             if n_bytes >= piece_bytes or group == metadata.num_row_groups - 1:
                 pieces.append(Piece(file_path, tuple(groups), first_row, names, from_folders))
                 groups, first_row, n_rows, n_bytes = [], first_row + n_rows, 0, 0
-    return pieces, types
+    types = {}
+    for name, found in kinds.items():
+        if schemas := [pa.schema([(name, kind)]) for kind in found - {pa.null()}]:
+            with suppress(pa.ArrowTypeError, pa.ArrowInvalid):
+                types[name] = pa.unify_schemas(schemas, promote_options="permissive").types[0]
+    return [replace(piece, types=tuple(map(types.get, columns))) for piece in pieces], types
 
 
 def files_of(path: Path) -> list[Path]:
+    """The file, or the Parquet files that Arrow finds in the folder, in order."""
     if not path.is_dir():
         return [path]
-    files = [
-        file
-        for file in path.rglob("*")
-        if file.is_file()
-        and file.suffix.lower() in (".parquet", ".pq", ".parq")
-        and not any(part.startswith((".", "_")) for part in file.relative_to(path).parts)
-    ]
-    if not files:
+    import pyarrow.dataset
+
+    root = path.resolve()
+    found = pyarrow.dataset.dataset(root, pa.schema([]), "parquet").files
+    files = [path / Path(name).relative_to(root) for name in found]
+    if foreign := {file for file in files if not _is_meant_as_parquet(file)}:
+        names = listing(sorted(file.name for file in foreign), 5)
+        warnings.warn(f"Left out what is not Parquet in {path}: {names}.", stacklevel=2)
+    if (path / "_delta_log").is_dir():
+        warnings.warn(f"{path} is a Delta table: its outdated files are read too.", stacklevel=2)
+    if len(files) == len(foreign):
         raise ValueError(f"The folder {path} holds no .parquet files. Name a file instead.")
     # part.10 follows part.9
-    return sorted(files, key=lambda file: re.sub(r"\d+", lambda m: m[0].zfill(20), str(file)))
+    return sorted({*files} - foreign, key=lambda f: (re.sub(r"\d+", _padded, str(f)), f))
 
 
-def _open(path: Path) -> Any:
-    import pyarrow as pa
-    import pyarrow.parquet as pq
+def _padded(number: re.Match[str]) -> str:
+    return number[0].zfill(20)
 
+
+def _is_meant_as_parquet(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.read(4) == b"PAR1" or path.suffix.lower() in (".parquet", ".pq", ".parq")
+
+
+@contextmanager
+def _open(path: Path) -> Iterator[Any]:
     try:
         # Buffered, so that a large row group is streamed, not loaded.
-        return pq.ParquetFile(path, buffer_size=2**20, pre_buffer=False)
-    except pa.ArrowInvalid as error:
-        raise ValueError(f"{path} is not Parquet, or is truncated. Copy it again.") from error
+        with pq.ParquetFile(path, buffer_size=2**20, pre_buffer=False) as file:
+            yield file
+    except (pa.ArrowInvalid, OSError, LookupError, UnicodeError, RecursionError) as error:
+        if getattr(error, "errno", None):
+            raise
+        raise ValueError(
+            f"{path} is not Parquet, or is truncated or damaged ({error}). Copy it again."
+        ) from error

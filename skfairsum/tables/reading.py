@@ -5,8 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from pathlib import Path
 
-from skfairsum.tables import delimited, headers, json_lines, parquet, workbook
+from skfairsum.tables.delimited import open_delimited
 from skfairsum.tables.formats import kind_of
+from skfairsum.tables.headers import matches
+from skfairsum.tables.json_lines import open_json_lines
 from skfairsum.tables.table import Table, clear_errors
 
 
@@ -19,7 +21,7 @@ def open_table(
 ) -> Table:
     """The named columns, and the optional ones that it has, whatever their case and spaces."""
     table = _open(path, columns, sheet, encoding)
-    present = [name for name in optional if headers.matches(table.header, name)]
+    present = [name for name in optional if matches(table.header, name)]
     return _open(path, [*columns, *present], sheet, encoding) if present else table
 
 
@@ -32,9 +34,13 @@ def _open(path: Path, columns: Sequence[str], sheet: str | None, encoding: str |
         raise ValueError(f"{path} is not a workbook, so it has no sheet {sheet!r}.")
     with clear_errors(path):
         if kind == "xlsx":
-            return workbook.open_workbook(path, columns, sheet)
+            from skfairsum.tables.workbook import open_workbook
+
+            return open_workbook(path, columns, sheet)
         if kind == "parquet":
-            return parquet.open_parquet(path, columns)
+            from skfairsum.tables.parquet import open_parquet
+
+            return open_parquet(path, columns)
         if kind == "jsonl":
-            return json_lines.open_json_lines(path, columns, encoding)
-        return delimited.open_delimited(path, columns, encoding, "\t" if kind == "tsv" else ",")
+            return open_json_lines(path, columns, encoding)
+        return open_delimited(path, columns, encoding, "\t" if kind == "tsv" else ",")

@@ -6,16 +6,18 @@ import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import accumulate
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from skfairsum._core.validation import listing
-from skfairsum.tables.values import as_text, is_blank, is_missing, label_key
+from skfairsum.tables.values import MergedDown, as_text, as_texts, is_blank, is_missing, label_key
 
 _GAP = "\n\n"  # a lone line break could be read as a wrap within one sentence
-_PLACEHOLDERS = frozenset(("na", "none", "unknown", "anonymous", "tba", "tbd", "staff", "0"))
+# The last is what a spreadsheet leaves of long ids.
+_MAY_BE_SEVERAL = r"na|none|unknown|anonymous|tba|tbd|staff|0|\d[.,]\d+e\+\d+"
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,16 +25,7 @@ class Texts:
     """A text for each subject, and the cells that each is made of."""
 
     texts: list[str]
-    cells: pd.DataFrame  # in the texts' order: document, start, end, row, column, indent
-
-    def sources(self, document: Any, start: Any) -> pd.DataFrame:
-        """For places in the texts, the user's `row` and `column`, and the `start` in that cell."""
-        text_starts = np.cumsum([0, *map(len, self.texts)])
-        cell_starts = text_starts[self.cells["document"]] + self.cells["start"]
-        at = np.searchsorted(cell_starts, text_starts[document] + start, "right") - 1
-        cells = self.cells.iloc[at].reset_index(drop=True)
-        in_cell = np.asarray(start) - cells["start"] + cells["indent"]
-        return cells[["row", "column"]].assign(start=in_cell)
+    cells: pd.DataFrame  # each one's document, its start in that, and the user's row and column
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,20 +38,24 @@ class Subjects:
     @classmethod
     def named_in(cls, cells: pd.Series) -> Subjects:
         """Names that differ only in case or spaces are one. A row with none stands alone."""
-        keys = pd.Series([None if is_missing(cell) else label_key(cell) for cell in cells])
+        keys = pd.Series(
+            [None if is_missing(cell) else label_key(cell) for cell in as_texts(cells)],
+            dtype=object,
+        )
         if len(alone := cells.index[keys.isna()]):
             warnings.warn(
                 f"Rows with no {cells.name} could not be merged, and stand alone "
                 f"(row {listing(alone, 5)}).",
                 stacklevel=2,
             )
-        if len(doubtful := cells[(keys.isin(_PLACEHOLDERS) & keys.duplicated()).to_numpy()]):
+        is_doubtful = keys.str.fullmatch(_MAY_BE_SEVERAL, na=False) & keys.duplicated()
+        if len(doubtful := cells[is_doubtful.to_numpy(bool)]):
             warnings.warn(
                 f"The rows whose {cells.name} is {listing(doubtful.unique())} were merged as one "
                 "subject. If that stands for several, empty those cells.",
                 stacklevel=2,
             )
-        own_keys = keys.astype(object).where(keys.notna(), keys.index.to_series())
+        own_keys = keys.where(keys.notna(), keys.index.to_series())
         return cls(cells.index.to_numpy(), pd.factorize(own_keys)[0])
 
     @classmethod
@@ -82,21 +79,25 @@ class Subjects:
 
     def texts(self, columns: pd.DataFrame) -> Texts:
         """The filled cells, row by row, each a part of its subject's text."""
-        table, names, rows = columns.to_numpy(object).tolist(), list(columns), self.rows.tolist()
-        texts, cells = [], []
+        table = {name: as_texts(columns[name]) for name in columns}
+        rows, texts, cells = self.rows.tolist(), [], []
         for document, places in enumerate(self.places):
-            parts, start = [], 0
-            for place in places:
-                for name, text in zip(names, map(as_text, table[place]), strict=True):
-                    if part := text.strip():
-                        end, indent = start + len(part), text.index(part[0])
-                        cells.append((document, start, end, rows[place], name, indent))
-                        parts.append(part)
-                        start = end + len(_GAP)
+            own = [
+                (column[place], rows[place], name)
+                for place in places
+                for name, column in table.items()
+                if column[place].strip() and not self._repeats(column, place)
+            ]
+            parts = [text.strip() if len(own) > 1 else text for text, _, _ in own]
+            starts = accumulate((len(part) + len(_GAP) for part in parts), initial=0)
+            cells += [(document, at, *cell[1:]) for cell, at in zip(own, starts, strict=False)]
             texts.append(_GAP.join(parts))
-        types = dict.fromkeys(("document", "start", "end", "row"), int)
-        types |= {"column": object, "indent": int}
-        return Texts(texts, pd.DataFrame(cells, columns=list(types)).astype(types))
+        return Texts(texts, pd.DataFrame(cells, columns=["document", "start", "row", "column"]))
+
+    def _repeats(self, column: list[str], place: int) -> bool:
+        """Whether the subject has this cell already, from the row above."""
+        is_merged = isinstance(column[place], MergedDown)
+        return is_merged and place > 0 and self.numbers[place - 1] == self.numbers[place]
 
     def first(self, cells: Any) -> list[Any]:
         firsts = (own[0] for own in self._split(cells))

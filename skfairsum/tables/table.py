@@ -12,6 +12,9 @@ from typing import Any
 
 import pandas as pd
 
+from skfairsum._core.files import naming_errors
+from skfairsum._core.limits import MAX_ROW_BYTES
+
 Row = tuple[int, Sequence[Any]]  # where it stands in the file, and its cells
 
 _CHUNK_CHARACTERS = 1_000_000
@@ -57,13 +60,17 @@ def _frame(rows: list[Row], columns: Sequence[str]) -> pd.DataFrame:
     return pd.DataFrame([cells for _, cells in rows], [n for n, _ in rows], columns, dtype=object)
 
 
+def too_long(place: str) -> ValueError:
+    return ValueError(
+        f"{place} is over the limit of {MAX_ROW_BYTES:,} bytes for one row. Shorten it, or split "
+        "it into several rows."
+    )
+
+
 @contextmanager
 def clear_errors(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
-        raise ValueError(f"{path} is truncated or damaged ({error}). Copy it again.") from error
-    except UnicodeError as error:
-        raise ValueError(
-            f"{path} is not whole UTF-8, UTF-16 or Windows-1252 text. Save it again as UTF-8."
-        ) from error
+    with naming_errors(path, "read"):
+        try:
+            yield
+        except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+            raise ValueError(f"{path} is truncated or damaged ({error}). Copy it again.") from error

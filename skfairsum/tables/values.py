@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import datetime
+import json
+import math
 import re
 import unicodedata
 from collections import Counter
@@ -13,14 +15,29 @@ import numpy as np
 import pandas as pd
 
 # "NA" and "None" can be real labels, so they are missing only among numbers.
-_NO_LABEL = frozenset(("", "n/a", "#n/a", "nan", "null", "<na>", "-", "--", "–", "—", "?", "\\n"))
+_NO_LABEL = frozenset(("", "n/a", "nan", "null", "<na>", "-", "--", "–", "—", "?", "\\n")) | {
+    "#n/a",
+    "#ref!",
+    "#value!",
+    "#name?",
+    "#div/0!",
+    "#num!",
+    "#null!",
+}
 _NO_NUMBER = _NO_LABEL | {"na", "n.a.", "none", "."}
 _NUMBER = re.compile(r"[-+]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[-+]?\d+)?")
 _GROUPED = {
     ".": re.compile(r"[-+]?[1-9]\d{0,2}(?:,\d{3})+(?:\.\d*)?"),
     ",": re.compile(r"[-+]?[1-9]\d{0,2}(?:\.\d{3})+(?:,\d*)?"),
 }
-_INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f"))
+_GROUPED_BY_SPACES = re.compile(r"[-+]?[1-9]\d{0,2}(?: \d{3})+(?:[.,]\d*)?")
+_WHOLE_NUMBER = re.compile(r"^([-+]?\d+)[.,](?!000$)0+$")  # 1.000 may be a thousand
+_INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060\xad"))
+_TYPOGRAPHY = str.maketrans("‘’ʼ‐−", "'''--")
+
+
+class MergedDown(str):
+    """The text of a merged cell, in a row below its first."""
 
 
 def as_text(cell: Any) -> str:
@@ -33,7 +50,20 @@ def as_text(cell: Any) -> str:
         return str(int(cell))
     if isinstance(cell, datetime.datetime) and cell.time() == datetime.time():
         return cell.date().isoformat()
-    return cell.decode("utf-8", "replace") if isinstance(cell, bytes) else str(cell)
+    if isinstance(cell, dict | list):
+        return json.dumps(cell, ensure_ascii=False, default=as_text)
+    return cell.decode("utf-8", "backslashreplace") if isinstance(cell, bytes) else str(cell)
+
+
+def as_texts(cells: pd.Series) -> list[str]:
+    """A column of texts, labels or names. An object is none: it may hold the group as well."""
+    for row, cell in cells.items():
+        if isinstance(cell, dict | list):
+            raise ValueError(
+                f"Column {cells.name!r} has an object or a list in row {row} (line {row} of a "
+                "JSON Lines file), where one plain value is needed. Give that its own column."
+            )
+    return [as_text(cell) for cell in cells.tolist()]
 
 
 def is_blank(cell: Any) -> bool:
@@ -44,8 +74,12 @@ def tidy(cell: Any) -> str:
     return " ".join(unicodedata.normalize("NFKC", as_text(cell)).translate(_INVISIBLE).split())
 
 
+def _label(cell: Any) -> str:
+    return _WHOLE_NUMBER.sub(r"\1", tidy(cell))
+
+
 def label_key(cell: Any) -> str:
-    return tidy(cell).casefold()
+    return _label(cell).casefold().translate(_TYPOGRAPHY)
 
 
 def is_missing(cell: Any) -> bool:
@@ -55,21 +89,31 @@ def is_missing(cell: Any) -> bool:
 
 def parse_labels(cells: pd.Series) -> np.ndarray:
     """Labels, None where missing. Those that differ only in case or spaces become one."""
-    labels = [tidy(cell) for cell in cells]
-    spelling: dict[str, str | None] = dict.fromkeys(_NO_LABEL)
-    for label, _ in Counter(labels).most_common():
-        spelling.setdefault(label.casefold().replace(" ", ""), label)
-    return np.array([spelling[label.casefold().replace(" ", "")] for label in labels], object)
+    texts = as_texts(cells)
+    commonest: dict[str, str] = {}
+    labels = {}
+    for text, _ in Counter(texts).most_common():
+        key = re.sub(r"(?<!\d) | (?!\d)", "", label_key(text))
+        labels[text] = None if is_missing(text) else commonest.setdefault(key, _label(text))
+    return np.array([labels[text] for text in texts], object)
 
 
 def _number_text(cell: Any) -> str:
-    return label_key(cell).replace("−", "-").replace(" ", "").lstrip("'")
+    # A footnote's raised figure would otherwise become one more digit.
+    text = tidy(re.sub("[¹²³⁰⁴-⁹]", "^", as_text(cell))).lower().translate(_TYPOGRAPHY).lstrip("'")
+    is_gap_harmless = _GROUPED_BY_SPACES.fullmatch(text) or not re.search(r"[\d.,] [\d.,]", text)
+    return text.replace(" ", "") if is_gap_harmless else text
+
+
+def is_number(cell: Any) -> bool:
+    """Whether the cell is meant as a number, though it may be mistyped."""
+    text = _number_text(cell).replace(" ", "")
+    return any(pattern.fullmatch(text) for pattern in (_NUMBER, *_GROUPED.values()))
 
 
 def is_mostly_numbers(cells: pd.Series) -> bool:
-    texts = [text for text in map(_number_text, cells) if text not in _NO_NUMBER]
-    patterns = (_NUMBER, *_GROUPED.values())
-    return sum(any(p.fullmatch(text) for p in patterns) for text in texts) > 0.8 * len(texts)
+    given = [cell for cell in cells if _number_text(cell) not in _NO_NUMBER]
+    return sum(map(is_number, given)) > 0.8 * len(given)
 
 
 def parse_numbers(cells: pd.Series, name: str) -> np.ndarray:
@@ -80,8 +124,8 @@ def parse_numbers(cells: pd.Series, name: str) -> np.ndarray:
     for at, text in enumerate(texts):
         if _GROUPED[decimal].fullmatch(text):
             text = text.replace("." if decimal == "," else ",", "")
-        if _NUMBER.fullmatch(text):
-            numbers[at] = float(text.replace(",", "."))
+        if _NUMBER.fullmatch(text) and math.isfinite(number := float(text.replace(",", "."))):
+            numbers[at] = number
         elif text not in _NO_NUMBER:
             raise ValueError(
                 f"Column {name!r} holds numbers, but row {cells.index[at]} has "

@@ -1,86 +1,88 @@
-"""Excel workbooks."""
+"""Excel workbooks: which sheet holds the table, and what its rows say."""
 
 from __future__ import annotations
 
-import re
 import warnings
-import zipfile
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from skfairsum._core.validation import listing
-from skfairsum.tables import headers
-from skfairsum.tables.grid import body
+from skfairsum.tables.grid import Header, body, find_header
+from skfairsum.tables.headers import locate
 from skfairsum.tables.table import Row, Table
-from skfairsum.tables.values import is_blank, label_key
+from skfairsum.tables.values import MergedDown, label_key
+from skfairsum.tables.xlsx import Book, ErrorValue, Sheet, Uncalculated, open_book
 
-_CONTROL_CHARACTER = re.compile("_x(00[01][0-9A-F])_")
 
-
-def open_workbook(path: Path, columns: Sequence[str], sheet: str | None) -> Table:
-    found: dict[str, Row] = {}
-    with _opened(path) as book:
-        for worksheet in _candidates(book, path, sheet):
-            filled = (row for row in _rows(worksheet) if not all(map(is_blank, row[1])))
-            if top := list(islice(filled, headers.ROWS_TO_SEARCH)):
-                found[worksheet.title] = top[headers.find_header([c for _, c in top], columns)]
-    if not found:
-        raise ValueError(f"{path} is empty. It needs a header row and rows of data.")
-    fits = {title: headers.fit(header[1], columns) for title, header in found.items()}
-    if len(complete := [title for title in found if fits[title][0] == len(columns)]) > 1:
-        raise ValueError(
-            f"Several sheets of {path} have these columns: {listing(complete)}. "
-            "Choose one with --sheet."
-        )
-    title = max(fits, key=fits.__getitem__)
-    places = headers.locate(found[title][1], columns, f"Sheet {title!r} of {path}")
+def open_workbook(path: Path, columns: Sequence[str], title: str | None) -> Table:
+    with open_book(path) as book:
+        sheet, header = _find_sheet(book, columns, title)
+    source = sheet.place(path)
+    others = [other.title for other in book.sheets if other != sheet]
+    aside = f" (--sheet can choose {listing(others)})" if others else ""
+    places = locate(header.names, columns, f"The {source}{aside}")
 
     def rows() -> Iterator[Row]:
-        with _opened(path) as book:
-            yield from body(_rows(book[title]), found[title], places)
+        hidden: list[int] = []
+        faulty: list[int] = []
+        with open_book(path) as book:
+            below = (
+                r for r in _rows(book, sheet, hidden, len(header.names)) if r[0] > header.number
+            )
+            for number, cells in body(below, header, source):
+                wanted = [cells[place] for place in places]
+                for at, cell in enumerate(wanted):
+                    if isinstance(cell, Uncalculated):
+                        raise ValueError(
+                            f"Row {number} of {source} has a formula with no stored value in "
+                            f"column {columns[at]!r}. Open the workbook in a spreadsheet program "
+                            "and save it again."
+                        )
+                    if isinstance(cell, ErrorValue):
+                        faulty.append(number)
+                        wanted[at] = None
+                yield number, wanted
+        for numbers, note in (
+            (hidden, "Hidden rows are read like the others"),
+            (faulty, "Errors such as #N/A or #NAME? are read as empty cells"),
+        ):
+            if numbers:
+                rows = listing(dict.fromkeys(numbers), 5)
+                warnings.warn(f"{note}: row {rows} of {source}.", stacklevel=2)
 
-    return Table(path, found[title][1], columns, rows)
-
-
-@contextmanager
-def _opened(path: Path) -> Iterator[Any]:
-    import openpyxl
-
-    with path.open("rb") as file:
-        try:
-            with warnings.catch_warnings():
-                warnings.simplefilter("ignore")  # about styles, which are not read
-                book = openpyxl.load_workbook(file, read_only=True, data_only=True)
-            yield book
-        except (zipfile.BadZipFile, KeyError, SyntaxError) as error:
-            raise ValueError(
-                f"{path} is not a readable .xlsx workbook: it may be damaged, protected by a "
-                "password, or another format. Save it again as .xlsx."
-            ) from error
-
-
-def _candidates(book: Any, path: Path, sheet: str | None) -> list[Any]:
-    if sheet is None:
-        return [worksheet for worksheet in book.worksheets if worksheet.sheet_state == "visible"]
-    if named := [w for w in book.worksheets if label_key(w.title) == label_key(sheet)]:
-        return named
-    raise ValueError(f"{path} has no sheet {sheet!r}. Its sheets are {listing(book.sheetnames)}.")
-
-
-def _rows(worksheet: Any) -> Iterator[Row]:
-    worksheet.reset_dimensions()  # some programs state a wrong size, which would lose rows
-    for number, cells in enumerate(worksheet.iter_rows(), start=1):
-        yield number, [_value(cell) for cell in cells]
+    return Table(path, header.names, columns, rows)
 
 
-def _value(cell: Any) -> Any:
-    value = cell.value
-    if isinstance(value, str):
-        return _CONTROL_CHARACTER.sub(lambda match: chr(int(match[1], 16)), value)
-    # An id such as 00123 is often the number 123 with the format 00000.
-    if type(value) is int and re.fullmatch("00+", cell.number_format or ""):
-        return str(value).zfill(len(cell.number_format))
-    return value
+def _find_sheet(book: Book, columns: Sequence[str], title: str | None) -> tuple[Sheet, Header]:
+    if title is None:
+        sheets = [sheet for sheet in book.sheets if sheet.is_visible]
+    elif not (sheets := [s for s in book.sheets if label_key(s.title) == label_key(title)]):
+        titles = listing(sheet.title for sheet in book.sheets)
+        raise ValueError(f"{book.path} has no sheet {title!r}. Its sheets are {titles}.")
+    found = [(s, header) for s in sheets if (header := find_header(_rows(book, s, []), columns))]
+    if not found:
+        raise ValueError(f"{book.path} is empty. It needs a header row and rows of data.")
+    if len(complete := [s.title for s, header in found if header.n_wanted == len(columns)]) > 1:
+        raise ValueError(
+            f"Several sheets of {book.path} have these columns: {listing(complete)}. "
+            "Choose one with --sheet."
+        )
+    return max(found, key=lambda candidate: (candidate[1].n_wanted, candidate[1].n_filled))
+
+
+def _rows(book: Book, sheet: Sheet, hidden: list[int], width: int = 0) -> Iterator[Row]:
+    """The rows that have cells of their own, each with the cells merged down into it."""
+    last_rows = book.merged_down(sheet)
+    carried: dict[int, tuple[Any, int]] = {}
+    for number, cells, is_hidden in book.rows(sheet):
+        carried = {place: merged for place, merged in carried.items() if merged[1] >= number}
+        if cells := {place: cell for place, cell in cells.items() if place not in carried}:
+            from_above = {place: cell for place, (cell, _) in carried.items()}
+            for place, cell in cells.items():
+                if last := last_rows.get((number, place)):
+                    carried[place] = MergedDown(cell) if type(cell) is str else cell, last
+            cells |= from_above
+            if is_hidden:
+                hidden.append(number)
+            yield number, [cells.get(place) for place in range(width or max(cells) + 1)]

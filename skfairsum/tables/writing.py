@@ -1,60 +1,77 @@
-"""Write a table a chunk at a time, so that text stays text."""
+"""Write a table a chunk at a time, so that text stays text. The same rows give the same bytes."""
 
 from __future__ import annotations
 
 import csv
+import datetime
 import gzip
+import io
 import json
 import math
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
-from typing import IO, Any, cast
+from tempfile import TemporaryDirectory
+from typing import IO, Any
 
+import numpy as np
 import pandas as pd
 
-from skfairsum._core.files import atomic
+from skfairsum._core.files import SCRATCH_PREFIX, atomic, naming_errors
 from skfairsum.tables.formats import is_named_gzip, kind_of
 from skfairsum.tables.values import as_text
 
-Write = Callable[[pd.DataFrame], None]
+_Append = Callable[[list[list[Any]]], object]  # takes a list of cells for each column
 
 _FORMULA = re.compile(r"'*(?:[\t\r]|\s*[=+\-@＝＋－＠])")
 _PLAIN_NUMBER = re.compile(r"[-+]?\d+(?:[.,]\d+)?(?:e[-+]?\d+)?")
 _XLSX_ROWS, _XLSX_CELL = 1_048_576, 32_767
+_WIDEST_ALONE, _WIDEST_TOGETHER, _NARROWEST_PROSE = 110, 150, 45  # in characters
 
 
 @contextmanager
-def table_writer(path: Path, columns: Sequence[str], types: Mapping[str, Any]) -> Iterator[Write]:
-    """A function that appends rows. `types` are Arrow's; other Parquet columns are strings."""
+def table_writer(
+    path: Path, columns: Sequence[str], types: Mapping[str, Any], into: Path | None = None
+) -> Iterator[Callable[[pd.DataFrame], None]]:
+    """A function that appends rows. `types` are Arrow's; other Parquet columns are strings.
+
+    With `into`, that scratch file is filled, and the caller puts it in the place of `path`.
+    """
     kind = kind_of(path)
-    with atomic(path) as scratch:
+    staged = nullcontext(into) if into else atomic(path)
+    with staged as scratch, naming_errors(path), scratch.open("wb") as file:
         if kind == "xlsx":
-            writer = _workbook(scratch, columns)
+            writer = _workbook(file, columns, path)
         elif kind == "parquet":
-            writer = _parquet(scratch, columns, types)
+            writer = _parquet(file, columns, types)
         elif kind == "jsonl":
-            writer = _json_lines(scratch, columns, is_named_gzip(path))
+            writer = _json_lines(_text(file, path), columns)
         else:
-            writer = _delimited(
-                scratch, columns, "\t" if kind == "tsv" else ",", is_named_gzip(path)
-            )
-        with writer as write:
-            yield lambda frame: write(frame[list(columns)])
+            writer = _delimited(_text(file, path), columns, "\t" if kind == "tsv" else ",")
+        with writer as append:
+
+            def write(frame: pd.DataFrame) -> None:
+                with naming_errors(path):  # here, since several files may be open
+                    append([list(map(_plain, frame[name].tolist())) for name in columns])
+
+            yield write
 
 
-def _rows(frame: pd.DataFrame) -> Iterator[list[Any]]:
-    for row in frame.to_numpy(object).tolist():
-        yield [None if pd.isna(cell) is True else cell for cell in row]
+def _plain(cell: Any) -> Any:
+    if isinstance(cell, str):
+        return cell if cell.isascii() else cell.encode("utf-8", "replace").decode()
+    if pd.isna(cell) is True:
+        return None
+    return cell.item() if isinstance(cell, np.number | np.bool_) else cell
 
 
-def _open_text(path: Path, packed: bool) -> IO[str]:
-    opener: Any = gzip.open if packed else open
-    return cast("IO[str]", opener(path, "wt", encoding="utf-8", errors="replace", newline=""))
+def _text(file: IO[bytes], path: Path) -> IO[str]:
+    packed: Any = gzip.GzipFile("", "wb", 6, file, mtime=0) if is_named_gzip(path) else file
+    return io.TextIOWrapper(packed, "utf-8", "replace", newline="")
 
 
-def _defused(cell: Any) -> str:
+def _guarded(cell: Any) -> str:
     """With a leading apostrophe, where a spreadsheet would otherwise run it as a formula."""
     text = as_text(cell)
     return "'" + text if _FORMULA.match(text) and not _PLAIN_NUMBER.fullmatch(text) else text
@@ -63,86 +80,127 @@ def _defused(cell: Any) -> str:
 def unguarded(cell: Any) -> str:
     """The text of a cell that was written here, without the apostrophe that kept it text."""
     text = as_text(cell)
-    return text[1:] if _defused(text[1:]) == text else text
+    return text[1:] if _guarded(text[1:]) == text else text
 
 
 @contextmanager
-def _delimited(path: Path, columns: Sequence[str], separator: str, packed: bool) -> Iterator[Write]:
-    with _open_text(path, packed) as file:
+def _delimited(file: IO[str], columns: Sequence[str], separator: str) -> Iterator[_Append]:
+    with file:
         # All in quotes, or a spreadsheet set to semicolons would find formulas after them.
         writer = csv.writer(file, delimiter=separator, quoting=csv.QUOTE_ALL)
-        csv.writer(file, delimiter=separator).writerow(map(_defused, columns))
-        yield lambda frame: writer.writerows(map(_defused, row) for row in _rows(frame))
+        writer.writerow(map(_guarded, columns))
+        yield lambda cells: writer.writerows(map(_guarded, r) for r in zip(*cells, strict=True))
 
 
 @contextmanager
-def _json_lines(path: Path, columns: Sequence[str], packed: bool) -> Iterator[Write]:
-    def line(row: list[Any]) -> str:
-        return json.dumps(dict(zip(columns, row, strict=True)), default=as_text) + "\n"
+def _json_lines(file: IO[str], columns: Sequence[str]) -> Iterator[_Append]:
+    def line(*row: Any) -> str:
+        return json.dumps(_finite(dict(zip(columns, row, strict=True))), default=as_text) + "\n"
 
-    with _open_text(path, packed) as file:
-        yield lambda frame: file.writelines(map(line, _rows(frame)))
+    with file:
+        yield lambda cells: file.writelines(map(line, *cells))
 
 
-def _encodable(cell: Any) -> str:
-    return as_text(cell).encode("utf-8", "replace").decode()
+def _finite(value: Any) -> Any:
+    """JSON has neither NaN nor infinity."""
+    if isinstance(value, dict):
+        return {key: _finite(inner) for key, inner in value.items()}
+    if isinstance(value, list | tuple):
+        return [_finite(inner) for inner in value]
+    if isinstance(value, float) and not math.isfinite(value):
+        return as_text(value) or None
+    return value
 
 
 @contextmanager
-def _parquet(path: Path, columns: Sequence[str], types: Mapping[str, Any]) -> Iterator[Write]:
+def _parquet(
+    file: IO[bytes], columns: Sequence[str], types: Mapping[str, Any]
+) -> Iterator[_Append]:
     import pyarrow as pa
     import pyarrow.parquet as pq
 
     schema = pa.schema([(name, types.get(name, pa.string())) for name in columns])
 
-    def cells(frame: pd.DataFrame, name: str) -> list[Any]:
-        given = frame[name].tolist()
-        return given if name in types else [c if c is None else _encodable(c) for c in given]
+    def typed(name: str, cells: list[Any]) -> list[Any]:
+        return cells if name in types else [c if c is None else as_text(c) for c in cells]
 
-    with pq.ParquetWriter(path, schema) as writer:
-        yield lambda frame: writer.write_table(
-            pa.table({name: cells(frame, name) for name in columns}, schema)
+    with pq.ParquetWriter(file, schema) as writer:
+        yield lambda cells: writer.write_table(
+            pa.table([*map(typed, columns, cells)], schema=schema)
         )
 
 
 @contextmanager
-def _workbook(path: Path, columns: Sequence[str]) -> Iterator[Write]:
+def _workbook(file: IO[bytes], columns: Sequence[str], path: Path) -> Iterator[_Append]:
     import xlsxwriter
 
     # Its scratch files hold the text, so they go beside the output and not to /tmp.
-    with xlsxwriter.Workbook(path, {"constant_memory": True, "tmpdir": path.parent}) as book:
-        sheet = book.add_worksheet()
-        wrapped = book.add_format({"text_wrap": True, "valign": "top"})
-        bold = book.add_format({"bold": True})
-        sheet.freeze_panes(1, 0)
-        for at, name in enumerate(columns):
-            sheet.set_column(at, at, 100 if name in ("summary", "sentence") else 16, wrapped)
-            sheet.write_string(0, at, name, bold)
-        n_rows = 1
-
-        def write(frame: pd.DataFrame) -> None:
-            nonlocal n_rows
-            if n_rows + len(frame) > _XLSX_ROWS:
-                raise ValueError(f"A sheet holds {_XLSX_ROWS:,} rows. Write .csv or .parquet.")
-            for row in _rows(frame):
-                for at, cell in enumerate(row):
-                    _write_cell(sheet, n_rows, at, cell)
-                n_rows += 1
-
-        yield write
+    with TemporaryDirectory(prefix=SCRATCH_PREFIX, dir=Path(file.name).parent) as folder:
+        options = {"constant_memory": True, "tmpdir": folder, "use_zip64": True}
+        book = xlsxwriter.Workbook(file, options)
+        book.set_properties({"created": datetime.datetime(2000, 1, 1)})
+        sheet = _Sheet(book, columns, path)
+        try:
+            yield sheet.append
+            sheet.lay_out()
+            book.close()
+        except xlsxwriter.exceptions.FileCreateError as error:
+            raise error.args[0] from None
+        finally:
+            sheet.cells.row_data_fh.close()
 
 
-def _write_cell(sheet: Any, row: int, column: int, cell: Any) -> None:
-    if isinstance(cell, bool):
-        sheet.write_boolean(row, column, cell)
-    elif isinstance(cell, int | float) and math.isfinite(cell) and abs(cell) < 1e15:
-        sheet.write_number(row, column, cell)
-    elif len(text := _encodable(cell)) > _XLSX_CELL:
-        raise ValueError(
-            f"Row {row + 1} of the output has {len(text):,} characters, and a workbook's cell "
-            f"holds {_XLSX_CELL:,}. Write .csv or .parquet."
-        )
-    elif text.startswith("<r>") and text.endswith("</r>"):
-        sheet.write_rich_string(row, column, text[0], text[1], text[2:])  # or it passes as XML
-    elif text:
-        sheet.write_string(row, column, text)
+class _Sheet:
+    def __init__(self, book: Any, columns: Sequence[str], path: Path) -> None:
+        self.cells, self.columns, self.path = book.add_worksheet(), columns, path
+        wrapped = {"text_wrap": True, "valign": "top"}
+        self.usual = book.add_format(wrapped | {"align": "left"})
+        self.rounded = book.add_format(wrapped | {"align": "left", "num_format": "0.00"})
+        self.n_rows, self.longest = 0, [0] * len(columns)
+        heading = book.add_format(wrapped | {"bold": True, "bottom": 1, "bg_color": "#EEEEEE"})
+        self._add_row(list(map(_plain, columns)), heading)
+
+    def append(self, cells: list[list[Any]]) -> None:
+        if self.n_rows + len(cells[0]) > _XLSX_ROWS:
+            raise ValueError(
+                f"{self.path} would pass the {_XLSX_ROWS:,} rows that a sheet holds. "
+                "Write .csv or .parquet."
+            )
+        for row in zip(*cells, strict=True):
+            self._add_row(row, self.usual)
+
+    def lay_out(self) -> None:
+        """Columns as wide as their content, with prose sharing about one screen."""
+        n_prose = max(sum(longest > _NARROWEST_PROSE for longest in self.longest), 1)
+        widest = min(max(_WIDEST_TOGETHER // n_prose, _NARROWEST_PROSE), _WIDEST_ALONE)
+        for at, longest in enumerate(self.longest):
+            self.cells.set_column(at, at, min(longest + 4, widest))  # the filter's button takes 3
+        self.cells.freeze_panes(1, 0)
+        self.cells.autofilter(0, 0, self.n_rows - 1, len(self.columns) - 1)
+        self.cells.set_landscape()
+        self.cells.fit_to_pages(1, 0)
+        self.cells.repeat_rows(0)
+
+    def _add_row(self, row: Sequence[Any], style: Any) -> None:
+        for at, cell in enumerate(row):
+            text, place = as_text(cell), (self.n_rows, at)
+            if isinstance(cell, bool):
+                self.cells.write_boolean(*place, cell, style)
+            elif isinstance(cell, int | float) and abs(cell) < 1e15:
+                is_endless = cell % 1 and len(text) > 15  # such as a mean or a score
+                text = f"{cell:.2f}" if is_endless else text
+                self.cells.write_number(*place, cell, self.rounded if is_endless else style)
+            elif (n_units := len(text.encode("utf-16-le")) // 2) > _XLSX_CELL:
+                raise ValueError(
+                    f"Row {self.n_rows + 1} of {self.path} would have {n_units:,} characters in "
+                    f"column {self.columns[at]!r:.40} (an emoji counts twice), and a workbook's "
+                    f"cell holds {_XLSX_CELL:,}. Write .csv or .parquet."
+                )
+            elif text.startswith("<r>") and text.endswith("</r>"):  # or it passes as XML
+                self.cells.write_rich_string(*place, text[0], text[1], text[2:], style)
+            elif text:
+                self.cells.write_string(*place, text, style)
+            else:
+                self.cells.write_blank(*place, None, style)
+            self.longest[at] = max(self.longest[at], len(text))
+        self.n_rows += 1
