@@ -27,9 +27,8 @@ from skfairsum.text.splitting import Splitter
 Result = TypeVar("Result")
 Class = TypeVar("Class", bound=type)
 
-_CHUNK_CHARACTERS = 1_000_000
-_SMALLEST_CHUNK = 100_000  # below this, sharing costs more than it gains
-_CHUNKS_PER_HAND = 4  # so that threads or processes finish at about the same time
+_CHUNK_CHARACTERS = 500_000
+_SMALLEST_CHUNK = 50_000  # below this, sharing costs more than it gains
 _TEXT_OVERHEAD = 250  # in characters, so that a chunk of tiny texts is bounded too
 
 _SHARED_PARAMETERS = """encoder : str, path or SentenceEncoder, default="static"
@@ -258,12 +257,9 @@ class SentenceCNNBase(TextEstimator):
         """`work` on a bounded amount of text at a time, in order, on the cores that are allowed."""
         sizes = np.fromiter(map(len, texts.strings), np.intp) + _TEXT_OVERHEAD
         n_workers, n_threads = self._n_workers(), self._n_threads()
-
-        def chunks(n_hands: int) -> list[Texts]:
-            share = max(sizes.sum() // (_CHUNKS_PER_HAND * n_hands), _SMALLEST_CHUNK)
-            budget = _CHUNK_CHARACTERS if n_hands == 1 else min(share, _CHUNK_CHARACTERS)
-            return [texts[run] for run in runs(sizes, budget)]
-
+        # Two chunks or more for each thread or process, so that they finish at about one time.
+        share = np.clip(sizes.sum() // (2 * n_threads) + 1, _SMALLEST_CHUNK, _CHUNK_CHARACTERS)
+        chunks = [texts[run] for run in runs(sizes, share if n_threads > 1 else _CHUNK_CHARACTERS)]
         with progress("Reading", len(sizes), "texts", self.verbose) as bar:
 
             def counted(result: Result, chunk: Texts) -> Result:
@@ -273,10 +269,9 @@ class SentenceCNNBase(TextEstimator):
             def here(chunk: Texts) -> Result:
                 return counted(work(self._corpus(chunk, n_threads)), chunk)
 
-            if n_workers > 1 and sizes.sum() > _CHUNK_CHARACTERS:
-                parts = chunks(n_workers)
-                tasks = (delayed(work)(self._corpus(chunk, 1)) for chunk in parts)
-                return list(map(counted, Parallel(n_workers, return_as="generator")(tasks), parts))
+            if n_workers > 1 and sizes.sum() > 2 * _CHUNK_CHARACTERS:
+                tasks = (delayed(work)(self._corpus(chunk, 1)) for chunk in chunks)
+                return list(map(counted, Parallel(n_workers, return_as="generator")(tasks), chunks))
             if self._is_thread_safe():
-                return thread_map(here, chunks(n_threads), n_threads)
-            return list(map(here, chunks(1)))
+                return thread_map(here, chunks, n_threads)
+            return list(map(here, chunks))
