@@ -3,7 +3,12 @@
 from __future__ import annotations
 
 import argparse
+import atexit
+import compileall
 import os
+import platform
+import re
+import shutil
 import subprocess
 import sys
 import time
@@ -13,10 +18,11 @@ from contextlib import suppress
 from functools import cache
 from io import BytesIO
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import mkdtemp
 from textwrap import dedent
 from zipfile import ZipFile
 
+import joblib
 import pandas as pd
 import psutil
 
@@ -34,10 +40,25 @@ def run(description: str | None, *parts: Callable[[Path], None]) -> None:
     parser.add_argument("data", type=Path, help="the data folder; see corpora.py")
     parser.add_argument("--only", nargs="+", choices=by_name, default=by_name)
     options = parser.parse_args()
+    print(_machine())
     for name in options.only:
         print(f"\n## {name}", flush=True)
         by_name[name](options.data)
     sys.exit(f"\nMissed: {'; '.join(_missed)}" if _missed else 0)
+
+
+def _machine() -> str:
+    details = Path("/proc/cpuinfo")
+    named = re.search("model name.*: (.*)", details.read_text()) if details.exists() else None
+    return f"{joblib.cpu_count()} cores of {named[1] if named else platform.machine()}"
+
+
+@cache
+def scratch() -> Path:
+    """A folder that lasts as long as the run."""
+    folder = mkdtemp()
+    atexit.register(shutil.rmtree, folder)
+    return Path(folder)
 
 
 def at_least(name: str, value: float, target: float) -> None:
@@ -80,17 +101,17 @@ def working_bytes(job: Callable[[], object]) -> int:
 
 def environment(release: bool) -> dict[str, str]:
     """For a process in which `skfairsum` is the last release if `release`, else today's."""
-    paths = [_unpacked_release().name if release else "", str(_ROOT / "benchmarks")]
+    paths = [_unpacked_release() if release else "", str(_ROOT / "benchmarks")]
     paths += os.environ.get("PYTHONPATH", "").split(os.pathsep)
     return {**os.environ, "PYTHONPATH": os.pathsep.join(filter(None, paths))}
 
 
 @cache
-def _unpacked_release() -> TemporaryDirectory[str]:
-    folder = TemporaryDirectory()
+def _unpacked_release() -> str:
     command = ["git", "archive", "--format=zip", RELEASE, "skfairsum"]
-    ZipFile(BytesIO(subprocess.check_output(command, cwd=_ROOT))).extractall(folder.name)
-    return folder
+    ZipFile(BytesIO(subprocess.check_output(command, cwd=_ROOT))).extractall(scratch() / RELEASE)
+    compileall.compile_dir(scratch() / RELEASE, quiet=1)  # as an installer would
+    return str(scratch() / RELEASE)
 
 
 def timed(setup: str, *statements: str, release: bool = False, repeats: int = 3) -> list[float]:

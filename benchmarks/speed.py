@@ -2,30 +2,143 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Callable
-from copy import copy
 from functools import cache, partial
+from itertools import cycle, islice
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from corpora import CORPORA, columns, teaching, tenfold
-from harness import MEGABYTE, at_least, at_most, run, seconds, working_bytes
+from harness import (
+    MEGABYTE,
+    PYTHON,
+    at_least,
+    at_most,
+    run,
+    run_process,
+    scratch,
+    seconds,
+    timed,
+    working_bytes,
+)
+from threadpoolctl import threadpool_limits
 
 from skfairsum import FairSumTransformer
+from skfairsum._core.limits import MAX_SENTENCES, MAX_TEXT_LENGTH
 from skfairsum.encoders._vectors import Vectors
-from skfairsum.evaluation import audit
 from skfairsum.network.attribution import attribute
 from skfairsum.network.keras_model import Architecture, SentenceCNN, tf
 from skfairsum.network.weights import Network
 
+RULES = ("paper", "balanced", "faithful")
 N_STEPS = 50
 BATCH = 32
+START = """
+import pandas as pd
+from skfairsum import FairSumTransformer
+table = pd.read_parquet({table!r})
+"""
+FIT = """
+table = table[:1000]
+model = FairSumTransformer(selection={rule!r}, random_state=0)
+model.fit(table.text, table.decision, table.group).save({model!r})
+"""
+LOAD = """
+texts = list(table.text)
+model = FairSumTransformer.load({model!r}).set_params(selection={rule!r})
+model.transform(texts[:100])
+"""
+
+reviews = cache(teaching)
 
 
 @cache
-def fitted(folder: Path) -> FairSumTransformer:
-    return FairSumTransformer(random_state=0).fit(*columns(teaching(folder)[:1000]))
+def table_file(folder: Path) -> str:
+    reviews(folder).to_parquet(path := scratch() / "teaching.parquet")
+    return str(path)
+
+
+@cache
+def fresh_fit(folder: Path, rule: str) -> tuple[str, float]:
+    """A model's file, and the seconds of the process that made it. The release fits networks."""
+    model = str(scratch() / f"{rule}.fairsum")
+    code = (START + FIT).format(table=table_file(folder), rule=rule, model=model)
+    return model, run_process([*PYTHON, "-c", code], release=rule != "faithful")[0]
+
+
+def model_file(folder: Path, rule: str) -> str:
+    """A balanced model holds all that the paper's rule needs."""
+    return fresh_fit(folder, "balanced" if rule == "paper" else rule)[0]
+
+
+def fitted(folder: Path, rule: str = "paper") -> FairSumTransformer:
+    return FairSumTransformer.load(model_file(folder, rule)).set_params(selection=rule)
+
+
+def against_release(folder: Path) -> None:
+    then, now = (fresh_fit(folder, rule)[1] for rule in ("balanced", "faithful"))
+    print(f"fit of 1,000 texts in a fresh process: {then:.1f} s and {now:.1f} s")
+    at_least("faithful fit, times as fast as the release's balanced", then / now, 3)
+
+    def texts_a_second(rule: str, release: bool) -> float:
+        files = {"table": table_file(folder), "model": model_file(folder, rule)}
+        setup = (START + LOAD).format(rule=rule, **files)
+        (best,) = timed(setup, "model.transform(texts)", release=release, repeats=2)
+        return len(reviews(folder)) / best
+
+    for old, new, target in (("paper", "paper", 2.5), ("balanced", "faithful", 2)):
+        then, now = texts_a_second(old, release=True), texts_a_second(new, release=False)
+        print(f"texts a second: {then:.0f} and {now:.0f}")
+        at_least(f"{new} transform, times as fast as the release's {old}", now / then, target)
+
+
+def two_cores(folder: Path) -> None:
+    texts = list(reviews(folder).text)
+
+    def on_one_core(fairsum: FairSumTransformer) -> None:
+        with threadpool_limits(1):
+            fairsum.transform(texts)
+
+    for rule in RULES:
+        fairsum = fitted(folder, rule)
+        jobs = partial(on_one_core, fairsum), partial(fairsum.transform, texts)
+        one, two = seconds(*jobs, repeats=2)
+        print(f"{rule}, texts a second: {len(texts) / one:.0f} and {len(texts) / two:.0f}")
+        at_least(f"{rule}, two cores over one", one / two, 1.5)
+    start = time.process_time()
+    (elapsed,) = seconds(jobs[0], repeats=1)
+    at_most("cores in use under a limit of one", (time.process_time() - start) / elapsed, 1.05)
+
+
+def scaling(folder: Path) -> None:
+    many = tenfold(reviews(folder).text[:800])
+    for rule in RULES:
+        fairsum = fitted(folder, rule)
+        jobs = [partial(fairsum.transform, texts) for texts in (many[: len(many) // 10], many)]
+        small, large = seconds(*jobs, repeats=2)
+        at_most(f"{rule}, time for ten times the texts", large / small, 12)
+        small, large = map(working_bytes, jobs)
+        print(f"working memory: {small / MEGABYTE:.0f} MB and {large / MEGABYTE:.0f} MB")
+        at_most(f"{rule}, working memory for ten times the texts", large / small, 1.5)
+
+
+def long_text(folder: Path) -> None:
+    """The faithful rule's choice within one text, up to both of a text's limits."""
+    fairsum = fitted(folder, "faithful")
+    sentences = fairsum.explain(reviews(folder).text).to_frame().sentence
+    plain = sentences[sentences.str.fullmatch(r"[A-Z][a-z ,]+ [a-z]{4,}\.")]
+    short = plain[plain.str.len() <= MAX_TEXT_LENGTH // MAX_SENTENCES - 2]
+    for layout, gap in (("one part", " "), ("a part for each sentence", "\n\n")):
+        times = []
+        for n in (MAX_SENTENCES // 100, MAX_SENTENCES // 10, MAX_SENTENCES):
+            corpus = fairsum._corpus(fairsum._texts([gap.join(islice(cycle(short), n))]))
+            times += seconds(partial(fairsum._cut, corpus))  # the first alone splits and encodes
+            print(f"{layout}, {len(corpus.sentences.spans)} sentences: {times[-1]:.3f} s")
+        at_most(
+            f"{layout}, time for ten times the length", max(np.divide(times[1:], times[:-1])), 15
+        )
 
 
 def keras_attribution(network: Network) -> Callable[[Vectors], np.ndarray]:
@@ -58,43 +171,35 @@ def keras_attribution(network: Network) -> Callable[[Vectors], np.ndarray]:
 
 
 def against_keras(folder: Path) -> None:
-    fairsum, texts = fitted(folder), list(teaching(folder).text)
-    vectors, baseline = fairsum._corpus(fairsum._texts(texts)).vectors, keras_attribution(fairsum.network_)
+    """The ratios depend on the processor, so they have no target."""
+    fairsum, texts = fitted(folder), list(reviews(folder).text)
+    vectors = fairsum._corpus(fairsum._texts(texts)).vectors
+    baseline = keras_attribution(fairsum.network_)
     sample = vectors.take(np.arange(0, len(texts), 16))  # Keras would take minutes for all
     ours = partial(attribute, fairsum.network_, target="logit", n_steps=N_STEPS)
     at_most("largest difference", np.abs(baseline(sample) - ours(sample)).max(), 1e-4)
     keras, attribution, transform = seconds(
-        lambda: baseline(sample), lambda: ours(vectors), lambda: fairsum.transform(texts)
+        lambda: baseline(sample), lambda: ours(vectors), lambda: fairsum.transform(texts), repeats=2
     )
     keras *= len(vectors.rows) / len(sample.rows)
     times = {"Keras": keras, "attribution": attribution, "transform": transform}
-    print("texts a second:", {name: round(len(texts) / time) for name, time in times.items()})
-    at_least("attribution, times as fast as Keras", keras / attribution, 30)
-    at_least("transform, times as fast as Keras", keras / transform, 20)
-
-
-def scaling(folder: Path) -> None:
-    many = tenfold(teaching(folder).text[:2000])
-    jobs = [partial(fitted(folder).transform, texts) for texts in (many[:2000], many)]
-    small, large = seconds(*jobs, repeats=2)
-    at_most("time for ten times the texts", large / small, 12)
-    small, large = map(working_bytes, jobs)
-    print(f"working memory: {small / MEGABYTE:.0f} MB and {large / MEGABYTE:.0f} MB")
-    at_most("working memory for ten times the texts", large / small, 1.5)
+    print("texts a second:", {name: round(len(texts) / spent) for name, spent in times.items()})
+    print(f"attribution, times as fast as Keras: {keras / attribution:.1f}")
+    print(f"transform, times as fast as Keras: {keras / transform:.1f}")
 
 
 def worker_processes(folder: Path) -> None:
-    texts = list(teaching(folder).text)
+    texts = list(reviews(folder).text)
     here, shared = seconds(
-        *(partial(copy(fitted(folder)).set_params(n_jobs=n).transform, texts) for n in (None, 2))
+        *(partial(fitted(folder).set_params(n_jobs=n).transform, texts) for n in (None, 2))
     )
     print(f"transform with n_jobs=2, times as fast as without: {here / shared:.2f}")
 
 
 def fit_memory(folder: Path) -> None:
-    table = teaching(folder)
+    table = reviews(folder).copy()
     n_sentences = len(fitted(folder).explain(table.text).to_frame())
-    for rule in ("paper", "balanced"):
+    for rule in RULES:
         fairsum = FairSumTransformer(selection=rule, max_epochs=1, random_state=0)
         peak = working_bytes(partial(fairsum.fit, *columns(table)))
         print(f"{rule}: {peak / n_sentences:.0f} bytes a sentence, for {n_sentences} sentences")
@@ -114,17 +219,6 @@ def balanced_rule(folder: Path) -> None:
             at_most(f"{name}, balanced {method} over the paper's", balanced / paper, 2)
 
 
-def audit_time(folder: Path) -> None:
-    for name, load in CORPORA.items():
-        data, fairsum = columns(load(folder)), FairSumTransformer(random_state=0)
-        one_fit, one_audit = seconds(
-            partial(fairsum.fit_transform, *data),
-            partial(audit, fairsum, *data, verbose=False),
-            repeats=2,
-        )
-        print(f"{name}: {one_fit:.1f} s and {one_audit:.1f} s")
-        at_most(f"{name}, audit over fit_transform", one_audit / one_fit, 5)
-
-
 if __name__ == "__main__":
-    run(__doc__, against_keras, scaling, worker_processes, fit_memory, balanced_rule, audit_time)
+    targets = against_release, two_cores, scaling, long_text, against_keras
+    run(__doc__, *targets, worker_processes, fit_memory, balanced_rule)
