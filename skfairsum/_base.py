@@ -22,6 +22,7 @@ from skfairsum.encoders._static import StaticEncoder
 from skfairsum.encoders._vectors import resolve_encoder
 from skfairsum.network.training import Settings, train
 from skfairsum.selection.corpus import Corpus, Stages, Texts
+from skfairsum.text.languages import language_code, warn_if_unknown
 from skfairsum.text.splitting import Splitter
 
 Result = TypeVar("Result")
@@ -198,7 +199,7 @@ class SentenceCNNBase(TextEstimator):
             )
         if not isinstance(self.language, str):
             raise ValueError(f'language must be a code such as "en"; got {self.language!r}.')
-        return Splitter(self.language, self.splitter)
+        return Splitter(language_code(self.language), self.splitter)
 
     def _stages(self, encoder: Any, n_dimensions: int | None) -> Stages:
         return Stages(self._splitter(), encoder, Cache(self.memory), n_dimensions=n_dimensions)
@@ -222,6 +223,7 @@ class SentenceCNNBase(TextEstimator):
 
     def _training_corpus(self, texts: Texts) -> Corpus:
         self._settings()  # a bad parameter should fail before the slow work
+        warn_if_unknown(self._splitter())
         stages = self._stages(resolve_encoder(self.encoder), None)
         return Corpus(texts, stages, self._n_threads(), self.verbose)
 
@@ -255,6 +257,7 @@ class SentenceCNNBase(TextEstimator):
 
     def _in_chunks(self, work: Callable[[Corpus], Result], texts: Texts) -> list[Result]:
         """`work` on a bounded amount of text at a time, in order, on the cores that are allowed."""
+        warn_if_unknown(self._splitter())
         sizes = np.fromiter(map(len, texts.strings), np.intp) + _TEXT_OVERHEAD
         n_workers, n_threads = self._n_workers(), self._n_threads()
         # Two chunks or more for each thread or process, so that they finish at about one time.

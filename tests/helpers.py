@@ -39,6 +39,7 @@ _FRAGMENTS = [
         "\t",
         "\xa0",
     ),
+    *(" :) ", "[1]", "an A", "prof", "etc", "I", "lol", "’", "…", "\u200b", "ﬁ", "e\u0301", "**"),
     *("\n", "\r\n", "\n\n", "\n- ", '"', "“", "”", "(", ")", "'"),
 ]
 messy_texts = st.lists(st.sampled_from(_FRAGMENTS), max_size=40).map("".join) | st.text(max_size=80)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import hashlib
-import re
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from functools import lru_cache
@@ -12,7 +11,7 @@ from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
 
-_SURROGATE = re.compile("[\ud800-\udfff]")
+from skfairsum.text.spelling import plain_lines
 
 
 @runtime_checkable
@@ -54,7 +53,7 @@ class FileEncoder(ABC):
             raise TypeError("encode takes a list of sentences, not one string: pass [sentence].")
         if len(sentences) == 0:
             return self._encode(["."])[:0]
-        return self._encode([*map(_tidy, sentences)])
+        return self._encode(plain_lines([*sentences]))
 
     @abstractmethod
     def _encode(self, sentences: list[str]) -> np.ndarray: ...
@@ -68,13 +67,6 @@ def fingerprint(encoder: Any) -> str | None:
     if type(encoder) not in FileEncoder.__subclasses__():
         return None
     return _digest(tuple(map(stamped, encoder._files())))
-
-
-def _tidy(sentence: str) -> str:
-    """Line wraps carry no meaning, and native tokenizers reject lone surrogates."""
-    if sentence.isprintable() and "  " not in sentence:
-        return sentence.strip()
-    return _SURROGATE.sub("\ufffd", " ".join(sentence.split()))
 
 
 Stamped = tuple[Path, int, int]

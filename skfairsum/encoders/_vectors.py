@@ -76,7 +76,7 @@ def encode(
 ) -> Vectors:
     """Encode each distinct sentence once. `width` is the vector size that a fit has fixed."""
     numbers: dict[str, int] = {}
-    rows = np.array([numbers.setdefault(s, len(numbers)) for s in sentences.strings], np.intp)
+    rows = np.array([numbers.setdefault(s, len(numbers)) for s in sentences.plain], np.intp)
     distinct = list(numbers)
     if not distinct and width is None:  # all texts are blank, but the network needs a size
         width = _checked(encoder.encode(["."]), 1, None).shape[1]

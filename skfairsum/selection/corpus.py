@@ -10,7 +10,6 @@ import numpy as np
 
 from skfairsum._core.cache import Cache, digest
 from skfairsum._core.lazy import cached_property
-from skfairsum._core.limits import MAX_SENTENCES, TextLimitError
 from skfairsum._core.ragged import Ragged
 from skfairsum.encoders import SentenceEncoder
 from skfairsum.encoders._vectors import Vectors, encode, encoder_key
@@ -75,18 +74,13 @@ class Corpus:
     @cached_property
     def all_sentences(self) -> Sentences:
         def split() -> tuple[np.ndarray, np.ndarray]:
-            found = Sentences.split(self.texts, self.splitter)
+            found = Sentences.split(self.texts, self.splitter, self.source.first_row)
             return found.spans, found.layout.counts
 
         if self.splitter.custom is not None:  # its code cannot be hashed, so it always runs
             spans, counts = split()
         else:
             spans, counts = self.cache.get("spans", lambda: (self._texts_key, self.splitter), split)
-        if len(rows := np.flatnonzero(counts > MAX_SENTENCES)):
-            raise TextLimitError(
-                self.source.first_row + int(rows[0]),
-                f"has {counts[rows[0]]:,} sentences, over the limit of {MAX_SENTENCES:,}",
-            )
         return Sentences(self.texts, spans, Ragged(counts), self.rewritings)
 
     @cached_property

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from skfairsum.text.sentences import Sentences
+from skfairsum.text.spelling import in_either_spelling
 
 
 @dataclass(frozen=True)
@@ -70,7 +71,7 @@ def _compile(item: Any, parameter: str) -> Criterion:
                 "Put a backslash before a mark that is meant literally."
             ) from None
     if isinstance(item, re.Pattern):
-        name, test = item.pattern, item.search
+        name, test = item.pattern, in_either_spelling(item)
     elif callable(item):
         name, test = getattr(item, "__name__", type(item).__name__), item
     else:

@@ -39,7 +39,7 @@ class Features:
 
     @classmethod
     def of(cls, sentences: Sentences, vectors: Vectors) -> Features:
-        strings = sentences.strings
+        strings = sentences.plain
         passes = list(runs(np.ones(len(strings), int), _SENTENCES_PER_PASS)) or [slice(0, 0)]
         found = [_phrases(strings[run], run.start) for run in passes]
         rows, hashes = (np.concatenate(part) for part in zip(*found, strict=True))

@@ -4,12 +4,18 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import accumulate, pairwise
 
-from skfairsum.text.splitting import Span, Splitter
+from skfairsum.text.lines import wraps
+from skfairsum.text.rewriting import Rewriting, Span
+from skfairsum.text.spelling import plain, respelled
+from skfairsum.text.splitting import Splitter
+from skfairsum.text.stops import LAUGHTER
 
 _PLAIN_GAP = re.compile(r"[\s|-]*")
-_BLANK_LINE = re.compile(r"\n\s*\n")
+_BLANK_LINE = re.compile(r"\n *\n")
+_OPENING = re.compile(f"(?!{LAUGHTER})[A-Za-z]")
 
 
 def join(
@@ -20,16 +26,73 @@ def join(
     marker: str | None = None,
 ) -> str:
     """The sentences numbered `kept`, in the text's layout, so that they split the same again."""
-    sentences = [text[slice(*spans[i])] for i in kept]
+    if kept and len(kept) == len(spans) and splitter.custom is None:
+        return text.strip()
     if marker and len(kept) < len(spans):
         return _marked(text, spans, kept, marker)
+    sentences = [text[spans[i][0] : spans[i][1]] for i in kept]
     if len(sentences) <= 1:
         return "".join(sentences)
-    gaps = [gap_between(text, spans, *pair) for pair in pairwise(kept)]
-    natural, wanted = _assemble(sentences, gaps)
-    if natural == text:
-        return natural
+    gaps = [gap_between(text, spans, left, right) for left, right in pairwise(kept)]
+    if splitter.custom is None:
+        for at, gap in enumerate(gaps):
+            is_new = gap == " " and kept[at + 1] > kept[at] + 1
+            if is_new and not _space_parts(sentences[at], sentences[at + 1], splitter):
+                gaps[at] = "\n"
+        # Only what counts as a line wrap depends on more than two neighbours.
+        summary = respelled("".join(_pieces(sentences, gaps)))
+        has_wrapped_sentence = summary.text.count("\n") != "".join(gaps).count("\n")
+        if not has_wrapped_sentence and (settled := _without_wraps(summary)):
+            return settled
+    return _checked(sentences, gaps, splitter)
 
+
+def gap_between(text: str, spans: Sequence[Span], left: int, right: int) -> str:
+    """What stood between neighbours, or else the strongest break among the dropped sentences."""
+    if right == left + 1:
+        gap = text[spans[left][1] : spans[right][0]]
+        if gap in (" ", "\n") or _PLAIN_GAP.fullmatch(gap):
+            return gap
+    skipped = ""
+    for i in range(left, right):
+        if (gap := text[spans[i][1] : spans[i + 1][0]]) != " ":
+            skipped += gap + "/"
+    if not skipped:
+        return " "
+    if "\n" in (skipped := plain(skipped)):
+        return "\n\n" if _BLANK_LINE.search(skipped) else "\n"
+    return " | " if "|" in skipped else " - " if right == left + 1 and "-" in skipped else " "
+
+
+def _space_parts(left: str, right: str, splitter: Splitter) -> bool:
+    """Whether two sentences stay two with only a space between them."""
+    head, _, last_word = left.rpartition(" ")
+    is_ordinary = len(head) > 3 and len(last_word) > 3 and _OPENING.match(right)
+    if is_ordinary and _closes(last_word, right[0].isupper(), splitter.language):
+        return True
+    return splitter(f"{left} {right}") == _assemble([left, right], [" "])[1]
+
+
+@lru_cache(maxsize=8192)
+def _closes(word: str, before_capital: bool, language: str) -> bool:
+    """Whether a word with its marks ends a sentence, whichever word comes next."""
+    return (0, len(word)) in Splitter(language)(f"{word} {'Zed' if before_capital else 'zed'}")
+
+
+def _without_wraps(summary: Rewriting) -> str | None:
+    """With a blank line for each line break that would pass for a wrap, if that settles it."""
+    for _ in range(2):  # a new blank line can make the next break look like one
+        if found := wraps(summary.text):
+            edges = [0, *(summary.bare_span(at, at + 1)[1] for at in sorted(found)), None]
+            summary = respelled("\n".join(summary.original[a:b] for a, b in pairwise(edges)))
+        else:
+            return summary.original
+    return None
+
+
+def _checked(sentences: list[str], gaps: list[str], splitter: Splitter) -> str:
+    """Split the summary again, and widen the gaps until that gives its sentences."""
+    natural, wanted = _assemble(sentences, gaps)
     summary = natural
     for stronger in ("\n", "\n\n", None):
         found = splitter(summary)
@@ -58,20 +121,13 @@ def _marked(text: str, spans: Sequence[Span], kept: Sequence[int], marker: str) 
     return "".join(pieces)
 
 
-def gap_between(text: str, spans: Sequence[Span], left: int, right: int) -> str:
-    """What stood between neighbours, or else the strongest break among the dropped sentences."""
-    if right == left + 1:
-        gap = text[spans[left][1] : spans[right][0]]
-        if gap == " " or _PLAIN_GAP.fullmatch(gap):
-            return gap
-    skipped = "/".join(text[spans[i][1] : spans[i + 1][0]] for i in range(left, right))
-    if "\n" in skipped:
-        return "\n\n" if _BLANK_LINE.search(skipped) else "\n"
-    return " | " if "|" in skipped else " "
+def _pieces(sentences: list[str], gaps: list[str]) -> list[str]:
+    pieces = [""] * (2 * len(sentences))
+    pieces[2::2], pieces[1::2] = gaps, sentences
+    return pieces
 
 
 def _assemble(sentences: list[str], gaps: list[str]) -> tuple[str, list[Span]]:
-    parts = [""] * (2 * len(sentences))
-    parts[2::2], parts[1::2] = gaps, sentences
-    edges = list(accumulate(map(len, parts)))
-    return "".join(parts), list(zip(edges[::2], edges[1::2], strict=True))
+    pieces = _pieces(sentences, gaps)
+    edges = list(accumulate(map(len, pieces)))
+    return "".join(pieces), list(zip(edges[::2], edges[1::2], strict=True))

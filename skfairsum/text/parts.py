@@ -2,22 +2,49 @@
 
 from __future__ import annotations
 
-import re
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
-_PART_BREAK = re.compile(r"[\n\r\v\f\x85\u2028\u2029|]")
-_BULLET = re.compile(r"[•▪●◦‣]")
-_LEANING = re.compile(
-    r"\W*(?:but|however|otherwise|other than that|that said|that being said|therefore|yet|thus|"
-    r"hence|nevertheless|nonetheless|instead|on the other hand|as a result|even so)\b",
-    re.IGNORECASE,
+from skfairsum.text.lines import full_lines
+from skfairsum.text.spelling import plain, respelled
+from skfairsum.text.stops import BULLETS
+
+# Openers that turn against the sentence before, or draw their conclusion from it. "Also" and "So"
+# are left out: they are common, and what follows them is true on its own.
+_LEANING = (
+    r"(?i)^[^\pL\pN]*(?:(?:and|so) )?(?:"
+    r"(?:but|however|otherwise|other th[ae]n that|therefore|yet|thus|hence|nevertheless|nonetheless"
+    r"|consequently|conversely|(?:with )?that (?:being )?said|having said that|even so|then again"
+    r"|on the (?:other hand|contrary|flip side)|(?:in|by) contrast)\b"
+    r"|(?:instead|as a result)(?:,| [^o])"  # not before "of"
+    r"|(?:still|(?:aside from|apart from|besides|despite|because of) th(?:at|is)),)"
 )
 
 
-def opens_part(gap: str, sentence: str) -> bool:
-    """Whether a sentence, after this gap, starts another voice or item."""
-    return bool(_PART_BREAK.search(gap) or _BULLET.match(sentence))
+def are_breaks(gaps: list[str]) -> np.ndarray:
+    """Which gaps between sentences end a line or a field."""
+    breaks = {gap for gap in set(gaps) if "|" in gap or "\n" in plain(gap)}
+    return np.fromiter(map(breaks.__contains__, gaps), bool, len(gaps))
 
 
-def leans(sentence: str) -> bool:
-    """Whether a sentence misleads without the one before it."""
-    return bool(_LEANING.match(sentence))
+def follow_wraps(text: str, spans: np.ndarray) -> np.ndarray:
+    """Which sentences of a text open a line only because the line before was full."""
+    spelling = respelled(text)
+    wraps = [spelling.bare_span(at, at + 1)[0] for at in sorted(full_lines(spelling.text))]
+    before_start, before_end = np.searchsorted(wraps, spans).T
+    return before_start > np.r_[0, before_end[:-1]]
+
+
+def are_bulleted(sentences: list[str]) -> np.ndarray:
+    return _match(f"^[{BULLETS}]", sentences)
+
+
+def lean(sentences: list[str]) -> np.ndarray:
+    """Which sentences, in plain spelling, mislead without the one before."""
+    return _match(_LEANING, sentences)
+
+
+def _match(pattern: str, sentences: list[str]) -> np.ndarray:
+    found = pc.match_substring_regex(pa.array(sentences, pa.large_string()), pattern)
+    return found.to_numpy(zero_copy_only=False)

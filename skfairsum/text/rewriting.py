@@ -2,33 +2,68 @@
 
 from __future__ import annotations
 
-from bisect import bisect_right
-from collections.abc import Sequence
+from bisect import bisect_left
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 Span = tuple[int, int]
 
 
+class Edit(NamedTuple):
+    start: int
+    end: int
+    new: str
+    leads: bool = False  # what is deleted belongs to the text after it, not before it
+
+
+class _Pass(NamedTuple):
+    edits: list[Edit]
+    ends: list[int]  # where each edit ends, once all are made
+
+    def back(self, position: int, is_before: Callable[[Edit], bool]) -> int:
+        """Where a position was. `is_before` says which deletions right there come before it."""
+        edits, ends = self
+        at = bisect_left(ends, position)
+        while at < len(ends) and ends[at] == position and (edits[at].new or is_before(edits[at])):
+            at += 1
+        if at:
+            position += edits[at - 1].end - ends[at - 1]
+        return min(position, edits[at].end) if at < len(ends) else position
+
+
 @dataclass(frozen=True, eq=False)
 class Rewriting:
-    """`text` is made of pieces. Each starts at `starts[i]`, and stands for `sources[i]`."""
-
     original: str
     text: str
-    starts: Sequence[int]
-    sources: Sequence[Span]
+    passes: tuple[_Pass, ...] = ()  # the latest first
+
+    def edited(self, edits: Iterable[Edit]) -> Rewriting:
+        """With further edits of `text`, which are in order and do not overlap."""
+        if not (edits := list(edits)):
+            return self
+        pieces, ends, position, length = [], [], 0, 0
+        for start, end, new, _ in edits:
+            pieces += [self.text[position:start], new]
+            length += start - position + len(new)
+            ends.append(length)
+            position = end
+        text = "".join(pieces) + self.text[position:]
+        return Rewriting(self.original, text, (_Pass(edits, ends), *self.passes))
 
     def original_span(self, start: int, end: int) -> Span:
-        """What `text[start:end]` was, with the words that were deleted at its edges."""
-        first = self._source(start - 1)[1] if start else 0
-        last = self._source(end)[0] if end < len(self.text) else len(self.original)
-        piece = self.original[first:last].lstrip()
-        first = last - len(piece)
-        return first, first + len(piece.rstrip())
+        """What `text[start:end]` was, with what was deleted at its edges. No two overlap."""
+        for step in self.passes:
+            start, end = step.back(start, _trails), step.back(end, _trails)
+        piece = self.original[start:end].lstrip()
+        return end - len(piece), end - len(piece) + len(piece.rstrip())
 
-    def _source(self, position: int) -> Span:
-        """Where one character came from."""
-        piece = bisect_right(self.starts, position) - 1
-        first, last = self.sources[piece]
-        at = min(first + position - self.starts[piece], last - 1)
-        return at, at + 1
+    def bare_span(self, start: int, end: int) -> Span:
+        """What `text[start:end]` was, without what was deleted at its edges."""
+        for step in self.passes:
+            start, end = step.back(start, lambda _: True), step.back(end, lambda _: False)
+        return start, max(start, end)
+
+
+def _trails(deletion: Edit) -> bool:
+    return not deletion.leads

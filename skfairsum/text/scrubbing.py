@@ -6,14 +6,13 @@ import re
 import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import accumulate
 from typing import NamedTuple
 
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
 from skfairsum._core.lazy import cached_property
 from skfairsum.text import gendered
-from skfairsum.text.rewriting import Rewriting
+from skfairsum.text.rewriting import Edit, Rewriting
 
 _TOKEN = re.compile(r"(?:\[[A-Z]+\]|\w+)(?:['’]\w+)?")  # "[NAME]" is a name that someone masked
 _SENTENCE_START = re.compile(r"(?:^|[.!?\n|][\"')\]”’]*\s*)[\s\"'(\[“‘*•-]*$")
@@ -275,7 +274,14 @@ def _apply(text: str, edits: Sequence[_Edit], delete: bool) -> Rewriting:
             parts[-1] = parts[-1].rstrip(" \t")
             if text[position : position + 1] not in ".,;:!?)]\r\n" and position > end:
                 position -= 1  # the space before a dash or a quote stays
-    return Rewriting(text, "".join(parts), [0, *accumulate(map(len, parts[:-1]))], sources)
+    made, position = [], 0
+    for part, (start, end) in zip([*parts, ""], [*sources, (len(text), len(text))], strict=True):
+        if start > position:
+            made.append(Edit(position, start, "", not text[position - 1 : position].isalnum()))
+        if part != text[start:end]:
+            made.append(Edit(start, end, part))
+        position = end
+    return Rewriting(text, text).edited(made)
 
 
 def _with_article_for(word: str, before: str) -> str:

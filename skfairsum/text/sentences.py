@@ -2,19 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, compress, pairwise, repeat
+from operator import contains
+from typing import TypeVar
 
 import numpy as np
 
 from skfairsum._core.lazy import cached_property
+from skfairsum._core.limits import MAX_SENTENCES, TextLimitError
 from skfairsum._core.ragged import Ragged
 from skfairsum.text import parts
 from skfairsum.text.joining import join
 from skfairsum.text.rewriting import Rewriting
+from skfairsum.text.spelling import plain_lines
 from skfairsum.text.splitting import Splitter
-from skfairsum.text.words import count_words
+from skfairsum.text.words import count_plain_words
+
+Value = TypeVar("Value")
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,10 +33,17 @@ class Sentences:
     rewritings: Sequence[Rewriting] | None = None  # where `texts` are scrubbed
 
     @classmethod
-    def split(cls, texts: Sequence[str], splitter: Splitter) -> Sentences:
-        found = [splitter(text) for text in texts]
-        edges = np.fromiter(chain.from_iterable(chain.from_iterable(found)), np.intp)
-        return cls(texts, edges.reshape(-1, 2), Ragged(np.array([*map(len, found)], np.intp)))
+    def split(cls, texts: Sequence[str], splitter: Splitter, first_row: int = 0) -> Sentences:
+        """`first_row` is the first text's row in the user's input."""
+        edges: list[int] = []
+        counts = np.zeros(len(texts), np.intp)
+        for number, spans in enumerate(map(splitter, texts)):
+            if len(spans) > MAX_SENTENCES:
+                excess = f"has {len(spans):,} sentences, over the limit of {MAX_SENTENCES:,}"
+                raise TextLimitError(first_row + number, excess)
+            edges += chain.from_iterable(spans)
+            counts[number] = len(spans)
+        return cls(texts, np.array(edges, np.intp).reshape(-1, 2), Ragged(counts))
 
     @cached_property
     def strings(self) -> list[str]:
@@ -38,8 +51,13 @@ class Sentences:
         return [self.texts[i][a:b] for i, a, b in zip(owners, starts, ends, strict=True)]
 
     @cached_property
+    def plain(self) -> list[str]:
+        """`strings` in plain spelling: what encoders and probes read."""
+        return [*chain.from_iterable(map(plain_lines, self._by_text(self.strings)))]
+
+    @cached_property
     def n_words(self) -> np.ndarray:
-        return count_words(self.strings)
+        return count_plain_words(self.plain)
 
     @cached_property
     def originals(self) -> Sentences:
@@ -54,24 +72,28 @@ class Sentences:
     @cached_property
     def wordings(self) -> tuple[list[str], np.ndarray]:
         """Every form of a sentence that a criterion should see, and the sentence of each."""
-        pairs = zip(self.strings, self.originals.strings, strict=True)
-        # A line wrap or a second space must not hide a phrase from its pattern.
-        forms = [dict.fromkeys([*pair, *(" ".join(s.split()) for s in pair)]) for pair in pairs]
+        theirs = self.originals
+        found = zip(self.plain, self.strings, theirs.plain, theirs.strings, strict=True)
+        forms = [*map(dict.fromkeys, found)]
         return list(chain(*forms)), np.repeat(np.arange(len(forms)), [*map(len, forms)] or 0)
 
     @cached_property
     def part(self) -> np.ndarray:
         """Each sentence's part, counted from 0 in its text. Ask before filtering."""
         owners, (starts, ends) = self.layout.owner.tolist(), self.spans.T.tolist()
-        gaps = (self.texts[i][a:b] for i, a, b in zip(owners, [0, *ends], starts, strict=False))
-        count = np.cumsum(np.fromiter(map(parts.opens_part, gaps, self.strings), bool))
+        gaps = [self.texts[i][a:b] for i, a, b in zip(owners, [0, *ends], starts, strict=False)]
+        opens = parts.are_breaks(gaps)
+        for text in set(compress(owners, map(contains, self.strings, repeat("\n")))):
+            rows = slice(*self.layout.offsets[text : text + 2])
+            opens[rows] &= ~parts.follow_wraps(self.texts[text], self.spans[rows])
+        count = np.cumsum(opens | parts.are_bulleted(self.plain))
         return count - count[self.layout.offsets[self.layout.owner]]
 
     @cached_property
     def leans(self) -> np.ndarray:
         """Whether each sentence leans on the one before it, in its part. Ask before filtering."""
         follows = (np.diff(self.part, prepend=0) == 0) & (self.layout.position > 0)
-        return follows & np.fromiter(map(parts.leans, self.strings), bool)
+        return follows & parts.lean(self.plain)
 
     def filter(self, keep: np.ndarray) -> Sentences:
         if keep.all():
@@ -80,10 +102,17 @@ class Sentences:
 
     def join(self, keep: np.ndarray, splitter: Splitter, marker: str | None = None) -> list[str]:
         """One summary for each text, of the sentences in `keep`."""
-        offsets = self.layout.offsets.tolist()
+        columns = (self._by_text(column.tolist()) for column in (*self.spans.T, keep))
         return [
             join(
-                text, self.spans[a:b].tolist(), np.flatnonzero(keep[a:b]).tolist(), splitter, marker
+                text,
+                [*zip(starts, ends, strict=True)],
+                [*compress(range(len(kept)), kept)],
+                splitter,
+                marker,
             )
-            for text, a, b in zip(self.texts, offsets[:-1], offsets[1:], strict=True)
+            for text, starts, ends, kept in zip(self.texts, *columns, strict=True)
         ]
+
+    def _by_text(self, values: list[Value]) -> Iterator[list[Value]]:
+        return (values[a:b] for a, b in pairwise(self.layout.offsets.tolist()))

@@ -9,51 +9,28 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from itertools import pairwise
 from typing import Any
 
 import sentencex
 
-from skfairsum._core.lazy import cached_property
-
-Span = tuple[int, int]
+from skfairsum.text import lines, stops
+from skfairsum.text.rewriting import Span
+from skfairsum.text.spelling import respelled
 
 MAX_SENTENCE_LENGTH = 1_000
-_MAX_WRAPPED_LINE = 120
-_MIN_WRAPPED_LINE = 25
 _MAX_BLOCK = 20_000
+_MAX_ENUMERATOR = 8
 
-_NEWLINES = "\n\r\v\f\x85\u2028\u2029"
-_NEWLINE = re.compile(f"([{_NEWLINES}](?:(?<=\r)\n)?)")
-_STOPS = ".!?…。！？।؟"
-_OPENERS = "([{“‘«‹„（「『【《"
-_CLOSERS = ")]}”’»›）」』】》\"'`"
 # Forms set their fields apart with " | ", with bullets, or with a dash before a label, as in
 # "Floors - Remarks: wet". Lookbehinds follow the first character, so the engine can skip to it.
-_FIELD_BREAK = re.compile(
-    r"[-|•▪●◦‣](?:(?<=\s\|)(?=\s)|(?<=\S -)(?= [A-Z][A-Za-z]+:)|(?<=\S  -)(?= [A-Z][A-Za-z]+:)"
-    r"|(?<![-|]))"
-)
-_BULLET = re.compile(r"\s*(?:[-*+–—·>]|\(?\d{1,3}[.)]|\(?[a-z]\))\s")
+_BREAKS = {
+    "\n": re.compile(r"\n"),
+    "|": re.compile(r"\|(?<!\S\|)(?!\S)"),
+    ":": re.compile(r"-(?<=\S -)(?= [A-Z][A-Za-z]+:)"),
+    **{bullet: re.compile(f"(?={bullet})") for bullet in stops.BULLETS},
+}
 _ENUMERATOR = re.compile(r"\W{0,3}\d{1,3}[.)]")
 _WORD = re.compile(r"\w")
-_WIDE_SPACES = "\xa0\u1680\u2000-\u200a\u202f\u205f\u3000"
-# sentencex lets an unclosed quote or bracket swallow the rest, and crashes on lone surrogates
-# and on some spaces outside ASCII.
-_HIDDEN = re.compile(
-    f"[{re.escape(_OPENERS + _CLOSERS + _NEWLINES)}{_WIDE_SPACES}\ud800-\udfff]"
-    r"(?:(?<!\w['’])|(?!\w))"
-)
-_LOWER_CASE_START = re.compile(r"[.!?](?:(?<=[^\W\d_]{2}\.)|(?<=[!?]))\s+[a-z]")
-_ABBREVIATION = re.compile(
-    r"\b(?:etc|vs|approx|appx|min|mins|hr|hrs|ft|sq|lb|lbs|oz|dept|esp|incl|misc|al|cf|ie|eg|pg)$",
-    re.IGNORECASE,
-)
-# Naming the ASCII letters spares most characters the slow lookup behind \w.
-_MAY_SPLIT = re.compile(r"[^A-Za-z0-9\w ,'’\"()/&%$#+=:;-]")
-_JOINING_WORDS = frozenset(
-    ("a", "an", "the", "and", "or", "but", "of", "to", "for", "with", "from", "by", "at", "that")
-)
 
 
 @dataclass(frozen=True)
@@ -64,132 +41,74 @@ class Splitter:
     custom: Callable[[str], Iterable[Any]] | None = None
 
     def __call__(self, text: str) -> list[Span]:
-        if self.custom is None:
-            return self._split(text)
-        return _locate(self.custom(text), text) if text.strip() else []
+        if self.custom is not None:
+            return _locate(self.custom(text), text) if text.strip() else []
+        spelling = respelled(text)
+        spans = self._split(spelling.text)
+        return [spelling.original_span(*span) for span in spans] if spelling.passes else spans
 
     def _split(self, text: str) -> list[Span]:
-        spans, known = [], self._known_blocks
-        for offset, block in _blocks(text):
-            if len(block) == len(text):
-                return self._settled(block, is_whole=True)
-            if block not in known:
-                known[block] = self._settled(block, is_whole=False)
-            spans += [(offset + start, offset + end) for start, end in known[block]]
-        return spans
+        masked, wraps, spans = stops.masked(text, self.language == "en"), lines.wraps(text), []
+        for start, end in _blocks(text, wraps):
+            spans += _sentences(text, masked, start, end, self.language)
+        if not wraps or spans == [(0, len(text))]:
+            return spans
+        return [settled for span in spans for settled in self._alone(text, *span)]
 
-    def _settled(self, block: str, is_whole: bool) -> list[Span]:
-        """Out of context a sentence may split further; do it now, so that it stays whole later."""
-        spans = []
-        for start, end in _split_block(block, self.language):
-            if _MAY_SPLIT.search(block, start, end - 1) and not (
-                is_whole and end - start == len(block)
-            ):
-                spans += [(start + a, start + b) for a, b in self._split(block[start:end])]
-            else:
-                spans.append((start, end))
-        return spans
-
-    @cached_property
-    def _known_blocks(self) -> dict[str, list[Span]]:
-        """Forms repeat their headings, and a summary repeats many lines of its text."""
-        return {}
+    def _alone(self, text: str, start: int, end: int) -> list[Span]:
+        """Out of context a wrapped sentence may split further; do it now, so it stays whole."""
+        if text.find("\n", start, end) < 0:
+            return [(start, end)]
+        return [(start + a, start + b) for a, b in self._split(text[start:end])]
 
 
-def _blocks(text: str) -> Iterator[tuple[int, str]]:
-    """Stretches that no sentence crosses, with their offsets."""
-    gaps = list(_line_breaks(text))
-    gaps += [(m.start(), m.start() + (m[0] in "-|")) for m in _FIELD_BREAK.finditer(text)]
+def _blocks(text: str, wraps: set[int]) -> Iterator[Span]:
+    """Stretches that no sentence crosses."""
     start = 0
+    patterns = [pattern for sign, pattern in _BREAKS.items() if sign in text]
+    gaps = [
+        m.span() for pattern in patterns for m in pattern.finditer(text) if m.start() not in wraps
+    ]
     for end, following in [*sorted(gaps), (len(text), len(text))]:
         while end - start > _MAX_BLOCK:  # bounds the time that sentencex takes
             cut = _best_cut(text, start, start + _MAX_BLOCK, (". ", "! ", "? ", "。", " "))
-            yield start, text[start:cut]
+            yield start, cut
             start = cut
         if end > start:
-            yield start, text[start:end]
+            yield start, end
         start = following
 
 
-def _line_breaks(text: str) -> Iterator[Span]:
-    """The line breaks that are not hard wraps, from last to first."""
-    parts, end = _NEWLINE.split(text), len(text)
-    lines, breaks = parts[::2], parts[1::2]
-    reaches_stop = False  # whether the lines below run on, at full width, to a full stop
-    for number in reversed(range(len(breaks))):
-        below = lines[number + 1]
-        end -= len(below) + len(breaks[number])
-        if below.isupper():
-            runs_on = reaches_stop and len(below) >= _MIN_WRAPPED_LINE
-            reaches_stop = runs_on or any(stop in below for stop in _STOPS)
+def _sentences(text: str, masked: str, start: int, end: int, language: str) -> list[Span]:
+    spans: list[Span] = []
+    cut = start
+    for piece in sentencex.segment(language, masked[start:end]):
+        here, cut = cut, cut + len(piece)
+        if (
+            here == start
+            and _MAX_ENUMERATOR < len(piece) <= MAX_SENTENCE_LENGTH
+            and piece[0].isalnum()
+        ):
+            spans.append((start, start + len(piece.rstrip())))  # the usual case, done quickly
+        elif _WORD.search(text, here, cut):
+            if cut < end and _ENUMERATOR.fullmatch(text[start:cut].strip()):
+                continue
+            spans += _capped(text, start, cut)
+        elif spans and here == start and cut - spans[-1][0] <= MAX_SENTENCE_LENGTH:
+            spans += _trimmed(text, spans.pop()[0], cut)  # stray marks trail the sentence before
         else:
-            reaches_stop = False
-        opens_paragraph = number == 0 or not lines[number - 1].strip()
-        if not _is_wrap(lines[number].rstrip(), below, opens_paragraph, reaches_stop):
-            yield end, end + len(breaks[number])
-
-
-def _is_wrap(above: str, below: str, opens_paragraph: bool, capitals_run_on: bool) -> bool:
-    if not above or len(above) > _MAX_WRAPPED_LINE or not below.strip():
-        return False
-    if above.rstrip(_CLOSERS)[-1:] in _STOPS + ":" or _BULLET.match(below):
-        return False
-    last_word = above.rsplit(None, 1)[-1]
-    if above[-1] == "," or (last_word != "A" and last_word.lower() in _JOINING_WORDS):
-        return True
-    # A first line may be short because its sentence began mid-line in the original.
-    if len(above) < _MIN_WRAPPED_LINE and not opens_paragraph:
-        return False
-    if below.lstrip().lstrip(_OPENERS + "\"'")[:1].islower():
-        return True
-    return capitals_run_on and not any(map(str.islower, last_word))
-
-
-def _split_block(block: str, language: str) -> list[Span]:
-    masked = _HIDDEN.sub(" ", _LOWER_CASE_START.sub(_capitalize, block))
-    spans, last = [], 0
-    found = [piece["start_index"] for piece in sentencex.get_sentence_boundaries(language, masked)]
-    for cut, following in pairwise([*found[1:], len(block)]):
-        if block[cut - 1] != " ":
-            cut = _before_opening_marks(block, cut)
-        if cut - last < 12 and _ENUMERATOR.fullmatch(block[last:cut].strip()):
             continue
-        has_words = (
-            cut < following and block[cut].isalnum() and last < cut and block[last].isalnum()
-        )
-        if has_words or (_WORD.search(block, cut, following) and _WORD.search(block, last, cut)):
-            if has_words and cut - last <= MAX_SENTENCE_LENGTH:  # the usual case, done quickly
-                spans.append((last, last + len(block[last:cut].rstrip())))
-            else:
-                spans += _capped(block, last, cut)
-            last = cut
-    return spans + _capped(block, last, len(block))
+        start = cut
+    return spans if start == end else spans + _capped(text, start, end)
 
 
-def _capped(block: str, start: int, end: int) -> list[Span]:
+def _capped(text: str, start: int, end: int) -> list[Span]:
     spans = []
     while end - start > MAX_SENTENCE_LENGTH:
-        cut = _best_cut(block, start, start + MAX_SENTENCE_LENGTH, (". ", "; ", ", ", " "))
-        spans += _trimmed(block, start, cut)
+        cut = _best_cut(text, start, start + MAX_SENTENCE_LENGTH, (". ", "; ", ", ", " "))
+        spans += _trimmed(text, start, cut)
         start = cut
-    return spans + _trimmed(block, start, end)
-
-
-def _capitalize(match: re.Match[str]) -> str:
-    """Make "it was fine. take it" look like two sentences; sentencex needs the capital."""
-    stop = match.start()
-    if match[0][0] == "." and _ABBREVIATION.search(match.string, max(stop - 7, 0), stop):
-        return match[0]
-    return match[0].upper()
-
-
-def _before_opening_marks(block: str, cut: int) -> int:
-    """Hand the quotes and brackets that open a sentence back to it."""
-    moved = cut
-    while moved and block[moved - 1] in _OPENERS + "\"'`":
-        moved -= 1
-    opens = moved == 0 or block[moved - 1].isspace() or block[moved : moved + 1] in _OPENERS
-    return moved if opens else cut
+    return spans + _trimmed(text, start, end)
 
 
 def _best_cut(text: str, start: int, limit: int, marks: tuple[str, ...]) -> int:

@@ -1,0 +1,185 @@
+"""One plain spelling for words that differ only in Unicode form, spaces, quotes or markup.
+
+Every stage reads this spelling. Summaries are cut from the original.
+"""
+
+from __future__ import annotations
+
+import html
+import re
+import unicodedata
+from collections.abc import Callable, Iterator
+from html.entities import html5
+
+from skfairsum.text.rewriting import Edit, Rewriting
+
+_ORDINARY = bytes({*range(32, 127), ord("\n")} - set(b"&<*_~`]"))
+
+_ENTITY = re.compile(r"&(?:amp;)*(#\d{1,7};|#[xX][\da-fA-F]{1,6};|\w{2,31};|(?<=;))")
+_LINE_END = re.compile(r"\r\r?\n|_x000D_\r?\n?")  # Excel writes a carriage return so
+_PADDED_QUOTE = re.compile(r"«(?<![^\s(]«)[ \xa0\u202f]|[ \xa0\u202f]»(?!\w)")
+
+_UNUSUAL = re.compile(r"[^ -~\n]+")
+_BEYOND_ASCII = re.compile(r"\\?([^\0-\x7f]+)")
+_BELOW_CJK = [*map(chr, range(0x3100))]
+_ACCENTS = "".join(c for c in _BELOW_CJK if unicodedata.category(c).startswith("M"))
+_LETTER = re.compile(f".[{_ACCENTS}\u1160-\u11ff\uff9e\uff9f]*")
+_SPELLINGS = {
+    " ": [c for c in _BELOW_CJK if unicodedata.category(c) in ("Cc", "Zs") and c != "\n"],
+    "": [
+        *(c for c in _BELOW_CJK if unicodedata.category(c) == "Cf"),
+        *"\u034f\ufeff",
+        *map(chr, [*range(0xFE00, 0xFE10), *range(0xE0000, 0xE0080)]),
+    ],
+    "\n": "\r\v\f\x85\u2028",
+    "\n\n": "\u2029",
+    "'": "‘’‚‛‹›′‵ʹʻʼʽˈ´ꞌ❛❜\x91\x92",
+    '"': "“”„‟«»″‶ʺ〝〞〟❝❞\x93\x94",
+    "-": "‐‑‒–−\x96",
+    "--": "—―\x97",
+    "\ufffd": [*map(chr, range(0xD800, 0xE000))],  # native libraries reject lone surrogates
+    **{f"[{digit}]": raised for digit, raised in enumerate("⁰¹²³⁴⁵⁶⁷⁸⁹")},  # footnote marks
+}
+_CHARACTERS = {ord(old): new for new, olds in _SPELLINGS.items() for old in olds}
+
+_BLOCK_TAGS = (
+    "p|div|li|ul|ol|dl|dt|dd|h[1-6]|hr|table|thead|tbody|tfoot|tr|td|th|caption|blockquote|pre"
+    "|section|article|header|footer|center|html|head|body"
+)
+_INLINE_TAGS = (
+    "a|b|i|u|s|q|em|strong|span|font|mark|small|big|sub|sup|strike|del|ins|code|tt|abbr|cite|img"
+    "|wbr|nobr|label|meta|o:p"
+)
+# Only known names with well-formed attributes count, so "a<b and c>d" stays.
+_TAG = re.compile(
+    rf"<(?:(?P<closes>/)?(?:(?P<line>br)|(?P<block>{_BLOCK_TAGS})|{_INLINE_TAGS})"
+    r"""(?:\s+[\w:-]+ ?= ?(?:"[^"<]*"|'[^'<]*'|[^\s"'<>]+))*+\s*/?>(?(line)(?: *\n)?)"""
+    r"|!--\w*-->)",
+    re.IGNORECASE,
+)
+_RAISED = re.compile(r"<sup>\[?(\d{1,3})\]?</sup>", re.IGNORECASE)
+_LINK = re.compile(r"\[([^][\n]{1,200})\]\(https?://[^\s()]{1,500}\)")
+_EMPHASIS = re.compile(r"[*_`~](?:(?<!~)|~)[*_`~]*")
+_SPARE = re.compile(r" (?<=  ) *|-(?<= --)(?= )")
+
+
+def plain(text: str) -> str:
+    return text if _is_plain(text) else respelled(text).text
+
+
+def plain_line(sentence: str) -> str:
+    """The plain spelling, without line wraps."""
+    if _is_plain(sentence) and "\n" not in sentence:
+        return sentence.strip()
+    return " ".join(plain(sentence).split())
+
+
+def plain_lines(sentences: list[str]) -> list[str]:
+    """`plain_line` of each, at one glance where they are plain already."""
+    joined = f" {' '.join(sentences)} "
+    return sentences if _is_plain(joined) and "\n" not in joined else [*map(plain_line, sentences)]
+
+
+def plain_characters(text: str) -> str:
+    """Only the characters respelled: markup and the number of spaces stay."""
+    return unicodedata.normalize("NFKC", text.translate(_CHARACTERS)).translate(_CHARACTERS)
+
+
+def in_either_spelling(pattern: re.Pattern[str]) -> Callable[[str], object]:
+    """A search for the pattern as it was typed, and with its own characters in plain spelling."""
+    typed = unicodedata.normalize("NFC", pattern.pattern).replace(" — ", " - ")
+    source = _BEYOND_ASCII.sub(lambda run: re.escape(plain_characters(run[1])), typed)
+    try:
+        twin = re.compile(source, pattern.flags)
+    except re.error:  # it was about the characters themselves, as in a range of them
+        return pattern.search
+    if source == pattern.pattern or twin.search(""):
+        return pattern.search
+    return lambda sentence: pattern.search(sentence) or twin.search(sentence)
+
+
+def respelled(text: str) -> Rewriting:
+    """The plain spelling, and the way back."""
+    result = Rewriting(text, text)
+    if not _is_plain(text):
+        for find in (_entities, _pairs, _characters, _raised, _tags, _links, _emphasis, _spaces):
+            result = result.edited(find(result.text))
+    return result
+
+
+def _is_plain(text: str) -> bool:
+    """A quick test that is never wrongly true."""
+    if not text.isascii() or "  " in text or " -- " in text:
+        return False
+    unusual = text.encode().translate(None, _ORDINARY)
+    return not unusual or not (unusual.strip(b"&]") or _ENTITY.search(text) or "](" in text)
+
+
+def _replace(pattern: re.Pattern[str], new: str, text: str) -> list[Edit]:
+    return [Edit(*match.span(), new) for match in pattern.finditer(text)]
+
+
+def _entities(text: str) -> Iterator[Edit]:
+    for match in _ENTITY.finditer(text) if "&" in text else ():
+        if match[1].startswith("#") or match[1] in html5:
+            yield Edit(*match.span(), html.unescape("&" + match[1]))
+        elif match.start(1) > match.start() + 1:
+            yield Edit(match.start(), match.start(1), "&")
+
+
+def _pairs(text: str) -> list[Edit]:
+    """Two characters that stand for one: Windows line ends, and French quotes."""
+    edits = _replace(_LINE_END, "\n", text) if "\r" in text or "_" in text else []
+    if "«" in text or "»" in text:
+        edits += _replace(_PADDED_QUOTE, '"', text)
+    return sorted(edits)
+
+
+def _characters(text: str) -> Iterator[Edit]:
+    if text.isascii() and text.replace("\n", " ").isprintable():
+        return
+    for run in _UNUSUAL.finditer(text):
+        start = max(run.start() - 1, 0)  # an accent may follow an ASCII letter
+        if plain_characters(piece := text[start : run.end()]) == piece:
+            continue
+        for letter in _LETTER.finditer(text, start, run.end()):
+            if (new := plain_characters(letter[0])) != letter[0]:
+                yield Edit(*letter.span(), new, _follows_space(text, letter.start()))
+
+
+def _raised(text: str) -> Iterator[Edit]:
+    for match in _RAISED.finditer(text) if "<" in text else ():
+        yield Edit(*match.span(), f"[{match[1]}]")
+
+
+def _tags(text: str) -> Iterator[Edit]:
+    for tag in _TAG.finditer(text) if "<" in text else ():
+        new = "\n" if tag["line"] else "\n\n" if tag["block"] else ""
+        yield Edit(*tag.span(), new, leads=not tag["closes"])
+
+
+def _links(text: str) -> Iterator[Edit]:
+    for link in _LINK.finditer(text) if "]" in text else ():
+        yield Edit(link.start(), link.start(1), "", leads=True)
+        yield Edit(link.end(1), link.end(), "")
+
+
+def _emphasis(text: str) -> Iterator[Edit]:
+    """Markdown's marks touch a word from one side. A bullet and "5*3" do not."""
+    for marks in _EMPHASIS.finditer(text) if any(mark in text for mark in "*_`~") else ():
+        start, end = marks.span()
+        before, after = text[start - 1 : start], text[end : end + 1]
+        if before.isalnum() and after.isalnum():
+            if marks[0] in ("`", "**"):
+                yield Edit(start, end, "'" if marks[0] == "`" else "")
+        elif before.strip() or after.strip():
+            yield Edit(start, end, "", leads=after.isalnum() or _follows_space(text, start))
+
+
+def _spaces(text: str) -> list[Edit]:
+    """A second space, and the second hyphen of a dash between spaces."""
+    return _replace(_SPARE, "", text) if "  " in text or " -- " in text else []
+
+
+def _follows_space(text: str, position: int) -> bool:
+    return not text[position - 1 : position].strip()
