@@ -25,7 +25,7 @@ def workspace(folder: Path) -> pd.DataFrame:
     """Ten times the teaching corpus. Leaves a model of the release's in the scratch folder."""
     table = teaching(folder)
     table[:1000].to_parquet(sample := scratch() / "sample.parquet")
-    roles = ["--text", "text", "--decision", "decision", "--group", "group"]
+    roles = ["--text", "text", "--decision", "decision", "--sensitive", "group"]
     options = ["--selection", "paper", "--out", scratch() / "model.fairsum"]
     run_process([*SKFAIRSUM, "fit", sample, *roles, *options], release=True)
     return pd.DataFrame({"text": tenfold(table.text)})

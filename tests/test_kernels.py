@@ -18,7 +18,7 @@ kernel = pytest.importorskip(NAME)
 SHAPES = [  # dimensions, window sizes, filters, each head's hidden units and outputs
     (1, [1], 2, [(8, 1)]),
     (10, [2, 3, 4], 7, [(6, 2), (6, 2)]),
-    (33, [5, 1, 5], 32, [(33, 1), (64, 40)]),
+    (33, [5, 1, 5], 32, [(33, 1), (64, 40), (2, 2)]),
     (16, [200], 3, [(5, 3)]),
 ]
 

@@ -6,7 +6,6 @@
 #define PANEL 32  /* a packed matrix is cut into panels of so many columns */
 #define TILE 6    /* the most rows that are multiplied at once */
 #define BLOCK 192 /* windows held at once, which bounds the memory that a long text takes */
-#define MAX_HEADS 2
 
 typedef struct {
     const float *forward, *backward; /* the hidden layer's kernel: packed, and transposed */
@@ -22,7 +21,7 @@ typedef struct {
     intp n_texts, n_dimensions, n_convolutions, n_filters, n_steps, n_heads;
     intp n_places, widest; /* the sum and the largest of the window sizes */
     int of_probability;
-    Head heads[MAX_HEADS];
+    Head *heads;
     double *attributions;
 
     /* Room for the text at hand. In `bins` and `pooled`, a row is a step along the path. */
@@ -241,8 +240,8 @@ DISPATCH(attribute_texts, Job)
 
 static void read_head(PyObject *arrays, intp width, Head *head) {
     PyObject *forward, *backward, *hidden_bias, *output_kernel, *output_bias;
-    if (PyErr_Occurred() || !PyArg_ParseTuple(arrays, "OOOOO", &forward, &backward, &hidden_bias,
-                                              &output_kernel, &output_bias))
+    if (!PyArg_ParseTuple(arrays, "OOOOO", &forward, &backward, &hidden_bias, &output_kernel,
+                          &output_bias))
         return;
     intp H = head->n_hidden = length(hidden_bias), O = head->n_outputs = length(output_bias);
     head->forward = items(forward, 'f', width * padded(H), false);
@@ -278,7 +277,6 @@ static PyObject *attribute(PyObject *self, PyObject *args) {
     job.counts = items(counts, 'n', job.n_texts, false);
     job.sizes = items(sizes, 'n', C, false);
     check_range((intp[]){D, F, C, job.n_steps}, 4, 1, 1 << 24); /* exact as a float */
-    check_range(&job.n_heads, 1, 1, MAX_HEADS);
     check_range(job.rows, n, 0, length(table) - 1);
     check_range(job.counts, job.n_texts, 0, n);
     check_range(job.sizes, C, 1, 1 << 24);
@@ -293,12 +291,13 @@ static PyObject *attribute(PyObject *self, PyObject *args) {
     job.kernels = items(kernels, 'f', D * padded(job.n_places * F), false);
     job.biases = items(biases, 'f', C * F, false);
     job.attributions = items(out, 'd', n * job.n_heads, true);
-    for (intp h = 0; h < job.n_heads; h++) {
+
+    PyObject *owner = PyList_New(0);
+    job.heads = room(owner, job.n_heads, sizeof(Head));
+    for (intp h = 0; h < job.n_heads && !PyErr_Occurred(); h++) {
         read_head(PyTuple_GetItem(heads, h), 2 * C * F, &job.heads[h]);
         most_units = MAX(most_units, MAX(job.heads[h].n_hidden, job.heads[h].n_outputs));
     }
-
-    PyObject *owner = PyList_New(0);
     intp n_held = BLOCK + job.widest + TILE, n_steps = job.n_steps + 1 + TILE;
     job.sentences = room(owner, n_held * D, sizeof(float));
     job.projected = room(owner, n_held * padded(job.n_places * F), sizeof(float));
