@@ -94,7 +94,23 @@ class Ledger:
         """The summaries, were these the texts' only sentences."""
         if sentences.all():
             return self.summaries
-        return self.wording.filter(sentences).join(self.kept[sentences], self.splitter, self.marker)
+        excerpts = _excerpts(self.wording, sentences)
+        return excerpts.join(self.kept[sentences], self.splitter, self.marker)
+
+
+def _excerpts(whole: Sentences, wanted: np.ndarray) -> Sentences:
+    """Texts of only the wanted sentences, with a blank line where others stood."""
+    texts, spans = [""] * len(whole.texts), []
+    owners, edges = whole.layout.owner.tolist(), whole.spans.tolist()
+    for at in np.flatnonzero(wanted).tolist():
+        owner, (start, end) = owners[at], edges[at]
+        if texts[owner]:
+            texts[owner] += (
+                whole.texts[owner][edges[at - 1][1] : start] if wanted[at - 1] else "\n\n"
+            )
+        spans.append((len(texts[owner]), len(texts[owner]) + end - start))
+        texts[owner] += whole.texts[owner][start:end]
+    return Sentences(texts, np.array(spans, np.intp).reshape(-1, 2), whole.layout.filter(wanted))
 
 
 def _chained(pieces: Iterable[Iterable[str]]) -> list[str]:

@@ -60,7 +60,8 @@ function summaryOf(subject, column) {
 function gapBetween(left, right) {
   if (right.at === left.at + 1) return left.gap;
   const gaps = left.subject.sentences.slice(left.at, right.at).map(({ gap }) => gap).join("/");
-  if (gaps.includes("\n")) return /\n\s*\n/.test(gaps) ? "\n\n" : "\n";
+  const lines = gaps.replace(/\r\n?|[\v\f\x85\u2028\u2029]/g, "\n");
+  if (lines.includes("\n")) return /\n\s*\n/.test(lines) ? "\n\n" : "\n";
   return gaps.includes("|") ? " | " : " ";
 }
 
