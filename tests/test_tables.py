@@ -6,12 +6,9 @@ import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from skfairsum.tables.reading import open_table
 from skfairsum.tables.values import as_text, parse_labels, parse_numbers
-from skfairsum.tables.writing import table_writer
 
 CLEAN = pd.DataFrame(
     {
@@ -27,6 +24,11 @@ JSON_LINES = CLEAN.to_json(orient="records", lines=True)
 
 def read(path, columns=tuple(CLEAN), sheet=None):
     return open_table(path, columns, sheet).read()
+
+
+def test_optional_columns_come_where_the_file_has_them(tmp_path):
+    (path := tmp_path / "a.csv").write_text(CSV, "utf-8")
+    assert open_table(path, ["id"], optional=["note", "Review"]).columns == ["id", "Review"]
 
 
 def check_is_clean(path):
@@ -83,13 +85,6 @@ def test_a_workbook_with_a_cover_sheet_title_rows_and_formatted_ids(tmp_path):
     assert len(read(path, sheet="data")) == 3
 
 
-def test_a_parquet_folder_is_read_in_order_with_its_partitions(tmp_path):
-    for part in (10, 9):
-        (tmp_path / f"year={part}").mkdir()
-        CLEAN[:1].to_parquet(tmp_path / f"year={part}" / "data.parquet")
-    assert read(tmp_path, ["year", "id"]).to_numpy().tolist() == [["9", "007"], ["10", "007"]]
-
-
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
@@ -118,12 +113,18 @@ def test_labels_that_differ_in_case_or_spaces_are_one():
     assert list(labels) == ["Pass"] * 4 + [None, "NA", None]
 
 
+def test_a_label_is_one_however_it_was_typed():
+    labels = parse_labels(pd.Series(["1.0", 1, "1,0", "10", "1 0", "01", "Male", "male."]))
+    assert list(labels) == ["1", "1", "1", "10", "1 0", "01", "Male", "Male"]
+
+
 @pytest.mark.parametrize(
     ("cells", "expected"),
     [
         (["4,5", "3", "NA"], [4.5, 3, np.nan]),
         (["4,125", "3,5"], [4.125, 3.5]),
         (["1,234.5", "2,000"], [1234.5, 2000]),
+        (["1 234,5", "4,0"], [1234.5, 4]),
         (["−1", " 2.5 "], [-1, 2.5]),
     ],
 )
@@ -132,44 +133,12 @@ def test_numbers(cells, expected):
 
 
 @pytest.mark.parametrize(
-    ("cells", "message"), [(["1,234", "3"], "decimal or thousands"), (["4", "four"], "row 1")]
+    ("cells", "message"),
+    [
+        (["1,234", "3"], "decimal or thousands"),
+        *((["4", cell], "row 1") for cell in ("four", "3 4", "3. 5", "4²", "1e999")),
+    ],
 )
 def test_unclear_numbers_are_refused(cells, message):
     with pytest.raises(ValueError, match=message):
         parse_numbers(pd.Series(cells), "rating")
-
-
-def write(path, texts):
-    with table_writer(path, ["id", "summary"], {}) as append:
-        for number, text in enumerate(texts):
-            append(pd.DataFrame({"id": [f"0{number}"], "summary": [text]}))
-
-
-FORMULAS = ["=1+1", "+SUM(A1)", "- wet floor", "@cmd", " =A1", "{=A1}", "<r>x</r>", "http://a.b"]
-
-
-def test_formulas_stay_text(tmp_path):
-    write(tmp_path / "out.xlsx", FORMULAS)
-    cells = [row[1] for row in openpyxl.load_workbook(tmp_path / "out.xlsx").active][1:]
-    assert [(c.value, c.data_type, c.hyperlink) for c in cells] == [
-        (f, "s", None) for f in FORMULAS
-    ]
-    write(tmp_path / "out.csv", [*FORMULAS[:5], "-3.5"])
-    expected = [f"'{formula}" for formula in FORMULAS[:5]]
-    assert list(pd.read_csv(tmp_path / "out.csv").summary) == [*expected, "-3.5"]
-
-
-@pytest.mark.parametrize("ending", ["csv", "tsv.gz", "jsonl", "parquet", "xlsx"])
-@settings(max_examples=15)
-@given(st.lists(st.text('ab é老🙂,;"\t\n\\').map("x{}x".format), min_size=1, max_size=4))
-def test_what_is_written_reads_back(tmp_path, ending, texts):
-    write(tmp_path / f"out.{ending}", texts)
-    found = read(tmp_path / f"out.{ending}", ["id", "summary"]).to_numpy().tolist()
-    assert found == [[f"0{number}", text] for number, text in enumerate(texts)]
-
-
-def test_a_failed_write_leaves_the_old_file(tmp_path):
-    (path := tmp_path / "out.xlsx").write_text("old")
-    with pytest.raises(ValueError, match="32,767"):
-        write(path, ["fine", "x" * 40_000])
-    assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]

@@ -19,6 +19,8 @@ _ROWS_TO_SEARCH = 50
 _LONGEST_NAME = 2000
 # What Qualtrics and SurveyMonkey write under their headers, as loose keys.
 _SURVEY_MARK = re.compile(r"importid\w+|responseid|openendedresponse")
+_UNIT_OR_RULE = re.compile(r"[(\[].{1,20}[)\]]|[-= ]*")
+_TOTALS = {"total", "total:", "totals", "grand total", "subtotal", "sum", "average:", "mean:"}
 
 
 @dataclass(frozen=True)
@@ -68,25 +70,26 @@ def body(rows: Iterable[Row], header: Header, source: object) -> Iterator[Row]:
     if header.follows_full_row:
         _warn(f"Row {header.number} of {source} is read as its header, and those above left out.")
     rows = iter(rows)
-    first = list(islice(rows, 3))
-    n_extra = _count_survey_rows(header.names, [_names(cells) for _, cells in first])
-    if extra := first[:n_extra]:
+    first = list(islice(rows, 2))
+    first_names = [_names(cells) for _, cells in first]
+    if extra := first[: _count_extra_rows(header.names, first_names)]:
         numbers = listing(number for number, _ in extra)
-        _warn(f"Left out row {numbers} of {source}: a survey's second header, not an answer.")
-    elif len(first) > 1 and _may_be_questions(_names(first[0][1]), _names(first[1][1])):
+        _warn(f"Left out row {numbers} of {source} as more of its header, such as questions.")
+    elif len(first) > 1 and _may_be_questions(*first_names):
         _warn(f"Row {first[0][0]} of {source} is read as data. If it holds questions, delete it.")
 
     # Joined exports and printed pages repeat their headers.
     known = [_keys(cells) for cells in (header.names, *(cells for _, cells in extra))]
-    openings = {key for keys in known for key in keys}
-    longest = 2 * max(map(len, openings)) + 10
-    for number, cells in chain(first[n_extra:], rows):
+    openings = {key for keys in known for key in keys} | _TOTALS
+    longest = 2 * max(map(len, openings))
+    doubtful = []
+    for number, cells in chain(first[len(extra) :], rows):
         opening = as_text(next((cell for cell in cells if not is_blank(cell)), ""))
         if len(opening) > longest or label_key(opening) not in openings:
             yield number, cells
-        elif (keys := _keys(cells)) in known:
-            if header.n_filled == 1:
-                _warn(f"Left out row {number} of {source}, which repeats the header.")
+        elif (keys := _keys(cells)) in known or _is_total(cells):
+            if header.n_filled == 1 or keys not in known:
+                doubtful.append(number)
         elif len({*keys} & {*known[0]} - {""}) > max(header.n_filled / 2, 1):
             raise ValueError(
                 f"Row {number} of {source} is another header, with other columns or another "
@@ -94,14 +97,21 @@ def body(rows: Iterable[Row], header: Header, source: object) -> Iterator[Row]:
             )
         else:
             yield number, cells
+    if doubtful:
+        _warn(f"Left out row {listing(doubtful, 5)} of {source} as totals or a repeated header.")
+
+
+def _is_total(cells: Sequence[Any]) -> bool:
+    label, *rest = (cell for cell in cells if not is_blank(cell))
+    return label_key(label) in _TOTALS and all(map(is_number, rest))
 
 
 def _keys(cells: Sequence[Any]) -> list[str]:
     return [label_key(name) for name in _names(cells)]
 
 
-def _count_survey_rows(names: list[str], first: list[list[str]]) -> int:
-    """How many rows under the header hold the questions' wordings or import ids."""
+def _count_extra_rows(names: list[str], first: list[list[str]]) -> int:
+    """How many rows under the header hold the questions' wordings, import ids or units."""
     if len(first) > 1 and any(re.match(r"\{\W*ImportId", cell) for cell in first[1]):
         return 2
     if not first or _keys(first[0]) == _keys(names):
@@ -112,6 +122,7 @@ def _count_survey_rows(names: list[str], first: list[list[str]]) -> int:
     return int(
         any(_SURVEY_MARK.fullmatch(cell) for _, cell in pairs)
         or has_no_respondent
+        or (len(names) > 1 and all(map(_UNIT_OR_RULE.fullmatch, first[0])))
         or n_echoes + _asks(first[0]) > 1
     )
 

@@ -79,7 +79,7 @@ def _label(cell: Any) -> str:
 
 
 def label_key(cell: Any) -> str:
-    return _label(cell).casefold().translate(_TYPOGRAPHY)
+    return _label(cell).casefold().translate(_TYPOGRAPHY).removesuffix(".")
 
 
 def is_missing(cell: Any) -> bool:

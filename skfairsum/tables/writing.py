@@ -10,10 +10,12 @@ import json
 import math
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from traceback import walk_tb
 from typing import IO, Any
+from zipfile import ZipFile
 
 import numpy as np
 import pandas as pd
@@ -144,10 +146,15 @@ def _workbook(file: IO[bytes], columns: Sequence[str], path: Path) -> Iterator[_
             yield sheet.append
             sheet.lay_out()
             book.close()
-        except xlsxwriter.exceptions.FileCreateError as error:
-            raise error.args[0] from None
-        finally:
-            sheet.cells.row_data_fh.close()
+        except BaseException as error:
+            is_wrapped = isinstance(error, xlsxwriter.exceptions.FileCreateError)
+            cause = error.args[0] if is_wrapped else error
+            # It leaves its files open, to fail once more when they are collected.
+            held = (v for frame, _ in walk_tb(cause.__traceback__) for v in frame.f_locals.values())
+            for left in (sheet.cells.row_data_fh, *(v for v in held if isinstance(v, ZipFile))):
+                with suppress(OSError):
+                    left.close()
+            raise cause from None
 
 
 class _Sheet:

@@ -1,0 +1,85 @@
+"""Parquet files and folders."""
+
+from decimal import Decimal
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+
+from skfairsum._core.limits import MAX_ROW_BYTES
+from skfairsum.tables import parquet
+from skfairsum.tables.reading import open_table
+from skfairsum.tables.writing import table_writer
+
+
+def save(path, cells, **options):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    pq.write_table(pa.table({"a": cells, "other": cells}), path, **options)
+
+
+def read(path, columns=("a",)):
+    return open_table(path, columns).read().to_numpy().tolist()
+
+
+def test_a_folder_is_read_in_order_with_its_partitions(tmp_path):
+    for year in ("10", "9", "__HIVE_DEFAULT_PARTITION__"):
+        save(tmp_path / f"year={year}" / "data.parquet", ["007"])
+    assert read(tmp_path, ["year", "a"]) == [["9", "007"], ["10", "007"], [None, "007"]]
+
+
+def test_a_folder_gives_the_files_that_arrow_finds(tmp_path):
+    for number, name in enumerate(["in/000000_0", "linked/b.parquet", "in/_temporary/c.parquet"]):
+        save(tmp_path / name, [number])
+    (tmp_path / "in" / "link").symlink_to(tmp_path / "linked")
+    (tmp_path / "in" / "_SUCCESS").touch()
+    (tmp_path / "in" / "README.txt").write_text("Notes")
+    with pytest.warns(UserWarning, match="not Parquet .* 'README.txt'"):
+        assert read(tmp_path / "in") == [[0], [1]]
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "expected"),
+    [
+        ([4], [3.5], [4.0, 3.5]),
+        ([None], [3], [None, 3]),
+        (pa.array([1], pa.int8()), [2**40], [1, 2**40]),
+        (pa.array([0.1], pa.float32()), [0.2], [0.1, 0.2]),
+        ([Decimal("1.5")], [0.25], [1.5, 0.25]),
+        ([4], ["four"], ["4", "four"]),
+        (pa.array(["x"]).dictionary_encode(), pa.array(["y"], pa.large_string()), ["x", "y"]),
+        ([[1]], [[2.5]], [[1.0], [2.5]]),
+    ],
+)
+def test_types_are_widened_across_files(tmp_path, first, second, expected):
+    save(tmp_path / "in" / "1.parquet", first)
+    save(tmp_path / "in" / "2.parquet", second)
+    table = open_table(tmp_path / "in", ["a"])
+    with table_writer(tmp_path / "out.parquet", ["a"], table.types) as write:
+        write(table.read())
+    assert pq.read_table(tmp_path / "out.parquet")["a"].to_pylist() == expected
+
+
+@pytest.mark.parametrize("version", ["1.0", "2.0"])
+@pytest.mark.parametrize("use_dictionary", [True, False])
+def test_many_pages_and_row_groups(tmp_path, version, use_dictionary):
+    texts = [f"Text {number}." for number in range(3000)]
+    options = {"data_page_size": 100, "row_group_size": 2500, "write_page_checksum": True}
+    path = tmp_path / "a.parquet"
+    save(path, texts, data_page_version=version, use_dictionary=use_dictionary, **options)
+    assert open_table(path, ["a"]).read()["a"].to_dict() == dict(enumerate(texts, 1))
+
+
+def test_a_huge_cell_is_refused_by_its_row(tmp_path, monkeypatch):
+    save(path := tmp_path / "a.parquet", ["Fine.", "x" * (MAX_ROW_BYTES + 1)], compression="zstd")
+    with pytest.raises(ValueError, match=f"Row 2 .* limit of {MAX_ROW_BYTES:,}"):
+        read(path)
+    monkeypatch.setattr(parquet, "MAX_PARQUET_PAGE_BYTES", 1000)
+    with pytest.raises(ValueError, match=r"Rows 1 to 2 .* column 'a', over the limit of 1,000"):
+        read(path)
+
+
+def test_a_damaged_page_names_its_file(tmp_path):
+    save(path := tmp_path / "a.parquet", ["Fine."] * 9)
+    path.write_bytes(b"PAR1" + b"\xff" * 20 + path.read_bytes()[24:])
+    with pytest.raises(ValueError, match=r"a\.parquet is .* damaged"):
+        read(path)

@@ -1,0 +1,114 @@
+"""Tables are written whole, and their text stays text."""
+
+import json
+import time
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from skfairsum.tables.reading import open_table
+from skfairsum.tables.writing import table_writer, unguarded
+
+ENDINGS = ["csv", "tsv.gz", "jsonl", "parquet", "xlsx"]
+
+
+def write(path, texts):
+    with table_writer(path, ["id", "summary"], {}) as append:
+        for number, text in enumerate(texts):
+            append(pd.DataFrame({"id": [f"0{number}"], "summary": [text]}))
+
+
+FORMULAS = ["=1+1", "+SUM(A1)", "- wet floor", "@cmd", " =A1", "{=A1}", "<r>x</r>", "http://a.b"]
+
+
+def test_formulas_stay_text(tmp_path):
+    write(tmp_path / "out.xlsx", FORMULAS)
+    cells = [row[1] for row in openpyxl.load_workbook(tmp_path / "out.xlsx").active][1:]
+    assert [(c.value, c.data_type, c.hyperlink) for c in cells] == [
+        (f, "s", None) for f in FORMULAS
+    ]
+    write(tmp_path / "out.csv", [*FORMULAS[:5], "-3.5"])
+    expected = [f"'{formula}" for formula in FORMULAS[:5]]
+    assert list(pd.read_csv(tmp_path / "out.csv").summary) == [*expected, "-3.5"]
+
+
+@pytest.mark.parametrize("ending", ENDINGS)
+@settings(max_examples=15)
+@given(st.lists(st.text("ab é老🙂,;\"\t\n\\=-'").map("{}x".format), min_size=1, max_size=4))
+def test_what_is_written_reads_back(tmp_path, ending, texts):
+    write(tmp_path / f"out.{ending}", texts)
+    found = open_table(tmp_path / f"out.{ending}", ["id", "summary"]).read()
+    if "sv" in ending:
+        found = found.map(unguarded)
+    assert found.to_numpy().tolist() == [[f"0{number}", text] for number, text in enumerate(texts)]
+
+
+def test_a_failed_write_leaves_the_old_file(tmp_path):
+    (path := tmp_path / "out.xlsx").write_text("old")
+    with pytest.raises(ValueError, match=r"Row 3 of .*out.xlsx .* 32,767"):
+        write(path, ["fine", "🙂" * 20_000])
+    assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
+
+
+def write_frame(path, columns):
+    with table_writer(path, list(columns), {}) as append:
+        append(pd.DataFrame(columns))
+
+
+def test_a_header_stays_text(tmp_path):
+    write_frame(path := tmp_path / "out.csv", {"a;=1+1": [], "=b": []})
+    assert path.read_text() == '"a;=1+1","\'=b"\n'
+
+
+def test_json_has_no_bare_infinity(tmp_path):
+    write_frame(path := tmp_path / "out.jsonl", {"a": [np.inf, np.nan, [-np.inf], np.int8(1)]})
+    found = [json.loads(line)["a"] for line in path.read_text().splitlines()]
+    assert found == ["inf", None, ["-inf"], 1]
+
+
+def test_a_workbook_is_fit_to_read(tmp_path):
+    summary = "Lectures are clear. " * 20 + "\n\nLabs run late."
+    write_frame(path := tmp_path / "out.xlsx", {"id": [7], "mean": [10 / 3], "text": [summary]})
+    sheet = openpyxl.load_workbook(path).active
+    assert [round(sheet.column_dimensions[letter].width) for letter in "ABC"] == [7, 9, 111]
+    assert sheet.freeze_panes == "A2"
+    assert (sheet["C2"].value, sheet["C2"].alignment.wrap_text) == (summary, True)
+    assert sheet["B2"].number_format == "0.00"
+
+
+@pytest.mark.parametrize("ending", ENDINGS)
+def test_the_same_rows_give_the_same_bytes(tmp_path, monkeypatch, ending):
+    write(first := tmp_path / f"first.{ending}", ["Fine."])
+    monkeypatch.setattr(time, "time", lambda: 2e9)
+    write(second := tmp_path / f"second.{ending}", ["Fine."])
+    assert first.read_bytes() == second.read_bytes()
+
+
+@pytest.mark.parametrize("ending", ENDINGS)
+def test_an_interruption_leaves_nothing(tmp_path, ending):
+    def texts():
+        yield from ("Fine.", "Late.")
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        write(tmp_path / f"out.{ending}", texts())
+    assert not any(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("ending", ENDINGS)
+@pytest.mark.parametrize("n_rows", [1, 100])
+def test_a_full_disk_is_said_of_the_users_file(tmp_path, ending, n_rows):
+    resource = pytest.importorskip("resource")
+    texts = [np.random.default_rng(seed).bytes(999).hex() for seed in range(n_rows)]
+    usual = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (500, usual[1]))
+    try:
+        with pytest.raises(OSError, match=rf"Could not write .*out\.{ending}: File too large"):
+            write(tmp_path / f"out.{ending}", texts)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, usual)
+    assert not any(tmp_path.iterdir())
