@@ -8,6 +8,7 @@ from hypothesis import HealthCheck, settings
 
 from skfairsum import FairSumTransformer
 from skfairsum.datasets import make_evaluations, make_inspections
+from skfairsum.encoders import OnnxEncoder
 from tests.helpers import KERNELS, QUICK
 from tests.loopback import Server
 
@@ -77,6 +78,15 @@ def either_arithmetic(request, monkeypatch):
             pytest.importorskip(name)
         else:
             monkeypatch.setitem(sys.modules, name, None)
+
+
+@pytest.fixture(scope="session")
+def minilm():
+    try:
+        OnnxEncoder()._files()
+    except OSError as error:
+        pytest.skip(f"MiniLM cannot be downloaded here: {error}")
+    return OnnxEncoder()
 
 
 @pytest.fixture

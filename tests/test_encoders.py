@@ -24,15 +24,6 @@ SENTENCES = ["The kitchen floor was dirty.", "Clean the greasy tiles.", "The exa
 
 
 @pytest.fixture(scope="module")
-def minilm():
-    try:
-        OnnxEncoder()._files()
-    except OSError as error:
-        pytest.skip(f"MiniLM cannot be downloaded here: {error}")
-    return OnnxEncoder()
-
-
-@pytest.fixture(scope="module")
 def saved_model(tmp_path_factory):
     tf = tensorflow()
 

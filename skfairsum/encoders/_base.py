@@ -13,6 +13,8 @@ import numpy as np
 
 from skfairsum.text.spelling import plain_lines
 
+_TEXT_FILES = (".json", ".pbtxt", ".txt")
+
 
 @runtime_checkable
 class SentenceEncoder(Protocol):
@@ -61,12 +63,23 @@ class FileEncoder(ABC):
     @abstractmethod
     def _files(self) -> list[Path]: ...
 
+    def _files_in_format_1(self) -> list[Path]:
+        return self._files()
+
 
 def fingerprint(encoder: Any) -> str | None:
-    """Changes with a built-in encoder's content, not with where it lies. None for any other."""
+    """Changes with a built-in encoder's content, not its place or line endings. Else None."""
     if type(encoder) not in FileEncoder.__subclasses__():
         return None
-    return _digest(tuple(map(stamped, encoder._files())))
+    return _digest(tuple(map(stamped, encoder._files())), b"\n")
+
+
+def has_fingerprint(encoder: Any, stored: str) -> bool:
+    """Also knows those of format 1, which hashed text with the line endings that it had."""
+    if (present := fingerprint(encoder)) in (None, stored):
+        return present == stored
+    files = tuple(map(stamped, encoder._files_in_format_1()))
+    return any(_digest(files, ending) == stored for ending in (b"\n", b"\r\n", None))
 
 
 Stamped = tuple[Path, int, int]
@@ -79,11 +92,15 @@ def stamped(path: Path) -> Stamped:
 
 
 @lru_cache(maxsize=16)
-def _digest(files: tuple[Stamped, ...]) -> str:
+def _digest(files: tuple[Stamped, ...], line_ending: bytes | None) -> str:
     digest = hashlib.sha256()
     for path, *_ in files:
         with path.open("rb") as file:
-            digest.update(hashlib.file_digest(file, "sha256").digest())
+            if line_ending and path.suffix in _TEXT_FILES:
+                text = file.read().replace(b"\r\n", b"\n").replace(b"\n", line_ending)
+                digest.update(hashlib.sha256(text).digest())
+            else:
+                digest.update(hashlib.file_digest(file, "sha256").digest())
     return digest.hexdigest()
 
 

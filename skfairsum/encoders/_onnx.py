@@ -3,19 +3,25 @@
 from __future__ import annotations
 
 import os
+import re
 from collections import defaultdict
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, field
 from functools import lru_cache
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import Any
 
 import numpy as np
 
-from skfairsum._core.runtime import require
+from skfairsum._core.runtime import require, thread_map
 from skfairsum.encoders._base import FileEncoder, Stamped, load_tokenizer, stamped, unit_length
 
 _MAX_TOKENS = 256
 _TOKENS_PER_BATCH = 2048
+_GRAPHS = ("onnx/model.onnx", "model.onnx")
+# In protocol buffers, the key "location" and the length of its value. Parsing the graph properly
+# would take the large onnx package.
+_LOCATION = re.compile(rb"\n\x08location\x12([\x01-\x7f])")
 
 
 @dataclass(frozen=True)
@@ -29,42 +35,60 @@ class OnnxEncoder(FileEncoder):
     ----------
     model : str or path, default="Xenova/all-MiniLM-L6-v2"
         A Hugging Face id, or a folder, with ``tokenizer.json`` and either ``onnx/model.onnx``
-        or ``model.onnx``.
+        or ``model.onnx``. Weights in files beside that are read too.
+    revision : str, default=None
+        The branch, tag or commit on Hugging Face. None is the main branch, as first downloaded.
     """
 
     model: str | os.PathLike[str] = "Xenova/all-MiniLM-L6-v2"
+    revision: str | None = field(default=None, kw_only=True)
 
     def _encode(self, sentences: list[str]) -> np.ndarray:
         tokenizer, session = _load(*map(stamped, self._files()))
-        tokens = [encoding.ids for encoding in tokenizer.encode_batch(sentences)]
+        tokens = [tokenizer.encode(sentence).ids for sentence in sentences]
         # Batches of exactly one length need no padding, so no sentence affects another.
         by_length = defaultdict(list)
         for row, ids in enumerate(tokens):
             by_length[len(ids)].append(row)
-        order, vectors = [], []
+        batches = []
         for length, rows in by_length.items():
             step = max(_TOKENS_PER_BATCH // max(length, 1), 1)
-            for start in range(0, len(rows), step):
-                ids = np.array([tokens[row] for row in rows[start : start + step]], np.int64)
-                vectors.append(_pooled(session, ids))
-            order += rows
-        return unit_length(np.concatenate(vectors)[np.argsort(order)].astype(np.float32))
+            batches += [rows[start : start + step] for start in range(0, len(rows), step)]
+        vectors = thread_map(
+            lambda rows: _pooled(session, [tokens[r] for r in rows]), batches, None
+        )
+        order = np.argsort(np.concatenate(batches))
+        return unit_length(np.concatenate(vectors)[order].astype(np.float32))
 
     def _files(self) -> list[Path]:
+        """The tokenizer, the graph, and any weights that lie outside the graph."""
         folder = Path(self.model).expanduser()
         if not folder.is_dir():
-            return list(_download(os.fspath(self.model)))
-        model = folder / "onnx" / "model.onnx"
-        files = [folder / "tokenizer.json", model if model.exists() else folder / "model.onnx"]
+            return list(_download(os.fspath(self.model), self.revision))
+        graph = next((folder / name for name in _GRAPHS if (folder / name).exists()), None)
+        files = [folder / "tokenizer.json", graph or folder / "model.onnx"]
+        if graph:
+            files += [graph.parent / name for name in _weight_names(stamped(graph))]
         if missing := [file.name for file in files if not file.is_file()]:
             raise FileNotFoundError(
                 f"{folder} has no {' or '.join(missing)}. An ONNX encoder's folder holds "
-                "tokenizer.json, and model.onnx or onnx/model.onnx."
+                "tokenizer.json, and model.onnx or onnx/model.onnx with any weights beside it."
             )
         return files
 
+    def _files_in_format_1(self) -> list[Path]:
+        return self._files()[:2]
 
-def _pooled(session: Any, ids: np.ndarray) -> np.ndarray:
+
+def commit_of(encoder: OnnxEncoder) -> str | None:
+    """The commit on Hugging Face that the encoder's files come from. None for a folder."""
+    if Path(encoder.model).expanduser().is_dir():
+        return None
+    return encoder._files()[0].parent.name
+
+
+def _pooled(session: Any, tokens: list[list[int]]) -> np.ndarray:
+    ids = np.array(tokens, np.int64)
     offered = {
         "input_ids": ids,
         "attention_mask": np.ones_like(ids),
@@ -75,36 +99,55 @@ def _pooled(session: Any, ids: np.ndarray) -> np.ndarray:
 
 
 @lru_cache(maxsize=8)
-def _download(model: str) -> tuple[Path, Path]:
+def _weight_names(graph: Stamped) -> list[str]:
+    """The files that a graph's tensors name as their location, relative to the graph."""
+    content = graph[0].read_bytes()
+    names = {
+        content[found.end() : found.end() + found[1][0]].decode(errors="replace")
+        for found in _LOCATION.finditer(content)
+    }
+    for name in names:
+        if (path := PureWindowsPath(name)).anchor or ".." in path.parts:
+            raise ValueError(f"{graph[0]} has weights outside its folder, in {name!r}.")
+    return sorted(names)
+
+
+@lru_cache(maxsize=8)
+def _download(model: str, revision: str | None) -> tuple[Path, ...]:
     require("onnxruntime", "onnx")
     hub = require("huggingface_hub", "onnx")
 
-    def fetch(*names: str) -> Path:
+    def fetch(revision: str | None, *names: str) -> Path:
         for name in names:  # a cached copy spares the network altogether
-            if isinstance(cached := hub.try_to_load_from_cache(model, name), str):
-                return Path(cached)
+            if isinstance(found := hub.try_to_load_from_cache(model, name, revision=revision), str):
+                return Path(found)
         for name in names[:-1]:
-            try:
-                return Path(hub.hf_hub_download(model, name))
-            except hub.errors.EntryNotFoundError:
-                continue
-        return Path(hub.hf_hub_download(model, names[-1]))
+            with suppress(hub.errors.EntryNotFoundError):
+                return Path(hub.hf_hub_download(model, name, revision=revision))
+        return Path(hub.hf_hub_download(model, names[-1], revision=revision))
 
     try:
-        return fetch("tokenizer.json"), fetch("onnx/model.onnx", "model.onnx")
+        tokenizer = fetch(revision, "tokenizer.json")
+        snapshot = tokenizer.parent  # named after its commit, which the other files must share
+        graph = fetch(snapshot.name, *_GRAPHS)
+        beside = [(graph.parent / n).relative_to(snapshot) for n in _weight_names(stamped(graph))]
+        return tokenizer, graph, *(fetch(snapshot.name, path.as_posix()) for path in beside)
     except Exception as error:  # the client raises many unrelated types
         raise OSError(
-            f"{model!r} is not a folder, and could not be downloaded from Hugging Face "
-            f"({type(error).__name__}). Check the name and the connection; or copy its "
-            "tokenizer.json and onnx/model.onnx into a folder and pass OnnxEncoder(folder); "
-            'or choose encoder="static", which needs no download.'
+            f"{model!r} is not a folder, and could not be downloaded from Hugging Face"
+            f"{f' at revision {revision}' if revision else ''} ({type(error).__name__}). Check "
+            "the name and the connection; or copy its tokenizer.json and onnx/model.onnx, with "
+            "any weights beside that, into a folder and pass OnnxEncoder(folder); or choose "
+            'encoder="static", which needs no download.'
         ) from error
 
 
 @lru_cache(maxsize=2)
-def _load(tokenizer_file: Stamped, model_file: Stamped) -> tuple[Any, Any]:
+def _load(tokenizer_file: Stamped, graph: Stamped, *_weights: Stamped) -> tuple[Any, Any]:
     runtime = require("onnxruntime", "onnx")
     options = runtime.SessionOptions()
     options.log_severity_level = 3
-    session = runtime.InferenceSession(model_file[0], options, providers=["CPUExecutionProvider"])
+    # Its own pool would ignore thread limits. Ours runs whole batches side by side.
+    options.intra_op_num_threads = 1
+    session = runtime.InferenceSession(graph[0], options, providers=["CPUExecutionProvider"])
     return load_tokenizer(tokenizer_file[0], _MAX_TOKENS), session
