@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from skfairsum._scrubber import TextScrubber
     from skfairsum._transformer import FairSumTransformer
     from skfairsum.review.explanation import Explanation
+    from skfairsum.selection.topics import Topic
 
 __version__ = "0.2.0"
 __all__ = [
@@ -19,6 +20,7 @@ __all__ = [
     "SentenceCNNClassifier",
     "SentenceCNNRegressor",
     "TextScrubber",
+    "Topic",
 ]
 
 _HOMES = {
@@ -27,6 +29,7 @@ _HOMES = {
     "SentenceCNNClassifier": "_predictors",
     "SentenceCNNRegressor": "_predictors",
     "TextScrubber": "_scrubber",
+    "Topic": "selection.topics",
 }
 _SUBPACKAGES = ("datasets", "encoders", "evaluation", "metrics")
 

@@ -21,7 +21,7 @@ from skfairsum._core import dask, targets, validation
 from skfairsum._scrubber import TextScrubber, compiled, own_names
 from skfairsum.review.explanation import Explanation, explanation_of
 from skfairsum.selection.corpus import Corpus, Stages, Texts
-from skfairsum.selection.criteria import Criteria, listed
+from skfairsum.selection.criteria import Criteria, NamedPattern, listed
 from skfairsum.selection.cut import Cut
 from skfairsum.selection.paper import PaperRule
 from skfairsum.selection.rule import Request, Rule
@@ -420,7 +420,7 @@ class FairSumTransformer(
 
     def _is_thread_safe(self) -> bool:
         criteria = listed(self.always_keep, "always_keep") + listed(self.always_drop, "always_drop")
-        are_patterns = all(isinstance(criterion, str | re.Pattern) for criterion in criteria)
+        are_patterns = all(isinstance(item, str | re.Pattern | NamedPattern) for item in criteria)
         return are_patterns and super()._is_thread_safe()
 
     def _n_dimensions(self) -> int | None:

@@ -9,6 +9,7 @@ MAX_NESTING = 100  # levels of JSON or XML
 MAX_WORKBOOK_BYTES = 500_000_000  # unpacked
 MAX_MERGED_RANGES = 1_000_000  # in one sheet
 MAX_PARQUET_PAGE_BYTES = 200_000_000  # unpacked
+MAX_TOPIC_EXAMPLES = 1_000  # and as many counterexamples
 MAX_MODEL_BYTES = 300_000_000  # unpacked
 MAX_MODEL_DOCUMENT_BYTES = 10_000_000
 

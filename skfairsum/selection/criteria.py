@@ -9,14 +9,24 @@ from typing import Any
 
 import numpy as np
 
+from skfairsum.selection import topics
+from skfairsum.selection.topics import Topic
 from skfairsum.text.sentences import Sentences
 from skfairsum.text.spelling import in_either_spelling
 
 
 @dataclass(frozen=True)
-class Criterion:
+class NamedPattern:
+    """A regular expression that ignores case, under the name that a criteria file gave it."""
+
     name: str
-    matches: Callable[[Sequence[str]], np.ndarray]
+    pattern: str
+
+
+@dataclass(frozen=True)
+class _Test:
+    name: str
+    holds: Callable[[str], Any]
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,8 +40,8 @@ class Matches:
 
 @dataclass(frozen=True)
 class Criteria:
-    keep: Sequence[Criterion] = ()
-    drop: Sequence[Criterion] = ()
+    keep: Sequence[_Test | Topic] = ()
+    drop: Sequence[_Test | Topic] = ()
 
     @classmethod
     def of(cls, always_keep: Any, always_drop: Any) -> Criteria:
@@ -42,12 +52,24 @@ class Criteria:
         """The first criterion that matches either wording counts, and keeping comes first."""
         criteria = [*self.keep, *self.drop]
         first = np.full(len(sentences.spans), len(criteria))
-        for number, criterion in reversed(list(enumerate(criteria))):
+        if criteria:
             forms, owners = sentences.wordings
-            first[owners[criterion.matches(forms)]] = number
+            hits, numbers = np.nonzero(_hits(criteria, forms))
+            np.minimum.at(first, owners[hits], numbers)
         names = np.array([*(criterion.name for criterion in criteria), None], object)
         must_stay = first < len(self.keep)
         return Matches(must_stay, ~must_stay & (first < len(criteria)), names[first])
+
+
+def _hits(criteria: Sequence[_Test | Topic], forms: Sequence[str]) -> np.ndarray:
+    """A row for each form, and a column for each criterion. Topics share one encoding."""
+    hits = np.zeros((len(forms), len(criteria)), bool)
+    for number, criterion in enumerate(criteria):
+        if isinstance(criterion, _Test):
+            hits[:, number] = [bool(criterion.holds(form)) for form in forms]
+    if by_number := {n: topic for n, topic in enumerate(criteria) if isinstance(topic, Topic)}:
+        hits[:, list(by_number)] = topics.match(tuple(by_number.values()), forms)
+    return hits
 
 
 def listed(criteria: Any, parameter: str) -> list[Any]:
@@ -61,22 +83,24 @@ def listed(criteria: Any, parameter: str) -> list[Any]:
     return list(criteria)
 
 
-def _compile(item: Any, parameter: str) -> Criterion:
+def _compile(item: Any, parameter: str) -> _Test | Topic:
+    if isinstance(item, Topic):
+        return item
     if isinstance(item, str) and item:
+        item = NamedPattern(item, item)
+    if isinstance(item, NamedPattern):
         try:
-            item = re.compile(item, re.IGNORECASE)
+            return _Test(item.name, in_either_spelling(re.compile(item.pattern, re.IGNORECASE)))
         except re.error as error:
             raise ValueError(
-                f"{parameter} pattern {item!r} is not a regular expression ({error}). "
+                f"{parameter} pattern {item.pattern!r} is not a regular expression ({error}). "
                 "Put a backslash before a mark that is meant literally."
             ) from None
     if isinstance(item, re.Pattern):
-        name, test = item.pattern, in_either_spelling(item)
-    elif callable(item):
-        name, test = getattr(item, "__name__", type(item).__name__), item
-    else:
-        raise ValueError(
-            f"{parameter} takes regular expressions, or a function from a sentence to True or "
-            f"False; got {item!r}."
-        )
-    return Criterion(name, lambda forms: np.array([bool(test(form)) for form in forms], bool))
+        return _Test(item.pattern, in_either_spelling(item))
+    if callable(item):
+        return _Test(getattr(item, "__name__", type(item).__name__), item)
+    raise ValueError(
+        f"{parameter} takes regular expressions, Topics, or functions from a sentence to True or "
+        f"False; got {item!r}."
+    )

@@ -4,15 +4,19 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import fields
 from typing import Any
 
 import numpy as np
 
 from skfairsum.encoders import HubEncoder, OnnxEncoder, StaticEncoder
-from skfairsum.encoders._base import fingerprint
-from skfairsum.selection.criteria import listed
+from skfairsum.encoders._base import fingerprint, has_fingerprint
+from skfairsum.encoders._onnx import commit_of
+from skfairsum.selection import topics
+from skfairsum.selection.criteria import NamedPattern, listed
+from skfairsum.storage import schema
+from skfairsum.storage.schema import checked_keys
 
 _ENCODERS: dict[str, Any] = {"static": StaticEncoder, "onnx": OnnxEncoder, "hub": HubEncoder}
 # These describe a machine or a run, not the model.
@@ -27,30 +31,46 @@ def describe_parameters(parameters: Mapping[str, Any]) -> dict[str, Any]:
     if isinstance(stored["random_state"], np.random.RandomState):
         raise _refusal("a RandomState", "call set_params(random_state=None) first")
     for name in _CRITERIA:
-        if not isinstance(stored[name], str | None):
-            stored[name] = [_describe_criterion(item, name) for item in listed(stored[name], name)]
+        items = listed(stored[name], name)
+        if any(map(callable, items)):
+            raise _refusal(f"a callable {name}", "write it as regular expressions or topics")
+        is_list = isinstance(stored[name], Iterable) and not isinstance(stored[name], str)
+        stored[name] = describe_criteria(items) if is_list else _describe_criterion(stored[name])
     return stored
 
 
 def restore_parameters(stored: Mapping[str, Any]) -> dict[str, Any]:
     parameters = {name: value for name, value in stored.items() if name not in _NOT_STORED}
     parameters["window_sizes"] = tuple(parameters["window_sizes"])
-    for name in _CRITERIA:
-        if isinstance(parameters.get(name), list):
-            parameters[name] = [_restore_criterion(item) for item in parameters[name]]
+    for name in parameters.keys() & _CRITERIA:
+        value, restore = parameters[name], _restore_criterion
+        parameters[name] = [*map(restore, value)] if isinstance(value, list) else restore(value)
     return parameters
 
 
-def _describe_criterion(item: Any, parameter: str) -> Any:
+def describe_criteria(criteria: Any) -> list[Any]:
+    """A model's `always_keep` or `always_drop`, as a list of plain JSON."""
+    return [*map(_describe_criterion, listed(criteria, "criteria"))]
+
+
+def _describe_criterion(item: Any) -> Any:
     if isinstance(item, re.Pattern):
         return {"pattern": item.pattern, "flags": item.flags}
-    if callable(item):
-        raise _refusal(f"a callable {parameter}", "write it as regular expressions")
-    return item
+    if isinstance(item, NamedPattern):
+        return {"name": item.name, "pattern": item.pattern}
+    return topics.state_of(item) if isinstance(item, topics.Topic) else item
 
 
 def _restore_criterion(stored: Any) -> Any:
-    return stored if isinstance(stored, str) else re.compile(**stored)
+    if isinstance(stored, str | None):
+        return stored
+    if "flags" in stored:
+        return re.compile(**stored)
+    if "pattern" in stored:
+        checked_keys(stored, schema.NAMED_PATTERN)
+        return NamedPattern(**stored)
+    checked_keys(stored["settings"], schema.TOPIC_SETTINGS)
+    return topics.from_state(**stored)
 
 
 def describe_encoder(encoder: Any, parameter: Any) -> dict[str, Any]:
@@ -64,17 +84,19 @@ def describe_encoder(encoder: Any, parameter: Any) -> dict[str, Any]:
     return {
         "kind": kinds[0],
         "source": source,
+        "revision": commit_of(encoder) if isinstance(encoder, OnnxEncoder) else None,
         "name": parameter if isinstance(parameter, str) else None,
         "fingerprint": fingerprint(encoder),
     }
 
 
 def restore_encoder(described: Mapping[str, Any]) -> Any:
-    return _ENCODERS[described["kind"]](*filter(None, [described["source"]]))
+    pinned = {"revision": described["revision"]} if described["revision"] else {}
+    return _ENCODERS[described["kind"]](*filter(None, [described["source"]]), **pinned)
 
 
 def check_encoder(encoder: Any, described: Mapping[str, Any], path: Any) -> None:
-    if fingerprint(encoder) != described["fingerprint"]:
+    if not has_fingerprint(encoder, described["fingerprint"]):
         raise ValueError(
             f"{path} was made with the {described['kind']} encoder {described['source'] or ''}, "
             f"and {encoder!r} is another encoder or has changed. Point to the original with "

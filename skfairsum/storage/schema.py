@@ -28,7 +28,17 @@ DOCUMENT = {
     "rule": str,
     "rule_settings": dict,
 }
-ENCODER = {"kind": str, "source": (str, NoneType), "name": (str, NoneType), "fingerprint": str}
+ENCODER = {
+    "kind": str,
+    "source": (str, NoneType),
+    "revision": (str, NoneType),  # the commit on Hugging Face
+    "name": (str, NoneType),
+    "fingerprint": str,
+}
+NAMED_PATTERN = {"name": str, "pattern": str}
+TOPIC_SETTINGS = {"model": str, "revision": str, "ordinary": int} | dict.fromkeys(
+    ["twin_cosine", "gamma", "penalty", "counterexample_penalty", "threshold"], float
+)
 # Arrays with the names of their axes. Axes of one name have one size. Each rule lists its own.
 CONVOLUTION = {"kernel": ("window", "dimensions", "filters"), "bias": ("filters",)}
 HEAD = {
@@ -45,6 +55,7 @@ def upgraded(document: dict[str, Any], arrays: Arrays) -> tuple[dict[str, Any], 
         is_balanced = document["has_balanced_rule"]
         document = document | {
             "parameters": document["parameters"] | {"scrubber": document["scrubber"]},
+            "encoder": document["encoder"] | {"revision": None},
             "rule": "balanced" if is_balanced else "paper",
             "rule_settings": asdict(FORMAT_1) if is_balanced else {},
         }
