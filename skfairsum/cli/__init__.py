@@ -2,26 +2,29 @@
 
 from __future__ import annotations
 
+import signal
 import sys
 import warnings
 from collections.abc import Sequence
 from importlib import import_module
 
-from skfairsum.cli.arguments import build_parser
+from skfairsum.cli.arguments import build_parser, parse
+from skfairsum.cli.stopping import interrupted_by_signals
 
-__all__ = ["main"]
+__all__ = ["build_parser", "main"]
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run the command line, and return its exit status."""
-    options = build_parser().parse_args(argv)
-    with warnings.catch_warnings():
+    options = parse(sys.argv[1:] if argv is None else argv)
+    with warnings.catch_warnings(), interrupted_by_signals() as received:
+        warnings.simplefilter("default", UserWarning)  # these are the command's own notes
         warnings.showwarning = lambda message, *_, **__: _say("warning", message)
         try:
             import_module(f"skfairsum.cli.{options.command}").run(options)
         except KeyboardInterrupt:
             _say("stopped", "unfinished files were not written")
-            return 130
+            return 128 + (received[0] if received else signal.SIGINT)
         except BrokenPipeError:  # such as `| head`
             return 1
         except (ValueError, OSError, ImportError) as error:

@@ -3,12 +3,20 @@
 from __future__ import annotations
 
 import argparse
+import re
+from collections.abc import Sequence
+from decimal import Decimal
 from typing import Any, NoReturn
 
 from skfairsum import __version__
 
+# The keys of selection.rules.RULES, which cannot be imported without NumPy.
+RULE_NAMES = ("paper", "balanced", "faithful")
+
 _TABLE = "a CSV, TSV, JSON Lines (each also gzipped), xlsx or Parquet file, or a folder of Parquet"
 _ENCODER = "static (no download), minilm, use, a Hugging Face id or a folder"
+_LENGTH = "for the faithful rule: a share of the words, such as 50%%, or a number, such as 150"
+_CRITERIA = "a TOML file of patterns and topics that must stay or must go"
 
 
 class _Parser(argparse.ArgumentParser):
@@ -18,6 +26,19 @@ class _Parser(argparse.ArgumentParser):
 
     def error(self, message: str) -> NoReturn:
         self.exit(2, f"skfairsum: error: {message}\nSee: {self.prog} --help\n")
+
+
+def parse(argv: Sequence[str]) -> argparse.Namespace:
+    """The options, and in `given` the flags that were typed, which a default cannot show."""
+    options = build_parser().parse_args(argv)
+    options.given = {word.partition("=")[0] for word in argv if word.startswith("--")}
+    return options
+
+
+def refuse(options: argparse.Namespace, flags: Sequence[str], reason: str) -> None:
+    """Fail on flags that would be ignored."""
+    if typed := [flag for flag in flags if flag in options.given]:
+        raise ValueError(f"Leave out {' and '.join(typed)}: {reason}.")
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -38,29 +59,38 @@ def build_parser() -> argparse.ArgumentParser:
             epilog=f"Example: skfairsum {name} {example}",
         )
 
-    columns = "reviews.xlsx --text review --decision rating --sensitive gender"
-    demo = command("demo", "try it on synthetic reviews, offline", "--out demo.html")
+    training = (
+        "reviews.xlsx --text review --decision rating --sensitive gender --selection faithful"
+    )
+    demo = command("demo", "try it on a synthetic workbook, offline", "--out demo.html")
     demo.add_argument(
-        "--out", default="skfairsum-demo.html", metavar="FILE", help="the audit page (%(default)s)"
+        "--out",
+        default="skfairsum-demo.html",
+        metavar="FILE",
+        help="the audit page (%(default)s); the other files go beside it",
     )
 
     audit = command(
         "audit",
         "measure how well it works on your data, and write a report",
-        f"{columns} --selection balanced --out report.html",
+        f"{training} --out report.html",
     )
     _add_table(audit, "the report: .html, or .json")
-    _add_training(audit)
+    _add_training(audit, "--model", metavar="FILE", help="audit this saved model as it is")
     add = audit.add_argument_group("the report").add_argument
     add("--pos-label", metavar="LABEL", help="the passing decision; gaps between groups need it")
     add("--neg-label", metavar="LABEL", help="the failing decision (default: every other)")
     add("--no-samples", action="store_true", help="leave the sample texts out")
 
-    fit = command(
-        "fit", "train a model and save it", f"{columns} --selection balanced --out model.fairsum"
-    )
+    fit = command("fit", "train a model and save it", f"{training} --out model.fairsum")
     _add_table(fit, "the model file, such as model.fairsum")
-    _add_training(fit)
+    _add_training(
+        fit,
+        "--max-leakage",
+        type=float,
+        metavar="AUC",
+        help="find the longest summaries whose leakage is at most this, such as 0.65",
+    )
 
     summarize = command(
         "summarize",
@@ -75,17 +105,30 @@ def build_parser() -> argparse.ArgumentParser:
 def _add_table(parser: argparse.ArgumentParser, output: str) -> None:
     add = parser.add_argument
     add("file", metavar="FILE", help=_TABLE)
-    add("--text", required=True, metavar="COL", help="the column with the texts")
+    add(
+        "--text",
+        required=True,
+        action="append",
+        metavar="COL",
+        help="the column with the texts; repeat it for more, which are parts of one text",
+    )
     add("--out", required=True, metavar="FILE", help=output)
     add(
         "--subject",
         metavar="COL",
         help="merge the rows that share this column: whom they are about",
     )
+    add(
+        "--name",
+        action="append",
+        metavar="COL",
+        help="take the name in this column out of each text; repeat it for first and last names",
+    )
     add("--sheet", metavar="NAME", help="the workbook's sheet, if several have these columns")
+    add("--encoding", metavar="NAME", help="the text file's encoding, such as cp1250")
 
 
-def _add_training(parser: argparse.ArgumentParser) -> None:
+def _add_training(parser: argparse.ArgumentParser, own_flag: str, **own_options: Any) -> None:
     add = parser.add_argument
     add("--decision", required=True, metavar="COL", help="the column with the outcome or rating")
     add(
@@ -98,18 +141,25 @@ def _add_training(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("the model").add_argument
     add(
         "--selection",
-        choices=("paper", "balanced"),
+        choices=RULE_NAMES,
         default="paper",
-        help="the published rule (the default), or balanced, which leaks less (recommended)",
+        help="the published rule (the default); faithful, where people read the summaries; or "
+        "balanced, where only a model does",
     )
-    add("--alpha", type=float, default=1.0, help="how hard to cut; 0 keeps everything (default: 1)")
-    add("--scrub", action="store_true", help="first neutralize pronouns, titles and gendered nouns")
+    add("--length", type=_length, help=f"{_LENGTH} (default: 50%%)")
     add(
-        "--always-drop",
-        action="append",
-        metavar="PATTERN",
-        help="drop every sentence with this word or regular expression; repeat it for more",
+        "--alpha", type=float, default=1.0, help="how much the group counts in cutting (default: 1)"
     )
+    add(own_flag, **own_options)
+    add("--scrub", action="store_true", help="first neutralize pronouns, titles and gendered nouns")
+    for fate in ("keep", "drop"):
+        add(
+            f"--always-{fate}",
+            action="append",
+            metavar="PATTERN",
+            help=f"{fate} every sentence with this word or regular expression; repeat it for more",
+        )
+    add("--criteria", action="append", metavar="FILE", help=_CRITERIA)
     add("--min-sentences", type=int, default=0, metavar="N", help="keep at least N of each text")
     add(
         "--task",
@@ -123,20 +173,43 @@ def _add_training(parser: argparse.ArgumentParser) -> None:
 
 
 def _add_summarizing(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument
+    columns: dict[str, Any] = {"action": "extend", "nargs": "+", "default": [], "metavar": "COL"}
+    add = parser.add_argument_group("the model").add_argument
     add("--model", required=True, metavar="FILE", help="what `skfairsum fit` wrote")
-    add("--keep", action="extend", nargs="+", default=[], metavar="COL", help="columns to copy")
+    add("--length", type=_length, help=f"{_LENGTH} (default: the model's)")
+    add("--alpha", type=float, help="cut more or less hard than the model does")
+    add("--criteria", action="append", metavar="FILE", help=f"{_CRITERIA}, beside the model's own")
+    add("--encoder", metavar="FOLDER", help="where the model's own encoder is, if it has moved")
+    add = parser.add_argument_group("the copy").add_argument
+    add("--keep", **columns, help="columns to copy")
+    add("--mean", **columns, help="columns of numbers to average and count for each subject")
+    add("--mark-cuts", action="store_true", help="mark where sentences were left out")
+    add = parser.add_argument_group("checking and answering for it").add_argument
+    add("--page", metavar="FILE", help="also write the review page; this holds the full text")
     add(
         "--record",
         metavar="FILE",
         help="also write every sentence's fate; this holds the full text",
     )
-    add("--alpha", type=float, help="cut more or less hard than the model does")
-    add("--encoder", metavar="FOLDER", help="where the model's own encoder is, if it has moved")
+    add("--overrides", metavar="FILE", help="apply the page's download, or an edited record")
+    add("--receipt", metavar="FILE", help="also write the settings, counts and hashes, as JSON")
     add = parser.add_argument_group("scale").add_argument
     add("--n-jobs", type=int, metavar="N", help="worker processes; -1 means all cores")
     add(
         "--scheduler",
         metavar="ADDRESS",
         help="run on this Dask cluster, from Parquet to a new folder of Parquet",
+    )
+
+
+def _length(text: str) -> float | int:
+    """A share for 50% or 0.5, and a number of words for 50. A bare 1 could be either."""
+    if re.fullmatch(r"\d+", text) and int(text) > 1:
+        return int(text)
+    if match := re.fullmatch(r"(\d*\.?\d+) ?%|(\d*\.\d+)", text):
+        share = Decimal(match[2]) if match[2] else Decimal(match[1]) / 100
+        if 0 < share <= 1:
+            return float(share)
+    raise argparse.ArgumentTypeError(
+        f"expected a share up to 100%, such as 50%, or a number of words, such as 150; got {text}"
     )

@@ -6,44 +6,65 @@ from argparse import Namespace
 from pathlib import Path
 
 import pandas as pd
+from sklearn.frozen import FrozenEstimator
 
-from skfairsum.cli.console import check_outputs, note, on_terminal, say
-from skfairsum.cli.training import build, read_examples
-from skfairsum.evaluation import audit
+from skfairsum.cli.arguments import refuse
+from skfairsum.cli.console import check_ending, check_outputs, note, on_terminal, say
+from skfairsum.cli.models import name_columns, new_model, saved_model
+from skfairsum.cli.training import Examples, read_examples
+from skfairsum.evaluation import AuditReport, audit
 from skfairsum.tables.values import label_key
+
+_TRAINING_FLAGS = (
+    *("--selection", "--scrub", "--always-keep", "--always-drop"),
+    *("--min-sentences", "--task", "--language"),
+)
+_USUAL_PASS = {frozenset(("0", "1")): "1", frozenset(("false", "true")): "true"}
 
 
 def run(options: Namespace) -> None:
-    check_outputs([options.out], [options.file])
-    ending = Path(options.out).suffix.lower()
-    if ending not in (".html", ".htm", ".json"):
-        raise ValueError(f"The report's name must end in .html or .json; got {options.out}.")
-    examples = read_examples(options)
-    fairsum = build(options, examples.task)
-    labels = {label_key(label): label for label in pd.unique(examples.decisions)}
+    say(written_report(options).verdict)
+    note(f"Wrote {options.out}.")
 
-    def spelling(given: str | None) -> str | None:
-        return given if given is None else labels.get(label_key(given), given)
 
-    usual_pass = {frozenset(("0", "1")): "1", frozenset(("false", "true")): "true"}
-    is_ratings = examples.task == "regression"
-    passing = options.pos_label or (None if is_ratings else usual_pass.get(frozenset(labels)))
-    if passing is None and not is_ratings:
-        note("Name the passing decision with --pos-label to get the gaps between groups too.")
-    report = audit(
-        fairsum,
-        examples.texts,
-        examples.decisions,
-        examples.groups,
-        groups=examples.subjects,
-        pos_label=spelling(passing),
-        neg_label=spelling(options.neg_label),
-        random_state=options.seed,
-        verbose=on_terminal(),
-    )
-    if ending == ".json":
+def written_report(options: Namespace) -> AuditReport:
+    check_outputs([options.out], [options.file, options.model, *(options.criteria or [])])
+    check_ending(options.out, "report", ".html", ".htm", ".json")
+    if options.model:
+        refuse(options, _TRAINING_FLAGS, "--model audits a model as it was fitted")
+        model = saved_model(options)
+        examples = read_examples(options, name_columns(model), model.task_)
+        summarizer = FrozenEstimator(model)
+    else:
+        model = new_model(options)
+        examples = read_examples(options, name_columns(model), options.task)
+        summarizer = model.set_params(task=examples.task)
+    passing, failing = _outcomes(options, examples)
+    with examples.cases.naming_limits():
+        report = audit(
+            summarizer,
+            examples.cases.X,
+            examples.decisions,
+            examples.groups,
+            groups=examples.subjects,
+            pos_label=passing,
+            neg_label=failing,
+            random_state=options.seed,
+            verbose=on_terminal(),
+        )
+    if Path(options.out).suffix.lower() == ".json":
         report.to_json(options.out)
     else:
         report.to_html(options.out, samples=not options.no_samples)
-    say(report.verdict)
-    note(f"Wrote {options.out}.")
+    return report
+
+
+def _outcomes(options: Namespace, examples: Examples) -> list[str | None]:
+    """The passing and the failing decision, as the file spells them."""
+    labels = {label_key(label): label for label in pd.unique(examples.decisions)}
+    passing = options.pos_label
+    if passing is None and examples.task != "regression":
+        passing = _USUAL_PASS.get(frozenset(labels))
+        if passing is None:
+            note("Name the passing decision with --pos-label to get the gaps between groups too.")
+    return [given and labels.get(label_key(given), given) for given in (passing, options.neg_label)]

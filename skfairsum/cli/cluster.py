@@ -7,15 +7,16 @@ from __future__ import annotations
 
 import uuid
 from argparse import Namespace
+from collections import Counter
 from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from skfairsum._core.files import atomic
 from skfairsum._core.runtime import progress, require
 from skfairsum._transformer import FairSumTransformer
 from skfairsum.cli.console import on_terminal
-from skfairsum.cli.copying import Copier, Tally
+from skfairsum.cli.copying import Copier, Staged, stage
 from skfairsum.tables.formats import kind_of
 from skfairsum.tables.parquet import Piece, find_pieces
 from skfairsum.tables.table import in_chunks
@@ -33,28 +34,24 @@ class _Model(distributed.WorkerPlugin):
         self.model = model
 
 
-def summarize_on_cluster(model: FairSumTransformer, copied: list[str], options: Namespace) -> Tally:
+def summarize_on_cluster(
+    model: FairSumTransformer,
+    copier: Copier,
+    options: Namespace,
+    out: Staged,
+    record: Staged | None,
+) -> Counter[str]:
     source = Path(options.file).resolve()
-    if options.subject:
-        raise ValueError(
-            "--subject needs all of a subject's rows in one place, so it cannot run with "
-            "--scheduler. Merge the rows first, or copy the column with --keep."
-        )
     if not source.exists() or not (source.is_dir() or kind_of(source) == "parquet"):
         raise ValueError(
             f"--scheduler reads Parquet, and {options.file} is no such file or folder."
         )
-    columns = list(dict.fromkeys([options.text, *copied]))
-    pieces, types = find_pieces(source, columns)
+    pieces, types = find_pieces(source, copier.wanted)
     if not pieces:
         raise ValueError(f"{options.file} has no rows.")
-    copier = Copier(options.text, copied, None, types)
 
+    tally: Counter[str] = Counter()
     with ExitStack() as stack:
-        out, record = (
-            name and stack.enter_context(atomic(name, folder=True))
-            for name in (options.out, options.record)
-        )
         client = stack.enter_context(_connect(options.scheduler))
         name = f"skfairsum-{uuid.uuid4().hex}"
         client.register_plugin(_Model(model.set_params(n_jobs=1)), name=name)
@@ -65,13 +62,11 @@ def summarize_on_cluster(model: FairSumTransformer, copied: list[str], options: 
             pieces,
             parts,
             plugin=name,
-            copier=copier,
-            columns=columns,
-            out=out,
-            record=record,
+            copier=replace(copier, types=types),
+            out=out.scratch,
+            record=record and record.scratch,
             pure=False,
         )
-        tally = Tally()
         with progress("Summarizing", len(pieces), "parts", on_terminal()) as bar:
             for future in distributed.as_completed(futures, loop=client.loop):
                 tally += future.result()
@@ -96,16 +91,12 @@ def _connect(address: str) -> Any:
 
 
 def _summarize_piece(
-    piece: Piece,
-    part: str,
-    plugin: str,
-    copier: Copier,
-    columns: list[str],
-    out: Path,
-    record: Path | None,
-) -> Tally:
+    piece: Piece, part: str, plugin: str, copier: Copier, out: Path, record: Path | None
+) -> Counter[str]:
     if not out.is_dir() or not piece.path.exists():
         raise OSError("A worker cannot see the input or the output. Use folders that all share.")
     model = distributed.get_worker().plugins[plugin].model
-    chunks = in_chunks(piece.rows(), columns)
-    return copier.run(model, chunks, out / part, record and record / part, piece.first_row)
+    chunks = in_chunks(piece.rows(), copier.wanted)
+    with ExitStack() as stack:
+        files = stage(stack, out / part), stage(stack, record and record / part)
+        return copier.run(model, chunks, *files, piece.first_row)

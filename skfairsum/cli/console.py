@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from pathlib import Path
+
+from skfairsum._core.files import check_destination
 
 
 def on_terminal() -> bool:
@@ -14,7 +16,7 @@ def on_terminal() -> bool:
 def say(result: str) -> None:
     """Print to standard output, whose encoding may lack the letters of a group's name."""
     encoding = sys.stdout.encoding or "utf-8"
-    print(result.encode(encoding, "backslashreplace").decode(encoding))
+    print(result.encode(encoding, "backslashreplace").decode(encoding), flush=True)
 
 
 def note(message: str) -> None:
@@ -26,12 +28,12 @@ def count(number: int, noun: str) -> str:
 
 
 def check_outputs(
-    outputs: Iterable[str | None], inputs: Sequence[str], folders: bool = False
+    outputs: Iterable[str | None], inputs: Iterable[str | None], folders: bool = False
 ) -> None:
     """Fail before the slow work if an output could not be written, or would destroy an input."""
-    taken = [Path(name).resolve() for name in inputs]
+    taken = [Path(name).resolve() for name in filter(None, inputs)]
     for name in filter(None, outputs):
-        path = Path(name).resolve()
+        path = Path(name).expanduser().resolve()
         for other in taken:
             is_link = path.exists() and other.exists() and path.samefile(other)
             if is_link or path.is_relative_to(other):
@@ -39,10 +41,11 @@ def check_outputs(
                     f"{name} would write over or into {other}, which this command also uses. "
                     "Choose another name."
                 )
-        if not path.parent.is_dir():
-            raise ValueError(f"The folder {path.parent} does not exist. Create it first.")
-        if folders and path.exists() and (path.is_file() or any(path.iterdir())):
-            raise ValueError(f"{name} already exists. Name a new or empty folder.")
-        if not folders and path.exists() and not path.is_file():
-            raise ValueError(f"{name} is a folder or a device. Name a file.")
+        check_destination(name, folders)
         taken.append(path)
+
+
+def check_ending(name: str | None, what: str, *endings: str) -> None:
+    if name is not None and Path(name).suffix.lower() not in endings:
+        shown = " or ".join(ending for ending in endings if ending != ".htm")
+        raise ValueError(f"The {what}'s name must end in {shown}; got {name}.")

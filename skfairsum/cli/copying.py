@@ -2,95 +2,141 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
+import numpy as np
 import pandas as pd
 
-from skfairsum._core.limits import MAX_TEXT_LENGTH
+from skfairsum._core.files import atomic
+from skfairsum._core.ragged import runs
 from skfairsum._transformer import FairSumTransformer
-from skfairsum.tables.values import as_text
+from skfairsum.cli.cases import Cases, Columns
+from skfairsum.review.overrides import Overrides
+from skfairsum.review.record import RECORD_TYPES, Record
+from skfairsum.tables.subjects import Subjects
+from skfairsum.tables.values import label_key, parse_numbers
 from skfairsum.tables.writing import table_writer
 
-SUMMARY = "summary"
-_RECORD_TYPES = {
-    "row": "int64",
-    "start": "int64",
-    "end": "int64",
-    "sentence": "string",
-    "utility": "double",
-    "discrimination": "double",
-    "score": "double",
-    "kept": "bool",
-    "reason": "string",
-}
+_BATCH_CHARACTERS = 1_000_000
 
 
-@dataclass(frozen=True)
-class Tally:
-    summaries: int = 0
-    empty: int = 0
+class Staged(NamedTuple):
+    path: Path
+    scratch: Path  # which becomes `path` once every output is whole
 
-    def __add__(self, other: Tally) -> Tally:
-        return Tally(self.summaries + other.summaries, self.empty + other.empty)
+
+def stage(stack: ExitStack, name: str | Path | None, folder: bool = False) -> Any:
+    return Staged(Path(name), stack.enter_context(atomic(name, folder))) if name else None
 
 
 @dataclass(frozen=True)
 class Copier:
-    text: str
-    copied: list[str]  # the subject, if any, and the columns to keep
-    subject: str | None
-    types: Mapping[str, Any]
+    columns: Columns
+    kept: list[str]  # the subject, if any, comes first
+    averaged: list[str]
+    explains: bool  # whether anything needs more than the summaries
+    overrides: Overrides | None
+    types: Mapping[str, Any] = field(default_factory=dict)  # the input's, if it is Parquet
+    scale: int = 1  # how many chunks the model reads at once
+
+    def __post_init__(self) -> None:
+        made = {label_key(name): name for name in self._made_types}
+        for name in self.kept:
+            if own := made.get(label_key(name)):
+                raise ValueError(f"The copy has its own {own} column. Rename yours to keep it.")
+
+    @property
+    def wanted(self) -> list[str]:
+        """The columns to read."""
+        return list(dict.fromkeys([*self.columns.all, *self.kept, *self.averaged]))
 
     def run(
         self,
         model: FairSumTransformer,
         chunks: Iterable[pd.DataFrame],
-        out: Path,
-        record: Path | None,
+        out: Staged,
+        record_file: Staged | None,
         first_row: int = 1,
-        advance: Callable[[int], object] = lambda n_rows: None,
-    ) -> Tally:
-        tally = Tally()
+        show: Callable[[Record], object] = lambda record: None,
+        advance: Callable[[int], object] = lambda n_texts: None,
+    ) -> Counter[str]:
+        """Write the copy and the record, and count. A subject's rows must be in one chunk."""
+        tally: Counter[str] = Counter()
+        subject = self.columns.subject
+        # A merged column lists its values, whatever type they had.
+        typed = [name for name in ([subject] if subject else self.kept) if name in self.types]
         with ExitStack() as stack:
-            types = {name: self.types[name] for name in self.copied if name in self.types}
-            write = stack.enter_context(table_writer(out, [*self.copied, SUMMARY], types))
-            if record is not None:
-                columns = [*_RECORD_TYPES, *(["subject"] if self.subject else [])]
-                write_record = stack.enter_context(table_writer(record, columns, _RECORD_TYPES))
-            for chunk in chunks:
-                texts = self._texts(chunk)
-                if record is None:
-                    summaries = list(model.transform(texts))
-                else:
-                    explanation = model.explain(texts)
-                    summaries = explanation.summaries
-                    write_record(
-                        self._record(explanation.to_frame(), chunk, first_row + tally.summaries)
-                    )
-                column = pd.Series(summaries, chunk.index, object)
-                write(chunk[self.copied].assign(**{SUMMARY: column}))
-                tally += Tally(len(summaries), summaries.count(""))
-                advance(len(summaries))
+
+            def writer(file: Staged, header: list[str], types: Mapping[str, Any]) -> Any:
+                return stack.enter_context(table_writer(file.path, header, types, file.scratch))
+
+            types = {name: self.types[name] for name in typed} | self._made_types
+            write = writer(out, [*self.kept, *self._made_types], types)
+            header = [*RECORD_TYPES, *(["subject"] if subject else [])]
+            write_record = record_file and writer(record_file, header, RECORD_TYPES)
+            for cases, copy in self._batches(chunks, tally):
+                with cases.naming_limits():
+                    if self.explains:
+                        record = self._record(model, cases, first_row + tally["summaries"], tally)
+                        summaries = [*map(record.summaries, self._summaries.values())]
+                        show(record)
+                        if write_record:
+                            write_record(record.to_frame())
+                    else:
+                        summaries = [model.transform(cases.X).tolist()]
+                made = pd.DataFrame(summaries, list(self._summaries), copy.index, object).T
+                write(pd.concat([copy, made], axis=1))
+                n_empty = int((made == "").all(axis=1).sum())
+                tally.update(summaries=len(cases), empty=n_empty, unnamed=cases.n_unnamed)
+                advance(len(cases))
         return tally
 
-    def _texts(self, chunk: pd.DataFrame) -> list[str]:
-        texts = [as_text(cell) for cell in chunk[self.text]]
-        for row, text in zip(chunk.index, texts, strict=True):
-            if len(text) > MAX_TEXT_LENGTH:
-                raise ValueError(
-                    f"The text in row {row} has {len(text):,} characters, over the limit of "
-                    f"{MAX_TEXT_LENGTH:,}. Split it into several rows."
-                )
-        return texts
+    @property
+    def _summaries(self) -> dict[str, str | None]:
+        """The copy's columns of summaries, and which of several text columns each is of."""
+        texts = self.columns.texts
+        return {"summary": None} if len(texts) == 1 else {f"summary_{t}": t for t in texts}
 
-    def _record(self, sentences: pd.DataFrame, chunk: pd.DataFrame, first_row: int) -> pd.DataFrame:
-        document = sentences.pop("document").to_numpy()
-        sentences.insert(0, "row", first_row + document)
-        sentences = sentences[list(_RECORD_TYPES)]
-        if self.subject:
-            sentences["subject"] = chunk[self.subject].to_numpy()[document]
-        return sentences
+    @property
+    def _made_types(self) -> dict[str, str]:
+        types: dict[str, str] = {}
+        for name in self.averaged:
+            types |= {f"mean_{name}": "double", f"count_{name}": "int64"}
+        return types | dict.fromkeys(self._summaries, "string")
+
+    def _batches(
+        self, chunks: Iterable[pd.DataFrame], tally: Counter[str]
+    ) -> Iterator[tuple[Cases, pd.DataFrame]]:
+        """Some cases at a time, and their rows of the copy but for the summaries."""
+        for cells in chunks:
+            tally.update(rows=len(cells))
+            subjects = self.columns.subjects(cells)
+            cases = self.columns.cases(cells, subjects)
+            if cases.subjects is None:
+                yield cases, cells[self.kept]
+            else:
+                copy = self._merged(cells, subjects, cases.subjects)
+                sizes = np.fromiter(map(len, cases.texts), np.intp)
+                for run in runs(sizes, self.scale * _BATCH_CHARACTERS):
+                    yield cases[run], copy.iloc[run]
+
+    def _merged(self, cells: pd.DataFrame, subjects: Subjects, named: pd.Series) -> pd.DataFrame:
+        copy: dict[Any, Any] = {name: subjects.listed(cells[name]) for name in self.kept[1:]}
+        for name in self.averaged:
+            numbers = parse_numbers(cells[name], name)
+            copy[f"mean_{name}"], copy[f"count_{name}"] = subjects.mean(numbers)
+        return pd.DataFrame({named.name: named} | copy, named.index, dtype=object)
+
+    def _record(
+        self, model: FairSumTransformer, cases: Cases, first_row: int, tally: Counter[str]
+    ) -> Record:
+        record = Record.of(model.explain(cases.X), first_row, cases.origins, cases.subjects)
+        if self.overrides is not None:
+            record = record.overridden(self.overrides)
+        tally.update(sentences=record.n_sentences, kept=record.n_kept, overrides=record.n_overrides)
+        return record

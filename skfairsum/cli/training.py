@@ -1,9 +1,10 @@
-"""What `audit` and `fit` share: their table, and their estimators."""
+"""The table that `audit` and `fit` learn from."""
 
 from __future__ import annotations
 
 from argparse import Namespace
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -11,105 +12,129 @@ import pandas as pd
 
 from skfairsum._core.targets import check_groups
 from skfairsum._core.validation import listing
-from skfairsum._scrubber import TextScrubber
-from skfairsum._transformer import FairSumTransformer
+from skfairsum.cli.cases import Cases, Columns, check_apart, distinct
 from skfairsum.cli.console import count, note
-from skfairsum.cli.subjects import merge_texts, subject_numbers
 from skfairsum.tables import values
 from skfairsum.tables.reading import open_table
+from skfairsum.tables.subjects import Subjects
+
+# Among this many whole numbers, ratings would repeat.
+_FEWEST_IDS = 50
 
 
 @dataclass(frozen=True, eq=False)
 class Examples:
-    texts: list[str]
-    decisions: np.ndarray
-    groups: np.ndarray
+    cases: Cases
+    decisions: pd.Series
+    groups: pd.DataFrame
     subjects: np.ndarray | None  # only where a subject still has several texts
     task: str
 
 
-def build(options: Namespace, task: str) -> FairSumTransformer:
-    return FairSumTransformer(
-        options.alpha,
-        selection=options.selection,
-        min_sentences=options.min_sentences,
-        always_drop=options.always_drop,
-        scrubber=TextScrubber() if options.scrub else None,
-        task=task,
-        encoder=options.encoder,
-        language=options.language,
-        random_state=options.seed,
-    )
-
-
-def read_examples(options: Namespace) -> Examples:
-    columns = [options.text, options.decision, *options.sensitive]
-    if options.subject:
-        columns.append(options.subject)
-    cells = open_table(Path(options.file), columns, options.sheet).read()
+def read_examples(options: Namespace, names: list[str], task: str) -> Examples:
+    columns, sensitive = Columns.of(options, names), distinct(options.sensitive)
+    labelling = {"--decision": [options.decision], "--sensitive": sensitive}
+    for flag, named in (
+        ("--text", columns.texts),
+        ("--name", names),
+        ("--subject", [options.subject]),
+    ):
+        check_apart({flag: named} | labelling)
+    wanted = [*columns.all, options.decision, *sensitive]
+    cells = open_table(Path(options.file), wanted, options.sheet, options.encoding).read()
     if cells.empty:
         raise ValueError(f"{options.file} has a header but no rows.")
-    decisions, task = _decisions(cells[options.decision], options.task)
-    groups = {name: values.parse_labels(cells[name]) for name in options.sensitive}
-    texts = np.array([values.as_text(cell) for cell in cells[options.text]], object)
 
-    usable = np.ones(len(cells), bool)
-    missing = {options.decision: pd.isna(decisions)} | {k: pd.isna(v) for k, v in groups.items()}
-    missing[options.text] = np.array([values.is_blank(text) for text in texts])
-    for name, is_missing in missing.items():
-        if len(rows := cells.index[usable & is_missing]):
-            note(f"Left out {count(len(rows), 'row')} with no {name} (row {listing(rows, 5)}).")
-        usable &= ~is_missing
-    if not usable.any():
-        raise ValueError("No row has a text, a decision and a group. Check the column names.")
-    protected = check_groups({name: v[usable] for name, v in groups.items()}, int(usable.sum()))
-    examples = Examples(list(texts[usable]), decisions[usable], protected.values, None, task)
-    if options.subject:
-        examples = _merged(examples, cells[options.subject][usable])
-    _describe(examples, options)
-    return examples
-
-
-def _decisions(cells: pd.Series, task: str) -> tuple[np.ndarray, str]:
-    if task != "regression" and not values.is_mostly_numbers(cells):
-        return values.parse_labels(cells), "classification"
-    numbers = values.parse_numbers(cells, str(cells.name))
-    if task == "regression" or (task == "auto" and pd.Series(numbers).nunique() > 2):
-        return numbers, "regression"
-    return values.parse_labels(pd.Series(numbers)), "classification"
-
-
-def _merged(examples: Examples, cells: pd.Series) -> Examples:
-    subjects = subject_numbers(cells)
-    columns = {"text": examples.texts, "decision": examples.decisions, "group": examples.groups}
-    by_subject = pd.DataFrame(columns, dtype=object).groupby(subjects)
-    if len(torn := np.flatnonzero(by_subject["group"].nunique() > 1)):
-        rows = subjects == torn[0]
-        raise ValueError(
-            f"Subject {values.as_text(cells[rows].iloc[0])!r} has more than one group "
-            f"({listing(pd.unique(examples.groups[rows]))}; rows {listing(cells.index[rows], 5)}). "
-            f"Correct {count(len(torn), 'such subject')}, or leave --subject out."
-        )
-    if examples.task == "regression":
-        decisions = by_subject["decision"].mean().to_numpy(float)
-    elif (by_subject["decision"].nunique() == 1).all():
-        decisions = by_subject["decision"].first().to_numpy(object)
+    decisions, found_task = _decisions(cells[options.decision], task)
+    subjects = columns.subjects(cells)
+    groups = {name: _group_of_each(subjects, cells, name, options.subject) for name in sensitive}
+    together = None
+    if found_task == "regression":
+        decisions = subjects.mean(decisions)[0]
+    elif all(len(own) <= 1 for own in subjects.distinct(decisions)):
+        decisions = _only(subjects.distinct(decisions))
     else:
         note(
             "Some subjects have different outcomes, which have no mean, so rows are not merged. "
             "A subject's rows still stay on one side of the audit's split."
         )
-        return Examples(
-            examples.texts, examples.decisions, examples.groups, subjects, examples.task
-        )
-    texts = by_subject["text"].agg(merge_texts).tolist()
-    note(f"Merged {count(len(cells), 'row')} into {count(len(texts), 'subject')}.")
-    return Examples(
-        texts, decisions, by_subject["group"].first().to_numpy(object), None, examples.task
+        together, columns = subjects.numbers, replace(columns, subject=None)
+        groups = {name: labels[together] for name, labels in groups.items()}
+        subjects = columns.subjects(cells)
+    if columns.subject:
+        note(f"Merged {count(len(cells), 'row')} into {count(len(subjects), 'subject')}.")
+
+    cases = columns.cases(cells, subjects)
+    texts = np.array([text.strip() or None for text in cases.texts], object)
+    needed = {options.decision: decisions, **groups, " or ".join(columns.texts): texts}
+    usable = _usable(needed, cases)
+    cases = cases[usable]
+    examples = Examples(
+        cases,
+        pd.Series(decisions[usable], cases.X.index, name=options.decision),
+        pd.DataFrame({name: labels[usable] for name, labels in groups.items()}, cases.X.index),
+        None if together is None else together[usable],
+        found_task,
     )
+    if found_task == "regression" and task == "auto":
+        _check_not_ids(examples.decisions)
+    _describe(examples)
+    return examples
 
 
-def _describe(examples: Examples, options: Namespace) -> None:
+def _decisions(cells: pd.Series, task: str) -> tuple[np.ndarray, str]:
+    if task != "regression" and not values.is_mostly_numbers(cells):
+        return _labels(cells), "classification"
+    numbers = values.parse_numbers(cells, str(cells.name))
+    if task == "regression" or (task == "auto" and pd.Series(numbers).nunique() > 2):
+        return numbers, "regression"
+    return _labels(pd.Series(numbers, name=cells.name)), "classification"
+
+
+def _labels(cells: pd.Series) -> np.ndarray:
+    labels = values.parse_labels(cells)
+    return labels
+
+
+def _check_not_ids(ratings: pd.Series) -> None:
+    if len(ratings) >= _FEWEST_IDS and ratings.is_unique and (ratings % 1 == 0).all():
+        raise ValueError(
+            f"The column {ratings.name!r} has a different whole number for each text, as an id "
+            "has. Name the column with the decision, or add --task regression if this is it."
+        )
+
+
+def _group_of_each(
+    subjects: Subjects, cells: pd.DataFrame, column: str, subject: str | None
+) -> np.ndarray:
+    found = subjects.distinct(_labels(cells[column]))
+    if torn := [number for number, own in enumerate(found) if len(own) > 1]:
+        rows = cells[subjects.numbers == torn[0]]
+        raise ValueError(
+            f"Subject {values.as_text(rows[subject].iloc[0])!r} has more than one group "
+            f"({listing(found[torn[0]])}; rows {listing(rows.index, 5)}). "
+            f"Correct {count(len(torn), 'such subject')}, or leave --subject out."
+        )
+    return _only(found)
+
+
+def _only(labels: list[list[str]]) -> np.ndarray:
+    return np.array([own[0] if own else None for own in labels], object)
+
+
+def _usable(needed: Mapping[str, np.ndarray], cases: Cases) -> np.ndarray:
+    usable = np.ones(len(cases), bool)
+    noun = "row" if cases.subjects is None else "subject"
+    for name, column in needed.items():
+        if len(rows := cases.X.index[usable & pd.isna(column)]):
+            note(f"Left out {count(len(rows), noun)} with no {name} (row {listing(rows, 5)}).")
+        usable &= ~pd.isna(column)
+    if not usable.any():
+        raise ValueError("No row has a text, a decision and a group. Check the column names.")
+    return usable
+
+
+def _describe(examples: Examples) -> None:
     """Echo what was read, so that a wrong column or a stray label is seen at once."""
 
     def tally(labels: np.ndarray) -> str:
@@ -117,14 +142,14 @@ def _describe(examples: Examples, options: Namespace) -> None:
         shown = ", ".join(f"{label} {number:,}" for label, number in counts.head(8).items())
         return shown + (f" and {len(counts) - 8} more" if len(counts) > 8 else "")
 
-    decisions = examples.decisions
+    decisions, groups = examples.decisions, examples.groups
     if examples.task == "regression":
         kinds = (
             f"ratings from {decisions.min():g} to {decisions.max():g}, mean {decisions.mean():.3f}"
         )
     else:
-        kinds = tally(decisions)
+        kinds = tally(decisions.to_numpy())
     note(
-        f"Read {count(len(decisions), 'text')}. {options.decision}: {kinds}. "
-        f"{' & '.join(options.sensitive)}: {tally(examples.groups)}."
+        f"Read {count(len(decisions), 'text')}. {decisions.name}: {kinds}. "
+        f"{' & '.join(groups)}: {tally(check_groups(groups, len(groups)).values)}."
     )

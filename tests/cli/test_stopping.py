@@ -1,0 +1,57 @@
+import os
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pandas as pd
+import psutil
+import pytest
+
+from tests.cli.files import MODEL, table
+
+pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")
+
+
+@pytest.mark.parametrize(("name", "n_jobs"), [("SIGTERM", 2), ("SIGHUP", 1)])
+def test_a_signal_leaves_no_files_and_no_workers(run, name, n_jobs):
+    pd.concat([table()] * 1000).to_parquet("many.parquet")
+    before = set(Path().iterdir())
+    words = f"summarize many.parquet {MODEL} --n-jobs {n_jobs} --record r.csv --out a.csv".split()
+    with subprocess.Popen(
+        [sys.executable, "-m", "skfairsum", *words], stderr=subprocess.PIPE, text=True
+    ) as command:
+        process = psutil.Process(command.pid)
+
+        def is_working():
+            is_writing = any(Path(file.path).name[0] == "." for file in process.open_files())
+            return is_writing and (n_jobs == 1 or len(process.children()) > n_jobs)
+
+        while not is_working():
+            assert command.poll() is None
+            time.sleep(0.02)
+        workers = process.children(recursive=True)
+        command.send_signal(signal.Signals[name])
+        assert "stopped" in command.communicate(timeout=60)[1]
+    assert command.returncode == 128 + signal.Signals[name]
+    assert set(Path().iterdir()) == before
+    _, left = psutil.wait_procs(workers, timeout=2)
+    assert all(worker.status() == psutil.STATUS_ZOMBIE for worker in left)
+
+
+def test_the_callers_handlers_come_back_and_nohup_holds(run, monkeypatch):
+    seen = []
+    monkeypatch.setattr(
+        "skfairsum.cli.summarize.run", lambda _: seen.append(signal.getsignal(signal.SIGHUP))
+    )
+    on_term, on_hangup = (
+        signal.getsignal(signal.SIGTERM),
+        signal.signal(signal.SIGHUP, signal.SIG_IGN),
+    )
+    try:
+        run(f"summarize reviews.csv {MODEL} --out a.csv")
+    finally:
+        signal.signal(signal.SIGHUP, on_hangup)
+    assert seen == [signal.SIG_IGN]
+    assert signal.getsignal(signal.SIGTERM) == on_term
