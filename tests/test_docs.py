@@ -3,16 +3,18 @@
 import re
 import runpy
 import shlex
+from pathlib import Path
 
 import matplotlib.pyplot as plt
 import pandas as pd
 import pytest
 
 from skfairsum.cli import main
+from skfairsum.cli.demo_reviews import make_reviews
 from skfairsum.datasets import make_evaluations
 from tests.helpers import ROOT
 
-BLOCK = re.compile(r"^```(python|bash|text)\n(.*?)^```", re.MULTILINE | re.DOTALL)
+BLOCK = re.compile(r"^```(python|bash|text|toml)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 pytestmark = pytest.mark.filterwarnings("ignore:FigureCanvasAgg is non-interactive")
@@ -28,7 +30,9 @@ def scratch_folder(tmp_path, monkeypatch):
 def write_users_files(model):
     texts, ratings, gender = make_evaluations(120, random_state=0)
     table = pd.DataFrame({"review": texts, "rating": ratings, "gender": gender})
-    table.assign(instructor=table.index).to_excel("reviews.xlsx", index=False)
+    reviews = make_reviews(720)
+    reviews[:360].to_excel("reviews.xlsx", index=False)
+    reviews[360:].to_excel("next-term.xlsx", index=False)
     table.assign(id=table.index, note=texts).to_parquet("notes", partition_cols=["gender"])
     table.assign(note=texts).to_parquet("sample.parquet")
     model.save("model.fairsum")
@@ -46,6 +50,8 @@ def test_snippets(page, balanced, request, capsys):
             code = code.replace("tcp://scheduler:8786", address)
         if language == "text":  # what the snippet above it prints
             assert capsys.readouterr().out.endswith(code)
+        elif language == "toml":
+            Path("criteria.toml").write_text(code, "utf-8")
         elif language == "python":
             exec(code, namespace)
         elif not code.startswith("python3 -m venv"):  # .ci/run installs
