@@ -73,13 +73,19 @@ def test_a_formula_gives_its_stored_value(path, book, sheet):
 
 
 def test_a_formula_without_a_value_is_refused(path, book, sheet):
-    sheet.write_row("A2", ["Ann", '="Late."'])
+    sheet.write_row("A2", ["Ann", '="Very late."'])
     book.close()
     with pytest.raises(ValueError, match=r"Row 2 .* no stored value in column 'review'"):
         read(path)
     openpyxl.load_workbook(path).save(path)  # which stores none at all, where that stored 0
     with pytest.raises(ValueError, match=r"Row 2 .* no stored value"):
         read(path)
+
+
+def test_prose_that_a_library_took_for_a_formula_is_read(path, book, sheet):
+    sheet.write_row("A2", ["Ann", "=) Great class"])
+    book.close()
+    assert read(path) == [["Ann", "=) Great class"]]
 
 
 def test_errors_are_empty_and_hidden_rows_are_read(path, book, sheet):

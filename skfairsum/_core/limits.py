@@ -7,6 +7,7 @@ MAX_ROW_BYTES = 10_000_000  # of a table's row or line, and so of a cell
 MAX_COLUMNS = 20_000
 MAX_NESTING = 100  # levels of JSON or XML
 MAX_WORKBOOK_BYTES = 500_000_000  # unpacked
+MAX_WORKBOOK_PACKING = 200  # unpacked over packed, once past a fifth of that
 MAX_MERGED_RANGES = 1_000_000  # in one sheet
 MAX_PARQUET_PAGE_BYTES = 200_000_000  # unpacked
 MAX_TOPIC_EXAMPLES = 1_000  # and as many counterexamples

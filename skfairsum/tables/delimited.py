@@ -5,9 +5,11 @@ from __future__ import annotations
 import csv
 import re
 import warnings
+from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import dropwhile
 from pathlib import Path
 
 from skfairsum._core.limits import MAX_COLUMNS, MAX_ROW_BYTES
@@ -69,14 +71,12 @@ class _Dialect:
             if any(map(str.strip, cells)):
                 yield line, cells
 
-    def rows_below(self, header: Header) -> Iterator[Row]:
-        return (row for row in self.rows() if row[0] > header.number)
-
-    def whole(self, rows: Iterator[Row], header: Header) -> Iterator[Row]:
-        """The rows, once it is sure that each is one row, with every cell in its column."""
+    def whole_rows(self, header: Header) -> Iterator[Row]:
+        """The rows of data, once it is sure that each is one row, with its cells in place."""
+        rows = dropwhile(lambda row: row[0] < header.number, self.rows())
+        n_headers = len(next(rows, (0, header.names))[1])
         first: Row | None = None
-        n_headers = len(next(cells for line, cells in self.rows() if line == header.number))
-        for line, cells in rows:
+        for line, cells in body(rows, header, self.path):
             if len(cells) < len(header.names) or any(map(str.strip, cells[n_headers:])):
                 raise self._ragged(line, len(cells), len(header.names))
             # Some programs end every row with a separator. In only some rows, it is a shift.
@@ -120,8 +120,8 @@ class _Dialect:
 
     def reads(self, header: Header) -> bool:
         try:
-            for _ in self.whole(body(self.rows_below(header), header, self.path), header):
-                pass
+            with warnings.catch_warnings(action="ignore"):  # only a trial
+                deque(self.whole_rows(header), maxlen=0)
         except _RowError:
             return False
         return True
@@ -138,7 +138,7 @@ def open_delimited(
         dialect = unquoted
 
     def rows() -> Iterator[Row]:
-        for line, cells in dialect.whole(body(dialect.rows_below(header), header, path), header):
+        for line, cells in dialect.whole_rows(header):
             yield line, [cells[place] for place in places]
 
     return Table(path, header.names, columns, rows)

@@ -17,11 +17,14 @@ from skfairsum.tables.table import Row, Table
 class _Object(dict[str, Any]):
     """Remembers every key: of two that are the same, a dict keeps the last in silence."""
 
+    __slots__ = ("names",)
+
     def __init__(self, pairs: list[tuple[str, Any]]) -> None:
         super().__init__(pairs)
         self.names = tuple(name for name, _ in pairs)
 
-    __slots__ = ("names",)
+
+_DECODER = json.JSONDecoder(strict=False, object_pairs_hook=_Object)
 
 
 def open_json_lines(path: Path, columns: Sequence[str], encoding: str | None) -> Table:
@@ -59,7 +62,7 @@ def open_json_lines(path: Path, columns: Sequence[str], encoding: str | None) ->
 def _parse(line: str, place: str) -> _Object:
     too_deep = f"{place} is nested over the limit of {MAX_NESTING} levels. Flatten it."
     try:
-        record = json.loads(line, strict=False, object_pairs_hook=_Object)
+        record = _DECODER.decode(line)
     except RecursionError:
         raise ValueError(too_deep) from None
     except ValueError:

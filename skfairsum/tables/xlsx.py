@@ -13,7 +13,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from itertools import takewhile
 from pathlib import Path
 from typing import Any
 from xml.etree.ElementTree import Element, XMLPullParser
@@ -24,15 +23,19 @@ from openpyxl.utils import column_index_from_string
 from openpyxl.utils.datetime import MAC_EPOCH, WINDOWS_EPOCH, from_excel, from_ISO8601
 
 from skfairsum._core.limits import (
+    MAX_COLUMNS,
     MAX_MERGED_RANGES,
     MAX_NESTING,
     MAX_ROW_BYTES,
     MAX_WORKBOOK_BYTES,
+    MAX_WORKBOOK_PACKING,
 )
 from skfairsum.tables.table import too_long
 
 _BLOCK = 1 << 16
 _MERGED = re.compile(rb"<(?:\w+:)?mergeCell\s+ref=.([A-Z]{1,3})(\d+):[A-Z]+(\d+)\D")
+_QUOTED = re.compile(r""""[^"]*"|'[^']*'!|\[[^]]*]""")  # where a formula may hold words
+_PROSE = re.compile(r"^\)|[^\W\d] +[^\W\d]")
 _ESCAPES = re.compile("(?:_x[0-9A-Fa-f]{4}_)+")
 
 
@@ -45,7 +48,8 @@ class Uncalculated(str):
 
 
 class _TooLongError(Exception):
-    """Carries the element that was being read, if any."""
+    def __init__(self, element: Element | None = None) -> None:
+        self.element = element  # the one that was being read
 
 
 @dataclass(frozen=True)
@@ -62,17 +66,22 @@ class Sheet:
 def open_book(path: Path) -> Iterator[Book]:
     try:
         with ZipFile(path) as archive:
-            if (size := sum(part.file_size for part in archive.infolist())) > MAX_WORKBOOK_BYTES:
-                raise ValueError(
-                    f"{path} unpacks to {size:,} bytes, over the limit of {MAX_WORKBOOK_BYTES:,} "
-                    "for a workbook. Save the sheet as .csv."
-                )
+            _check_size(path, sum(part.file_size for part in archive.infolist()))
             yield Book(path, archive)
     except (BadZipFile, LookupError, SyntaxError, RuntimeError, _TooLongError) as error:
         raise ValueError(
             f"{path} is not a readable .xlsx workbook: it may be damaged, protected by a "
             "password, or another format. Save it again as .xlsx."
         ) from error
+
+
+def _check_size(path: Path, unpacked: int) -> None:
+    plausible = max(MAX_WORKBOOK_PACKING * path.stat().st_size, MAX_WORKBOOK_BYTES // 5)
+    if unpacked > (limit := min(plausible, MAX_WORKBOOK_BYTES)):
+        raise ValueError(
+            f"{path} unpacks to {unpacked:,} bytes, over the limit of {limit:,} for a workbook of "
+            "its size. Save the sheet as .csv."
+        )
 
 
 class Book:
@@ -82,7 +91,9 @@ class Book:
         self._parts = self._links(main)
         self.sheets: list[Sheet] = []
         settings: dict[str, str] = {}
-        for element in self._elements(main, "sheet", "workbookPr", "calcPr"):
+        for element in self._elements(
+            main, "sheets/sheet", "workbook/workbookPr", "workbook/calcPr"
+        ):
             given = {_local(key): value for key, value in element.items()}
             if _local(element.tag) == "sheet":
                 is_visible = given.get("state", "visible") == "visible"
@@ -97,12 +108,12 @@ class Book:
         """Each row's number, its filled cells by their place, and whether it is hidden."""
         number = 0
         try:
-            for row in self._elements(sheet.part, "row"):
+            for row in self._elements(sheet.part, "sheetData/row"):
                 number = _row_number(row, number)
                 yield number, self._cells(row), _is_true(row.get("hidden"))
         except _TooLongError as error:
-            if error.args:
-                number = _row_number(error.args[0], number)
+            if error.element is not None:
+                number = _row_number(error.element, number)
             raise too_long(f"Row {number} of {sheet.place(self.path)}") from None
 
     def merged_down(self, sheet: Sheet) -> dict[tuple[int, int], int]:
@@ -141,11 +152,13 @@ class Book:
         kind, stored = cell.get("t", "n"), cell.findtext(space + "v")
         if kind == "inlineStr":
             return "".join(map(_text, cell.findall(space + "is")))
-        if cell.find(space + "f") is not None:
+        if (formula := cell.findtext(space + "f")) is not None:
             # Libraries that write formulas leave the value out, or put a zero in its place.
             is_placeholder = stored == "0" and kind == "n" and self._awaits_calculation
             if stored is None or is_placeholder or (not stored and kind != "str"):
-                return Uncalculated("=")
+                # They also take any text that starts with "=" for a formula, such as "=) Thanks".
+                is_prose = _PROSE.search(_QUOTED.sub("", formula))
+                return f"={formula}" if is_prose else Uncalculated("=")
         if not stored:
             return ""
         if kind == "s":
@@ -167,13 +180,13 @@ class Book:
     @cached_property
     def _formats(self) -> dict[int, str]:
         """The number formats other than General, by style."""
-        layouts, styles = {**numbers.BUILTIN_FORMATS, 0: ""}, []
-        for element in self._elements(self._parts.get("styles"), "numFmts", "cellXfs"):
-            ids = [int(child.get("numFmtId", 0)) for child in element]
-            if _local(element.tag) == "cellXfs":
-                styles = ids
+        part, layouts = self._parts.get("styles"), {**numbers.BUILTIN_FORMATS, 0: ""}
+        styles = []
+        for element in self._elements(part, "numFmts/numFmt", "cellXfs/xf"):
+            if "formatCode" in element.attrib:
+                layouts[int(element.attrib["numFmtId"])] = element.attrib["formatCode"]
             else:
-                layouts |= zip(ids, (child.get("formatCode", "") for child in element), strict=True)
+                styles.append(int(element.get("numFmtId", 0)))
         return {style: layouts.get(layout, "") for style, layout in enumerate(styles)}
 
     @cached_property
@@ -181,7 +194,7 @@ class Book:
         """The shared strings as one run of UTF-8, their bounds, and whether that is all."""
         content, bounds = bytearray(), array("I", [0])
         try:
-            for item in self._elements(self._parts.get("sharedStrings"), "si"):
+            for item in self._elements(self._parts.get("sharedStrings"), "sst/si"):
                 content += _text(item).encode()
                 bounds.append(len(content))
         except _TooLongError:  # refused at the row that uses it
@@ -198,36 +211,46 @@ class Book:
         """The parts that this one refers to, both by their id and by their kind."""
         folder, name = posixpath.split(part)
         links = {}
-        for link in self._elements(posixpath.join(folder, "_rels", f"{name}.rels"), "Relationship"):
+        listed = posixpath.join(folder, "_rels", f"{name}.rels")
+        for link in self._elements(listed, "Relationships/Relationship"):
             target = posixpath.normpath(posixpath.join(folder, link.attrib["Target"])).lstrip("/")
             links[link.attrib["Id"]] = links[posixpath.basename(link.attrib["Type"])] = target
         return links
 
-    def _elements(self, part: str | None, *tags: str) -> Iterator[Element]:
-        """The part's elements with these tags, holding one at a time in memory."""
+    def _elements(self, part: str | None, *kinds: str) -> Iterator[Element]:
+        """The part's elements of these kinds ("parent/tag"), holding one at a time in memory."""
         if part is None:
             return
         parser: Any = XMLPullParser(("start", "end"))
-        opened: list[Element] = []
-        n_pending = 0
+        outer: list[Element] = []  # what is open around the current one
+        current, depth, n_pending = None, 0, 0
         with self._archive.open(part) as file:
             while block := file.read(_BLOCK):
-                if len(opened) > MAX_NESTING or (not opened and b"<!DOCTYPE" in block):
-                    raise BadZipFile  # no spreadsheet writes either, and both can exhaust memory
+                is_absurd = (
+                    depth > MAX_NESTING or len(() if current is None else current) > MAX_COLUMNS
+                )
+                if is_absurd or (depth == 0 and b"<!DOCTYPE" in block):
+                    raise BadZipFile  # no spreadsheet writes these, and they can exhaust memory
                 parser.feed(block)
-                events = list(parser.read_events())
-                for event, element in events:
-                    if event == "start":
-                        opened.append(element)
-                    elif _local(opened.pop().tag) in tags:
-                        n_pending = 0
-                        yield element
-                outer = list(takewhile(lambda element: _local(element.tag) not in tags, opened))
+                n_pending += len(block)
+                for event, element in parser.read_events():
+                    depth += 1 if event == "start" else -1
+                    if current is not None and element is not current:
+                        continue
+                    n_pending = 0
+                    if element is current:
+                        yield current
+                        current = None
+                    elif event == "end":
+                        outer.pop()
+                    elif outer and f"{_local(outer[-1].tag)}/{_local(element.tag)}" in kinds:
+                        current = element
+                    else:
+                        outer.append(element)
                 for element in outer:
                     del element[:]
-                n_pending = 0 if events and outer == opened else n_pending + len(block)
                 if n_pending > MAX_ROW_BYTES:
-                    raise _TooLongError(*opened[len(outer) :])
+                    raise _TooLongError(current)
         parser.close()
 
 
