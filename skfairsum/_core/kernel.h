@@ -43,7 +43,8 @@ static inline void check_range(const intp *values, intp size, intp lowest, intp 
 }
 
 /* From `void work(Job *job, int lanes)`, makes `void work_fastest(Job *job)`. It lets go of the
- * GIL and runs the widest build of `work` that the processor has; `lanes` floats fill a register. */
+ * GIL and runs the widest build of `work` that the processor has. There is room for 16 * `lanes`
+ * floats in registers, and above 4 lanes `fmaf` is one instruction. */
 #if defined(__GNUC__) && defined(__x86_64__)
 #define BUILD(work, Job, lanes, instructions) \
     __attribute__((target(instructions), flatten)) static void work##_##lanes(Job *job) { \
@@ -61,10 +62,15 @@ static inline void check_range(const intp *values, intp size, intp lowest, intp 
         Py_END_ALLOW_THREADS \
     }
 #else
+#ifdef __aarch64__
+#define LANES 8
+#else
+#define LANES 4
+#endif
 #define DISPATCH(work, Job) \
     static void work##_fastest(Job *job) { \
         Py_BEGIN_ALLOW_THREADS \
-        work(job, 4); \
+        work(job, LANES); \
         Py_END_ALLOW_THREADS \
     }
 #endif

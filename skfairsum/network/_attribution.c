@@ -3,6 +3,10 @@
 
 #include "../_core/kernel.h"
 
+#ifndef __GNUC__
+#error "Without GCC's or Clang's vector instructions, the NumPy version is the one to use."
+#endif
+
 #define PANEL 32  /* a packed matrix is cut into panels of so many columns */
 #define TILE 6    /* the most rows that are multiplied at once */
 #define BLOCK 192 /* windows held at once, which bounds the memory that a long text takes */
@@ -48,7 +52,6 @@ static void multiply(const float *left, intp stride, intp n_rows, intp depth, co
                 for (int i = 0; i < tile; i++) {
                     float a = left[(row + i) * stride + k];
                     const float *b = packed + k * PANEL;
-#pragma GCC unroll 8
                     for (int j = 0; j < PANEL; j++)
                         sums[i][j] = lanes > 4 ? fmaf(a, b[j], sums[i][j]) : a * b[j] + sums[i][j];
                 }
