@@ -12,7 +12,8 @@
 #define BLOCK 192 /* windows held at once, which bounds the memory that a long text takes */
 
 typedef struct {
-    const float *forward, *backward; /* the hidden layer's kernel: packed, and transposed */
+    /* The hidden layer's kernel: packed for the means, plain for the peaks, and all transposed. */
+    const float *from_means, *from_peaks, *backward;
     const float *hidden_bias, *output_kernel, *output_bias;
     intp n_hidden, n_outputs;
 } Head;
@@ -28,17 +29,29 @@ typedef struct {
     Head *heads;
     double *attributions;
 
-    /* Room for the text at hand. In `bins` and `pooled`, a row is a step along the path. */
-    float *sentences, *projected, *total, *weight, *peak, *pooled, *hidden, *slope;
-    float *at_pools, *by_step;
+    /* Room for the text at hand. From `means` on, a row is a step along the path. */
+    float *sentences, *projected, *total, *weight, *peak, *slope, *at_pools;
     int *step, *ties;
     double *active, *credit;
+    float *means, *lines, *hidden, *by_step;
     Bin *bins;
 } Job;
 
 static intp padded(intp n) { return (n + PANEL - 1) / PANEL * PANEL; }
 
 static intp n_windows(intp n_sentences, intp size) { return MAX(n_sentences - size + 1, 1); }
+
+/* How far along the path a step is. The row after the last step is the text itself. */
+static float position(intp step, intp n_steps) {
+    return step < n_steps ? (step + 0.5) / n_steps : 1;
+}
+
+/* The first step at which a ReLU is not as it started; `n_steps` stands for never, and for NaN. */
+static int switching_step(float total, float bias, float n_steps) {
+    float towards = bias > 0 ? -total : total;
+    float step = MAX(fabsf(bias), 1e-20f) * n_steps / MAX(towards, 1e-30f) + 0.5f;
+    return (int)MIN(step, n_steps);
+}
 
 /* out = left @ packed. Every row is rounded alike, so that repeated sentences tie exactly.
  * It runs up to a tile past the last row, and the rows of `out` are padded. */
@@ -77,11 +90,7 @@ static void read_window(Job *job, const float *parts, intp size, const float *bi
     memcpy(total, parts, F * sizeof(float));
     for (intp place = 1; place < size; place++)
         for (intp f = 0; f < F; f++) total[f] += parts[place * next + f];
-    for (intp f = 0; f < F; f++) {
-        float towards = bias[f] > 0 ? -total[f] : total[f];
-        float step = MAX(fabsf(bias[f]), 1e-20f) * n_steps / MAX(towards, 1e-30f) + 0.5f;
-        job->step[f] = (int)MIN(step, n_steps); /* a NaN gives n_steps */
-    }
+    for (intp f = 0; f < F; f++) job->step[f] = switching_step(total[f], bias[f], n_steps);
 }
 
 /* Adds the window just read to the pools of convolution `c`. */
@@ -103,27 +112,51 @@ static void pool_window(Job *job, intp c) {
     }
 }
 
-/* The mean and max pools at each step, and in a last row at the text itself. */
-static void pool_path(Job *job, intp c, intp n_sentences) {
-    intp F = job->n_filters, S = job->n_steps, width = 2 * job->n_convolutions * F;
-    const float *bias = job->biases + c * F, *peak = job->peak + c * F;
+/* The mean pool of convolution `c` all along the path. */
+static void find_means(Job *job, intp c, intp n_sentences) {
+    intp F = job->n_filters, S = job->n_steps, width = job->n_convolutions * F;
+    const float *bias = job->biases + c * F;
     double share = 1.0 / n_windows(n_sentences, job->sizes[c]);
     Bin *bins = job->bins + c * (S + 1) * F, *all = bins + S * F;
     for (intp i = F; i < (S + 1) * F; i++) {
         bins[i].total += bins[i - F].total;
         bins[i].count += bins[i - F].count;
     }
-    for (intp s = 0; s <= S; s++) {
-        float t = s < S ? (s + 0.5) / S : 1, *restrict pooled = job->pooled + s * width + 2 * c * F;
+    for (intp s = 0; s < S; s++) {
+        float t = position(s, S), *restrict means = job->means + s * width + c * F;
         for (intp f = 0; f < F; f++) {
             double switched = t * bins[s * F + f].total + bias[f] * bins[s * F + f].count;
             double others = t * all[f].total + bias[f] * all[f].count - switched;
-            pooled[f] = (bias[f] > 0 ? others : switched) * share;
-            pooled[F + f] = MAX(t * peak[f] + bias[f], 0);
+            means[f] = (bias[f] > 0 ? others : switched) * share;
         }
     }
-    for (intp f = 0; f < F; f++)
-        job->pooled[S * width + 2 * c * F + f] = job->active[c * F + f] * share;
+    for (intp f = 0; f < F; f++) job->means[S * width + c * F + f] = job->active[c * F + f] * share;
+}
+
+static void add_scaled(float *restrict sums, float scale, const float *values, intp n) {
+    for (intp i = 0; i < n; i++) sums[i] += scale * values[i];
+}
+
+/* The hidden layer's input all along the path. A max pool adds a straight line while its ReLU is
+ * on, so `lines` needs only the change in slope and in height at each step. */
+static void find_hidden(Job *job, const Head *head, int lanes) {
+    intp S = job->n_steps, H = head->n_hidden, width = job->n_convolutions * job->n_filters;
+    float *lines = memset(job->lines, 0, (S + 1) * 2 * H * sizeof(float));
+    multiply(job->means, width, S + 1, width, head->from_means, H, job->hidden, lanes);
+    add_scaled(lines + H, 1, head->hidden_bias, H);
+    for (intp f = 0; f < width; f++) {
+        float peak = job->peak[f], bias = job->biases[f], sign = bias > 0 ? -1 : 1;
+        const float *kernel = head->from_peaks + f * H;
+        if (bias > 0) add_scaled(lines, peak, kernel, H), add_scaled(lines + H, bias, kernel, H);
+        if ((peak + bias > 0) == (bias > 0)) continue;
+        float *line = lines + switching_step(peak, bias, S) * 2 * H;
+        add_scaled(line, sign * peak, kernel, H), add_scaled(line + H, sign * bias, kernel, H);
+    }
+    for (intp s = 0; s <= S; s++) {
+        float *line = lines + s * 2 * H, *hidden = job->hidden + s * padded(H);
+        if (s > 0) add_scaled(line, 1, line - 2 * H, 2 * H);
+        add_scaled(hidden, position(s, S), line, H), add_scaled(hidden, 1, line + H, H);
+    }
 }
 
 static void find_outputs(const Head *head, const float *hidden, float *outputs) {
@@ -144,14 +177,10 @@ static void probability_slope(float *logits, intp n, intp chosen) {
 }
 
 /* Fills `by_step` with the target's gradient at the pools, summed from each step on. */
-static void differentiate(Job *job, const Head *head, int lanes) {
+static void differentiate(Job *job, const Head *head) {
     intp S = job->n_steps, H = head->n_hidden, O = head->n_outputs, stride = padded(H), chosen = 0;
     intp width = 2 * job->n_convolutions * job->n_filters;
     float *hidden = job->hidden, *slope = job->slope;
-    multiply(job->pooled, width, S + 1, width, head->forward, H, hidden, lanes);
-    for (intp s = 0; s <= S; s++)
-        for (intp h = 0; h < H; h++) hidden[s * stride + h] += head->hidden_bias[h];
-
     find_outputs(head, hidden + S * stride, slope);
     for (intp o = 0; o < O; o++) chosen = slope[o] > slope[chosen] ? o : chosen;
     for (intp o = 0; o < O; o++) slope[o] = O > 1 ? (o == chosen) - 1.0 / O : slope[0] < 0 ? -1 : 1;
@@ -168,12 +197,11 @@ static void differentiate(Job *job, const Head *head, int lanes) {
         }
         memset(at_hidden, 0, H * sizeof(float));
         for (intp o = 0; o < O; o++)
-            for (intp h = 0; h < H; h++) at_hidden[h] += slope[o] * head->output_kernel[o * H + h];
+            add_scaled(at_hidden, slope[o], head->output_kernel + o * H, H);
         for (intp h = 0; h < H; h++) {
             float now = row[h] > 0 ? at_hidden[h] : 0, change = now - before[h];
-            if (change == 0) continue;
+            if (change != 0) add_scaled(at_pools, change, head->backward + h * width, width);
             before[h] = now;
-            for (intp i = 0; i < width; i++) at_pools[i] += change * head->backward[h * width + i];
         }
         float *restrict summed = job->by_step + s * width;
         for (intp i = 0; i < width; i++) summed[i] = summed[width + i] + at_pools[i] * (1.0f / S);
@@ -231,9 +259,10 @@ static void attribute_texts(Job *job, int lanes) {
         memset(job->bins, 0, (job->n_steps + 1) * n_filters * sizeof(Bin));
         for (intp f = 0; f < n_filters; f++) job->active[f] = 0, job->peak[f] = -INFINITY;
         sweep(job, job->rows + first, n, NULL, lanes);
-        for (intp c = 0; c < job->n_convolutions; c++) pool_path(job, c, n);
+        for (intp c = 0; c < job->n_convolutions; c++) find_means(job, c, n);
         for (intp h = 0; h < job->n_heads; h++) {
-            differentiate(job, &job->heads[h], lanes);
+            find_hidden(job, &job->heads[h], lanes);
+            differentiate(job, &job->heads[h]);
             sweep(job, job->rows + first, n, job->attributions + first * job->n_heads + h, lanes);
         }
     }
@@ -241,14 +270,15 @@ static void attribute_texts(Job *job, int lanes) {
 
 DISPATCH(attribute_texts, Job)
 
-static void read_head(PyObject *arrays, intp width, Head *head) {
-    PyObject *forward, *backward, *hidden_bias, *output_kernel, *output_bias;
-    if (!PyArg_ParseTuple(arrays, "OOOOO", &forward, &backward, &hidden_bias, &output_kernel,
-                          &output_bias))
+static void read_head(PyObject *arrays, intp n_filters, Head *head) {
+    PyObject *from_means, *from_peaks, *backward, *hidden_bias, *output_kernel, *output_bias;
+    if (!PyArg_ParseTuple(arrays, "OOOOOO", &from_means, &from_peaks, &backward, &hidden_bias,
+                          &output_kernel, &output_bias))
         return;
     intp H = head->n_hidden = length(hidden_bias), O = head->n_outputs = length(output_bias);
-    head->forward = items(forward, 'f', width * padded(H), false);
-    head->backward = items(backward, 'f', H * width, false);
+    head->from_means = items(from_means, 'f', n_filters * padded(H), false);
+    head->from_peaks = items(from_peaks, 'f', n_filters * H, false);
+    head->backward = items(backward, 'f', H * 2 * n_filters, false);
     head->hidden_bias = items(hidden_bias, 'f', H, false);
     head->output_kernel = items(output_kernel, 'f', O * H, false);
     head->output_bias = items(output_bias, 'f', O, false);
@@ -298,7 +328,7 @@ static PyObject *attribute(PyObject *self, PyObject *args) {
     PyObject *owner = PyList_New(0);
     job.heads = room(owner, job.n_heads, sizeof(Head));
     for (intp h = 0; h < job.n_heads && !PyErr_Occurred(); h++) {
-        read_head(PyTuple_GetItem(heads, h), 2 * C * F, &job.heads[h]);
+        read_head(PyTuple_GetItem(heads, h), C * F, &job.heads[h]);
         most_units = MAX(most_units, MAX(job.heads[h].n_hidden, job.heads[h].n_outputs));
     }
     intp n_held = BLOCK + job.widest + TILE, n_steps = job.n_steps + 1 + TILE;
@@ -313,7 +343,8 @@ static PyObject *attribute(PyObject *self, PyObject *args) {
     job.ties = room(owner, C * F, sizeof(int));
     job.active = room(owner, C * F, sizeof(double));
     job.bins = room(owner, n_steps * C * F, sizeof(Bin));
-    job.pooled = room(owner, n_steps * 2 * C * F, sizeof(float));
+    job.means = room(owner, n_steps * C * F, sizeof(float));
+    job.lines = room(owner, n_steps * 2 * most_units, sizeof(float));
     job.at_pools = room(owner, 2 * C * F, sizeof(float));
     job.by_step = room(owner, n_steps * 2 * C * F, sizeof(float));
     job.hidden = room(owner, n_steps * padded(most_units), sizeof(float));

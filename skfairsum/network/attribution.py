@@ -57,14 +57,14 @@ def _with_kernel(
     sizes = integers([len(convolution.kernel) for convolution in convolutions])
     kernels = packed(np.hstack([at for convolution in convolutions for at in convolution.kernel]))
     biases = floats([convolution.bias for convolution in convolutions])
-    heads = tuple(
-        (
-            packed(head.hidden_kernel),
-            *map(floats, (head.hidden_kernel.T, head.hidden_bias)),
-            *map(floats, (head.output_kernel.T, head.output_bias)),
-        )
-        for head in network.heads
-    )
+
+    def arrays(head: Head) -> tuple[np.ndarray, ...]:
+        by_pool = head.hidden_kernel.reshape(len(convolutions), 2, biases.shape[1], -1)
+        from_means, from_peaks = by_pool.swapaxes(0, 1).reshape(2, biases.size, -1)
+        others = head.hidden_kernel.T, head.hidden_bias, head.output_kernel.T, head.output_bias
+        return packed(from_means), *map(floats, (from_peaks, *others))
+
+    heads = tuple(map(arrays, network.heads))
     weights = sizes, kernels, biases, biases.shape[1], heads
 
     def work(vectors: Vectors) -> np.ndarray:
