@@ -13,6 +13,7 @@ from skfairsum.encoders import StaticEncoder
 from skfairsum.encoders._base import unit_length
 from skfairsum.encoders._static import _load
 from skfairsum.selection.features import _phrases
+from skfairsum.text.spelling import plain_line
 
 ODD = ["<s>", "</s>", "<unk>", "<", ">", "</", "s>", "▁", "Σ", "ΟΔΟΣ", "İ", "ß", "'", ".", "|", "_"]
 ODD += ["老师", "ก", "e\u0301", "नमस्ते", "²", "🙂", "The", "unforeseeable", " ", " ", " "]
@@ -30,8 +31,7 @@ def test_static_vectors_are_those_of_whole_sentences(sentences):
     tokenizer, table = _load(*encoder._files())
     sums = np.zeros((len(sentences), table.shape[1]), np.float32)
     for total, sentence in zip(sums, sentences, strict=True):
-        tidy = " ".join(sentence.lower().split())
-        for token in tokenizer.encode(tidy, add_special_tokens=False).ids:
+        for token in tokenizer.encode(plain_line(sentence).lower(), add_special_tokens=False).ids:
             total += table[token]
     np.testing.assert_array_equal(encoder.encode(sentences), unit_length(sums))
 

@@ -67,6 +67,13 @@ class FileEncoder(ABC):
         return self._files()
 
 
+def encode_plain(encoder: SentenceEncoder, sentences: list[str]) -> Any:
+    """`encode`, of sentences in plain spelling: a built-in encoder need not respell them."""
+    if isinstance(encoder, FileEncoder) and type(encoder).encode is FileEncoder.encode:
+        return encoder._encode(sentences)
+    return encoder.encode(sentences)
+
+
 def fingerprint(encoder: Any) -> str | None:
     """Changes with a built-in encoder's content, not its place or line endings. Else None."""
     if type(encoder) not in FileEncoder.__subclasses__():

@@ -72,7 +72,7 @@ class StaticEncoder(FileEncoder):
 
 def _tokenize(tokenizer: Any, words: list[str]) -> tuple[np.ndarray, np.ndarray]:
     """The words' tokens, and how many each word has."""
-    sizes = np.fromiter((len(word.encode()) for word in words), np.intp) + len(_END)
+    sizes = np.fromiter(map(len, map(str.encode, words)), np.intp) + len(_END)
     found: list[int] = []
     for run in runs(sizes, _BYTES_PER_CALL):
         found += tokenizer.encode(_END.join(words[run]) + _END, add_special_tokens=False).ids

@@ -14,7 +14,7 @@ import numpy as np
 from skfairsum._core.cache import UnhashableError
 from skfairsum._core.ragged import Ragged
 from skfairsum._core.runtime import progress
-from skfairsum.encoders._base import SentenceEncoder, fingerprint
+from skfairsum.encoders._base import SentenceEncoder, encode_plain, fingerprint
 from skfairsum.encoders._hub import HubEncoder
 from skfairsum.encoders._onnx import OnnxEncoder
 from skfairsum.encoders._static import StaticEncoder
@@ -85,7 +85,7 @@ def encode(
     with progress("Encoding", len(distinct), "sentences", verbose) as bar:
         for start in range(0, len(distinct), step):
             batch = distinct[start : start + step]
-            vectors = _checked(encoder.encode(batch), len(batch), width)
+            vectors = _checked(encode_plain(encoder, batch), len(batch), width)
             if width is None:
                 width = vectors.shape[1]
                 table = np.empty((len(distinct), width), np.float32)
