@@ -47,17 +47,20 @@ class FairSumTransformer(
 ):
     """Cut each text down to the sentences that explain its decision and say least of its group.
 
-    A sentence CNN learns both the decision and the protected group, and integrated gradients
-    say how much each sentence adds to either. The summaries reduce what a model can learn of
-    the group; they do not anonymise. :func:`skfairsum.evaluation.audit` measures what is left.
+    It learns how much each sentence adds to the decision and to the protected group: from a
+    sentence CNN, from linear probes, or from both, as the rule has it. The summaries reduce what
+    a model can learn of the group; they do not anonymise. :func:`skfairsum.evaluation.audit`
+    measures what is left.
 
     Parameters
     ----------
     alpha : float, default=1.0
-        How hard to cut: 0 keeps everything, and more drops more. Changing it needs no refit.
-    selection : {"paper", "balanced"}, default="paper"
-        The published rule, or our own, which leaves less leakage, cuts the groups alike and
-        resists poisoning.
+        How much the group counts. At 0 the faithful rule gives a plain sample, and the other
+        rules keep everything. Changing it needs no refit.
+    selection : {"paper", "balanced", "faithful"}, default="paper"
+        The rule. ``"faithful"`` keeps a representative sample whose evidence for the group
+        cancels out: choose it where people read the summaries. ``"balanced"`` leaks least: choose
+        it where only a model does. ``"paper"`` is the published rule.
     length : float or int, default=0.5
         For the faithful rule: the share of words to keep (a float), or a number of words (an
         int). The other rules ignore it. Changing it needs no refit.
@@ -100,14 +103,14 @@ class FairSumTransformer(
         The cross-validated AUC of a linear probe for the group on the full training texts.
         ``fit`` warns when it is no better than chance, since cutting then buys nothing.
     n_iter_ : int
-        The number of epochs that were run.
+        The number of epochs that were run; 0 for the faithful rule, which trains no network.
 
     Examples
     --------
     >>> from skfairsum import FairSumTransformer
     >>> from skfairsum.datasets import make_evaluations
     >>> texts, ratings, gender = make_evaluations(300, random_state=0)
-    >>> fairsum = FairSumTransformer(selection="balanced", random_state=0)
+    >>> fairsum = FairSumTransformer(selection="faithful", length=0.5)
     >>> summaries = fairsum.fit_transform(texts, ratings, sensitive_features=gender)
     >>> sum(map(len, summaries)) < sum(map(len, texts))
     True
@@ -343,6 +346,7 @@ class FairSumTransformer(
         decisions, groups = decisions.take(rows), groups.take(rows)
         decisions.check_varied()
         targets.check_several_groups(groups)
+        targets.check_distinct_roles(decisions, groups)
         targets.warn_of_small_groups(groups)
 
         training = Training(
@@ -372,8 +376,7 @@ class FairSumTransformer(
     def _check_selection(self) -> None:
         validation.check_real("alpha", self.alpha)
         validation.check_choice("selection", self.selection, list(RULES))
-        if RULES[self.selection].takes_length:
-            validation.check_length(self.length)
+        self._length()
         validation.check_integer("min_sentences", self.min_sentences, 0)
         validation.check_choice("attribution", self.attribution, ("logit", "probability"))
         validation.check_integer("n_steps", self.n_steps, 1)
@@ -426,9 +429,12 @@ class FairSumTransformer(
     def _n_dimensions(self) -> int | None:
         return self._rule.n_dimensions or super()._n_dimensions()
 
+    def _length(self) -> float | int:
+        return validation.check_length(self.length) if RULES[self.selection].takes_length else 1.0
+
     def _request(self) -> Request:
         alpha, n_steps = float(self.alpha), int(self.n_steps)
-        return Request(alpha, self.length, self.network_, self.attribution, n_steps)
+        return Request(alpha, self._length(), self.network_, self.attribution, n_steps)
 
     def _cut(self, corpus: Corpus) -> Cut:
         rule, request = self._chosen_rule(), self._request()

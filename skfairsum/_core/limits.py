@@ -3,6 +3,7 @@
 MAX_TEXT_LENGTH = 2_000_000  # characters
 MAX_SENTENCES = 50_000  # in one text
 MAX_LABELS = 200  # classes of the decision, or groups
+MAX_LABEL_LENGTH = 300  # characters
 MAX_ROW_BYTES = 10_000_000  # of a table's row or line, and so of a cell
 MAX_COLUMNS = 20_000
 MAX_NESTING = 100  # levels of JSON or XML

@@ -16,6 +16,11 @@ class Ragged:
 
     counts: np.ndarray
 
+    @classmethod
+    def starting_at(cls, is_first: np.ndarray) -> Ragged:
+        """Runs of items, each from a marked one up to the next."""
+        return cls(np.diff(np.flatnonzero(is_first), append=len(is_first)))
+
     def __len__(self) -> int:
         return len(self.counts)
 
@@ -41,6 +46,11 @@ class Ragged:
 
     def mean(self, values: np.ndarray) -> np.ndarray:
         return (self.sum(values).T / np.maximum(self.counts, 1)).T
+
+    def running_total(self, counts: np.ndarray) -> np.ndarray:
+        """Within each text. Whole numbers only, or the texts before would change the rounding."""
+        totals = np.concatenate([[0], np.cumsum(counts)])
+        return totals[1:] - totals[self.offsets[self.owner]]
 
     def softmax(self, values: np.ndarray) -> np.ndarray:
         powers = np.exp(values.astype(float) - self.max(values)[self.owner])

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from skfairsum._core.limits import MAX_LABEL_LENGTH, MAX_LABELS
 from skfairsum._core.validation import (
     as_list,
     as_objects,
@@ -92,16 +93,37 @@ def check_subjects(groups: Any, n_rows: int) -> np.ndarray | None:
     return None if groups is None else Labels.of(check_column(groups, "groups", n_rows)).codes
 
 
+def check_labels(values: np.ndarray, name: str) -> None:
+    """Refuse ids and free text as classes or groups: a saved model would hold them all."""
+    labels = pd.unique(values)
+    longest = max((len(label) for label in labels if isinstance(label, str)), default=0)
+    if len(labels) > min(max(len(values) / 2, 2), MAX_LABELS):
+        found = f"{len(labels):,} different values in {len(values):,} rows"
+        limit = f"{MAX_LABELS}, and one for every two rows"
+    elif longest > MAX_LABEL_LENGTH:
+        found, limit = f"a value of {longest:,} characters", f"{MAX_LABEL_LENGTH}"
+    else:
+        return
+    raise ValueError(
+        f"{name} has {found}; the limit is {limit}. It must hold categories, not ids or free "
+        "text: choose another column, or bin a number such as age."
+    )
+
+
 def check_several_groups(groups: Labels) -> None:
     if len(groups.names) < 2:
         raise ValueError(
             f"sensitive_features has only one group ({listing(groups.names)}). "
             "At least two groups are needed: pass texts about each."
         )
-    if len(groups.names) > max(len(groups.codes) / 2, 2):
+    check_labels(groups.values, "sensitive_features")
+
+
+def check_distinct_roles(decisions: Decisions, groups: Labels) -> None:
+    if np.array_equal(decisions.values.astype(str), groups.values.astype(str)):
         raise ValueError(
-            f"sensitive_features has {len(groups.names)} groups for {len(groups.codes)} texts. "
-            "It must hold categories: bin a number such as age, and do not pass ids."
+            "y and sensitive_features hold the same values, so whatever explains the decision "
+            "reveals the group. Pass the decisions as y, and the groups as sensitive_features."
         )
 
 
@@ -144,6 +166,8 @@ class Decisions:
                 f"y has only one {'value' if self.are_ratings else 'class'} ({listing(distinct)}). "
                 "At least two different decisions are needed: pass texts with each."
             )
+        if not self.are_ratings:
+            check_labels(self.values, "y")
 
 
 def check_decisions(y: Any, n_rows: int, task: str = "auto") -> Decisions:
@@ -184,6 +208,11 @@ class Target:
     values: np.ndarray
     n_outputs: int
     weights: np.ndarray
+
+    def take(self, rows: np.ndarray) -> Target:
+        """These rows, with the classes numbered as they now first appear."""
+        values = self.values[rows] if self.n_outputs == 1 else pd.factorize(self.values[rows])[0]
+        return Target(values, self.n_outputs, self.weights[rows])
 
 
 def learning_targets(

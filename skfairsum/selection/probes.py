@@ -21,6 +21,7 @@ from skfairsum.selection.features import Features
 
 GROUP_PENALTY = 1.0
 DECISION_PENALTY = 0.7
+GIVEAWAY = 0.07  # of the group's variance, from one sentence in a text of average length
 _VECTOR_WEIGHT = 0.25  # beside the phrases' TF-IDF, which has unit length
 _MIN_SENTENCES = 5  # rarer phrases are noise, and would point to single texts
 _MAX_PHRASES = 200_000
@@ -102,16 +103,20 @@ class Design:
         offset = -np.einsum("d,dc->c", self._mean_vector, for_vectors)
         return np.vstack([for_phrases, for_vectors, offset])
 
-    def summaries(self, keep: np.ndarray) -> tuple[Any, np.ndarray]:
+    def summaries(
+        self, keep: np.ndarray, emphasis: np.ndarray | None = None
+    ) -> tuple[Any, np.ndarray]:
         """The features of each text's summary: its phrases, and its centred vectors."""
         vectors, layout = self.features.vectors, self.features.layout.filter(keep)
-        shares = (1 / np.sqrt(layout.counts[layout.owner])).astype(np.float32)
+        weights = np.ones(len(layout.owner)) if emphasis is None else emphasis[keep]
+        exact = weights / np.sqrt(layout.sum(np.square(weights)))[layout.owner]
+        shares = exact.astype(np.float32)
 
         def gather(columns: np.ndarray, width: int) -> Any:
             return sparse.csr_array((shares, columns, layout.offsets), shape=(len(layout), width))
 
         summed = gather(vectors.rows[keep], len(vectors.table)) @ vectors.table
-        summed -= np.sqrt(layout.counts, dtype=np.float32)[:, None] * self._mean_vector
+        summed -= layout.sum(exact).astype(np.float32)[:, None] * self._mean_vector
         return gather(np.flatnonzero(keep), len(keep)) @ self.tfidf, summed * self._vector_scale
 
     @cached_property

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from skfairsum.selection.balanced import BalancedRule
+from skfairsum.selection.faithful import FaithfulRule
 from skfairsum.selection.paper import PaperRule
 from skfairsum.selection.rule import Rule
 
 RULES: dict[str, type[Rule]] = {
     "paper": PaperRule,
     "balanced": BalancedRule,
+    "faithful": FaithfulRule,
 }
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -25,6 +26,21 @@ class GroupSignal:
         return self.deviations > _STANDARD_DEVIATIONS
 
 
+def fold_weights(
+    phrases: Any, vectors: np.ndarray, group: Target
+) -> list[tuple[np.ndarray, np.ndarray]]:
+    """Each fold's held-out texts, and the weights of a probe for the group on the others."""
+    codes = group.values
+    fold = np.empty(len(codes), int)
+    fold[np.argsort(codes, kind="stable")] = np.arange(len(codes)) % _FOLDS
+    members = np.eye(group.n_outputs)[codes]
+    members /= members.std(axis=0)
+    return [
+        (held, ridge(phrases[~held], vectors[~held], members[~held], GROUP_PENALTY))
+        for held in (fold == number for number in range(_FOLDS))
+    ]
+
+
 @dataclass(frozen=True, eq=False)
 class FoldProbes:
     """Cross-validated probes for the group: each fold's held-out texts, and its evidence."""
@@ -36,16 +52,10 @@ class FoldProbes:
 
     @classmethod
     def fit(cls, design: Design, group: Target) -> FoldProbes:
-        layout, codes = design.features.layout, group.values
-        words, vectors = design.summaries(np.ones(len(layout.owner), bool))
-        fold = np.empty(len(codes), int)
-        fold[np.argsort(codes, kind="stable")] = np.arange(len(codes)) % _FOLDS
-        members = np.eye(group.n_outputs)[codes]
-        members /= members.std(axis=0)
-        held_out = [fold == number for number in range(_FOLDS)]
-        probes = (ridge(words[~h], vectors[~h], members[~h], GROUP_PENALTY) for h in held_out)
-        evidence = [design.evidence(design.for_sentences(probe)) for probe in probes]
-        return cls(layout, codes, held_out, evidence)
+        layout = design.features.layout
+        folds = fold_weights(*design.summaries(np.ones(len(layout.owner), bool)), group)
+        evidence = [design.evidence(design.for_sentences(weights)) for _, weights in folds]
+        return cls(layout, group.values, [held for held, _ in folds], evidence)
 
     def signal(self, cut: float = np.inf) -> GroupSignal:
         """What the probes find without the sentences whose evidence passes `cut`.

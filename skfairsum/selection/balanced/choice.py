@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from skfairsum._core.ragged import Ragged
-from skfairsum.selection.balanced.search import Search, sections
+from skfairsum.selection.balanced.search import Search
 from skfairsum.selection.balanced.settings import FORMAT_1, Settings
 from skfairsum.selection.fates import Fates, Reason
 from skfairsum.selection.features import Features
@@ -74,7 +74,7 @@ class Chooser:
         self, evidence: Evidence, free: np.ndarray, score: np.ndarray, alpha: float, balance: bool
     ) -> Search:
         settings = self.settings
-        layout = sections(evidence.layout.filter(free), settings.section)
+        layout = Ragged.starting_at(evidence.layout.filter(free).position % settings.section == 0)
         group = np.hstack(list(evidence.group[free].swapaxes(0, 1)))
         pull = np.sqrt(settings.balance_weight * self.firmness * alpha)
         # These fade with alpha, so that a small alpha cuts little.

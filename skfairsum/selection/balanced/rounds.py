@@ -11,6 +11,7 @@ from skfairsum.selection.balanced.choice import Chooser, Evidence
 from skfairsum.selection.balanced.settings import Settings
 from skfairsum.selection.probes import (
     DECISION_PENALTY,
+    GIVEAWAY,
     GROUP_PENALTY,
     Design,
     capped,
@@ -22,7 +23,6 @@ from skfairsum.selection.training import Training
 
 # Group evidence is measured in its root mean square over the training sentences.
 _FIRM_CUT, _GENTLE_CUT = 0.45, 1.5
-_GIVEAWAY = 0.07  # of the group's variance, from one sentence in a text of average length
 _CAP_KEEPS = 0.87  # of the decision probe's R^2
 _CAP_SPARES = 0.9  # of the sentences
 _TINY = 1e-6
@@ -36,7 +36,7 @@ def fit_chooser(training: Training, attributions: np.ndarray, settings: Settings
     probe, found = _group_probe(design, groups, np.ones(len(attributions), bool))
     telling = sizes(found)
     spread = max(float(np.sqrt(np.square(telling).mean())), _TINY)
-    giveaway = float(np.sqrt(_GIVEAWAY * layout.counts.mean()))
+    giveaway = float(np.sqrt(GIVEAWAY * layout.counts.mean()))
     # Where only a few plain markers leak, the other sentences need not pay for them.
     rest = training.fold_probes.signal(_GENTLE_CUT)
     firmness = float(np.interp(rest.deviations, [1, 3], [0.1, 1]))

@@ -19,12 +19,6 @@ from skfairsum._core.ragged import Ragged
 from skfairsum.selection.balanced.settings import Settings
 
 
-def sections(layout: Ragged, size: int) -> Ragged:
-    """Each text in runs of at most `size` sentences. None is empty."""
-    starts = np.flatnonzero(layout.position % size == 0)
-    return Ragged(np.diff(np.append(starts, layout.offsets[-1])))
-
-
 @dataclass(frozen=True, eq=False)
 class Search:
     """All evidence is already weighted, and has a row for each sentence."""

@@ -1,0 +1,72 @@
+"""The faithful rule. docs/method.md gives the reasons for each step."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import ClassVar, Self
+
+from skfairsum.selection.corpus import Corpus
+from skfairsum.selection.faithful.choice import Choice
+from skfairsum.selection.faithful.fitted import Probes
+from skfairsum.selection.faithful.rounds import fit_probes
+from skfairsum.selection.faithful.settings import FOR_NEW_FITS, Settings
+from skfairsum.selection.faithful.units import Outline
+from skfairsum.selection.fates import Fates
+from skfairsum.selection.probes import Design, tones
+from skfairsum.selection.rule import Request, Rule
+from skfairsum.selection.training import Training
+
+
+@dataclass(frozen=True, eq=False)
+class FaithfulRule(Probes, Rule):
+    needs_network = False
+    takes_length = True
+    SETTINGS_CLASS = Settings
+    SETTINGS: ClassVar[Mapping[str, type]] = {
+        "emphasis": float,
+        "telling_weight": float,
+        "cancel_weight": float,
+        "utility_weight": float,
+        "tone_weight": float,
+        "share_weight": float,
+        "quote_weight": float,
+        "length_weight": float,
+        "slack": float,
+        "quote_words": int,
+        "reach": int,
+        "sweeps": int,
+    }
+    ARRAYS: ClassVar[Mapping[str, tuple[str, ...]]] = {
+        "phrases": ("phrases",),
+        "idf": ("phrases",),
+        "giveaway_probe": ("features", "group columns"),
+        "group_probes": ("features", "columns of all rounds"),
+        "decision_probe": ("features", "decision columns"),
+        "usual_words": (),
+        "most_utility": (),
+    }
+
+    @classmethod
+    def fit(cls, training: Training, request: Request) -> Self:
+        return training.remembered(
+            "faithful rule", FOR_NEW_FITS, lambda: cls(**vars(fit_probes(training, FOR_NEW_FITS)))
+        )
+
+    def select(self, corpus: Corpus, request: Request) -> Fates:
+        outline = Outline.of(corpus)
+        evidence = self.evidence(Design(corpus.features, self.phrases, self.idf), outline.words)
+        choice = Choice(outline, evidence, self.settings, request.alpha, request.length)
+        return Fates(
+            choice.utility,
+            choice.discrimination,
+            choice.utility - request.alpha * choice.discrimination,
+            choice.kept,
+            choice.reason,
+            choice.giveaway | (evidence.giving_away > 1),
+            tones(outline.layout, evidence.decision, outline.words),
+        )
+
+    @property
+    def n_dimensions(self) -> int:
+        return len(self.decision_probe) - len(self.phrases) - 1

@@ -1,0 +1,39 @@
+"""The faithful rule's fitted probes, and what they say of sentences."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from skfairsum.selection.faithful.choice import Evidence
+from skfairsum.selection.faithful.settings import Settings
+from skfairsum.selection.probes import Design, sizes
+
+
+@dataclass(frozen=True, eq=False)
+class Probes:
+    """None depends on alpha or length, so changing those needs no refit."""
+
+    phrases: np.ndarray
+    idf: np.ndarray
+    giveaway_probe: np.ndarray  # scaled so that a giveaway's evidence passes 1
+    group_probes: np.ndarray  # the columns of all rounds
+    decision_probe: np.ndarray
+    usual_words: float  # in a training sentence
+    most_utility: float  # that one sentence can have
+    settings: Settings
+
+    def evidence(self, design: Design, words: np.ndarray) -> Evidence:
+        probes = (self.giveaway_probe, self.group_probes, self.decision_probe)
+        ends = np.cumsum([probe.shape[1] for probe in probes])
+        giving_away, *found = np.hsplit(design.evidence(np.hstack(probes)).astype(float), ends[:-1])
+        weight = emphasis(words, self.usual_words, self.settings)[:, None]
+        group, decision = (weight * evidence for evidence in found)
+        utility = np.minimum(sizes(decision), self.most_utility)
+        return Evidence(np.square(sizes(giving_away)), group, decision, utility)
+
+
+def emphasis(words: np.ndarray, usual_words: float, settings: Settings) -> np.ndarray:
+    """A long sentence counts for more, as it does for a model that reads the whole text."""
+    return (words / usual_words) ** settings.emphasis

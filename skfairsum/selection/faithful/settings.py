@@ -1,0 +1,38 @@
+"""The faithful rule's constants. A fitted rule keeps its own, so these may change."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Settings:
+    emphasis: float  # the power of its length by which a sentence's evidence is weighted
+    # The weights of the cost's terms, in the order of docs/method.md.
+    telling_weight: float
+    cancel_weight: float
+    utility_weight: float
+    tone_weight: float
+    share_weight: float
+    quote_weight: float
+    length_weight: float
+    slack: float  # the share of a text's words by which a summary may miss its budget
+    quote_words: int  # fewer do not quote a part
+    reach: int  # how far ahead the search looks for a swap
+    sweeps: int
+
+
+FOR_NEW_FITS = Settings(
+    emphasis=0.4,
+    telling_weight=4.0,
+    cancel_weight=8.0,
+    utility_weight=10.0,
+    tone_weight=8.0,
+    share_weight=0.2,
+    quote_weight=10.0,
+    length_weight=3.0,
+    slack=0.08,
+    quote_words=3,
+    reach=64,
+    sweeps=10,
+)
