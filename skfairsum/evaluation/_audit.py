@@ -1,36 +1,34 @@
-"""Audit summarizers against full text, no text and random deletion."""
+"""Audit summarizers against full text, no text, scrubbing alone and random deletion."""
 
 from __future__ import annotations
 
-import platform
-from collections.abc import Mapping, Sequence
-from importlib.metadata import version
+import os
+from collections.abc import Mapping
+from datetime import date
 from typing import Any
 
 import numpy as np
+from sklearn.base import is_classifier, is_regressor
 
-from skfairsum import __version__
-from skfairsum._core.cache import digest
+from skfairsum._core.auc import chance_spread
 from skfairsum._core.ragged import Ragged
 from skfairsum._core.runtime import progress
-from skfairsum._core.validation import check_texts, listing
-from skfairsum.evaluation._data import Dataset, check_dataset
+from skfairsum._core.validation import listing
+from skfairsum._core.versions import versions
+from skfairsum.evaluation._anatomy import Predictor, dissect
+from skfairsum.evaluation._data import Dataset, check_dataset, setting
+from skfairsum.evaluation._figures import Yardstick
 from skfairsum.evaluation._phrases import dropped_phrases, revealing_phrases
-from skfairsum.evaluation._report import AuditReport, Finding
-from skfairsum.evaluation._trial import Trial, count_words
-from skfairsum.evaluation._verdict import judge
-from skfairsum.metrics._bags import Bags
-from skfairsum.metrics._composite import steps_of, transform_steps
+from skfairsum.evaluation._provenance import attribute_name, describe, describe_data
+from skfairsum.evaluation._result import AuditReport, Finding
+from skfairsum.evaluation._study import Study, scrubbed_settings
+from skfairsum.evaluation._verdict import TOO_WIDE_SPREAD, Comparison, judge
+from skfairsum.evaluation._versions import Version
+from skfairsum.metrics._composite import transform_steps, working_steps
 from skfairsum.metrics._splits import fixed_seed
 from skfairsum.review.explanation import Explanation
-from skfairsum.text.sentences import Sentences
-from skfairsum.text.splitting import Splitter
 
 _SAMPLES = 6
-_PACKAGES = (
-    *("scikit-learn", "numpy", "scipy", "pandas", "keras", "tensorflow"),
-    *("sentencex", "tokenizers", "wordllama"),
-)
 
 
 def audit(
@@ -44,21 +42,25 @@ def audit(
     estimator: Any = None,
     pos_label: Any = None,
     neg_label: Any = None,
+    attacker_encoder: Any = None,
+    source: str | os.PathLike[str] | None = None,
     random_state: Any = None,
     verbose: bool = True,
 ) -> AuditReport:
-    """Measure what a summarizer does to leakage, utility and fairness on your data.
+    """Measure what a summarizer does to leakage, utility, fairness and fidelity on your data.
 
     A clone of the summarizer is fitted on the training rows. Fresh models are then trained and
-    tested on Empty text (a constant guess), Full text, the summaries, and Random sentences of
-    the same length. Attackers learn the group both from the training summaries and, by
-    cross-validation, from the unseen ones; the strongest counts.
+    tested on Empty text (a constant guess), Full text, Scrubbed text where the summarizer scrubs,
+    the summaries, and Random sentences of the same length. Attackers learn the group both from
+    the training summaries and, by cross-validation, from the unseen ones; the strongest counts.
 
     Parameters
     ----------
-    summarizer : transformer, or dict of them
+    summarizer : transformer, Pipeline or FrozenEstimator, or dict of them
         A :class:`~skfairsum.FairSumTransformer`, or any transformer or Pipeline from texts to
-        texts. A dict puts several side by side, under its keys.
+        texts. If a Pipeline goes on to predict, its later steps are the model of the decision.
+        What is in a ``FrozenEstimator`` is not fitted again. A dict puts several side by side,
+        under its keys.
     X : list, array, Series or DataFrame of str
         The texts.
     y : array-like of shape (n_texts,)
@@ -69,7 +71,8 @@ def audit(
         Whom each text is about. A subject's texts stay together in the default split, in the
         attackers' folds and in the bootstrap.
     split : (train_rows, test_rows), default=None
-        Positions or boolean masks. By default, random halves with the groups in like shares.
+        Positions or boolean masks. By default, random halves with the groups in like shares,
+        drawn up to ten times on a small corpus.
     estimator : estimator, default=None
         The fresh model of the decision, which must take text. By default, a linear model on
         TF-IDF. A ``SentenceCNNClassifier`` or ``SentenceCNNRegressor`` also joins the
@@ -78,6 +81,11 @@ def audit(
         The passing outcome. Gaps between classes need it, unless the labels are 0 and 1.
     neg_label : label, default=None
         The failing outcome. By default every other class fails.
+    attacker_encoder : str, path or SentenceEncoder, default=None
+        Adds an attacker on this encoder's sentence vectors, such as ``"minilm"``, which needs
+        the ``onnx`` extra.
+    source : str or path, default=None
+        What the report calls the data, such as its file's name.
     random_state : int or RandomState, default=None
         Seeds the split, the attackers and the bootstrap. None means 0. The summarizer keeps
         its own ``random_state``.
@@ -89,43 +97,62 @@ def audit(
     AuditReport
         The verdict, the tables, and the page to hand on.
     """
-    summarizers = _named(summarizer)
+    parted = {name: dissect(one) for name, one in _named(summarizer).items()}
+    heads = [head for head, _ in parted.values()]
+    predictor = _shared_predictor([tail for _, tail in parted.values() if tail], estimator)
     seed = fixed_seed(random_state)
-    data = check_dataset(list(summarizers.values()), X, y, sensitive_features, groups, split, seed)
-    trial = Trial(data, estimator, pos_label, neg_label, seed)
-    with progress("Auditing", 1 + 3 * len(summarizers), "steps", verbose) as bar:
-        full = Bags(data.texts.tolist())
-        measurements = {"Empty": trial.measure_empty(), "Full": trial.measure(full)}
+    task = _task(predictor.estimator) if predictor and estimator is None else None
+    data = check_dataset(heads, X, y, sensitive_features, groups, split, seed, task)
+    splits = _repeated(data, seed) if split is None else [data]
+    study = Study(splits, Yardstick(splits, pos_label, neg_label, seed), attacker_encoder, seed)
+
+    with progress("Auditing", len(parted) * len(splits) + 1, "steps", verbose) as bar:
+        results = {
+            name: study.of_summarizer(head, tail or predictor, bar.update)
+            for name, (head, tail) in parted.items()
+        }
+        scrubbed, added = scrubbed_settings(results, data)
+        whole = {"Full": study.full} | {k: Version.whole(texts) for k, texts in added.items()}
+        measurements = {"Empty": study.of_nothing()}
+        measurements |= {name: study.of_version(one, predictor) for name, one in whole.items()}
         bar.update()
-        sentences = Sentences.split(full.texts, Splitter())
-        findings = {}
-        for name, unfitted in summarizers.items():
-            fitted, summaries = _summarize(unfitted, data)
-            bar.update()
-            control = "Random" if len(summarizers) == 1 else f"Random ({name})"
-            measurements[name] = trial.measure(summaries)
-            bar.update()
-            measurements[control] = trial.measure(
-                Bags(_random_like(sentences, summaries.texts, seed))
-            )
-            bar.update()
-            empty, whole, cut, random = (measurements[s] for s in ("Empty", "Full", name, control))
-            findings[name] = Finding(
-                fitted,
-                judge(empty, whole, cut, random, trial.chance_limit),
-                dropped_phrases(full, summaries, data.test),
-                revealing_phrases(summaries, data.protected, data.test),
-                _samples(fitted, data, seed),
-            )
+    randoms = {name: "Random" if len(results) == 1 else f"Random ({name})" for name in results}
+    for name, result in results.items():
+        measurements |= {name: result.cut, randoms[name]: result.random}
+
+    findings = {}
+    for name, result in results.items():
+        alone = measurements[scrubbed[name]] if name in scrubbed else None
+        comparison = Comparison(
+            measurements["Empty"], measurements["Full"], alone, result.cut, result.random
+        )
+        findings[name] = Finding(
+            judge(comparison, data, study.yardstick.tested, result.is_frozen),
+            {"random": randoms[name], "scrubbed": scrubbed.get(name)},
+            dropped_phrases(study.full.bags, result.first.version.bags, data.test),
+            revealing_phrases(result.first.version.bags, data.protected, data.test),
+            _samples(result.first.steps, data, seed),
+        )
     settings = {
-        "summarizers": {name: _describe(one) for name, one in summarizers.items()},
-        "estimator": "a linear model on TF-IDF" if estimator is None else _describe(estimator),
+        "summarizers": {name: describe(head) for name, (head, _) in parted.items()},
+        "estimator": describe(predictor.estimator) if predictor else "a linear model on TF-IDF",
         "split": "random halves" if split is None else "given",
         "pos_label": pos_label,
         "neg_label": neg_label,
+        "attacker_encoder": attacker_encoder,
         "random_state": random_state,
     }
-    return AuditReport(measurements, findings, _provenance(data, settings))
+    about = {
+        "source": source and os.fspath(source),
+        "attribute": attribute_name(sensitive_features, setting(heads, "sensitive_column")),
+    }
+    provenance = {
+        "date": date.today().isoformat(),
+        "settings": settings,
+        "data": about | describe_data(splits),
+        "versions": versions(),
+    }
+    return AuditReport(measurements, findings, provenance)
 
 
 def _named(summarizer: Any) -> dict[str, Any]:
@@ -137,46 +164,36 @@ def _named(summarizer: Any) -> dict[str, Any]:
             "Pass at least one summarizer, under names other than the audit's own Empty, Full "
             f"and Random; got {listing(named) or 'none'}."
         )
-    for one in named.values():
-        if not (hasattr(one, "fit_transform") and hasattr(one, "transform")):
-            raise TypeError(
-                f"The summarizer must turn texts into texts, and this {type(one).__name__} has no "
-                'transform. Pass the summarizing step alone, such as pipe["fairsum"].'
-            )
     return named
 
 
-def _summarize(summarizer: Any, data: Dataset) -> tuple[Any, Bags]:
-    """Fit a clone on the training rows, and summarize both sides as a Pipeline would."""
-    fitted, training_summaries = data.fitted_clone(summarizer, "fit_transform")
-    steps = steps_of(fitted)
-    outputs = (training_summaries, transform_steps(steps, data.rows_of_X(data.test)))
-    summaries = np.empty(len(data.texts), object)
-    for rows, output in zip((data.train, data.test), outputs, strict=True):
-        summaries[rows] = check_texts(output, getattr(steps[-1], "text_column", None))
-    return fitted, Bags(summaries.tolist())
+def _shared_predictor(tails: list[Predictor], estimator: Any) -> Predictor | None:
+    """The model of the decision for the full texts, and for summarizers that bring none."""
+    found = tails if estimator is None else [Predictor(estimator), *tails]
+    if len({repr(describe(one.estimator)) for one in found}) > 1:
+        raise ValueError(
+            "One audit has one model of the decision, and got several: from estimator=, or from "
+            "Pipelines that end differently. Leave estimator out, or audit each Pipeline alone."
+        )
+    return found[0] if found else None
 
 
-def _random_like(sentences: Sentences, summaries: Sequence[str], seed: int) -> list[str]:
-    """Random sentences of each text, with as nearly as possible its summary's number of words."""
-    layout = sentences.layout
-    order = np.lexsort((np.random.default_rng(seed).random(len(layout.owner)), layout.owner))
-    words = count_words(sentences.strings)[order]
-    keep = np.empty(len(order), bool)
-    keep[order] = _running_total(layout, words) - words / 2 < count_words(summaries)[layout.owner]
-    kept = sentences.filter(keep)
-    edges = kept.layout.offsets
-    return ["\n".join(kept.strings[edges[i] : edges[i + 1]]) for i in range(len(layout))]
+def _task(model: Any) -> str | None:
+    last = working_steps(model)[-1]
+    if not hasattr(last, "__sklearn_tags__"):
+        return None
+    return "classification" if is_classifier(last) else "regression" if is_regressor(last) else None
 
 
-def _running_total(layout: Ragged, values: np.ndarray) -> np.ndarray:
-    totals = np.concatenate([[0], np.cumsum(values)])
-    return totals[1:] - totals[layout.offsets[layout.owner]]
+def _repeated(data: Dataset, seed: int) -> list[Dataset]:
+    splits = data.repeated(seed)
+    # More splits cannot make up for too few texts.
+    return splits[:2] if chance_spread(data.protected.codes) > TOO_WIDE_SPREAD else splits
 
 
-def _samples(summarizer: Any, data: Dataset, seed: int) -> Explanation | None:
+def _samples(steps: list[Any], data: Dataset, seed: int) -> Explanation | None:
     """Random test texts, the groups in turn, if the summarizer can explain itself."""
-    *before, last = steps_of(summarizer)
+    *before, last = steps
     if not hasattr(last, "explain"):
         return None
     shuffled = np.random.default_rng(seed).permutation(data.test)
@@ -184,34 +201,3 @@ def _samples(summarizer: Any, data: Dataset, seed: int) -> Explanation | None:
     turn = Ragged(np.bincount(data.protected.codes[shuffled])).position
     rows = shuffled[np.argsort(turn, kind="stable")[:_SAMPLES]]
     return last.explain(transform_steps(before, data.rows_of_X(rows)))
-
-
-def _describe(estimator: Any) -> list[dict[str, Any]]:
-    return [
-        {"class": type(step).__name__}
-        | (step.get_params(deep=False) if hasattr(step, "get_params") else {})
-        for step in steps_of(estimator)
-    ]
-
-
-def _provenance(data: Dataset, settings: dict[str, Any]) -> dict[str, Any]:
-    labels = (data.decisions.values.tolist(), data.protected.values.tolist())
-    return {
-        "settings": settings,
-        "data": {
-            "training_texts": len(data.train),
-            "test_texts": len(data.test),
-            "task": data.decisions.task,
-            "sha256": digest((data.texts, *labels, data.subjects)),
-            "split_sha256": digest((data.train, data.test)),
-        },
-        "versions": {"skfairsum": __version__, "python": platform.python_version()}
-        | {package: _version(package) for package in _PACKAGES},
-    }
-
-
-def _version(package: str) -> str:
-    try:
-        return version(package)
-    except ImportError:  # such as TensorFlow installed as tensorflow-cpu
-        return "unknown"

@@ -1,4 +1,4 @@
-"""Figures with bootstrap intervals. A resample is a row of weights over the test texts."""
+"""Figures with bootstrap intervals. A resample is a row of weights over the texts."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from skfairsum.metrics._rates import Rate
+from skfairsum.metrics._rates import ratio
 
 _MOST_RESAMPLES, _FEWEST_RESAMPLES = 400, 100
 _MOST_WEIGHTS = 10_000_000
@@ -37,20 +37,18 @@ class Estimate:
         return float("nan") if np.isnan(self.value) else float(np.nanpercentile(self.values, q))
 
 
-def resample(subjects: np.ndarray, seed: int) -> np.ndarray:
-    """Weights of 1, then of resamples of whole subjects. All settings share them, so that
-    differences between settings are paired."""
-    distinct, owner = np.unique(subjects, return_inverse=True)
+def resample(subjects: np.ndarray, is_tested: np.ndarray, seed: int) -> np.ndarray:
+    """Weights of 1, then of resamples of whole subjects, the tested ones among themselves.
+
+    All settings and splits share them, so that differences between settings are paired.
+    """
     n_resamples = np.clip(_MOST_WEIGHTS // len(subjects), _FEWEST_RESAMPLES, _MOST_RESAMPLES)
-    chances = np.full(len(distinct), 1 / len(distinct))
-    draws = np.random.default_rng(seed).multinomial(len(distinct), chances, n_resamples)
-    return np.vstack([np.ones(len(subjects)), draws[:, owner]])
-
-
-def ratio(weights: np.ndarray, numerators: np.ndarray, denominators: np.ndarray) -> np.ndarray:
-    """The ratio of weighted sums; NaN where there is nothing to count."""
-    totals = weights @ denominators
-    return weights @ numerators / np.where(totals > 0, totals, np.nan)
+    rng, weights = np.random.default_rng(seed), np.ones((1 + n_resamples, len(subjects)))
+    for side in filter(np.any, (is_tested, ~is_tested)):
+        distinct, owner = np.unique(subjects[side], return_inverse=True)
+        chances = np.full(len(distinct), 1 / len(distinct))
+        weights[1:, side] = rng.multinomial(len(distinct), chances, n_resamples)[:, owner]
+    return weights
 
 
 def f1_scores(
@@ -66,12 +64,9 @@ def f1_scores(
     return Estimate(micro), Estimate(np.nanmean(by_label, axis=1))
 
 
-def gap(weights: np.ndarray, rates: list[Rate], members: np.ndarray) -> Estimate:
-    """The gap that skfairsum.metrics computes, for all resamples at once."""
-    gaps = []
-    for rate in rates:
-        counted = members * rate.among[:, None].astype(float)
-        by_group = ratio(weights, counted * rate.values[:, None], counted)
-        spread = np.fmax.reduce(by_group, axis=1) - np.fmin.reduce(by_group, axis=1)
-        gaps.append(np.where(np.isfinite(by_group).sum(axis=1) >= 2, spread, np.nan))
-    return Estimate(np.max(gaps, axis=0))
+def quantile(weights: np.ndarray, values: np.ndarray, share: float) -> np.ndarray:
+    """Under each row of `weights`, the value that `share` of the weight does not exceed."""
+    order = np.argsort(values)
+    running = weights[:, order].cumsum(axis=1)
+    found = values[order][(running >= share * running[:, -1:]).argmax(axis=1)]
+    return np.where(running[:, -1] > 0, found, np.nan)

@@ -1,4 +1,4 @@
-"""Utility, leakage, gaps and length over alpha, from one trained network."""
+"""Utility, leakage, gaps and length over alpha, from one fit."""
 
 from __future__ import annotations
 
@@ -12,14 +12,17 @@ import pandas as pd
 from skfairsum._core.runtime import progress
 from skfairsum._core.validation import check_real
 from skfairsum._transformer import FairSumTransformer, cuts_of
+from skfairsum.evaluation._anatomy import Predictor
 from skfairsum.evaluation._data import check_dataset
-from skfairsum.evaluation._trial import Trial, tabulate
+from skfairsum.evaluation._figures import Yardstick, frame_of
+from skfairsum.evaluation._trial import Trial
+from skfairsum.evaluation._versions import Version
 from skfairsum.metrics._bags import Bags
-from skfairsum.metrics._composite import steps_of, transform_steps
+from skfairsum.metrics._composite import transform_steps, working_steps
 from skfairsum.metrics._splits import fixed_seed
 
 if TYPE_CHECKING:
-    from skfairsum.evaluation._plots import AlphaPathDisplay
+    from skfairsum.evaluation.report.plots import AlphaPathDisplay
 
 _ALPHAS = (0, 0.25, 0.5, 0.75, 1, 1.25, 1.5, 2)
 
@@ -56,7 +59,7 @@ def alpha_path(
     groups : array-like of shape (n_texts,), default=None
         As for :func:`audit`.
     split : (train_rows, test_rows), default=None
-        As for :func:`audit`.
+        As for :func:`audit`, but random halves are drawn only once.
     estimator : estimator, default=None
         As for :func:`audit`.
     pos_label : label, default=None
@@ -73,24 +76,27 @@ def alpha_path(
     AlphaPath
         The figures, their plot, and the smallest alpha that meets a target.
     """
-    if not isinstance(steps_of(summarizer)[-1], FairSumTransformer):
+    if not isinstance(working_steps(summarizer)[-1], FairSumTransformer):
         raise TypeError("alpha_path needs a FairSumTransformer, or a Pipeline that ends in one.")
     grid = sorted({check_real("alpha", alpha) for alpha in (_ALPHAS if alphas is None else alphas)})
     if not grid:
         raise ValueError("alphas is empty. Pass some values, such as [0, 0.5, 1].")
     seed = fixed_seed(random_state)
     data = check_dataset([summarizer], X, y, sensitive_features, groups, split, seed)
-    trial = Trial(data, estimator, pos_label, neg_label, seed)
+    yardstick = Yardstick([data], pos_label, neg_label, seed)
+    trial = Trial(data, Bags(data.texts.tolist()), seed)
+    predictor = None if estimator is None else Predictor(estimator)
     with progress("Alpha path", 1 + len(grid), "steps", verbose) as bar:
-        fitted, _ = data.fitted_clone(summarizer)
-        *before, fairsum = steps_of(fitted)
+        *before, fairsum = working_steps(data.fitted_clone(summarizer)[0])
         cuts = cuts_of(fairsum, transform_steps(before, data.X), [{"alpha": a} for a in grid])
         bar.update()
         measurements = {}
-        for alpha, cut in zip(grid, cuts, strict=True):
-            measurements[alpha] = trial.measure(Bags(cut.summaries()))
-            bar.update()
-    return AlphaPath(tabulate(measurements, "alpha"))
+        with data.working_on():
+            for alpha, cut in zip(grid, cuts, strict=True):
+                observation = trial.observe(Version.of_cut(cut, fairsum), predictor)
+                measurements[alpha] = yardstick.measure([observation])
+                bar.update()
+    return AlphaPath(frame_of(measurements, "alpha"))
 
 
 class AlphaPath:
@@ -147,7 +153,7 @@ class AlphaPath:
         Display
             With ``figure_`` and ``ax_``.
         """
-        from skfairsum.evaluation._plots import AlphaPathDisplay
+        from skfairsum.evaluation.report.plots import AlphaPathDisplay
 
         return AlphaPathDisplay(self.to_frame()).plot(ax)
 

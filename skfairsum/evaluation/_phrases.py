@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 import pandas as pd
+from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
 from skfairsum._core.targets import Labels
 from skfairsum.metrics._bags import Bags, text_frequency
@@ -11,6 +12,10 @@ from skfairsum.metrics._bags import Bags, text_frequency
 _MIN_TEXTS = 5  # a rarer phrase could point to one person
 _MOST_DROPPED, _MOST_REVEALING = 15, 8
 _MIN_Z = 4.0  # thousands of phrases are tested, so a lower bar would list luck
+# scikit-learn's list has words that do say something here, and lacks the pieces of contractions.
+_TELLING = "he she him his her hers himself herself cry sincere serious thick thin fire interest"
+_PIECES = "s t d m ll ve don doesn didn isn wasn won does did doing having just"
+_FILLERS = ENGLISH_STOP_WORDS.union(_PIECES.split()).difference(_TELLING.split())
 
 
 def dropped_phrases(full: Bags, summaries: Bags, rows: np.ndarray) -> pd.DataFrame:
@@ -52,9 +57,9 @@ def _text_counts(bags: Bags, rows: np.ndarray) -> pd.Series:
 
 
 def _without_overlaps(ranked: pd.Series, most: int) -> list[str]:
-    """The best phrases, less those that repeat a word of a better one."""
+    """The best phrases, less those with a filler or with a word of a better one."""
     chosen: list[str] = []
-    used: set[str] = set()
+    used: set[str] = set(_FILLERS)
     for phrase in ranked.index:
         if len(chosen) == most:
             break

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,152 +11,111 @@ from sklearn.base import clone
 from sklearn.linear_model import LogisticRegression, Ridge
 
 from skfairsum._base import SentenceCNNBase
-from skfairsum._core.auc import chance_spread, weighted_aucs
+from skfairsum._core.lazy import cached_property
 from skfairsum._core.runtime import serial_blas
 from skfairsum._core.targets import Labels
 from skfairsum._predictors import SentenceCNNClassifier
-from skfairsum.evaluation import _bootstrap as bootstrap
-from skfairsum.evaluation._bootstrap import Estimate
+from skfairsum.evaluation._anatomy import Predictor
 from skfairsum.evaluation._data import Dataset
-from skfairsum.metrics._attackers import Attacker, attack, default_attackers, likeliest, strongest
+from skfairsum.evaluation._versions import Version
+from skfairsum.metrics._attackers import (
+    Attacker,
+    Guesses,
+    MeaningAttacker,
+    attack,
+    default_attackers,
+)
 from skfairsum.metrics._bags import Bags, tfidf
-from skfairsum.metrics._rates import CLASS_GAPS, are_zero_or_one, check_outcome_labels, rates
-from skfairsum.metrics._splits import held_out_schemes
-
-_WORD = re.compile(r"\w+")
-# The strongest of several attackers is a little lucky even when there is nothing to find.
-_STANDARD_DEVIATIONS = 2.2
+from skfairsum.metrics._composite import fit_steps, predict_steps, working_steps
+from skfairsum.metrics._fidelity import Quotes, Tone
+from skfairsum.metrics._splits import folds_within, held_out_schemes
 
 
 @dataclass(frozen=True, eq=False)
-class Measurement:
-    figures: dict[str, Estimate]
-    by_group: pd.DataFrame
-    attacker: str
-    undefined: list[str]  # the rates that leave a group out
+class Observation:
+    """What one split shows of one version."""
+
+    table: pd.DataFrame  # indexed by the test rows
+    hits: pd.DataFrame  # likewise, with a column for each criterion
+    unseen: Guesses
+    fitted: Guesses | None
 
 
-def count_words(texts: Sequence[str]) -> np.ndarray:
-    return np.array([len(_WORD.findall(text)) for text in texts], float)
-
-
-def tabulate(measurements: Mapping[Any, Measurement], index_name: str) -> pd.DataFrame:
-    """A row for each measurement: its figures, then the ends of their intervals."""
-    rows = [
-        {name: figure.value for name, figure in m.figures.items()}
-        | {
-            f"{name}_{end}": getattr(figure, end)
-            for name, figure in m.figures.items()
-            for end in ("low", "high")
-        }
-        for m in measurements.values()
-    ]
-    return pd.DataFrame(rows, pd.Index(list(measurements), name=index_name))
-
-
+@dataclass(frozen=True, eq=False)
 class Trial:
-    """Measures any version of a corpus on one split, with one set of resamples."""
+    """Observes any version of a corpus on one split."""
 
-    def __init__(
-        self, data: Dataset, estimator: Any, pos_label: Any, neg_label: Any, seed: int
-    ) -> None:
-        self.data, self.estimator, self.seed = data, estimator, seed
-        self.labels = [] if data.decisions.are_ratings else list(pd.unique(data.decisions.values))
-        self.outcomes = (pos_label, neg_label)
-        self.gaps = self._applicable_gaps()
-        test = data.test
-        self.codes = data.protected.codes[test]
-        subjects = None if data.subjects is None else data.subjects[test]
-        self.weights = bootstrap.resample(test if subjects is None else subjects, seed)
-        split = (data.train, test)
-        self.schemes = held_out_schemes(split, data.protected.codes, data.subjects, seed)
-        self.full_words = count_words(data.texts[test].tolist())
-        self.chance_limit = 0.5 + _STANDARD_DEVIATIONS * chance_spread(self.codes)
+    data: Dataset
+    full: Bags
+    seed: int
+    meaning: MeaningAttacker | None = None
+    attacks_fitted: bool = True
 
-    def _applicable_gaps(self) -> tuple[str, ...]:
-        is_named = any(label is not None for label in self.outcomes)
-        if self.data.decisions.are_ratings:
-            if is_named:
-                raise ValueError("pos_label and neg_label are for classes, and y holds ratings.")
-            return ("mae",)
-        if not is_named and not are_zero_or_one(self.labels):
-            return ()
-        check_outcome_labels(self.labels, *self.outcomes)
-        return CLASS_GAPS
-
-    def measure_empty(self) -> Measurement:
+    def observe_empty(self) -> Observation:
         """No text at all: the best constant guess of the decision and of the group."""
-        data, n_test = self.data, len(self.codes)
+        data, n_texts = self.data, len(self.data.texts)
         known = data.decisions.values[data.train]
         if data.decisions.are_ratings:
-            predicted = np.full(n_test, np.median(known))
+            predicted = np.full(len(data.test), np.median(known))
         else:
             labels = Labels.of(known)
-            predicted = labels.names[np.full(n_test, labels.counts.argmax())]
-        no_clue = np.zeros((n_test, len(data.protected.names)))
-        return self._measurement([""] * n_test, predicted, no_clue, "none")
+            predicted = labels.names[np.full(len(data.test), labels.counts.argmax())]
+        unseen, fitted = (
+            Guesses(rows, {"none": np.zeros((len(rows), len(data.protected.names)))})
+            for rows in (data.test, data.train)
+        )
+        version = Version(Bags([""] * n_texts), Quotes.alike(n_texts, quoted=0))
+        return self._observation(version, predicted, unseen, fitted)
 
-    def measure(self, bags: Bags) -> Measurement:
-        attacker, guesses = self._strongest_attack(bags)
-        test_texts = [bags.texts[row] for row in self.data.test]
-        return self._measurement(test_texts, self._predict(bags), guesses, attacker)
+    def observe(self, version: Version, predictor: Predictor | None) -> Observation:
+        data, codes = self.data, self.data.protected.codes
+        attackers = self._attackers(version.bags, predictor)
+        schemes = held_out_schemes((data.train, data.test), codes, data.subjects, self.seed)
+        fitted = None
+        if self.attacks_fitted:
+            folds = folds_within(data.train, codes, data.subjects, self.seed)
+            fitted = attack(attackers, codes, {"": folds})
+        predicted = self._predict(version.bags, predictor)
+        return self._observation(version, predicted, attack(attackers, codes, schemes), fitted)
 
-    def _predict(self, bags: Bags) -> np.ndarray:
-        data = self.data
-        if self.estimator is not None:
-            model, features = clone(self.estimator), np.array(bags.texts, object)
-        else:
+    def _attackers(self, bags: Bags, predictor: Predictor | None) -> list[Attacker]:
+        attackers = default_attackers(bags, self.seed)
+        model: Any = predictor and working_steps(predictor.estimator)[0]
+        if isinstance(model, SentenceCNNBase):  # the paper's attacker is its CNN too
+            network = SentenceCNNClassifier(**model.get_params(deep=False))
+            attackers.append(Attacker("sentence CNN", network, np.array(bags.texts, object)))
+        return attackers + ([self.meaning(bags)] if self.meaning else [])
+
+    def _predict(self, bags: Bags, predictor: Predictor | None) -> np.ndarray:
+        data, groups = self.data, self.data.protected.values
+        if predictor is None:
             is_ratings = data.decisions.are_ratings
             model = Ridge(0.5) if is_ratings else LogisticRegression(C=10, max_iter=1000)
             features = tfidf(bags.phrases[0], data.train)
-        with serial_blas:
-            model.fit(features[data.train], data.decisions.values[data.train])
-            return np.asarray(model.predict(features[data.test]))
-
-    def _strongest_attack(self, bags: Bags) -> tuple[str, np.ndarray]:
-        data, attackers = self.data, default_attackers(bags, self.seed)
-        if isinstance(self.estimator, SentenceCNNBase):  # the paper's attacker is its CNN too
-            network = SentenceCNNClassifier(**self.estimator.get_params(deep=False))
-            attackers.append(Attacker("sentence CNN", network, np.array(bags.texts, object)))
-        guesses = attack(attackers, data.protected.codes, self.schemes)
-        name, (scores,) = strongest([guesses], data.protected.codes)
-        return name, scores
-
-    def _measurement(
-        self, texts: list[str], predicted: np.ndarray, guesses: np.ndarray, attacker: str
-    ) -> Measurement:
-        weights, names = self.weights, self.data.protected.names
-        true, ones = self.data.decisions.values[self.data.test], np.ones(len(texts))
-        members = self.codes[:, None] == np.arange(len(names))
-        figures: dict[str, Estimate] = {}
-        if self.data.decisions.are_ratings:
-            errors = np.abs(true - predicted)
-            figures["mae"] = Estimate(bootstrap.ratio(weights, errors, ones))
+            train, test = features[data.train], features[data.test]
         else:
-            errors = (true != predicted).astype(float)
-            figures["micro_f1"], figures["macro_f1"] = bootstrap.f1_scores(weights, true, predicted)
+            model, texts = clone(predictor.estimator), np.array(bags.texts, object)
+            train, test = (predictor.input(data, texts, rows) for rows in (data.train, data.test))
+        with serial_blas:
+            fit_steps(model, train, data.decisions.values[data.train], groups[data.train], "fit")
+            return np.asarray(predict_steps(model, test, groups[data.test], self.seed))
 
-        figures["leakage_auc"] = Estimate(weighted_aucs(self.codes, guesses, weights))
-        figures["leakage_micro_f1"], figures["leakage_macro_f1"] = bootstrap.f1_scores(
-            weights, self.codes, likeliest(guesses, self.codes)
+    def _observation(
+        self, version: Version, predicted: np.ndarray, unseen: Guesses, fitted: Guesses | None
+    ) -> Observation:
+        columns = {
+            "words": version.bags.n_words,
+            "full_words": self.full.n_words,
+            "tone_error": self._tone.errors(self.full, version.bags),
+            **version.quotes._asdict(),
+        }
+        table, hits = pd.DataFrame(columns), pd.DataFrame(version.hits, range(len(self.data.texts)))
+        test = self.data.test
+        return Observation(
+            table.iloc[test].assign(predicted=predicted), hits.iloc[test], unseen, fitted
         )
-        undefined: dict[str, None] = {}
-        for name in self.gaps:
-            found = rates(name, true, predicted, *self.outcomes, self.labels)
-            figures[f"{name}_gap"] = bootstrap.gap(weights, found, members)
-            for rate in found:
-                for group in names[~members[rate.among].any(axis=0)]:
-                    undefined[f"{rate.description} for {group}"] = None
 
-        words = count_words(texts)
-        shares = {
-            "words_kept": (words, self.full_words),
-            "empty_summaries": ((words == 0).astype(float), ones),
-        }
-        figures |= {k: Estimate(bootstrap.ratio(weights, *parts)) for k, parts in shares.items()}
-        by_group = {"size": members.sum(axis=0)} | {
-            name: bootstrap.ratio(members.T, *parts)
-            for name, parts in {"error": (errors, ones), **shares}.items()
-        }
-        table = pd.DataFrame(by_group, pd.Index(names, name="group"))
-        return Measurement(figures, table, attacker, list(undefined))
+    @cached_property
+    def _tone(self) -> Tone:
+        with serial_blas:
+            return Tone.fit(self.full, self.data.decisions, self.data.train)

@@ -8,14 +8,19 @@ from itertools import product
 from typing import Any
 
 import numpy as np
+from scipy.stats import rankdata
 from sklearn.base import clone
-from sklearn.ensemble import ExtraTreesClassifier, RandomForestClassifier
+from sklearn.ensemble import ExtraTreesClassifier
 from sklearn.linear_model import LogisticRegression
+from sklearn.preprocessing import SplineTransformer, StandardScaler
 
 from skfairsum._core.auc import mean_auc
 from skfairsum._core.runtime import thread_map
+from skfairsum.encoders._vectors import encode, resolve_encoder
 from skfairsum.metrics._bags import Bags, tfidf
 from skfairsum.metrics._splits import Fold
+from skfairsum.text.sentences import Sentences
+from skfairsum.text.splitting import Splitter
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,20 +48,50 @@ class Guesses:
     scores: Mapping[str, np.ndarray]
 
 
+# The tight tolerance matters: a solver that stops at its start would report no leakage.
+_LINEAR = LogisticRegression(C=3, class_weight="balanced", tol=1e-5, max_iter=2000)
+
+
 def default_attackers(bags: Bags, seed: int) -> list[Attacker]:
     everything = np.arange(len(bags.texts))  # the texts are no secret; only the groups are
     phrases = bags.phrases[0]
-    # The tight tolerance matters: a solver that stops at its start would report no leakage.
-    linear = LogisticRegression(C=3, class_weight="balanced", tol=1e-5, max_iter=2000)
-    shared = {"class_weight": "balanced", "random_state": seed}
-    trees = ExtraTreesClassifier(60, min_samples_leaf=3, **shared)
-    small_trees = RandomForestClassifier(15, max_leaf_nodes=8, min_samples_leaf=5, **shared)
+    trees = ExtraTreesClassifier(60, min_samples_leaf=3, class_weight="balanced", random_state=seed)
     return [
-        Attacker("words", linear, tfidf(phrases, everything)),
-        Attacker("characters", linear, tfidf(bags.characters, everything)),
+        Attacker("words", _LINEAR, tfidf(phrases, everything)),
+        Attacker("characters", _LINEAR, tfidf(bags.characters, everything)),
         Attacker("trees", trees, tfidf(phrases, everything, most_features=1000)),
-        Attacker("length", small_trees, bags.lengths),
+        Attacker("length", _LINEAR, _length_curves(bags)),
     ]
+
+
+def _length_curves(bags: Bags) -> np.ndarray:
+    """From these a linear model can draw any smooth curve over the texts' lengths."""
+    characters = np.array([len(text) for text in bags.texts])
+    lengths = np.c_[bags.n_words, characters, characters / np.maximum(bags.n_words, 1)]
+    knots = np.linspace([0] * 3, 1, 6)
+    return SplineTransformer(knots=knots).fit_transform(rankdata(lengths, axis=0) / len(lengths))
+
+
+class MeaningAttacker:
+    """Makes an attacker on the mean of each text's sentence vectors.
+
+    Summaries repeat their texts' sentences, so each sentence is encoded only once.
+    """
+
+    def __init__(self, encoder: Any) -> None:
+        self._encoder = resolve_encoder(encoder)
+        self._known: dict[str, np.ndarray] = {}
+
+    def __call__(self, bags: Bags) -> Attacker:
+        sentences = Sentences.split(bags.unmarked, Splitter())
+        new = sentences.filter(np.array([s not in self._known for s in sentences.strings], bool))
+        vectors = encode(new, self._encoder)
+        self._known.update(zip(new.strings, vectors.table[vectors.rows], strict=True))
+        table = np.array([self._known[sentence] for sentence in sentences.strings])
+        means = sentences.layout.mean(table.reshape(-1, vectors.table.shape[1]))
+        # Rows of about unit length suit the penalty that the other linear attackers have.
+        features = StandardScaler().fit_transform(means) / np.sqrt(means.shape[1])
+        return Attacker("sentence vectors", _LINEAR, features)
 
 
 def attack(

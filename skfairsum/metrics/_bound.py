@@ -11,7 +11,7 @@ from skfairsum._core.auc import auc_and_influence
 from skfairsum.metrics._attackers import Guesses
 
 # A text sways the AUC when it is tested, and about as much again when it teaches the attacker.
-_ROLES = 2
+ROLES = 2
 
 
 def leakage_bound(
@@ -36,7 +36,7 @@ def leakage_bound(
         found = [auc_and_influence(codes[split.rows], split.scores[name]) for split in splits]
         aucs, influences = zip(*found, strict=True)
         by_subject = np.bincount(subjects[tested], np.concatenate(influences)) / len(splits)
-        luck_of_sample = _ROLES * np.sum(by_subject**2)
+        luck_of_sample = ROLES * np.sum(by_subject**2)
         luck_of_split = np.var(aucs) / max(len(splits) - 1, 1)
         limits.append(abs(np.mean(aucs) - 0.5) + quantile * np.sqrt(luck_of_sample + luck_of_split))
     return float(min(0.5 + max(limits), 1))

@@ -1,4 +1,4 @@
-"""Gaps between the most and the least favoured group, on fairlearn's MetricFrame."""
+"""Gaps between the most and the least favoured group."""
 
 from __future__ import annotations
 
@@ -9,9 +9,9 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from skfairsum._core.targets import Labels, check_groups
+from skfairsum._core.targets import check_groups
 from skfairsum._core.validation import check_weights, listing
-from skfairsum.metrics._rates import Rate, rates
+from skfairsum.metrics._rates import Rate, gaps, rates
 
 Function = TypeVar("Function", bound=Callable[..., float])
 
@@ -136,36 +136,18 @@ def mae_gap(
 def largest_gap(found: list[Rate], sensitive_features: Any, sample_weight: Any) -> float:
     n_rows = len(found[0].values)
     groups, weights = check_groups(sensitive_features, n_rows), check_weights(sample_weight, n_rows)
-    return float(np.max([_gap(rate, groups, weights) for rate in found]))
-
-
-def _gap(rate: Rate, groups: Labels, weights: np.ndarray) -> float:
-    from fairlearn.metrics import MetricFrame
-
-    weights = weights * rate.among
-    is_defined = np.bincount(groups.codes, weights, len(groups.names)) > 0
-    if not is_defined.all():
-        warnings.warn(
-            f"{rate.description} is undefined for {listing(groups.names[~is_defined], 20)}, "
-            "with no rows to count, so the gap leaves them out.",
-            stacklevel=5,
-        )
-    if is_defined.sum() < 2:
-        warnings.warn(
-            f"{rate.description} is defined for fewer than two groups, so the gap is NaN.",
-            stacklevel=5,
-        )
-        return np.nan
-    rows = weights > 0
-    frame = MetricFrame(
-        metrics=_weighted_mean,
-        y_true=rate.values[rows],
-        y_pred=rate.values[rows],
-        sensitive_features=groups.codes[rows],
-        sample_params={"weights": weights[rows]},
-    )
-    return float(frame.difference(method="between_groups"))
-
-
-def _weighted_mean(values: np.ndarray, _: np.ndarray, weights: np.ndarray) -> float:
-    return float(np.average(values, weights=weights))
+    tables = [rate.by_group(groups.codes, len(groups.names), weights[None]) for rate in found]
+    for rate, table in zip(found, tables, strict=True):
+        is_defined = np.isfinite(table[0])
+        if not is_defined.all():
+            warnings.warn(
+                f"{rate.description} is undefined for {listing(groups.names[~is_defined], 20)}, "
+                "with no rows to count, so the gap leaves them out.",
+                stacklevel=3,
+            )
+        if is_defined.sum() < 2:
+            warnings.warn(
+                f"{rate.description} is defined for fewer than two groups, so the gap is NaN.",
+                stacklevel=3,
+            )
+    return float(gaps(tables)[0])

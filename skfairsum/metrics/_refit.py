@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+import warnings
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import compress
 from typing import Any
 
 import numpy as np
 
 from skfairsum._core.validation import check_real, listing
+from skfairsum.metrics._composite import holds_fairsum
 
 _PREFIX = "mean_test_"
 
@@ -35,6 +38,7 @@ def best_within_tolerance(
     -------
     callable
         From ``cv_results_`` to the chosen candidate's index. Ties go to the more useful one.
+        It warns when that one cuts nothing, as with ``alpha=0``.
 
     Examples
     --------
@@ -61,7 +65,29 @@ class _BestWithinTolerance:
                 f"{self.fairness!r} is NaN for every candidate within the tolerance. Widen the "
                 'tolerance, or pass error_score="raise" to the search to see why.'
             )
-        return int(max(candidates, key=lambda i: (fairness[i], utility[i])))
+        best = int(max(candidates, key=lambda i: (fairness[i], utility[i])))
+        _warn_if_uncut(
+            cv_results.get("params", ()), (fairness == fairness[best]) & (utility == utility[best])
+        )
+        return best
+
+
+def _warn_if_uncut(candidates: Sequence[Mapping[str, Any]], scores_as_best: np.ndarray) -> None:
+    """A candidate that scores exactly like one that cuts nothing has cut nothing either."""
+    steps = {key for given in candidates for key, value in given.items() if holds_fairsum(value)}
+    for given in compress(candidates, scores_as_best):
+        for key, value in given.items():
+            name = key.rpartition("__")[2]
+            is_whole = name == "length" and isinstance(value, float) and value == 1
+            is_off = key in steps and (not holds_fairsum(value) or getattr(value, "alpha", 1) == 0)
+            if is_whole or is_off or (name == "alpha" and np.array_equal(value, 0)):
+                warnings.warn(
+                    f"The chosen candidate scores like {key}={value!r}, which cuts nothing to "
+                    "reduce leakage: no candidate that cuts is both fairer and within the "
+                    "tolerance. Widen the tolerance, or search among gentler cuts.",
+                    stacklevel=3,
+                )
+                return
 
 
 def _scores(cv_results: Mapping[str, Any], name: str) -> np.ndarray:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import html
 import json
 import math
 import os
@@ -14,27 +13,28 @@ import numpy as np
 import pandas as pd
 
 from skfairsum._core.files import atomic
-from skfairsum.evaluation._trial import Measurement, tabulate
+from skfairsum._core.html import render
+from skfairsum.evaluation._figures import Measurement, frame_of, tabulate
 from skfairsum.evaluation._verdict import Verdict
 from skfairsum.review.explanation import Explanation
 
 if TYPE_CHECKING:
-    from skfairsum.evaluation._plots import AuditDisplay
+    from skfairsum.evaluation.report.plots import AuditDisplay
 
 
 @dataclass(frozen=True, eq=False)
 class Finding:
     """All that concerns one summarizer."""
 
-    summarizer: Any
     verdict: Verdict
+    controls: dict[str, str | None]  # their settings' names
     dropped: pd.DataFrame
     revealing: pd.DataFrame
     samples: Explanation | None
 
 
 class AuditReport:
-    """The result of :func:`audit`. All figures are from the test rows.
+    """The result of :func:`audit`. Figures are from the test rows, pooled over the splits.
 
     Attributes
     ----------
@@ -62,23 +62,58 @@ class AuditReport:
         Returns
         -------
         DataFrame
-            Indexed by setting, with ``micro_f1`` and ``macro_f1`` or ``mae``, ``leakage_auc``,
-            ``leakage_micro_f1``, ``leakage_macro_f1``, the gaps, ``words_kept`` and
-            ``empty_summaries``. Each has a ``_low`` and a ``_high`` column, the ends of its
-            95% bootstrap interval.
+            Indexed by setting, with ``micro_f1`` and ``macro_f1`` or ``mae``; ``leakage_auc``,
+            ``leakage_micro_f1``, ``leakage_macro_f1``, ``leakage_bound`` and
+            ``fitted_leakage_auc``; the gaps; ``words_kept``, ``empty_summaries``,
+            ``length_spread``, ``parts_quoted``, ``tone_error``, ``worst_tone_error``,
+            ``dangling``, and ``hits (name)`` for each criterion. All but the bound have a
+            ``_low`` and a ``_high`` column, the ends of a 95% bootstrap interval.
         """
-        return tabulate(self._measurements, "setting")
+        return frame_of(self._measurements, "setting")
+
+    def changes(self) -> pd.DataFrame:
+        """Give each figure's change from the full text.
+
+        Returns
+        -------
+        DataFrame
+            Shaped like :meth:`to_frame`: each setting's figure less that of Full, with the
+            ``_low`` and ``_high`` ends of its paired 95% interval. A change whose interval holds
+            0 cannot be told from noise.
+        """
+        full = self._measurements["Full"].figures
+        changes = {
+            setting: {name: m.figures[name] - full[name] for name in full}
+            for setting, m in self._measurements.items()
+            if setting not in ("Empty", "Full")
+        }
+        return tabulate(changes, "setting")
 
     def by_group(self) -> pd.DataFrame:
-        """Show how each group was cut.
+        """Show how each group was cut and how it fared.
 
         Returns
         -------
         DataFrame
             Indexed by setting and group, with ``size``, ``error`` (the MAE, or the share of
-            wrong decisions), ``words_kept`` and ``empty_summaries``.
+            wrong decisions), and the figures of length and fidelity. Ratings add
+            ``mean_rating`` and ``mean_prediction``; classes with a passing label add
+            ``selection_rate``, ``false_pass_rate`` and ``false_fail_rate``.
         """
         return pd.concat({k: m.by_group for k, m in self._measurements.items()}, names=["setting"])
+
+    def least_faithful(self) -> pd.DataFrame:
+        """List the ten subjects whose summaries are furthest in tone from their texts.
+
+        Returns
+        -------
+        DataFrame
+            With ``setting``, ``subject`` (from ``groups``, or else the text's label or position
+            in ``X``), ``group``, ``tone_error``, ``parts_quoted`` and ``words_kept``.
+        """
+        return _stacked(
+            {name: self._measurements[name].least_faithful.reset_index() for name in self._findings}
+        )
 
     def dropped_phrases(self) -> pd.DataFrame:
         """List the phrases that are dropped most, for how common they are.
@@ -114,7 +149,7 @@ class AuditReport:
         Display
             With ``figure_`` and ``ax_``.
         """
-        from skfairsum.evaluation._plots import AuditDisplay
+        from skfairsum.evaluation.report.plots import AuditDisplay
 
         return AuditDisplay(self.to_frame().drop("Empty")).plot(ax)
 
@@ -126,17 +161,19 @@ class AuditReport:
         path : str or path, default=None
             Where to write it too.
         samples : bool, default=True
-            Whether to show some test texts with their kept and dropped sentences. Without them
-            the page quotes only phrases of one or two words that 5 or more texts share.
+            Whether to show some test texts with their kept and dropped sentences, and to name
+            the least faithfully summarized subjects. Without them the page quotes only phrases
+            of one or two words that 5 or more texts share.
 
         Returns
         -------
         str
             The page.
         """
-        from skfairsum.evaluation._page import render
+        from skfairsum.evaluation.report.page import page_of
 
-        return _written(render(self, samples), path)
+        shown = {k: f.samples.to_html() for k, f in self._findings.items() if f.samples is not None}
+        return _written(page_of(self._document(math.nan), shown if samples else None), path)
 
     def to_json(self, path: str | os.PathLike[str] | None = None) -> str:
         """Give all that the page holds, except the sample texts, as JSON.
@@ -153,23 +190,28 @@ class AuditReport:
             ``"too_small"``, ``"reduced_to_chance"``, ``"reduced"``, ``"not_reduced"`` or
             ``"increased"``. An undefined figure is null.
         """
+        return _written(json.dumps(self._document(None), indent=1, allow_nan=False), path)
+
+    def _document(self, undefined: float | None) -> dict[str, Any]:
         document = {
             "verdicts": {name: asdict(f.verdict) for name, f in self._findings.items()},
+            "controls": {name: f.controls for name, f in self._findings.items()},
             "figures": self.to_frame().to_dict("index"),
+            "changes": self.changes().to_dict("index"),
             "strongest_attackers": {name: m.attacker for name, m in self._measurements.items()},
             "by_group": self.by_group().reset_index().to_dict("records"),
+            # A report is handed on, so it must not say which group a person is in.
+            "least_faithful": self.least_faithful().drop(columns="group").to_dict("records"),
             "dropped_phrases": self.dropped_phrases().to_dict("records"),
             "revealing_phrases": self.revealing_phrases().to_dict("records"),
-            **self._provenance,
         }
-        return _written(json.dumps(_plain(document), indent=1, allow_nan=False), path)
+        return _plain(document, undefined) | self._provenance
 
     def __repr__(self) -> str:
         return self.verdict
 
     def _repr_html_(self) -> str:
-        page = html.escape(self.to_html())
-        return f'<iframe sandbox srcdoc="{page}" style="width:100%;height:40em;border:0"></iframe>'
+        return render("evaluation/report/frame.html", page=self.to_html())
 
 
 def _stacked(tables: dict[str, pd.DataFrame]) -> pd.DataFrame:
@@ -183,14 +225,14 @@ def _written(text: str, path: str | os.PathLike[str] | None) -> str:
     return text
 
 
-def _plain(value: Any) -> Any:
+def _plain(value: Any, undefined: float | None = None) -> Any:
     """As JSON can hold it; anything else by its repr."""
     if isinstance(value, np.generic | np.ndarray):
         value = value.tolist()
     if isinstance(value, Mapping):
-        return {str(key): _plain(item) for key, item in value.items()}
+        return {str(key): _plain(item, undefined) for key, item in value.items()}
     if isinstance(value, list | tuple):
-        return [_plain(item) for item in value]
+        return [_plain(item, undefined) for item in value]
     if isinstance(value, float) and not math.isfinite(value):
-        return None
+        return undefined
     return value if isinstance(value, str | int | float | None) else repr(value)

@@ -8,7 +8,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from skfairsum.evaluation._labels import LABELS
+from skfairsum.evaluation.report.labels import LABELS
 
 # Each line has its own marker too, so that colour is not the only cue.
 _STYLES = (("#0072b2", "o"), ("#d55e00", "s"), ("#009e73", "^"), ("#cc79a7", "D"), ("#555555", "v"))
@@ -66,6 +66,9 @@ class AuditDisplay(_Display):
             axes.set_yticks(places, frame.index, parse_math=False)
             axes.set(title=title, ylim=(len(frame) - 0.5, -0.8))
             axes.margins(x=0.1)
+        bound = {"marker": "<", "color": _STYLES[1][0], "linestyle": "", "label": "95% bound"}
+        self.ax_[0].plot(frame["leakage_bound"], places + 0.22, **bound)
+        self.ax_[0].legend(loc="lower right", fontsize="small", frameon=False, handletextpad=0)
         self.ax_[0].axvline(0.5, color="grey", linestyle=":")
         self.ax_[0].annotate(
             "chance", (0.5, -0.55), (3, 0), textcoords="offset points", color="#555"

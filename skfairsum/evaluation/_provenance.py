@@ -1,0 +1,46 @@
+"""What it takes to repeat an audit."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from sklearn.frozen import FrozenEstimator
+
+from skfairsum._core.cache import digest
+from skfairsum._core.validation import as_list, is_frame
+from skfairsum.evaluation._data import Dataset
+from skfairsum.metrics._composite import steps_of
+
+
+def attribute_name(sensitive_features: Any, sensitive_column: Any) -> str | None:
+    """What the user calls the protected attribute."""
+    if is_frame(sensitive_features):
+        names = list(sensitive_features.columns)
+    elif isinstance(sensitive_features, Mapping):
+        names = list(sensitive_features)
+    else:
+        names = as_list(getattr(sensitive_features, "name", None) or sensitive_column)
+    return " & ".join(map(str, names)) or None
+
+
+def describe(estimator: Any) -> list[dict[str, Any]]:
+    steps = (s.estimator if isinstance(s, FrozenEstimator) else s for s in steps_of(estimator))
+    return [
+        {"class": type(step).__name__}
+        | (step.get_params(deep=False) if hasattr(step, "get_params") else {})
+        for step in steps
+    ]
+
+
+def describe_data(splits: Sequence[Dataset]) -> dict[str, Any]:
+    data = splits[0]
+    labels = (data.decisions.values.tolist(), data.protected.values.tolist())
+    return {
+        "training_texts": len(data.train),
+        "test_texts": len(data.test),
+        "splits": len(splits),
+        "task": data.decisions.task,
+        "sha256": digest((data.texts, *labels, data.subjects)),
+        "split_sha256": digest(tuple(rows for one in splits for rows in (one.train, one.test))),
+    }

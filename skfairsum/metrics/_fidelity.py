@@ -1,0 +1,110 @@
+"""How well summaries represent their texts: parts quoted, sentences left dangling, and tone."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+from sklearn.linear_model import Ridge
+
+from skfairsum._core.targets import Decisions
+from skfairsum.metrics._bags import Bags, text_frequency
+from skfairsum.text.sentences import Sentences
+from skfairsum.text.words import WORD
+
+_FEWEST_WORDS = 3  # that make a part, or a quote of one
+_MOSTLY = 0.8
+
+
+class Quotes(NamedTuple):
+    """Counts for each text."""
+
+    parts: np.ndarray
+    quoted: np.ndarray
+    leaning: np.ndarray  # kept sentences that lean on the one before
+    dangling: np.ndarray  # those of them that lost it
+
+    @classmethod
+    def of(cls, sentences: Sentences, kept: np.ndarray) -> Quotes:
+        layout = sentences.layout
+        opens = (layout.position == 0) | (np.diff(sentences.part, prepend=0) != 0)
+        part = np.cumsum(opens) - 1
+
+        def parts_with_enough(words: np.ndarray) -> np.ndarray:
+            has_enough = np.bincount(part, words) >= _FEWEST_WORDS
+            return np.bincount(layout.owner[opens], has_enough, len(layout))
+
+        leaning = sentences.leans & kept
+        return cls(
+            parts_with_enough(sentences.n_words),
+            parts_with_enough(sentences.n_words * kept),
+            layout.sum(leaning),
+            layout.sum(leaning & ~np.roll(kept, 1)),
+        )
+
+    @classmethod
+    def alike(cls, n_texts: int, quoted: float, dangling: float = 0) -> Quotes:
+        """For texts that are all whole or all empty; NaN where nothing can be told."""
+        return cls(*(np.full(n_texts, count) for count in (1, quoted, 1, dangling)))
+
+
+def find_kept(sentences: Sentences, summaries: Sequence[str]) -> np.ndarray | None:
+    """Which sentences some summaries quote; None if they are mostly in other words."""
+    kept = np.zeros(len(sentences.strings), bool)
+    wanted = [_spaced(sentence) for sentence in sentences.strings]
+    n_words = n_left = 0
+    for number, summary in enumerate(map(_spaced, summaries)):
+        n_words += len(summary.split())
+        own = range(*sentences.layout.offsets[number : number + 2])
+        # The longest go first, so that "Great." is not found within "Great teacher."
+        for at in sorted(own, key=lambda at: -len(wanted[at])):
+            if wanted[at].strip() and wanted[at] in summary:
+                kept[at], summary = True, summary.replace(wanted[at], " \n ", 1)
+        n_left += len(summary.split())
+    return kept if n_words - n_left >= _MOSTLY * n_words else None
+
+
+def _spaced(text: str) -> str:
+    return f" {' '.join(WORD.findall(text.lower()))} "
+
+
+@dataclass(frozen=True, eq=False)
+class Tone:
+    """A fresh model of the decision that a text's words speak for, fitted on full texts.
+
+    It reads a summary as if the whole text were worded like it, so brevity alone is no error.
+    """
+
+    words: pd.Index
+    weights: np.ndarray  # words x 1 for ratings, else words x classes
+    intercept: np.ndarray
+    scale: np.ndarray  # each full text's number of words over the length of its vector
+    limits: tuple[float, float]
+
+    @classmethod
+    def fit(cls, full: Bags, decisions: Decisions, rows: np.ndarray) -> Tone:
+        counts, words = full.words
+        idf = np.log((1 + len(rows)) / (1 + text_frequency(counts[rows]))) + 1
+        weighted = counts @ sparse.diags(idf)
+        norms = np.maximum(sparse.linalg.norm(weighted, axis=1), 1)
+        values = decisions.values[rows]
+        targets = values[:, None] if decisions.are_ratings else pd.get_dummies(values, dtype=float)
+        model = Ridge(0.5).fit((sparse.diags(1 / norms) @ weighted)[rows], targets)
+        weights = np.atleast_2d(model.coef_).T * idf[:, None]
+        limits = (values.min(), values.max()) if decisions.are_ratings else (0, 1)
+        return cls(pd.Index(words, object), weights, model.intercept_, full.n_words / norms, limits)
+
+    def errors(self, full: Bags, version: Bags) -> np.ndarray:
+        """How far each text's tone moves: in rating points, or in a class's probability."""
+        return np.abs(self._read(version) - self._read(full)).max(axis=1)
+
+    def _read(self, bags: Bags) -> np.ndarray:
+        counts, words = bags.words
+        places = self.words.get_indexer(pd.Index(words, object))
+        totals = counts @ (self.weights[places] * (places >= 0)[:, None])
+        scores = totals * (self.scale / np.maximum(bags.n_words, 1))[:, None] + self.intercept
+        return scores.clip(*self.limits)
