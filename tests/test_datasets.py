@@ -1,5 +1,6 @@
 import io
 import json
+import traceback
 import zipfile
 
 import numpy as np
@@ -69,12 +70,21 @@ def page(query):
     return Reply(INSPECTIONS[start : start + 3].to_csv(index=False).encode())
 
 
+KEY = "0123secret"
+KEY_PAGE = b"<html><head><title>Invalid Key</title></head></html>"
+
+
+def population(query):
+    return Reply(json.dumps(POPULATION).encode() if query["key"] == KEY else KEY_PAGE)
+
+
 @pytest.fixture
 def chicago(server, monkeypatch, tmp_path):
+    monkeypatch.setenv("CENSUS_API_KEY", KEY)
     server.routes = {
         "/INSPECTIONS": page,
         "/BLOCK_GROUPS": lambda query: Reply(block_groups()),
-        "/POPULATION": lambda query: Reply(json.dumps(POPULATION).encode()),
+        "/POPULATION": population,
     }
     for path in server.routes:
         monkeypatch.setattr(_chicago, f"{path[1:]}_URL", server.url + path)
@@ -90,10 +100,11 @@ def check_inspections(bunch):
     assert sum(bunch.left_out.values()) == 4
 
 
-def test_inspections_are_paged_and_cached(chicago, server):
+def test_inspections_are_paged_and_cached(chicago, server, monkeypatch):
     check_inspections(chicago())
     assert server.requests.count("/INSPECTIONS") == 4
     server.requests.clear()
+    monkeypatch.delenv("CENSUS_API_KEY")
     check_inspections(chicago(download_if_missing=False))
     assert not server.requests
 
@@ -122,9 +133,24 @@ def test_a_failed_download_caches_nothing(chicago, server, tmp_path):
     server.faults["/INSPECTIONS"] = [Reply(FIRST_PAGE), *[Reply(status=500)] * 2]
     with pytest.raises(OSError, match="inspections_file"):
         chicago(n_retries=1)
-    assert not list(tmp_path.iterdir())
+    assert [path.name for path in tmp_path.iterdir()] == ["cook_population.json"]
     with pytest.raises(OSError, match="download_if_missing"):
         chicago(download_if_missing=False)
+
+
+@pytest.mark.parametrize(("key", "requests"), [(" ", []), ("wrong", ["/POPULATION"])])
+def test_the_key_is_asked_for_before_the_large_files(chicago, server, monkeypatch, key, requests):
+    monkeypatch.setenv("CENSUS_API_KEY", key)
+    with pytest.raises(OSError, match=r"key_signup.*CENSUS_API_KEY.*population_file"):
+        chicago(n_retries=0)
+    assert server.requests == requests
+
+
+def test_an_error_never_shows_the_key(chicago, server):
+    server.faults["/POPULATION"] = [Reply(b"\xff bad request: key=" + KEY.encode())]
+    with pytest.raises(OSError, match="bad request") as caught:
+        chicago(n_retries=0)
+    assert KEY not in "".join(traceback.format_exception(caught.value))
 
 
 def test_inspections_from_the_portals_export(chicago, server, tmp_path):
@@ -137,7 +163,8 @@ def test_inspections_from_the_portals_export(chicago, server, tmp_path):
     export.to_csv(files["inspections"], index=False, encoding="cp1252")
     files["block_groups"].write_bytes(block_groups())
     files["population"].write_text(json.dumps(POPULATION), "utf-8-sig")
-    check_inspections(chicago(**{f"{name}_file": path for name, path in files.items()}))
+    with pytest.warns(UserWarning, match="Windows-1252"):
+        check_inspections(chicago(**{f"{name}_file": path for name, path in files.items()}))
     assert not server.requests
 
 
@@ -188,3 +215,15 @@ def test_reviews_from_a_file(teaching, server, tmp_path):
     (tmp_path / "own.csv").write_text(REVIEWS, "utf-16")
     assert len(teaching(reviews_file=tmp_path / "own.csv").data) == 3
     assert not server.requests
+
+
+def test_backslash_escapes_are_decoded(tmp_path):
+    text = r"He\'s \"fair\" \xe2\x80\x93 O\'Neil is café\\no.\r\nAnd\or \xe2\x80"
+    rows = [(r"Al O\'Neil", "North", "History", 3.0, text, "male")] * 5
+    pd.DataFrame(rows, columns=_teaching._COLUMNS).to_csv(tmp_path / "own.csv", index=False)
+    plain, scrubbed = (
+        fetch_teaching_evaluations(reviews_file=tmp_path / "own.csv", scrub=scrub).data[0]
+        for scrub in (False, True)
+    )
+    assert plain.split("\n") == ["He's \"fair\" – O'Neil is café\\no. And\\or \ufffd"] * 5
+    assert "Neil" not in scrubbed

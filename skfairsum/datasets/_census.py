@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 import json
+import re
 import zipfile
 from typing import Any
 
@@ -20,6 +21,11 @@ GROUP_COLUMNS = {
     "B03002_012E": "Hispanic",
 }
 _ID_COLUMNS = ["state", "county", "tract", "block group"]
+_PAGE_ABOUT_KEY = re.compile(rb"<(?:title|h1)[^>]*>[^<]*\bkey\b", re.IGNORECASE)
+KEY_ADVICE = (
+    "Get a free one at https://api.census.gov/data/key_signup.html, activate it, and put it in "
+    "the environment variable CENSUS_API_KEY"
+)
 
 
 def read_shapes(content: bytes) -> dict[str, Any]:
@@ -42,6 +48,10 @@ def read_shapes(content: bytes) -> dict[str, Any]:
 
 def read_majorities(content: bytes) -> pd.Series:
     """The largest group of each inhabited block group, from the Census API's JSON rows."""
+    if _PAGE_ABOUT_KEY.search(content):
+        raise ValueError(
+            f"The Census API sent only its page about a missing or invalid key. {KEY_ADVICE}"
+        )
     try:
         header, *rows = json.loads(content)
         table = pd.DataFrame(rows, columns=header)

@@ -58,8 +58,8 @@ def fetch_chicago_inspections(
     block_groups_file : str or path, default=None
         Your copy of the zipped 2010 TIGER shapefile of Cook County's block groups.
     population_file : str or path, default=None
-        Your copy of the Census API's JSON for table B03002. A download sends
-        ``$CENSUS_API_KEY``, if that is set.
+        Your copy of the Census API's JSON for table B03002. To download it instead, put a free
+        `key <https://api.census.gov/data/key_signup.html>`_ in ``$CENSUS_API_KEY``.
     download_if_missing : bool, default=True
         If False, raise an OSError instead of downloading.
     n_retries : int, default=3
@@ -77,14 +77,15 @@ def fetch_chicago_inspections(
     """
     require("shapely", "geo")  # before any long download
     downloader = Downloader(data_home, download_if_missing, n_retries, delay)
+    # First, since it is small and a missing or wrong key stops it.
+    population_file = population_file or downloader.cached(
+        "cook_population.json", lambda: _download_population(downloader), "population_file"
+    )
     inspections_file = inspections_file or downloader.cached(
         "chicago_inspections.csv", lambda: _download_pages(downloader), "inspections_file"
     )
     block_groups_file = block_groups_file or downloader.file(
         "cook_block_groups.zip", BLOCK_GROUPS_URL, census.read_shapes, "block_groups_file"
-    )
-    population_file = population_file or downloader.file(
-        "cook_population.json", _population_url(), census.read_majorities, "population_file"
     )
 
     source = read_source(inspections_file, _COLUMNS)
@@ -148,9 +149,17 @@ def _parse_page(content: bytes) -> pd.DataFrame:
     return pd.read_csv(io.BytesIO(content), dtype=str, keep_default_na=False, usecols=_API_COLUMNS)
 
 
-def _population_url() -> str:
-    query = {"get": ",".join(census.GROUP_COLUMNS), "for": "block group:*"}
-    query["in"] = "state:17 county:031 tract:*"
-    if key := os.environ.get("CENSUS_API_KEY"):
-        query["key"] = key
-    return f"{POPULATION_URL}?{urlencode(query, quote_via=quote, safe=':*,')}"
+def _download_population(downloader: Downloader) -> bytes:
+    if not (key := os.environ.get("CENSUS_API_KEY", "").strip()):
+        raise OSError(f"The Census API needs a key. {census.KEY_ADVICE}.")
+    query = {
+        "get": ",".join(census.GROUP_COLUMNS),
+        "for": "block group:*",
+        "in": "state:17 county:031 tract:*",
+        "key": key,
+    }
+    url = f"{POPULATION_URL}?{urlencode(query, quote_via=quote, safe=':*,')}"
+    try:
+        return downloader.checked(url, census.read_majorities)
+    except OSError as error:  # a reply may quote the request
+        raise OSError(str(error).replace(key, "<key>")) from None

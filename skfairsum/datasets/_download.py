@@ -47,7 +47,7 @@ class Downloader:
         try:
             content = download()
         except OSError as error:
-            raise OSError(f"{error} Try again later, or {way_round}") from error
+            raise OSError(f"{error} Or {way_round}") from error
         path.parent.mkdir(parents=True, exist_ok=True)
         with atomic(path) as scratch:
             scratch.write_bytes(content)
@@ -55,12 +55,14 @@ class Downloader:
 
     def file(self, name: str, url: str, check: Callable[[bytes], object], parameter: str) -> Path:
         """A whole file, cached once `check` has been able to read it."""
+        return self.cached(name, lambda: self.checked(url, check), parameter)
 
-        def checked(content: bytes) -> bytes:
+    def checked(self, url: str, check: Callable[[bytes], object]) -> bytes:
+        def parse(content: bytes) -> bytes:
             check(content)
             return content
 
-        return self.cached(name, lambda: self.get(url, checked), parameter)
+        return self.get(url, parse)
 
     def get(self, url: str, parse: Callable[[bytes], Result]) -> Result:
         """`parse` raises ValueError on a short or foreign reply, which is then asked for again."""
@@ -72,8 +74,9 @@ class Downloader:
                     return parse(response.read())
             except (OSError, HTTPException, ValueError) as error:
                 failure = error
-                status = error.code if isinstance(error, urllib.error.HTTPError) else 500
-                if status < 500 and status not in _WORTH_RETRYING:
-                    break
+                if isinstance(error, urllib.error.HTTPError):
+                    error.close()
+                    if error.code < 500 and error.code not in _WORTH_RETRYING:
+                        break
         address = url.partition("?")[0]  # the query may hold a key
-        raise OSError(f"Could not download {address} ({failure}).") from failure
+        raise OSError(f"Could not download {address} ({failure}). Try again later.") from failure

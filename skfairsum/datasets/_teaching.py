@@ -22,6 +22,7 @@ REVIEWS_URL = (
 
 MIN_REVIEWS = 5
 _COLUMNS = ["professor_name", "school_name", "department_name", "star_rating", "comments", "gender"]
+_ESCAPE = re.compile(r"""((?:\\x[0-9a-fA-F]{2})+)|\\(['"\\])|(?:\\[nrt])+""")
 _PRONOUNS = {
     "female": r"\b(?:she|her|hers|herself)\b",
     "male": r"\b(?:he|him|his|himself)\b",
@@ -90,7 +91,7 @@ def fetch_teaching_evaluations(
     reviews_file = reviews_file or Downloader(
         data_home, download_if_missing, n_retries, delay
     ).file("teaching_reviews.csv", REVIEWS_URL, _check_reply, "reviews_file")
-    reviews = read_source(reviews_file, _COLUMNS)
+    reviews = read_source(reviews_file, _COLUMNS).map(_unescaped)
     reviews["star_rating"] = parse_numbers(reviews["star_rating"], "star_rating")
     for name in ("professor_name", "school_name"):
         reviews[name] = [label or "" for label in parse_labels(reviews[name])]
@@ -141,6 +142,17 @@ def in_fields(departments: pd.Series, fields: str) -> pd.Series:
         return fields == "all" or matched == [fields]
 
     return departments.map(belongs).astype(bool)
+
+
+def _unescaped(cell: str) -> str:
+    """He's file holds text as Python prints bytes. Line breaks go: a review is one line."""
+
+    def decoded(escape: re.Match[str]) -> str:
+        if escape[1]:
+            return bytes.fromhex(escape[1].replace("\\x", "")).decode(errors="replace")
+        return escape[2] or " "
+
+    return _ESCAPE.sub(decoded, cell).strip()
 
 
 def _stated_gender(values: pd.Series) -> str:
