@@ -1,7 +1,7 @@
 """An HTTP server on this machine, for the code that downloads."""
 
 import threading
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qsl, urlsplit
 
@@ -12,6 +12,7 @@ class Reply:
     status: int = 200
     missing_bytes: int = 0  # promised in the header, and never sent
     states_length: bool = True
+    headers: dict = field(default_factory=dict)
 
 
 class Server:
@@ -27,6 +28,8 @@ class Server:
                 self.send_response(reply.status)
                 if reply.states_length:
                     self.send_header("Content-Length", len(reply.body) + reply.missing_bytes)
+                for header in reply.headers.items():
+                    self.send_header(*header)
                 self.end_headers()
                 if self.command == "GET":
                     self.wfile.write(reply.body)

@@ -1,11 +1,16 @@
+import hashlib
 import io
+import json
 import pickle
 import shutil
 import sys
 import tarfile
+import threading
+import zipfile
 
 import numpy as np
 import pytest
+from threadpoolctl import threadpool_limits
 
 from skfairsum import FairSumTransformer
 from skfairsum._core.runtime import tensorflow
@@ -15,9 +20,10 @@ from skfairsum.encoders import (
     SentenceEncoder,
     StaticEncoder,
     _base,
+    _onnx,
     _static,
 )
-from tests.helpers import QUICK, HashingEncoder, run_python
+from tests.helpers import QUICK, ROOT, HashingEncoder, run_python
 from tests.loopback import Reply
 
 SENTENCES = ["The kitchen floor was dirty.", "Clean the greasy tiles.", "The exam was long."]
@@ -90,6 +96,135 @@ def test_an_onnx_folder_names_what_it_lacks(tmp_path):
         OnnxEncoder(tmp_path).encode(SENTENCES)
 
 
+def message(*fields):
+    """Protocol buffers, from pairs of a field's number and a small int or its bytes."""
+
+    def varint(n):
+        return bytes([n]) if n < 128 else bytes([n % 128 + 128]) + varint(n // 128)
+
+    return b"".join(
+        varint(8 * number) + varint(value)
+        if isinstance(value, int)
+        else varint(8 * number + 2) + varint(len(value)) + value
+        for number, value in fields
+    )
+
+
+def tiny_onnx(seed=0, location=b"table.bin"):
+    """The files of a model that looks tokens up in a table, which lies outside its graph."""
+    stored = message((1, b"location"), (2, location))
+    table = message((1, 3), (1, 256), (2, 1), (8, b"table"), (13, stored), (14, 1))
+    node = message((1, b"table"), (1, b"input_ids"), (2, b"vectors"), (4, b"Gather"))
+    ids, vectors = (
+        message((1, name), (2, message((1, message((1, kind))))))
+        for name, kind in ((b"input_ids", 7), (b"vectors", 1))
+    )
+    graph = message((1, node), (2, b"tiny"), (5, table), (11, ids), (12, vectors))
+    vocabulary = {"?": 0, "The": 1, "floor": 2}
+    tokenizer = {
+        "version": "1.0",
+        "added_tokens": [],
+        "pre_tokenizer": {"type": "Whitespace"},
+        "model": {"type": "WordLevel", "vocab": vocabulary, "unk_token": "?"},
+    }
+    return {
+        "tokenizer.json": json.dumps(tokenizer, indent=1).encode(),
+        "onnx/model.onnx": message((1, 8), (7, graph), (8, message((2, 13)))),
+        "onnx/table.bin": np.random.default_rng(seed).normal(size=(3, 256)).astype("f").tobytes(),
+    }
+
+
+def folder_of(files, folder):
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content)
+    return OnnxEncoder(folder)
+
+
+def test_a_fingerprint_ignores_line_endings_but_only_in_text(tmp_path):
+    unix = tiny_onnx() | {"onnx/table.bin": b"a\nb"}
+    prints = [
+        _base.fingerprint(folder_of(unix | change, tmp_path / str(number)))
+        for number, change in enumerate(
+            [
+                {},
+                {"tokenizer.json": unix["tokenizer.json"].replace(b"\n", b"\r\n")},
+                {"onnx/table.bin": b"a\r\nb"},
+            ]
+        )
+    ]
+    assert prints[0] == prints[1] != prints[2]
+
+
+@pytest.mark.parametrize("there", [b"\n", b"\r\n"])
+@pytest.mark.parametrize("here", [b"\n", b"\r\n"])
+def test_fingerprints_of_format_1_hold_on_any_platform(tmp_path, there, here):
+    files = tiny_onnx()
+    then = [files["tokenizer.json"].replace(b"\n", there), files["onnx/model.onnx"]]
+    stored = hashlib.sha256(b"".join(hashlib.sha256(file).digest() for file in then)).hexdigest()
+    files["tokenizer.json"] = files["tokenizer.json"].replace(b"\n", here)
+    assert _base.has_fingerprint(folder_of(files, tmp_path / "same"), stored)
+    files["tokenizer.json"] += b" "
+    assert not _base.has_fingerprint(folder_of(files, tmp_path / "other"), stored)
+
+
+def test_onnx_weights_must_lie_beside_the_graph(tmp_path):
+    with pytest.raises(FileNotFoundError, match=r"has no absent\.bin"):
+        folder_of(tiny_onnx(location=b"absent.bin"), tmp_path / "a").encode(SENTENCES)
+    with pytest.raises(ValueError, match="outside its folder"):
+        folder_of(tiny_onnx(location=b"../table.bin"), tmp_path / "b").encode(SENTENCES)
+
+
+def test_a_saved_model_fetches_its_own_revision_with_its_weights(server, tmp_path):
+    def publish(commit, files):
+        for name, content in files.items():
+            headers = {"X-Repo-Commit": commit, "ETag": hashlib.sha1(content).hexdigest()}
+            for revision in ("main", commit):
+                path = f"/owner/tiny/resolve/{revision}/{name}"
+                server.routes[path] = lambda _, reply=Reply(content, headers=headers): reply  # noqa: B008
+
+    def run(code, machine):
+        start = "from skfairsum import FairSumTransformer, encoders\n"
+        end = f"\nprint(model.encoder_.encode({SENTENCES}).sum())"
+        hub = {"HF_ENDPOINT": server.url, "HF_HOME": str(tmp_path / machine), "HF_HUB_OFFLINE": "0"}
+        return run_python(start + code + end, **hub).stdout
+
+    old, new = ROOT / "tests/frozen/release-1/paper.fairsum", tmp_path / "model"
+    publish("a" * 40, tiny_onnx(0))
+    saved = run(
+        f"model = FairSumTransformer.load({str(old)!r})\n"
+        "model.encoder_ = encoders.OnnxEncoder('owner/tiny')\n"
+        f"model.save({str(new)!r})",
+        "first",
+    )
+    publish("b" * 40, tiny_onnx(1))
+    assert run(f"model = FairSumTransformer.load({str(new)!r})", "second") == saved
+    with zipfile.ZipFile(new) as archive:
+        assert json.loads(archive.read("model.json"))["encoder"]["revision"] == "a" * 40
+
+
+def test_an_onnx_encoder_pickled_without_a_revision_is_the_same():
+    old = OnnxEncoder()
+    del vars(old)["revision"]
+    assert {pickle.loads(pickle.dumps(old))} == {OnnxEncoder()} != {OnnxEncoder(revision="v1")}
+
+
+def test_onnx_obeys_thread_limits_and_gives_the_same_vectors(minilm, monkeypatch):
+    sentences = ["word " * n for n in range(1, 9)]
+    with threadpool_limits(2):
+        shared = minilm.encode(sentences)
+    used, pooled = set(), _onnx._pooled
+
+    def spy(session, tokens):
+        used.add((threading.get_ident(), session.get_session_options().intra_op_num_threads))
+        return pooled(session, tokens)
+
+    monkeypatch.setattr(_onnx, "_pooled", spy)
+    with threadpool_limits(1):
+        np.testing.assert_array_equal(minilm.encode(sentences), shared)
+    assert used == {(threading.get_ident(), 1)}
+
+
 def test_a_missing_extra_names_its_install_command(monkeypatch):
     monkeypatch.setitem(sys.modules, "onnxruntime", None)
     with pytest.raises(ImportError, match=r"pip install .*\[onnx\]"):
@@ -115,6 +250,31 @@ def test_hub_from_a_server(saved_model, server, tmp_path, monkeypatch):
     )
     with pytest.raises(OSError, match=r"HubEncoder\(folder\)"):
         HubEncoder(f"{server.url}/absent").encode(SENTENCES)
+
+
+@pytest.mark.parametrize("lost", ["saved_model.pb", "variables/variables.index"])
+def test_a_half_emptied_hub_folder_is_named(saved_model, tmp_path, lost):
+    (shutil.copytree(saved_model, tmp_path / "cache") / lost).unlink()
+    with pytest.raises(OSError, match=r"cache is not a whole model.*delete that folder"):
+        HubEncoder(tmp_path / "cache").encode(SENTENCES)
+
+
+def test_a_hub_model_with_unknown_operations_names_tensorflow_text(saved_model, tmp_path):
+    graph = shutil.copytree(saved_model, tmp_path / "model") / "saved_model.pb"
+    known, unknown = b"StringToHashBucketFast", b"SentencepieceTokenizer"  # of one length
+    graph.write_bytes(graph.read_bytes().replace(known, unknown))
+    with pytest.raises(ImportError, match="pip install tensorflow-text"):
+        HubEncoder(tmp_path / "model").encode(SENTENCES)
+
+
+def test_a_tf1_hub_model_is_refused(tmp_path):
+    v1 = tensorflow().compat.v1
+    with v1.Graph().as_default(), v1.Session() as session:
+        builder = v1.saved_model.Builder(str(tmp_path / "model"))
+        builder.add_meta_graph_and_variables(session, ["serve"])
+        builder.save()
+    with pytest.raises(ValueError, match="TF1"):
+        HubEncoder(tmp_path / "model").encode(SENTENCES)
 
 
 def test_an_own_encoder_sees_each_distinct_sentence_once(reviews):

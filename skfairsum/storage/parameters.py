@@ -12,6 +12,7 @@ import numpy as np
 
 from skfairsum.encoders import HubEncoder, OnnxEncoder, StaticEncoder
 from skfairsum.encoders._base import fingerprint, has_fingerprint
+from skfairsum.encoders._hub import STALE_CACHE
 from skfairsum.encoders._onnx import commit_of
 from skfairsum.selection import topics
 from skfairsum.selection.criteria import NamedPattern, listed
@@ -101,6 +102,7 @@ def check_encoder(encoder: Any, described: Mapping[str, Any], path: Any) -> None
             f"{path} was made with the {described['kind']} encoder {described['source'] or ''}, "
             f"and {encoder!r} is another encoder or has changed. Point to the original with "
             "encoder=... (--encoder), or fit again."
+            + (f" {STALE_CACHE}" if isinstance(encoder, HubEncoder) else "")
         )
 
 
