@@ -2,6 +2,7 @@
 
 import json
 import time
+import zipfile
 
 import numpy as np
 import openpyxl
@@ -74,10 +75,19 @@ def test_a_workbook_is_fit_to_read(tmp_path):
     summary = "Lectures are clear. " * 20 + "\n\nLabs run late."
     write_frame(path := tmp_path / "out.xlsx", {"id": [7], "mean": [10 / 3], "text": [summary]})
     sheet = openpyxl.load_workbook(path).active
-    assert [round(sheet.column_dimensions[letter].width) for letter in "ABC"] == [7, 9, 111]
+    assert [round(sheet.column_dimensions[letter].width) for letter in "ABC"] == [7, 9, 121]
     assert sheet.freeze_panes == "A2"
     assert (sheet["C2"].value, sheet["C2"].alignment.wrap_text) == (summary, True)
     assert sheet["B2"].number_format == "0.00"
+    assert 6 * 14 < sheet.row_dimensions[2].height < 7 * 15
+    with zipfile.ZipFile(path) as archive:
+        assert b"customHeight" not in archive.read("xl/worksheets/sheet1.xml")
+
+
+def test_a_tall_row_gets_smaller_print_and_then_a_warning(tmp_path):
+    with pytest.warns(UserWarning, match="Row 4 of .* taller than Excel shows"):
+        write(path := tmp_path / "out.xlsx", ["Fine.\n" * n_lines for n_lines in (20, 30, 50)])
+    assert [cell.font.size for cell in openpyxl.load_workbook(path).active["B"][1:]] == [11, 9, 8]
 
 
 @pytest.mark.parametrize("ending", ENDINGS)

@@ -29,7 +29,7 @@ def find_encoding(path: Path, given: str | None) -> str:
         )
     if marked := EncodingDetector.strip_byte_order_mark(head)[1]:
         return marked
-    if head.count(0) > len(head) / 8:  # UTF-16 with no mark would pass for UTF-8
+    if given in (None, "utf-16") and head.count(0) > len(head) / 8:  # it would pass for UTF-8
         return "utf-16-le" if head[1::2].count(0) > head[::2].count(0) else "utf-16-be"
     if given:
         return given

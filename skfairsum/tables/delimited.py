@@ -11,6 +11,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import dropwhile
 from pathlib import Path
+from typing import Any
 
 from skfairsum._core.limits import MAX_COLUMNS, MAX_ROW_BYTES
 from skfairsum.tables.decoding import find_encoding, read_lines
@@ -46,7 +47,7 @@ class _Dialect:
                     raise too_long(place)
                 yield text
 
-        quoting = csv.QUOTE_MINIMAL if self.quoted else csv.QUOTE_NONE
+        quoting: Any = csv.QUOTE_MINIMAL if self.quoted else csv.QUOTE_NONE
         reader = csv.reader(
             lines(), delimiter=self.separator, quoting=quoting, skipinitialspace=True, strict=strict
         )

@@ -3,24 +3,20 @@
 from __future__ import annotations
 
 import csv
-import datetime
 import gzip
 import io
 import json
 import math
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from traceback import walk_tb
 from typing import IO, Any
-from zipfile import ZipFile
 
 import numpy as np
 import pandas as pd
 
-from skfairsum._core.files import SCRATCH_PREFIX, atomic, naming_errors
+from skfairsum._core.files import atomic, naming_errors
 from skfairsum.tables.formats import is_named_gzip, kind_of
 from skfairsum.tables.values import as_text
 
@@ -28,8 +24,6 @@ _Append = Callable[[list[list[Any]]], object]  # takes a list of cells for each 
 
 _FORMULA = re.compile(r"'*(?:[\t\r]|\s*[=+\-@＝＋－＠])")
 _PLAIN_NUMBER = re.compile(r"[-+]?\d+(?:[.,]\d+)?(?:e[-+]?\d+)?")
-_XLSX_ROWS, _XLSX_CELL = 1_048_576, 32_767
-_WIDEST_ALONE, _WIDEST_TOGETHER, _NARROWEST_PROSE = 110, 150, 45  # in characters
 
 
 @contextmanager
@@ -44,7 +38,11 @@ def table_writer(
     staged = nullcontext(into) if into else atomic(path)
     with staged as scratch, naming_errors(path), scratch.open("wb") as file:
         if kind == "xlsx":
-            writer = _workbook(file, columns, path)
+            from skfairsum.tables.sheet import sheet_writer
+
+            writer: AbstractContextManager[_Append] = sheet_writer(
+                file, [*map(_plain, columns)], path
+            )
         elif kind == "parquet":
             writer = _parquet(file, columns, types)
         elif kind == "jsonl":
@@ -130,84 +128,3 @@ def _parquet(
         yield lambda cells: writer.write_table(
             pa.table([*map(typed, columns, cells)], schema=schema)
         )
-
-
-@contextmanager
-def _workbook(file: IO[bytes], columns: Sequence[str], path: Path) -> Iterator[_Append]:
-    import xlsxwriter
-
-    # Its scratch files hold the text, so they go beside the output and not to /tmp.
-    with TemporaryDirectory(prefix=SCRATCH_PREFIX, dir=Path(file.name).parent) as folder:
-        options = {"constant_memory": True, "tmpdir": folder, "use_zip64": True}
-        book = xlsxwriter.Workbook(file, options)
-        book.set_properties({"created": datetime.datetime(2000, 1, 1)})
-        sheet = _Sheet(book, columns, path)
-        try:
-            yield sheet.append
-            sheet.lay_out()
-            book.close()
-        except BaseException as error:
-            is_wrapped = isinstance(error, xlsxwriter.exceptions.FileCreateError)
-            cause = error.args[0] if is_wrapped else error
-            # It leaves its files open, to fail once more when they are collected.
-            held = (v for frame, _ in walk_tb(cause.__traceback__) for v in frame.f_locals.values())
-            for left in (sheet.cells.row_data_fh, *(v for v in held if isinstance(v, ZipFile))):
-                with suppress(OSError):
-                    left.close()
-            raise cause from None
-
-
-class _Sheet:
-    def __init__(self, book: Any, columns: Sequence[str], path: Path) -> None:
-        self.cells, self.columns, self.path = book.add_worksheet(), columns, path
-        wrapped = {"text_wrap": True, "valign": "top"}
-        self.usual = book.add_format(wrapped | {"align": "left"})
-        self.rounded = book.add_format(wrapped | {"align": "left", "num_format": "0.00"})
-        self.n_rows, self.longest = 0, [0] * len(columns)
-        heading = book.add_format(wrapped | {"bold": True, "bottom": 1, "bg_color": "#EEEEEE"})
-        self._add_row(list(map(_plain, columns)), heading)
-
-    def append(self, cells: list[list[Any]]) -> None:
-        if self.n_rows + len(cells[0]) > _XLSX_ROWS:
-            raise ValueError(
-                f"{self.path} would pass the {_XLSX_ROWS:,} rows that a sheet holds. "
-                "Write .csv or .parquet."
-            )
-        for row in zip(*cells, strict=True):
-            self._add_row(row, self.usual)
-
-    def lay_out(self) -> None:
-        """Columns as wide as their content, with prose sharing about one screen."""
-        n_prose = max(sum(longest > _NARROWEST_PROSE for longest in self.longest), 1)
-        widest = min(max(_WIDEST_TOGETHER // n_prose, _NARROWEST_PROSE), _WIDEST_ALONE)
-        for at, longest in enumerate(self.longest):
-            self.cells.set_column(at, at, min(longest + 4, widest))  # the filter's button takes 3
-        self.cells.freeze_panes(1, 0)
-        self.cells.autofilter(0, 0, self.n_rows - 1, len(self.columns) - 1)
-        self.cells.set_landscape()
-        self.cells.fit_to_pages(1, 0)
-        self.cells.repeat_rows(0)
-
-    def _add_row(self, row: Sequence[Any], style: Any) -> None:
-        for at, cell in enumerate(row):
-            text, place = as_text(cell), (self.n_rows, at)
-            if isinstance(cell, bool):
-                self.cells.write_boolean(*place, cell, style)
-            elif isinstance(cell, int | float) and abs(cell) < 1e15:
-                is_endless = cell % 1 and len(text) > 15  # such as a mean or a score
-                text = f"{cell:.2f}" if is_endless else text
-                self.cells.write_number(*place, cell, self.rounded if is_endless else style)
-            elif (n_units := len(text.encode("utf-16-le")) // 2) > _XLSX_CELL:
-                raise ValueError(
-                    f"Row {self.n_rows + 1} of {self.path} would have {n_units:,} characters in "
-                    f"column {self.columns[at]!r:.40} (an emoji counts twice), and a workbook's "
-                    f"cell holds {_XLSX_CELL:,}. Write .csv or .parquet."
-                )
-            elif text.startswith("<r>") and text.endswith("</r>"):  # or it passes as XML
-                self.cells.write_rich_string(*place, text[0], text[1], text[2:], style)
-            elif text:
-                self.cells.write_string(*place, text, style)
-            else:
-                self.cells.write_blank(*place, None, style)
-            self.longest[at] = max(self.longest[at], len(text))
-        self.n_rows += 1

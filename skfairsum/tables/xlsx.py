@@ -35,7 +35,7 @@ from skfairsum.tables.table import too_long
 _BLOCK = 1 << 16
 _MERGED = re.compile(rb"<(?:\w+:)?mergeCell\s+ref=.([A-Z]{1,3})(\d+):[A-Z]+(\d+)\D")
 _QUOTED = re.compile(r""""[^"]*"|'[^']*'!|\[[^]]*]""")  # where a formula may hold words
-_PROSE = re.compile(r"^\)|[^\W\d] +[^\W\d]")
+_PROSE = re.compile(r"^\)|^[(\[]$|[^\W\d] +[^\W\d]")
 _ESCAPES = re.compile("(?:_x[0-9A-Fa-f]{4}_)+")
 
 
