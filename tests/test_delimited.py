@@ -77,6 +77,13 @@ def test_slight_signs_of_a_stray_quote_get_a_warning(read):
         assert read('who,review\nann,"Good\nhard,though"\n') == {2: "Good\nhard,though"}
 
 
+@pytest.mark.parametrize(
+    "text", ["Clear,kind and fair.\nHard,though.", "Floors,walls and the door behind it\nFix,clean"]
+)
+def test_commas_without_a_space_do_not_make_prose_rows(read, text):
+    assert read(f'id,review,group\ni1,"{text}",f\n') == {2: text}
+
+
 def test_tabs_without_quoting(read):
     content = 'Spring\nid\treview\tgroup\n1\t"Best.\tf\n2\tLate.\tm\n3\tAt 12"\tf\n'
     assert read(content, "a.tsv") == {3: '"Best.', 4: "Late.", 5: 'At 12"'}

@@ -37,6 +37,14 @@ def test_a_folder_gives_the_files_that_arrow_finds(tmp_path):
         assert read(tmp_path / "in") == [[0], [1]]
 
 
+def test_rows_that_may_repeat_are_pointed_out(tmp_path):
+    save(tmp_path / "2024" / "a.parquet", [1])
+    (tmp_path / "latest").symlink_to(tmp_path / "2024")
+    (tmp_path / "_delta_log").mkdir()
+    with pytest.warns(UserWarning, match="twice"), pytest.warns(UserWarning, match="Delta"):
+        assert read(tmp_path) == [[1], [1]]
+
+
 @pytest.mark.parametrize(
     ("first", "second", "expected"),
     [

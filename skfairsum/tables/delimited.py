@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import csv
-import re
 import warnings
 from collections import deque
 from collections.abc import Iterator, Sequence
@@ -14,11 +13,12 @@ from pathlib import Path
 from typing import Any
 
 from skfairsum._core.limits import MAX_COLUMNS, MAX_ROW_BYTES
+from skfairsum._core.validation import listing
+from skfairsum.tables import quotes
 from skfairsum.tables.decoding import find_encoding, read_lines
 from skfairsum.tables.grid import Header, body, find_header
 from skfairsum.tables.headers import locate
 from skfairsum.tables.table import Row, Table, too_long
-from skfairsum.tables.values import is_number
 
 _SEPARATORS = ",;\t|"
 _QUOTE_IT = 'Put that cell in quotes, and double each " inside it.'
@@ -77,6 +77,7 @@ class _Dialect:
         rows = dropwhile(lambda row: row[0] < header.number, self.rows())
         n_headers = len(next(rows, (0, header.names))[1])
         first: Row | None = None
+        doubtful = []
         for line, cells in body(rows, header, self.path):
             if len(cells) < len(header.names) or any(map(str.strip, cells[n_headers:])):
                 raise self._ragged(line, len(cells), len(header.names))
@@ -86,8 +87,21 @@ class _Dialect:
                 line, cells = max(first, (line, cells), key=lambda row: len(row[1]))
                 raise self._ragged(line, len(cells), len(header.names))
             if any("\n" in cell for cell in cells):
-                self._check_swallowed(line, cells)
+                signs = quotes.signs_of_swallowed_rows(cells, self.separator)
+                if signs >= quotes.SURE:
+                    raise _RowError(
+                        f"{self.path} has a stray quote on line {line} that makes one cell of "
+                        f"several rows. {_QUOTE_IT} If it is one cell, save the file as .xlsx."
+                    )
+                if signs > 0:
+                    doubtful.append(line)
             yield line, cells
+        if doubtful:
+            warnings.warn(
+                f"{self.path} may have a stray quote on line {listing(doubtful, 5)} that makes "
+                "one cell of several rows. Check that cell.",
+                stacklevel=2,
+            )
 
     def _ragged(self, line: int, n_cells: int, n_headers: int) -> _RowError:
         return _RowError(
@@ -95,29 +109,6 @@ class _Dialect:
             f"{n_headers} headers. Put quotes around any cell that holds {self.separator!r} or a "
             "line break, give every row all its cells, and delete notes below the table."
         )
-
-    def _check_swallowed(self, line: int, cells: Sequence[str]) -> None:
-        """Two stray quotes make one cell of the rows between them, and its lines look like rows."""
-        plain = [(at, cell) for at, cell in enumerate(cells) if "\n" not in cell]
-
-        def likeness(other: Sequence[str]) -> int:
-            if len(other) != len(cells):
-                return 0
-            pairs = [(other[at], cell) for at, cell in plain if other[at] and cell]
-            agree = all(is_number(one) == is_number(two) for one, two in pairs)
-            return agree * sum(1 + is_number(cell) for _, cell in pairs)
-
-        between_cells = re.escape(self.separator) + "(?! )"  # in prose, a space follows
-        texts = filter(None, self.separator.join(cells).split("\n"))
-        scores = [likeness(re.split(between_cells, text)) for text in texts]
-        if 2 * sum(map(bool, scores)) <= len(scores):
-            return
-        evidence = sum(scores) - likeness(cells)
-        fault = f"a stray quote on line {line} that makes one cell of several rows."
-        if evidence > 1:
-            raise _RowError(f"{self.path} has {fault} {_QUOTE_IT}")
-        if evidence == 1:
-            warnings.warn(f"{self.path} may have {fault} Check that row.", stacklevel=2)
 
     def reads(self, header: Header) -> bool:
         try:

@@ -141,6 +141,8 @@ def files_of(path: Path) -> list[Path]:
     if foreign := {file for file in files if not _is_meant_as_parquet(file)}:
         names = listing(sorted(file.name for file in foreign), 5)
         warnings.warn(f"Left out what is not Parquet in {path}: {names}.", stacklevel=2)
+    if len({file.resolve() for file in files}) < len(files):
+        warnings.warn(f"Links in {path} lead to one file twice: its rows repeat.", stacklevel=2)
     if (path / "_delta_log").is_dir():
         warnings.warn(f"{path} is a Delta table: its outdated files are read too.", stacklevel=2)
     if len(files) == len(foreign):
