@@ -9,6 +9,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from skfairsum._predictors import SentenceCNNClassifier, SentenceCNNRegressor
     from skfairsum._scrubber import TextScrubber
+    from skfairsum._search import FairSumCV
     from skfairsum._transformer import FairSumTransformer
     from skfairsum.review.explanation import Explanation
     from skfairsum.selection.topics import Topic
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
 __version__ = "0.2.0"
 __all__ = [
     "Explanation",
+    "FairSumCV",
     "FairSumTransformer",
     "SentenceCNNClassifier",
     "SentenceCNNRegressor",
@@ -25,6 +27,7 @@ __all__ = [
 
 _HOMES = {
     "Explanation": "review.explanation",
+    "FairSumCV": "_search",
     "FairSumTransformer": "_transformer",
     "SentenceCNNClassifier": "_predictors",
     "SentenceCNNRegressor": "_predictors",

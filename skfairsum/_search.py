@@ -1,0 +1,335 @@
+"""FairSumCV: the longest summaries that meet a target for leakage."""
+
+from __future__ import annotations
+
+import math
+import os
+import warnings
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from sklearn.base import TransformerMixin, clone
+from sklearn.utils import Tags, _safe_indexing  # documented, despite its name
+from sklearn.utils.validation import check_is_fitted
+
+from skfairsum._base import TextEstimator, TextOutputMixin
+from skfairsum._core import targets, validation
+from skfairsum._core.lazy import cached_property
+from skfairsum._transformer import FairSumTransformer, cuts_of
+from skfairsum.metrics._attackers import Guesses, attack, default_attackers
+from skfairsum.metrics._bags import Bags
+from skfairsum.metrics._bound import leakage_bound
+from skfairsum.metrics._sequence import bounds_in_order
+from skfairsum.metrics._splits import Fold, fixed_seed, held_out_schemes, stratified_folds
+from skfairsum.review.explanation import Explanation
+from skfairsum.selection.cut import Cut
+from skfairsum.selection.rules import RULES
+
+# Both from the shortest summaries to the longest.
+_SHARES = (0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1.0)
+_ALPHAS = (2.0, 1.6, 1.3, 1.1, 1.0, 0.9, 0.75, 0.6, 0.4, 0.25, 0.15, 0.05, 0.0)
+_LEAST_SHARE = 0.05  # of the words: emptier summaries would meet any target, and serve nobody
+# In the smallest group: for one in every fold of each half, and for attackers worth beating.
+_FEWEST_SUBJECTS, _ENOUGH_SUBJECTS = 6, 100
+
+
+class FairSumCV(
+    TextOutputMixin,
+    TransformerMixin,
+    TextEstimator,
+    auto_wrap_output_keys=None,  # type: ignore[call-arg]
+):
+    """Find the longest summaries whose leakage is bounded by a target.
+
+    It chooses ``length`` under the faithful rule, and ``alpha`` under the others. The summarizer
+    is fitted on each half of the texts, and the audit's attackers try its summaries of the other
+    half. Candidates are tested in a fixed order, from short to long, so that the confidence
+    survives the search. The bound covers those attackers with that much data, and the refit on
+    all the texts is not tested again.
+
+    Parameters
+    ----------
+    summarizer : FairSumTransformer
+        The settings to use; it is not changed. If its ``length`` is a number of words, so is
+        the one found. Its ``random_state`` also seeds the halves, with None as 0.
+    max_leakage : float
+        The highest AUC to allow the strongest attacker: 0.5 is chance, and 1 is certainty.
+    confidence : float, default=0.95
+        How sure to be that the chosen summaries meet the target.
+
+    Attributes
+    ----------
+    best_estimator_ : FairSumTransformer
+        The summarizer, fitted on all the texts and set to the chosen value.
+    length_ : float or int
+        The chosen length; only under the faithful rule.
+    alpha_ : float
+        The chosen alpha; only under the other rules.
+    leakage_bound_ : float
+        The upper limit on the leakage at that value, which is at most ``max_leakage``.
+
+    Examples
+    --------
+    >>> from skfairsum import FairSumCV, FairSumTransformer
+    >>> from skfairsum.datasets import make_evaluations
+    >>> texts, ratings, gender = make_evaluations(300, random_state=0)
+    >>> search = FairSumCV(FairSumTransformer(selection="faithful"), max_leakage=0.75)
+    >>> search.fit(texts, ratings, sensitive_features=gender).leakage_bound_ <= 0.75
+    True
+    """
+
+    __metadata_request__fit: ClassVar[dict[str, bool]] = {
+        "sensitive_features": True,
+        "groups": True,
+    }
+
+    _output_name = "summary"
+
+    def __init__(
+        self, summarizer: FairSumTransformer, *, max_leakage: float, confidence: float = 0.95
+    ) -> None:
+        self.summarizer = summarizer
+        self.max_leakage = max_leakage
+        self.confidence = confidence
+
+    def fit(self, X: Any, y: Any, sensitive_features: Any = None, groups: Any = None) -> Self:
+        """Fit the summarizer, and choose how much it keeps.
+
+        Parameters
+        ----------
+        X : list, array, Series or DataFrame of str
+            The texts.
+        y : array-like of shape (n_texts,)
+            The decisions: class labels or ratings.
+        sensitive_features : array-like of shape (n_texts,) or (n_texts, n_columns), default=None
+            Each text's protected group. Needed unless the summarizer has a ``sensitive_column``.
+        groups : array-like of shape (n_texts,), default=None
+            Whom each text is about, so that one subject's texts stay in one half.
+
+        Returns
+        -------
+        self
+            The fitted search.
+
+        Raises
+        ------
+        ValueError
+            If no candidate meets the target. It gives the best bound reached.
+        """
+        self._check_parameters()
+        fairsum = clone(self.summarizer).fit(X, y, sensitive_features)
+        X = X if validation.is_frame(X) else validation.as_objects(X, "X")
+        decisions = targets.check_decisions(y, len(X), fairsum.task_)
+        protected = targets.find_groups(X, sensitive_features, fairsum.sensitive_column, len(X))
+        assert protected is not None  # or fit would have refused
+        halves = _Halves.of(protected, targets.check_subjects(groups, len(X)), fairsum.random_state)
+
+        name = "length" if RULES[fairsum.selection].takes_length else "alpha"
+        changes = [{name: value} for value in _values(fairsum, X, name)]
+        cuts = [cuts_of(model, X, changes) for model in halves.fitted(fairsum, X, decisions)]
+        candidates = (
+            _Candidate(name, change[name], pair, halves)
+            for change, *pair in zip(changes, *cuts, strict=True)
+        )
+        chosen, self.leakage_bound_ = self._choose(filter(_Candidate.has_words, candidates))
+
+        vars(self).pop("alpha_" if name == "length" else "length_", None)
+        setattr(self, f"{name}_", chosen.value)
+        self.best_estimator_ = fairsum.set_params(**{name: chosen.value})
+        return self
+
+    def fit_transform(
+        self, X: Any, y: Any, sensitive_features: Any = None, groups: Any = None
+    ) -> Any:
+        """Fit, then summarize the same texts.
+
+        Parameters
+        ----------
+        X : list, array, Series or DataFrame of str
+            The texts.
+        y : array-like of shape (n_texts,)
+            The decisions: class labels or ratings.
+        sensitive_features : array-like of shape (n_texts,) or (n_texts, n_columns), default=None
+            Each text's protected group. Needed unless the summarizer has a ``sensitive_column``.
+        groups : array-like of shape (n_texts,), default=None
+            Whom each text is about, so that one subject's texts stay in one half.
+
+        Returns
+        -------
+        Series or ndarray of shape (n_texts,)
+            The summaries, as from :meth:`transform`.
+        """
+        return self.fit(X, y, sensitive_features, groups).transform(X)
+
+    def transform(self, X: Any) -> Any:
+        """Summarize texts with ``best_estimator_``.
+
+        Parameters
+        ----------
+        X : list, array, Series or DataFrame of str
+            The texts. A Dask Series or DataFrame gives a lazy Dask Series.
+
+        Returns
+        -------
+        Series or ndarray of shape (n_texts,)
+            The summaries, as from :meth:`FairSumTransformer.transform`.
+        """
+        check_is_fitted(self)
+        return self.best_estimator_.transform(X)
+
+    def explain(self, X: Any) -> Explanation:
+        """Give every sentence's offsets, scores and fate.
+
+        Parameters
+        ----------
+        X : list, array, Series or DataFrame of str
+            The texts.
+
+        Returns
+        -------
+        Explanation
+            A table through ``to_frame()``, and highlighted text in a notebook.
+        """
+        check_is_fitted(self)
+        return self.best_estimator_.explain(X)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write ``best_estimator_`` to one file, which :meth:`FairSumTransformer.load` reads.
+
+        Parameters
+        ----------
+        path : str or path
+            Where to write; ``.fairsum`` is the usual ending.
+        """
+        check_is_fitted(self)
+        self.best_estimator_.save(path)
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.target_tags.required = True
+        return tags
+
+    def _check_parameters(self) -> None:
+        if not isinstance(self.summarizer, FairSumTransformer):
+            raise ValueError(
+                f"summarizer must be a FairSumTransformer; got {type(self.summarizer).__name__}. "
+                "Put the search inside a Pipeline, and give a TextScrubber as scrubber=."
+            )
+        if not 0.5 <= validation.check_real("max_leakage", self.max_leakage) <= 1:
+            raise ValueError(
+                "max_leakage is an AUC from 0.5 (chance) to 1, such as 0.65; "
+                f"got {self.max_leakage!r}."
+            )
+        if not 0.5 <= validation.check_real("confidence", self.confidence) < 1:
+            raise ValueError(
+                f"confidence must be from 0.5 to below 1, such as 0.95; got {self.confidence!r}."
+            )
+
+    def _choose(self, candidates: Iterator[_Candidate]) -> tuple[_Candidate, float]:
+        tested = list(
+            bounds_in_order(candidates, _Candidate.bound, self.max_leakage, self.confidence)
+        )
+        if not tested:
+            raise ValueError(
+                f"The summaries keep under {_LEAST_SHARE:.0%} of the words even at their longest. "
+                "Check what always_drop matches."
+            )
+        if not (met := [test for test in tested if test[1] <= self.max_leakage]):
+            best, bound = min(tested, key=lambda test: test[1])
+            mend = "scrub the texts, or add always_drop criteria"
+            if best.estimate < self.max_leakage:
+                mend = "add texts, which narrows the bound"
+            raise ValueError(
+                f"No {best.name} meets a leakage of at most {self.max_leakage}. The best bound "
+                f"reached was {math.ceil(1000 * bound) / 1000}, at {best.name} {best.value}, where "
+                f"the estimate is {best.estimate:.3f}. Allow that much, or {mend}."
+            )
+        return met[-1]
+
+
+def _values(fairsum: FairSumTransformer, X: Any, name: str) -> Sequence[float]:
+    """What to try. Numbers of words are those that would keep each share of the corpus."""
+    if name == "alpha":
+        return _ALPHAS
+    if isinstance(validation.check_length(fairsum.length), float):
+        return _SHARES
+    sentences = next(cuts_of(fairsum, X)).sentences
+    words = np.sort(sentences.layout.sum(sentences.n_words))
+    kept = np.cumsum(words) + words * np.arange(len(words))[::-1]  # were each the budget
+    budgets = np.interp(_SHARES, [0, *kept / kept[-1]], [0, *words])
+    return np.unique(np.ceil(budgets).astype(int)).tolist()
+
+
+@dataclass(frozen=True, eq=False)
+class _Halves:
+    """Each half of the subjects teaches a summarizer, and tests the other's."""
+
+    codes: np.ndarray
+    subjects: np.ndarray | None
+    folds: list[Fold]
+    seed: int
+
+    @classmethod
+    def of(cls, protected: targets.Labels, subjects: np.ndarray | None, random_state: Any) -> Self:
+        codes, seed = protected.codes, fixed_seed(random_state)
+        members = codes if subjects is None else np.unique(np.c_[codes, subjects], axis=0)[:, 0]
+        counts = np.bincount(members)
+        smallest = validation.listing([protected.names[counts.argmin()]])
+        size = f"the smallest group, {smallest}, has {counts.min():,} subjects"
+        if counts.min() < _FEWEST_SUBJECTS:
+            raise ValueError(
+                f"Too few texts to bound the leakage: {size}. A useful bound takes "
+                f"{_ENOUGH_SUBJECTS} in each group. Add texts, or merge small groups."
+            )
+        if counts.min() < _ENOUGH_SUBJECTS:
+            warnings.warn(
+                f"These are too few texts to rely on: {size}. The bound is wide, and covers only "
+                "attackers who learn from as few; one with more may well exceed the target.",
+                stacklevel=3,
+            )
+        return cls(codes, subjects, stratified_folds(codes, subjects, 2, seed), seed)
+
+    def fitted(
+        self, fairsum: FairSumTransformer, X: Any, decisions: targets.Decisions
+    ) -> list[FairSumTransformer]:
+        blank = clone(fairsum).set_params(task=decisions.task)
+        with warnings.catch_warnings():
+            # The fit on all the texts has said what is true of them.
+            warnings.simplefilter("ignore", UserWarning)
+            return [
+                clone(blank).fit(_safe_indexing(X, rows), decisions.values[rows], self.codes[rows])
+                for rows, _ in self.folds
+            ]
+
+
+@dataclass(frozen=True, eq=False)
+class _Candidate:
+    name: str
+    value: float
+    cuts: Sequence[Cut]  # of all the texts, by each half's summarizer
+    halves: _Halves
+
+    def has_words(self) -> bool:
+        shares = [np.average(cut.fates.kept, weights=cut.sentences.n_words) for cut in self.cuts]
+        return bool(np.mean(shares) >= _LEAST_SHARE)
+
+    def bound(self, confidence: float) -> float:
+        return leakage_bound(self._guesses, self.halves.codes, self.halves.subjects, confidence)
+
+    @property
+    def estimate(self) -> float:
+        return self.bound(0.5)
+
+    @cached_property
+    def _guesses(self) -> list[Guesses]:
+        codes, subjects, seed = self.halves.codes, self.halves.subjects, self.halves.seed
+        return [
+            attack(
+                default_attackers(Bags(cut.summaries(), cut.marker), seed),
+                codes,
+                held_out_schemes(fold, codes, subjects, seed),
+            )
+            for cut, fold in zip(self.cuts, self.halves.folds, strict=True)
+        ]
