@@ -27,7 +27,10 @@ def main(argv: Sequence[str] | None = None) -> int:
             return 128 + (received[0] if received else signal.SIGINT)
         except BrokenPipeError:  # such as `| head`
             return 1
-        except (ValueError, OSError, ImportError) as error:
+        except OSError as error:
+            _say("error", f"{error.strerror}: {error.filename}" if error.filename else error)
+            return 1
+        except (ValueError, ImportError) as error:
             _say("error", error)
             return 1
         except Exception as error:

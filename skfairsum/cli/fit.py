@@ -4,17 +4,41 @@ from __future__ import annotations
 
 from argparse import Namespace
 
+from skfairsum._transformer import FairSumTransformer
+from skfairsum.cli.arguments import refuse
 from skfairsum.cli.console import check_outputs, note, on_terminal
 from skfairsum.cli.models import name_columns, new_model
-from skfairsum.cli.training import read_examples
+from skfairsum.cli.training import Examples, read_examples
+from skfairsum.selection.rules import RULES
 
 
 def run(options: Namespace) -> None:
     check_outputs([options.out], [options.file, *(options.criteria or [])])
     model = new_model(options)
+    sought = "length" if RULES[options.selection].takes_length else "alpha"
+    if options.max_leakage is not None:
+        refuse(options, [f"--{sought}"], f"--max-leakage chooses the {sought}")
     examples = read_examples(options, name_columns(model), options.task)
     model.set_params(task=examples.task, verbose=on_terminal())
     with examples.cases.naming_limits():
-        model.fit(examples.cases.X, examples.decisions, examples.groups)
+        if options.max_leakage is None:
+            model.fit(examples.cases.X, examples.decisions, examples.groups)
+        else:
+            model = _searched(model, examples, options.max_leakage, sought)
     model.save(options.out)
     note(f"Wrote {options.out}.")
+
+
+def _searched(
+    model: FairSumTransformer, examples: Examples, max_leakage: float, sought: str
+) -> FairSumTransformer:
+    from skfairsum._search import FairSumCV
+
+    search = FairSumCV(model, max_leakage=max_leakage)
+    search.fit(examples.cases.X, examples.decisions, examples.groups, examples.subjects)
+    chosen = f"{search.length_:.0%}" if sought == "length" else f"{search.alpha_:g}"
+    note(
+        f"Chose --{sought} {chosen}. With {search.confidence:.0%} confidence, the attackers that "
+        f"were tried reach an AUC of at most {search.leakage_bound_:.3f} on this much data."
+    )
+    return search.best_estimator_

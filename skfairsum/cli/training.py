@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from skfairsum._core.targets import check_groups
+from skfairsum._core.targets import check_groups, check_labels
 from skfairsum._core.validation import listing
 from skfairsum.cli.cases import Cases, Columns, check_apart, distinct
 from skfairsum.cli.console import count, note
@@ -93,6 +93,7 @@ def _decisions(cells: pd.Series, task: str) -> tuple[np.ndarray, str]:
 
 def _labels(cells: pd.Series) -> np.ndarray:
     labels = values.parse_labels(cells)
+    check_labels(labels[~pd.isna(labels)], f"The column {cells.name!r}")
     return labels
 
 

@@ -230,7 +230,8 @@ def test_the_page_shows_the_overrides_and_no_group(run, survey):
     ("options", "message"),
     [
         ("--model reviews.csv", "not a skfairsum"),
-        ("--model absent", "absent"),
+        ("--model absent", "error: No such file or directory: absent"),
+        ("--encoder .", "no tokenizer.json"),
         ("--model paper.fairsum --length 50%", "the paper rule has no length"),
         ("--alpha -1", "alpha must be"),
         ("--out a.doc", "kind of table"),

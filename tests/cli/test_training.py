@@ -2,17 +2,19 @@
 
 import io
 import json
+import shutil
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
 
-from skfairsum import FairSumTransformer
+from skfairsum import FairSumCV, FairSumTransformer
 from skfairsum._core.limits import MAX_SENTENCES
 from skfairsum.cli import main
 from skfairsum.cli.arguments import RULE_NAMES, parse
 from skfairsum.datasets import make_evaluations, make_inspections
+from skfairsum.encoders import OnnxEncoder
 from skfairsum.selection.rules import RULES
 from tests.cli.files import COLUMNS, FAITHFUL, MODEL, WHOLE, read, table
 
@@ -82,10 +84,31 @@ def test_length_and_min_sentences(run):
     assert sentences.groupby("document").kept.sum().min() == 4
 
 
+def test_max_leakage_is_the_librarys_search(run):
+    output = run(f"fit reviews.csv {FAITHFUL} --max-leakage 0.8 --out new.fairsum")
+    rows = table()
+    search = FairSumCV(FairSumTransformer(selection="faithful", random_state=0), max_leakage=0.8)
+    with pytest.warns(UserWarning, match="too few"):
+        search.fit(rows.review, rows.rating, rows.gender)
+    assert FairSumTransformer.load("new.fairsum").length == search.length_ != 0.5
+    assert f"Chose --length {search.length_:.0%}" in output
+    assert f"at most {search.leakage_bound_:.3f}" in output
+
+
 def test_language(run):
     text = ["Die Prüfung am 3. Oktober war fair."]
     assert len(fitted(run, "").explain(text).to_frame()) == 2
     assert len(fitted(run, "--language de").explain(text).to_frame()) == 1
+
+
+def test_encoder(run, minilm):
+    shutil.copytree(minilm._files()[0].parent, "here")
+    table()[:40].to_csv("few.csv")
+    assert isinstance(fitted(run, "--encoder here", "few.csv").encoder_, OnnxEncoder)
+    Path("here").rename("moved")
+    command = "summarize few.csv --text review --model new.fairsum --out copy.csv"
+    run(command, 1)
+    run(f"{command} --encoder moved")
 
 
 def test_task(run):
@@ -230,6 +253,10 @@ def test_audit_of_a_saved_model(run):
         (f"fit reviews.csv {COLUMNS} --text notes --out m", "'id', 'review', 'rating', 'gender'"),
         (f"fit reviews.csv {COLUMNS} --alpha -1 --out m", "alpha must be"),
         (f"fit reviews.csv {COLUMNS} --length 50% --out m", "the paper rule has no length"),
+        (f"fit reviews.csv {COLUMNS} --max-leakage 0.7 --alpha 1 --out m", "chooses the alpha"),
+        (f"fit reviews.csv {FAITHFUL} --max-leakage 0.7 --length 9 --out m", "chooses the length"),
+        (f"fit reviews.csv {FAITHFUL} --max-leakage 0.5 --out m", "best bound"),
+        (f"fit reviews.csv {COLUMNS} --encoder . --out m", "no tokenizer.json"),
         (f"fit reviews.csv {COLUMNS} --criteria absent.toml --out m", "absent.toml"),
         (f"fit reviews.csv {COLUMNS} --out ./reviews.csv", "would write over"),
         (f"fit absent.csv {COLUMNS} --out absent/m", "does not exist"),
