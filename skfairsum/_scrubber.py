@@ -23,13 +23,14 @@ class TextScrubber(TextOutputMixin, TransformerMixin, TextEstimator, auto_wrap_o
 
     This handles the blatant signs of gender, so that :class:`FairSumTransformer` need not drop
     a sentence for its pronoun alone. It learns nothing, and finds a name only after a title or
-    where ``name_column`` gives it.
+    where ``name_column`` gives it. Words that tell how others are treated stay, as in "rude to
+    women".
 
     Parameters
     ----------
     mode : {"neutralize", "delete"}, default="neutralize"
         Whether to put neutral words in their place. A text and its twin about the other gender
-        come out the same either way.
+        nearly always come out the same either way.
     words : list of str or dict, default=None
         Words or phrases to scrub *instead of* the built-in pronouns, titles and nouns. A dict
         gives each its neutral word; a listed word that has no built-in one is deleted.
@@ -39,7 +40,8 @@ class TextScrubber(TextOutputMixin, TransformerMixin, TextEstimator, auto_wrap_o
         The column of a DataFrame ``X`` to scrub. The output is then the whole frame, so that
         its other columns reach the next step.
     name_column : str or list of str, default=None
-        The column of ``X`` with the name of the person whom each text is about.
+        The column of ``X`` with the name of the person whom each text is about. Each part of
+        it is scrubbed, except where it is an everyday word, as in "too long" for Tessa Long.
 
     Examples
     --------
@@ -147,11 +149,11 @@ def compiled(scrubber: TextScrubber) -> Scrubber:
     """The function of one text that the parameters stand for."""
     validation.check_choice("mode", scrubber.mode, ("neutralize", "delete"))
     titles, given = gendered.TITLES | gendered.PROFESSIONAL_TITLES, scrubber.words
-    words = gendered.NEUTRAL_WORDS if given is None else _stand_ins("words", given)
-    words = {**words, **_stand_ins("extra_words", scrubber.extra_words)}
+    listed = _stand_ins("words", given) | _stand_ins("extra_words", scrubber.extra_words)
+    words = gendered.NEUTRAL_WORDS | listed if given is None else listed
     if given is not None:
         titles = titles.intersection(words)
-    return Scrubber(words, titles, scrubber.mode == "delete")
+    return Scrubber(words, frozenset(listed), titles, scrubber.mode == "delete")
 
 
 def _stand_ins(parameter: str, words: Any) -> dict[str, str]:
@@ -162,5 +164,5 @@ def _stand_ins(parameter: str, words: Any) -> dict[str, str]:
     given = words if isinstance(words, Mapping) else {}
     if not all(isinstance(word, str) for word in [*words, *given.values()]):
         raise ValueError(f"{parameter} must hold only strings; got {words!r:.80}.")
-    keys = {word: normal(word).strip(" .") for word in words}
+    keys = {word: normal(word) for word in words}
     return {key: given.get(word, gendered.NEUTRAL_WORDS.get(key, "")) for word, key in keys.items()}

@@ -7,6 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from skfairsum import TextScrubber
+from skfairsum._scrubber import compiled
+from skfairsum.text.splitting import Splitter
 from tests.helpers import messy_texts
 
 MODES = ["neutralize", "delete"]
@@ -47,6 +49,10 @@ def test_both_modes(text, neutral, deleted):
         "The theme here is history; the manager shelved it.",
         "Do not miss class, or MS Word will take 20 ms.",
         "The professor is the Best Professor Ever.",
+        "Located on Elm Dr. Floors are dirty. The Oak Dr. store is at 12 Ash Dr Suite 4.",
+        "Holds an MS. Lectures are clear. The dr. said so.",
+        "A great math Prof. Grades fairly. Thanks Professor\nClear lectures",
+        "We read King Lear by a man-made lake of 50 gal at Notre Dame Stadium.",
     ],
 )
 def test_innocent_words_stay(text):
@@ -67,11 +73,156 @@ def test_a_noun_that_its_sentence_needs_is_replaced(text):
     assert scrub(text) == text.replace(" man", " person")
 
 
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("His in-class examples help.", "Their in-class examples help."),
+        ("Read her well-organized slides.", "Read their well-organized slides."),
+        ("I like her 'easy' exams.", "I like their 'easy' exams."),
+        ("It is his #1 aim, not hers.", "It is their #1 aim, not theirs."),
+        ("Take him next term.", "Take them next term."),
+        ("Take her next term, or her next class.", "Take them next term, or their next class."),
+        (
+            "Ask her questions; her questions are fair.",
+            "Ask them questions; their questions are fair.",
+        ),
+        ("I found her very funny.", "I found them very funny."),
+        ("Tries her best, so hear her talk.", "Tries their best, so hear them talk."),
+        ("Meet her one-on-one.", "Meet them one-on-one."),
+        ("A class of his is fun.", "A class of theirs is fun."),
+        ("I like her\nExams are fair", "I like them\nExams are fair"),
+        ("We all really liked to read her\nnotes.", "We all really liked to read their\nnotes."),
+        ("Ask whether s/he or (s)he is in.", "Ask whether this person is in."),
+        # names
+        ("Superb prof. He is fair.", "Superb prof. This person is fair."),
+        ("Dr. K. is fair.", "This person is fair."),
+        ("Ask Dr. K. Wears a hat.", "Ask this person. Wears a hat."),
+        ("I took Dr. Doe Fall 2019.", "I took this person Fall 2019."),
+        ("Dr. He and Mr. Will Young are fair.", "This person and this person are fair."),
+        (
+            "Prof. Jones' class and Dr. Roe Jr. are fun.",
+            "This person's class and this person are fun.",
+        ),
+        # nouns that describe the person
+        ("One of the kindest women here.", "One of the kindest people here."),
+        ("A great female professor.", "A great professor."),
+        ("I love this guys class.", "I love this person's class."),
+        ("Man, he is the man!", "This person is the best!"),
+        ("Her mother and father came.", "Their parents came."),
+        ("A great man who helps every woman.", "A great person who helps every woman."),
+        # all else stays as it was written
+        (
+            "<b>She</b> reads **her** notes&nbsp;now.",
+            "<b>This person</b> reads **their** notes&nbsp;now.",
+        ),
+        (
+            "Mrs.\xa0Doe’s ﬁrst class.<br>Her cafe\u0301.",
+            "This person’s ﬁrst class.<br>Their cafe\u0301.",
+        ),
+    ],
+)
+def test_a_stand_in_fits_its_place(text, expected):
+    assert scrub(text) == expected
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Calls on the men, never the women.",
+        "Is rude to women and favors male students.",
+        "Mothers get no leave, but fathers do.",
+        "Would never say that to a woman.",
+        "As a woman I felt ignored.",
+    ],
+)
+def test_a_complaint_about_sexism_keeps_its_meaning(text):
+    assert scrub(text) == scrub(text, mode="delete") == text
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "expected"),
+    [
+        (
+            "Tessa Long",
+            "Long is fair, but exams are too long.",
+            "@ is fair, but exams are too long.",
+        ),
+        (
+            "Tessa Long",
+            "Long exams. I like Long. Long explains it.",
+            "Long exams. I like @. @ explains it.",
+        ),
+        ("Tessa Long", "tessa is fair\ntake long for math", "@ is fair\ntake @ for math"),
+        (
+            "Long, Tessa",
+            "TESSA LONG ROCKS. Tessas notes, Ms. Long's talks.",
+            "@ rocks. @'s notes, @'s talks.",
+        ),
+        (
+            "Will Mark",
+            "Will you go? Will helps us. Mark my words.",
+            "Will you go? @ helps us. Mark my words.",
+        ),
+        ("May Young", "In May a young TA may ask May.", "In May a young TA may ask @."),
+        (
+            "Grace Roe",
+            "Grace, thank you. Has grace. My teacher Grace left.",
+            "@, thank you. Has grace. My teacher left.",
+        ),
+        ("José de la Cruz", "J. Cruz, or Jose de la Cruz, sang la la.", "@, or @, sang la la."),
+    ],
+)
+def test_a_known_name_goes_and_the_word_that_is_spelled_like_it_stays(name, text, expected):
+    frame = pd.DataFrame({"text": [text], "name": [name]})
+    found = TextScrubber(text_column="text", name_column="name").transform(frame).text[0]
+    assert found.lower() == expected.replace("@", "this person").lower()
+
+
+def test_with_no_words_only_the_known_name_goes_with_its_title():
+    frame = pd.DataFrame({"text": ["Mrs. Doe and Dr. Roe like her."], "name": ["Liz Doe"]})
+    scrubber = TextScrubber(words=[], text_column="text", name_column="name")
+    assert scrubber.transform(frame).text[0] == "This person and Dr. Roe like her."
+
+
+def test_a_listed_word_may_have_marks_and_goes_in_every_sense():
+    extra = {"HIV+": "unwell", "#metoo": "the", "♀": "", "non-binary": "new", "women": "people"}
+    text = "An HIV+ client is HIV- now. In #MeToo ♀ days a non binary TA met women."
+    expected = "An unwell client is HIV- now. In the days a new TA met people."
+    assert scrub(text, extra_words=extra) == expected
+
+
+def originals(text, mode):
+    rewriting = compiled(TextScrubber(mode=mode))(text)
+    return [rewriting.original_span(*span) for span in Splitter()(rewriting.text)]
+
+
+@pytest.mark.parametrize("mode", MODES)
+def test_a_scrubbed_sentence_leads_back_to_the_users_own(mode):
+    own = ["She is a kind lady.", "Ask her", "Mrs. Doe’s notes help <b>him</b>.", "He rocks!"]
+    text = "{} {}\n{} {}".format(*own)
+    assert [text[slice(*span)] for span in originals(text, mode)] == own
+
+
+@pytest.mark.parametrize("mode", MODES)
+@given(st.lists(messy_texts | st.sampled_from([" She ", " her", "Mr. Doe", " a guy"]), max_size=6))
+def test_the_users_own_sentences_never_overlap(mode, pieces):
+    edges = [edge for span in originals("".join(pieces), mode) for edge in span]
+    assert edges == sorted(edges)
+    assert all(0 <= edge <= len("".join(pieces)) for edge in edges)
+
+
+@pytest.mark.parametrize("piece", ["Dr ", "Dr. de ", "very ", "her-", "<a b=c ", "&amp;", "!"])
+def test_a_long_repetition_is_got_through(piece):
+    assert scrub(piece * 10_000 + "\n\nShe left.").endswith("This person left.")
+
+
 TWINS = [
     *[("He", "She"), ("he's", "she's"), ("his notes", "her notes"), ("ask him for", "ask her for")],
     *[("ask him.", "ask her."), ("himself", "herself"), ("Mr. Doe", "Mrs. Roe"), ("guy", "lady")],
     *[("a father", "a mother"), ("an uncle", "an aunt"), ("HIS EXAMS", "HER EXAMS")],
     *[("it is his.", "it is hers."), ("a waiter", "a waitress"), ("an actor", "an actress")],
+    *[("take him next term", "take her next term"), ("tries his best", "tries her best")],
+    *[("one of the best men", "one of the best women"), ("a male teacher", "a female teacher")],
     *[(word, word) for word in ("is kind", "is a nice", "and", "today.", "Really,", "\n")],
 ]
 

@@ -12,8 +12,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from skfairsum import FairSumTransformer
+from skfairsum import FairSumTransformer, TextScrubber
 from skfairsum.text.spelling import plain, plain_line, respelled
+from skfairsum.text.words import WORD
 from tests.helpers import messy_texts
 
 SENTENCES = [
@@ -70,6 +71,12 @@ def test_every_stage_sees_through_spelling(model, text, respell):
     for column in ("kept", "reason", "part"):
         assert [*first[column]] == [*second[column]]
     np.testing.assert_allclose(first.score, second.score, atol=1e-5)
+
+
+@given(texts, st.sampled_from(CHARACTERS + MARKUP), st.sampled_from(["neutralize", "delete"]))
+def test_scrubbing_sees_through_spelling(text, respell, mode):
+    first, second = TextScrubber(mode=mode).transform([text, respell(text)])
+    assert WORD.findall(plain(second)) == WORD.findall(first)
 
 
 @pytest.mark.parametrize(

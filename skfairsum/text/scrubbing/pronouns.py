@@ -1,0 +1,106 @@
+"""Whether "her" or "his" stands before its noun."""
+
+from __future__ import annotations
+
+import re
+
+from skfairsum.text.scrubbing import english
+from skfairsum.text.scrubbing.tokens import Tokens
+from skfairsum.text.words import word_set
+
+_BEFORE_A_NOUN = re.compile(r" [\"'(#$]")  # as in: her "easy" exams
+_NO_NOUNS = english.GRAMMAR | english.VERBS
+# These may come before a noun ("her very next class") or stand alone ("take her next term").
+_MODIFIERS = (
+    english.DEGREES
+    | english.TRAITS
+    | word_set(
+        """next last every all only one two three four five many several multiple much online
+        outside easy hard early late better wrong happy mad upset sad crazy well fine everyday
+        approachable confusing engaging entertaining unfair unhelpful plenty lots half prior"""
+    )
+)
+_GIVING = word_set(
+    """ask asks asked asking give gives gave given giving send sends sent sending email emailed
+    show showed shown owe wish offer offered tell told bring brought do did pay paid rate rated"""
+)
+_GIFTS = word_set(
+    """questions question emails email credit respect props justice stars attention thanks luck
+    ratings reviews"""
+)
+_WITNESSING = word_set("let lets hear heard hearing watch watched watching see saw help helped")
+_DOING = word_set(
+    "talk lecture look work help try answer talking speaking lecturing reading saying doing"
+)
+_BEFORE_A_SUBJECT = word_set("but because although though while when if unless since however")
+_BEFORE_A_LONE_POSSESSIVE = word_set("of than is was are not like")
+_AFTER_A_CLAUSE = (
+    english.AUXILIARIES - {"will"}
+    | english.CONJUNCTIONS
+    | english.PRONOUNS
+    | english.ARTICLES
+    | word_set("for then again too either")
+)
+_LONGEST_PHRASE = 4
+
+
+def neutral_pronoun(tokens: Tokens, first: int, last: int) -> str:
+    """The stand-in for the pronouns from `first` to `last`, as in "his or her"."""
+    words = {tokens.words[first], tokens.words[last]}
+    if "him" in words:
+        return "them"
+    if "hers" in words:
+        return "theirs"
+    if _BEFORE_A_NOUN.fullmatch(tokens.gaps[last + 1]):
+        is_aside = tokens.gaps[last + 1] == " (" and not tokens.opens_sentence(first)
+        owns = not is_aside and tokens.words[last + 1] not in english.PRONOUNS
+    elif "his" in words:
+        following = tokens.after(last)
+        is_complete = (
+            tokens.before(first) in _BEFORE_A_LONE_POSSESSIVE or following in _AFTER_A_CLAUSE
+        )
+        owns = (
+            _is_noun(following)
+            or (following != "" and not is_complete)
+            or _owns(tokens, first, last)
+        )
+    else:
+        owns = _owns(tokens, first, last)
+    return "their" if owns else "theirs" if "his" in words else "them"
+
+
+def _owns(tokens: Tokens, first: int, last: int) -> bool:
+    previous, following = tokens.before(first), tokens.after(last)
+    if not following:
+        return False
+    if tokens.gaps[last + 2] == "-":  # "her in-class work", but "meet her one-on-one."
+        end = last + 2
+        while tokens.gaps[end + 1] == "-" and end < last + _LONGEST_PHRASE:
+            end += 1
+        is_adverb = following in ("one", "face", "full", "part", "first")
+        return not is_adverb or _is_noun(tokens.after(end))
+    if tokens.opens_sentence(first) or previous in _BEFORE_A_SUBJECT:
+        return following not in _AFTER_A_CLAUSE
+    is_listening = previous == "to" and tokens.before(first - 1).startswith("listen")
+    if (previous in _WITNESSING or is_listening) and following in _DOING:
+        return _is_noun(tokens.after(last + 1))  # "hear her lecture", but "her lecture videos"
+    if following == "back":
+        return previous in ("has", "with", "on", "behind", "turns", "turned", "hurt")
+    head = last
+    while head < last + _LONGEST_PHRASE and _is_modifier(tokens.after(head)):
+        head += 1
+    noun = tokens.after(head)
+    if previous in _GIVING and noun in _GIFTS:
+        return False
+    return _is_noun(noun) and not (
+        head > last and noun in english.TIMES and tokens.after(head + 1) not in ("class", "course")
+    )
+
+
+def _is_modifier(word: str) -> bool:
+    may_modify = word in _MODIFIERS or word.isdigit() or english.is_adverb(word)
+    return may_modify and word not in english.GRAMMAR
+
+
+def _is_noun(word: str) -> bool:
+    return bool(word) and word not in _NO_NOUNS

@@ -1,0 +1,95 @@
+"""Which words are titles, and which words after a title are a name."""
+
+from __future__ import annotations
+
+from skfairsum.text import abbreviations, gendered
+from skfairsum.text.scrubbing import english
+from skfairsum.text.scrubbing.tokens import Tokens
+from skfairsum.text.words import word_set
+
+ALL = gendered.TITLES | gendered.PROFESSIONAL_TITLES
+UNMISTAKABLE = word_set("mr mrs ms mx dr")
+_AFTER_A_VERB = english.TRAITS | english.DEGREES | word_set("to well hard fast every about")
+_ALSO_WORDS = word_set("miss dame doctor")
+
+
+def is_title(tokens: Tokens, at: int) -> bool:
+    """Whether a word is a title, and not a street, a degree, a verb or a plain noun."""
+    if (word := tokens.words[at]) not in ALL:
+        return False
+    written, previous = tokens.written[at], tokens.before(at)
+    if word in _ALSO_WORDS and (not written.istitle() or previous == "notre"):
+        return False
+    if word == "ms":
+        is_product = written == "MS" and not tokens.gaps[at + 1].startswith(".")
+        return not (is_product or abbreviations.is_degree_or_unit(previous, written))
+    is_noun = previous in abbreviations.BEFORE_A_COMMON_NOUN
+    if word != "dr":
+        return word in gendered.TITLES or not is_noun
+    if abbreviations.follows_street(tokens.text, tokens.starts[at]):
+        return False
+    is_noun |= bool(previous) and tokens.has_capital(at - 1) and not tokens.opens_sentence(at - 1)
+    return not (is_noun and (tokens.written[at + 1].islower() or _opens_clause(tokens, at + 1)))
+
+
+def is_name(tokens: Tokens, first: int, at: int) -> bool:
+    """Whether a word is part of the name that starts at `first`, just after a title."""
+    word = tokens.words[at].removesuffix("'s")
+    if word.startswith("["):
+        return True
+    if len(word) == 1 and word.isalpha():
+        is_initial = tokens.written[at].isupper() and tokens.gaps[at + 1].startswith(".")
+        return is_initial or word not in "aiu"
+    if not word.replace("'", "").isalpha() or "'" in word[2:]:
+        return False
+    return _continues_name(tokens, at, word) if at > first else _starts_name(tokens, at, word)
+
+
+def acts(tokens: Tokens, at: int) -> bool:
+    """Whether a word acts like a person: "Long is fair" and "Long's", but not "Long exams"."""
+    if tokens.words[at].endswith("'s"):
+        return True
+    at += english.is_adverb(tokens.after(at))
+    verb, following = tokens.after(at), tokens.after(at + 1)
+    if verb in english.AUXILIARIES:
+        return verb not in ("be", "been", "have", "do", "are", "were")
+    if verb in english.VERBS:
+        return verb.endswith("s") or verb in ("gave", "made", "taught", "took", "said", "told")
+    has_object = following in english.DETERMINERS or following in english.PRONOUNS
+    goes_on = following in _AFTER_A_VERB or following.endswith("s") or english.is_adverb(following)
+    is_present = verb.endswith("s") and verb not in english.GRAMMAR and (has_object or goes_on)
+    return is_present or (verb.endswith("ed") and verb not in ("winded", "haired", "minded"))
+
+
+def _starts_name(tokens: Tokens, at: int, word: str) -> bool:
+    is_certain, has_capital = tokens.words[at - 1] in UNMISTAKABLE, tokens.has_capital(at)
+    if not is_certain and "." in tokens.gaps[at]:  # "a fine math prof. Grades fairly"
+        lead = tokens.before(at - 1) and tokens.before(at - 2)
+        is_noun = tokens.written[at - 1].islower() or lead in abbreviations.BEFORE_A_COMMON_NOUN
+        if is_noun or word == "he" or (english.is_adverb(word) and not acts(tokens, at)):
+            return False
+    if word in english.EVERYDAY or word in gendered.NEUTRAL_WORDS:
+        may_be_name = has_capital and word in english.NAMES_THAT_ARE_WORDS
+        return may_be_name and (is_certain or acts(tokens, at))
+    if is_certain or has_capital:
+        return True
+    is_verb = word.endswith(("ed", "ly", "ing")) or word in tokens.in_lower_case
+    return tokens.written[at].isupper() and not is_verb
+
+
+def _continues_name(tokens: Tokens, at: int, word: str) -> bool:
+    if not tokens.has_capital(at) or word in english.GRAMMAR or tokens.words[at - 1][0] == "[":
+        return False
+    if tokens.opens_sentence(at) and _opens_clause(tokens, at):  # "Dr. K. Wears a hat"
+        return False
+    is_common = word in english.EVERYDAY or word in gendered.NEUTRAL_WORDS
+    if acts(tokens, at):
+        return not is_common or word in english.NAMES_THAT_ARE_WORDS
+    return not (is_common or word in tokens.in_lower_case or tokens.after(at).isdigit())
+
+
+def _opens_clause(tokens: Tokens, at: int) -> bool:
+    """As "Floors are" and "Wears a" do."""
+    following = tokens.after(at)
+    goes_on = following in ("are", "were", "you", "us") or following in english.ARTICLES
+    return goes_on and tokens.words[at].endswith("s")
