@@ -37,6 +37,7 @@ def test_static_vectors_are_those_of_whole_sentences(sentences):
 
 
 @given(sentences_of([*ODD, "\n", "\xa0", "\ud800", "\0"]))
+@example([f"A{chr(code)}b" for code in range(300)])
 def test_hashes_are_those_of_whole_sentences(sentences):
     expected = Counter()
     for row, sentence in enumerate(sentences, 7):

@@ -9,6 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from skfairsum._core.lazy import cached_property
 from skfairsum._core.ragged import Ragged
 
 
@@ -16,7 +17,7 @@ from skfairsum._core.ragged import Ragged
 class Vocabulary:
     """A word here is whatever stands between two spaces."""
 
-    words: list[str]  # each once
+    distinct: pa.Array  # each word once
     numbers: np.ndarray  # of each sentence's words, in order
     layout: Ragged
 
@@ -24,10 +25,19 @@ class Vocabulary:
     def of(cls, sentences: Sequence[str]) -> Vocabulary:
         # As bytes, since Arrow's strings cannot hold a lone surrogate.
         encoded = [sentence.encode("utf-8", "surrogatepass") for sentence in sentences]
-        split = pc.split_pattern(pa.array(encoded, pa.large_binary()), " ")
+        return cls.of_array(pa.array(encoded, pa.large_binary()))
+
+    @classmethod
+    def of_array(cls, sentences: pa.Array) -> Vocabulary:
+        split = pc.split_pattern(sentences, " ")
         found = split.flatten().dictionary_encode()
-        words = [word.decode("utf-8", "surrogatepass") for word in found.dictionary.to_pylist()]
-        return cls(words, found.indices.to_numpy(), Ragged(np.diff(split.offsets.to_numpy())))
+        layout = Ragged(np.diff(split.offsets.to_numpy()))
+        return cls(found.dictionary, found.indices.to_numpy(), layout)
+
+    @cached_property
+    def words(self) -> list[str]:
+        encoded = self.distinct.cast(pa.large_binary()).to_pylist()
+        return [word.decode("utf-8", "surrogatepass") for word in encoded]
 
     def spell(self, pieces: np.ndarray, counts: np.ndarray) -> tuple[Ragged, np.ndarray]:
         """Each sentence's pieces, from those of `words` and how many each word has."""

@@ -10,6 +10,8 @@ from threading import Lock
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 from scipy import sparse
 
 from skfairsum._core.ragged import runs
@@ -45,11 +47,13 @@ class StaticEncoder(FileEncoder):
     def _encode(self, sentences: list[str]) -> np.ndarray:
         with _loading:
             tokenizer, table = _load(*self._files())
+        # Beyond ASCII, Arrow's lower case is not Python's.
+        lowered = [sentence if sentence.isascii() else sentence.lower() for sentence in sentences]
+        array = pc.ascii_lower(pa.array(lowered, pa.large_string()))
         # "▁" is the tokenizer's own space. It keeps "<s>" and the like beside their neighbours.
-        vocabulary = Vocabulary.of(
-            [sentence.lower().replace(" <", "▁<").replace("> ", ">▁") for sentence in sentences]
-        )
-        layout, tokens = vocabulary.spell(*_tokenize(tokenizer, vocabulary.words))
+        array = pc.replace_substring(pc.replace_substring(array, " <", "▁<"), "> ", ">▁")
+        vocabulary = Vocabulary.of_array(array)
+        layout, tokens = vocabulary.spell(*_tokenize(tokenizer, vocabulary.distinct))
         bags = sparse.csr_array(
             (np.ones(len(tokens), np.float32), tokens, layout.offsets),
             shape=(len(sentences), len(table)),
@@ -70,15 +74,17 @@ class StaticEncoder(FileEncoder):
         ]
 
 
-def _tokenize(tokenizer: Any, words: list[str]) -> tuple[np.ndarray, np.ndarray]:
+def _tokenize(tokenizer: Any, words: pa.Array) -> tuple[np.ndarray, np.ndarray]:
     """The words' tokens, and how many each word has."""
-    sizes = np.fromiter(map(len, map(str.encode, words)), np.intp) + len(_END)
+    sizes = pc.binary_length(words).to_numpy() + len(_END)
+    edges = [0, *(run.stop for run in runs(sizes, _BYTES_PER_CALL))]
+    blocks = pc.binary_join(pa.ListArray.from_arrays(edges, words), pa.scalar(_END, words.type))
     found: list[int] = []
-    for run in runs(sizes, _BYTES_PER_CALL):
-        found += tokenizer.encode(_END.join(words[run]) + _END, add_special_tokens=False).ids
+    for block in blocks.to_pylist():
+        found += tokenizer.encode(block + _END, add_special_tokens=False).ids
     tokens = np.array(found, np.intp)
     ends = np.flatnonzero(tokens == tokenizer.token_to_id(_END))
-    ends = ends[np.cumsum([word.count(_END) + 1 for word in words]) - 1]
+    ends = ends[np.cumsum(pc.count_substring(words, _END).to_numpy() + 1) - 1]
     return np.delete(tokens, ends), np.diff(ends, prepend=-1) - 1
 
 

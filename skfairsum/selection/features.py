@@ -5,11 +5,12 @@ from __future__ import annotations
 import re
 import zlib
 from dataclasses import dataclass
-from itertools import chain
 from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 from scipy import sparse
 
 from skfairsum._core.ragged import Ragged, runs
@@ -19,6 +20,8 @@ from skfairsum.text.sentences import Sentences
 from skfairsum.text.words import UNSPACED
 
 _WORD = re.compile(f"[^\\W{UNSPACED}]+|[{UNSPACED}]")
+# In ASCII one translation does the same: lower case, and a space for all that is in no word.
+_ASCII_WORDS = bytes(c if _WORD.match(chr(c)) else ord(" ") for c in range(256)).lower()
 _SENTENCES_PER_PASS = 32_768
 
 
@@ -61,12 +64,16 @@ class Features:
 
 def _phrases(sentences: list[str], first_row: int) -> tuple[np.ndarray, np.ndarray]:
     """The sentence and the 32-bit hash of each word and each pair of adjacent words."""
-    vocabulary = Vocabulary.of(sentences)
-    found = [_WORD.findall(word.lower()) for word in vocabulary.words]
-    layout, hashes = vocabulary.spell(
-        np.fromiter(map(zlib.crc32, map(str.encode, chain.from_iterable(found))), np.uint32),
-        np.fromiter(map(len, found), np.intp),
-    )
+    spaced = [
+        sentence.encode().translate(_ASCII_WORDS)
+        if sentence.isascii()
+        else " ".join(_WORD.findall(sentence.lower())).encode()
+        for sentence in sentences
+    ]
+    vocabulary = Vocabulary.of_array(pa.array(spaced, pa.large_binary()))
+    hashes = np.fromiter(map(zlib.crc32, vocabulary.distinct.to_pylist()), np.uint32)
+    is_word = pc.binary_length(vocabulary.distinct).to_numpy() > 0
+    layout, hashes = vocabulary.spell(hashes[is_word], is_word.astype(np.intp))
     rows = (first_row + layout.owner).astype(np.int32)
     is_pair = rows[:-1] == rows[1:]
     pairs = hashes[:-1] * np.uint32(0x9E3779B1) + hashes[1:]
