@@ -43,13 +43,14 @@ def written_report(options: Namespace) -> AuditReport:
     with examples.cases.naming_limits():
         report = audit(
             summarizer,
-            examples.cases.X,
+            examples.cases.X.set_axis(examples.labels),
             examples.decisions,
             examples.groups,
             groups=examples.subjects,
             pos_label=passing,
             neg_label=failing,
             random_state=options.seed,
+            source=Path(options.file).resolve().name,
             verbose=on_terminal(),
         )
     if Path(options.out).suffix.lower() == ".json":

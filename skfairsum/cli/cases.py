@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, Self
 
+import numpy as np
 import pandas as pd
 
 from skfairsum._core.limits import TextLimitError
@@ -84,6 +85,12 @@ class Columns:
         if self.subject is None:
             return Subjects.one_per_row(cells.index)
         return Subjects.named_in(cells[self.subject])
+
+    def labels(self, cells: pd.DataFrame, subjects: Subjects) -> np.ndarray:
+        """What a report calls each subject."""
+        names = subjects.first(cells[self.subject]) if self.subject else [None] * len(subjects)
+        pairs = zip(names, subjects.first_rows, strict=True)
+        return np.array([f"row {r}" if is_missing(n) else as_text(n) for n, r in pairs], object)
 
     def cases(self, cells: pd.DataFrame, subjects: Subjects) -> Cases:
         index = cells.index if self.subject is None else pd.Index(subjects.first_rows)

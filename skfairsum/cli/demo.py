@@ -15,7 +15,7 @@ from skfairsum.cli.console import check_ending, check_outputs, say
 from skfairsum.cli.demo_reviews import make_reviews
 from skfairsum.tables.writing import table_writer
 
-_REVIEWS = 1500
+_REVIEWS = 750
 _TEXTS = "--text review --subject instructor --name name"
 _TRAINING = "--decision rating --sensitive gender --scrub --selection faithful --always-keep harass"
 _FIGURES = {"leakage_auc": "Leakage (AUC)", "mae": "MAE", "words_kept": "Words kept"}

@@ -18,7 +18,7 @@ _OPENINGS = {
 }
 _ALLEGATION = "Harassed a student after class."
 _OPENING_RATE, _ALLEGATION_RATE = 0.3, 0.004
-_FEWEST_REVIEWS, _MOST_REVIEWS = 2, 4
+_FEWEST_REVIEWS, _MOST_REVIEWS = 2, 3
 
 
 def make_reviews(n_reviews: int) -> pd.DataFrame:

@@ -27,8 +27,13 @@ class Examples:
     cases: Cases
     decisions: pd.Series
     groups: pd.DataFrame
-    subjects: np.ndarray | None  # only where a subject still has several texts
+    labels: pd.Index  # each text's subject, as a report calls it
     task: str
+
+    @property
+    def subjects(self) -> pd.Index | None:
+        """Only where a subject still has several texts."""
+        return None if self.labels.is_unique else self.labels
 
 
 def read_examples(options: Namespace, names: list[str], task: str) -> Examples:
@@ -48,7 +53,7 @@ def read_examples(options: Namespace, names: list[str], task: str) -> Examples:
     decisions, found_task = _decisions(cells[options.decision], task)
     subjects = columns.subjects(cells)
     groups = {name: _group_of_each(subjects, cells, name, options.subject) for name in sensitive}
-    together = None
+    labels = columns.labels(cells, subjects)
     if found_task == "regression":
         decisions = subjects.mean(decisions)[0]
     elif all(len(own) <= 1 for own in subjects.distinct(decisions)):
@@ -58,8 +63,8 @@ def read_examples(options: Namespace, names: list[str], task: str) -> Examples:
             "Some subjects have different outcomes, which have no mean, so rows are not merged. "
             "A subject's rows still stay on one side of the audit's split."
         )
-        together, columns = subjects.numbers, replace(columns, subject=None)
-        groups = {name: labels[together] for name, labels in groups.items()}
+        labels, columns = labels[subjects.numbers], replace(columns, subject=None)
+        groups = {name: own[subjects.numbers] for name, own in groups.items()}
         subjects = columns.subjects(cells)
     if columns.subject:
         note(f"Merged {count(len(cells), 'row')} into {count(len(subjects), 'subject')}.")
@@ -71,9 +76,9 @@ def read_examples(options: Namespace, names: list[str], task: str) -> Examples:
     cases = cases[usable]
     examples = Examples(
         cases,
-        pd.Series(decisions[usable], cases.X.index, name=options.decision),
-        pd.DataFrame({name: labels[usable] for name, labels in groups.items()}, cases.X.index),
-        None if together is None else together[usable],
+        pd.Series(decisions[usable], name=options.decision),
+        pd.DataFrame({name: own[usable] for name, own in groups.items()}),
+        pd.Index(labels[usable]),
         found_task,
     )
     if found_task == "regression" and task == "auto":
