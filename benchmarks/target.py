@@ -19,7 +19,11 @@ def one_split(table: pd.DataFrame, seed: int) -> dict[str, float]:
     """Search on one half, and attack the refitted summarizer, which is what users ship."""
     train, test = halves(table, seed)
     summarizer = FairSumTransformer(selection="faithful", random_state=seed)
-    search = FairSumCV(summarizer, max_leakage=TARGET).fit(*columns(table.iloc[train]))
+    try:
+        search = FairSumCV(summarizer, max_leakage=TARGET).fit(*columns(table.iloc[train]))
+    except ValueError as refusal:  # counts as a miss
+        print(refusal)
+        return dict.fromkeys(("length", "bound", "fresh"), float("nan"))
     summaries = search.transform(table["text"])
     # The stronger of an attacker taught by the fresh summaries, and one taught by the fitted.
     attacks = [

@@ -128,7 +128,7 @@ def test_other_rules_get_the_smallest_alpha():
 def test_empty_summaries_do_not_meet_a_target():
     padded = [text + "\n\nPadding" + " again" * 1500 for text in TEXTS]
     with pytest.raises(ValueError, match="under 5% of the words"):
-        faithful(always_drop="padding").fit(padded, RATINGS, GENDER)
+        faithful(always_drop="again again").fit(padded, RATINGS, GENDER)
 
 
 def test_routing_brings_the_subjects_and_a_column_the_group():
