@@ -44,6 +44,11 @@ def test_a_contrast_leans_on_the_sentence_before_in_its_part(opener):
     assert read(text, text).leans.tolist() == [False, False, True, False] * 2
 
 
+def test_a_contrast_may_close_its_sentence():
+    found = read("Hard exams. Very kind, though! Fair, though slow.").leans
+    assert found.tolist() == [False, True, False]
+
+
 @pytest.mark.parametrize("opener", ["Butter", "Instead of that", "Still fun as", "Also", "So"])
 def test_other_sentences_stand_alone(opener):
     assert not read(f"Fair. {opener} it is hard.").leans.any()

@@ -59,6 +59,7 @@ BOUNDARIES = [
     "It held 5°C. ¦Staff lack vitamin D. ¦Labs are in C. ¦Solve for x. ¦Done.",
     "We had no Plan B. ¦Knows more than I. ¦Gives few A's. ¦Fine.",
     "Taught by J. Doe and John F. Roe. ¦Dr. K. Poe and J. R. Moe agree.",
+    "I love Dr. K. ¦Wears a hat. ¦The owner is Ana R. ¦Floors are wet in the restr. kitchen.",
     "It is at 320 W. Elm Dr. ¦Floors are dirty. ¦Take Dr. Doe.",
     "Holds an MS. ¦Lectures are clear. ¦Ask Ms. Doe.",
     "Great prof. ¦Knows it all. ¦Never helped me. ¦Wears pins, etc. ¦Talks fast.",

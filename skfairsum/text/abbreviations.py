@@ -49,7 +49,9 @@ BEFORE_A_COMMON_NOUN = word_set(
     nice terrible horrible wonderful fantastic awful easy tough"""
 )
 
-_NO_WORD = re.compile(r"[b-df-hj-np-tv-xz]{2,5}|[a-z]+(?:[jqv]|[^i]c)")
+# No English word lacks a vowel, or ends like "univ", "calc", "restr" or "reqmt".
+_NO_WORD = re.compile(r"[b-df-hj-np-tv-xz]{2,5}|[a-z]+(?:[jqv]|[^i]c|[b-dfgkpst]r|[bdpt][ln]|mt)")
+_CLAUSE = re.compile(r"[A-Z][a-z]+s (?:an?|the|are|were|you|us)\b")
 _STREET = re.compile(
     r"(?:\b\d{2,5} (?:[NSEW]\.? )?|\b(?:on|off|at|along|near|down|onto|to|of|is|ON|OFF) )"
     r"((?:[A-Z][A-Za-z]+ ){1,3})$"
@@ -70,7 +72,7 @@ def ends_sentence(text: str, stop: int, following: str) -> bool | None:
     if word.isupper() and following in _CONTINUING:
         return None
     if len(word) == 1 and word.isalpha():
-        return _letter_ends(previous, word, following)
+        return opens_clause(text, stop + 2) or _letter_ends(previous, word, following)
     if following[0].islower():
         if short in _LEADING:
             return False
@@ -86,6 +88,11 @@ def ends_sentence(text: str, stop: int, following: str) -> bool | None:
         return is_degree_or_unit(previous, word) or None
     is_ending = short in _ENDING and not word.istitle() and following[0].isupper()
     return following.lower() not in DATES or short not in ("a.m", "p.m") if is_ending else None
+
+
+def opens_clause(text: str, position: int) -> bool:
+    """Whether a capital opens a sentence and no name, as in "Floors are" and "Wears a"."""
+    return bool(_CLAUSE.match(text, position))
 
 
 def follows_street(text: str, position: int) -> bool:

@@ -57,8 +57,8 @@ def gap_between(text: str, spans: Sequence[Span], left: int, right: int) -> str:
     for i in range(left, right):
         if (gap := text[spans[i][1] : spans[i + 1][0]]) != " ":
             skipped += gap + "/"
-    if not skipped:
-        return " "
+    if skipped in ("", "\n/"):  # the usual cases, done quickly
+        return skipped[:1] or " "
     if "\n" in (skipped := plain(skipped)):
         return "\n\n" if _BLANK_LINE.search(skipped) else "\n"
     return " | " if "|" in skipped else " - " if right == left + 1 and "-" in skipped else " "
@@ -67,8 +67,13 @@ def gap_between(text: str, spans: Sequence[Span], left: int, right: int) -> str:
 def _space_parts(left: str, right: str, splitter: Splitter) -> bool:
     """Whether two sentences stay two with only a space between them."""
     head, _, last_word = left.rpartition(" ")
-    is_ordinary = len(head) > 3 and len(last_word) > 3 and _OPENING.match(right)
-    if is_ordinary and _closes(last_word, right[0].isupper(), splitter.language):
+    # What a letter, or a short word in capitals, does depends on the words around it.
+    is_ordinary = len(head) > 3 and len(last_word) > (5 if last_word.isupper() else 2)
+    if (
+        is_ordinary
+        and _OPENING.match(right)
+        and _closes(last_word, right[0].isupper(), splitter.language)
+    ):
         return True
     return splitter(f"{left} {right}") == _assemble([left, right], [" "])[1]
 

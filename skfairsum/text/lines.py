@@ -36,7 +36,8 @@ def wraps(text: str) -> set[int]:
 
 def full_lines(text: str) -> set[int]:
     """In a wrapped text, the breaks that are there only because the next word did not fit."""
-    lines, end, found = text.split("\n"), -1, set()
+    lines, end = text.split("\n"), -1
+    found: set[int] = set()
     width = max(map(len, lines))
     if not (_MIN_WRAPPED_LINE < width <= _MAX_WRAPPED_LINE and wraps(text)):
         return found

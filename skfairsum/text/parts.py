@@ -10,7 +10,7 @@ from skfairsum.text.lines import full_lines
 from skfairsum.text.spelling import plain, respelled
 from skfairsum.text.stops import BULLETS
 
-# Openers that turn against the sentence before, or draw their conclusion from it. "Also" and "So"
+# Words that turn against the sentence before, or draw their conclusion from it. "Also" and "So"
 # are left out: they are common, and what follows them is true on its own.
 _LEANING = (
     r"(?i)^[^\pL\pN]*(?:(?:and|so) )?(?:"
@@ -19,6 +19,7 @@ _LEANING = (
     r"|on the (?:other hand|contrary|flip side)|(?:in|by) contrast)\b"
     r"|(?:instead|as a result)(?:,| [^o])"  # not before "of"
     r"|(?:still|(?:aside from|apart from|besides|despite|because of) th(?:at|is)),)"
+    r"|, (?:though|however)[^\pL\pN]*$"
 )
 
 

@@ -19,7 +19,7 @@ from skfairsum.text.spelling import respelled
 
 MAX_SENTENCE_LENGTH = 1_000
 _MAX_BLOCK = 20_000
-_MAX_ENUMERATOR = 8
+_MAX_ENUMERATOR = 8  # characters, as in "(12). "
 
 # Forms set their fields apart with " | ", with bullets, or with a dash before a label, as in
 # "Floors - Remarks: wet". Lookbehinds follow the first character, so the engine can skip to it.

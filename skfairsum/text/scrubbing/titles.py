@@ -29,7 +29,8 @@ def is_title(tokens: Tokens, at: int) -> bool:
     if abbreviations.follows_street(tokens.text, tokens.starts[at]):
         return False
     is_noun |= bool(previous) and tokens.has_capital(at - 1) and not tokens.opens_sentence(at - 1)
-    return not (is_noun and (tokens.written[at + 1].islower() or _opens_clause(tokens, at + 1)))
+    opens_clause = abbreviations.opens_clause(tokens.text, tokens.starts[at + 1])
+    return not (is_noun and (tokens.written[at + 1].islower() or opens_clause))
 
 
 def is_name(tokens: Tokens, first: int, at: int) -> bool:
@@ -80,16 +81,9 @@ def _starts_name(tokens: Tokens, at: int, word: str) -> bool:
 def _continues_name(tokens: Tokens, at: int, word: str) -> bool:
     if not tokens.has_capital(at) or word in english.GRAMMAR or tokens.words[at - 1][0] == "[":
         return False
-    if tokens.opens_sentence(at) and _opens_clause(tokens, at):  # "Dr. K. Wears a hat"
+    if tokens.opens_sentence(at) and abbreviations.opens_clause(tokens.text, tokens.starts[at]):
         return False
     is_common = word in english.EVERYDAY or word in gendered.NEUTRAL_WORDS
     if acts(tokens, at):
         return not is_common or word in english.NAMES_THAT_ARE_WORDS
     return not (is_common or word in tokens.in_lower_case or tokens.after(at).isdigit())
-
-
-def _opens_clause(tokens: Tokens, at: int) -> bool:
-    """As "Floors are" and "Wears a" do."""
-    following = tokens.after(at)
-    goes_on = following in ("are", "were", "you", "us") or following in english.ARTICLES
-    return goes_on and tokens.words[at].endswith("s")
