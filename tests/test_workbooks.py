@@ -117,6 +117,7 @@ def test_cells_are_read_as_they_are_shown(path, book, sheet):
     sheet.write_row("A3", [True, "a\x0b_x0041_\r\n🙂"])
     sheet.write_row("A1000000", [2.5, "Far."])
     sheet.write("XFD1000000", "note")
+    sheet.write("F9", "A note beside the table")
     book.close()
     rewrite(path, SHEET, "A1:XFD1000000", "A1:A1")
     rewrite(path, "xl/sharedStrings.xml", "Far.</t>", "Far.</t><rPh><t>guide</t></rPh>")

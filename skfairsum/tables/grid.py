@@ -36,7 +36,7 @@ class Header:
 
 
 def find_header(rows: Iterable[Row], wanted: Sequence[str]) -> Header | None:
-    """The first row with most of the wanted columns that is wider than a title. None is blank."""
+    """The first row with most of the wanted columns that is wider than a title."""
     top = []
     for number, cells in islice(rows, _ROWS_TO_SEARCH):
         names = _names(cells)
@@ -46,8 +46,8 @@ def find_header(rows: Iterable[Row], wanted: Sequence[str]) -> Header | None:
     width = median_high([len(row.names) for row in top if row.n_filled > 1] or [1])
     best = max(top, key=lambda row: (row.n_wanted, min(len(row.names), width)))
     least = max(best.n_filled - 1, 2)  # a header may leave one column unnamed
-    full = [row for row in top if row.number < best.number and row.n_filled >= least]
-    if not (full := [row for row in full if len(row.names) >= min(len(best.names), width)]):
+    wide = (row for row in top if len(row.names) >= min(len(best.names), width))
+    if not (full := [row for row in wide if row.number < best.number and row.n_filled >= least]):
         return best
     # Under a full row, it is the second line of a header, or data that holds a column's name.
     places = [at for name in wanted for at in matches(best.names, name)]

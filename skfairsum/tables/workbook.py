@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +13,8 @@ from skfairsum.tables.headers import locate
 from skfairsum.tables.table import Row, Table
 from skfairsum.tables.values import MergedDown, label_key
 from skfairsum.tables.xlsx import Book, ErrorValue, Sheet, Uncalculated, open_book
+
+_Cells = tuple[int, dict[int, Any]]  # a row's number, and its filled cells by their place
 
 
 def open_workbook(path: Path, columns: Sequence[str], title: str | None) -> Table:
@@ -27,10 +29,7 @@ def open_workbook(path: Path, columns: Sequence[str], title: str | None) -> Tabl
         hidden: list[int] = []
         faulty: list[int] = []
         with open_book(path) as book:
-            below = (
-                r for r in _rows(book, sheet, hidden, len(header.names)) if r[0] > header.number
-            )
-            for number, cells in body(below, header, source):
+            for number, cells in body(_listed(_rows(book, sheet, hidden), header), header, source):
                 wanted = [cells[place] for place in places]
                 for at, cell in enumerate(wanted):
                     if isinstance(cell, Uncalculated):
@@ -60,7 +59,8 @@ def _find_sheet(book: Book, columns: Sequence[str], title: str | None) -> tuple[
     elif not (sheets := [s for s in book.sheets if label_key(s.title) == label_key(title)]):
         titles = listing(sheet.title for sheet in book.sheets)
         raise ValueError(f"{book.path} has no sheet {title!r}. Its sheets are {titles}.")
-    found = [(s, header) for s in sheets if (header := find_header(_rows(book, s, []), columns))]
+    headers = ((s, find_header(_listed(_rows(book, s, [])), columns)) for s in sheets)
+    found = [(sheet, header) for sheet, header in headers if header]
     if not found:
         raise ValueError(f"{book.path} is empty. It needs a header row and rows of data.")
     if len(complete := [s.title for s, header in found if header.n_wanted == len(columns)]) > 1:
@@ -71,7 +71,7 @@ def _find_sheet(book: Book, columns: Sequence[str], title: str | None) -> tuple[
     return max(found, key=lambda candidate: (candidate[1].n_wanted, candidate[1].n_filled))
 
 
-def _rows(book: Book, sheet: Sheet, hidden: list[int], width: int = 0) -> Iterator[Row]:
+def _rows(book: Book, sheet: Sheet, hidden: list[int]) -> Iterator[_Cells]:
     """The rows that have cells of their own, each with the cells merged down into it."""
     last_rows = book.merged_down(sheet)
     carried: dict[int, tuple[Any, int]] = {}
@@ -85,4 +85,12 @@ def _rows(book: Book, sheet: Sheet, hidden: list[int], width: int = 0) -> Iterat
             cells |= from_above
             if is_hidden:
                 hidden.append(number)
-            yield number, [cells.get(place) for place in range(width or max(cells) + 1)]
+            yield number, cells
+
+
+def _listed(rows: Iterable[_Cells], header: Header | None = None) -> Iterator[Row]:
+    """The rows as lists: all of them, or what stands under the header."""
+    for number, cells in rows:
+        width = len(header.names) if header else max(cells) + 1
+        if number > (header.number if header else 0) and min(cells) < width:
+            yield number, [cells.get(place) for place in range(width)]
