@@ -2,6 +2,7 @@
 
 import os
 import signal
+import sys
 import threading
 import time
 import warnings
@@ -15,7 +16,7 @@ from skfairsum._core import runtime
 from skfairsum._core.limits import MAX_SENTENCES, TextLimitError
 from skfairsum.datasets import make_evaluations
 from skfairsum.encoders import StaticEncoder
-from skfairsum.text.sentences import Sentences
+from skfairsum.selection import corpus
 from tests.helpers import run_python
 
 MODELS = Path(__file__).parent / "frozen" / "release-1"
@@ -36,15 +37,13 @@ def model():
 
 
 @pytest.fixture
-def while_splitting(monkeypatch):
-    """Has a function called as each chunk is split."""
-    split = Sentences.split
-    return lambda spy: monkeypatch.setattr(
-        Sentences, "split", lambda *args, **kwargs: (spy(), split(*args, **kwargs))[1]
-    )
+def while_encoding(monkeypatch):
+    """Has a function called as each chunk is encoded."""
+    encode = corpus.encode
+    return lambda spy: monkeypatch.setattr(corpus, "encode", lambda *a: (spy(), encode(*a))[1])
 
 
-def test_two_chunks_go_through_a_stage_at_once(model, while_splitting):
+def test_two_chunks_go_through_a_stage_at_once(model, while_encoding):
     arrived, both = set(), threading.Event()
 
     def meet():
@@ -54,11 +53,11 @@ def test_two_chunks_go_through_a_stage_at_once(model, while_splitting):
         assert both.wait(30)
         assert runtime.count_threads(None) == runtime.count_threads(2) == 1
 
-    before = threadpool_info()
-    while_splitting(meet)
+    before = threadpool_info(), sys.getswitchinterval()
+    while_encoding(meet)
     model.transform(TEXTS)
     assert len(arrived) == 2
-    assert threadpool_info() == before
+    assert (threadpool_info(), sys.getswitchinterval()) == before
 
 
 @pytest.mark.usefixtures("either_arithmetic")
@@ -109,11 +108,11 @@ def test_users_own_code_stays_on_their_thread(model, parameter):
     assert callers == {threading.get_ident()}
 
 
-def test_warnings_and_the_first_error_reach_the_caller(model, while_splitting):
+def test_warnings_and_the_first_error_reach_the_caller(model, while_encoding):
     too_long = "Hi.\n\n" * (MAX_SENTENCES + 1)
     with pytest.raises(TextLimitError, match="row 80 "):
         model.transform([*TEXTS, too_long, too_long])
-    while_splitting(lambda: warnings.warn("From a thread.", stacklevel=1))
+    while_encoding(lambda: warnings.warn("From a thread.", stacklevel=1))
     with pytest.warns(UserWarning, match="From a thread"):
         model.transform(TEXTS)
 

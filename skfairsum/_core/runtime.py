@@ -19,6 +19,10 @@ from threadpoolctl import ThreadpoolController
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
+_SWITCH_SECONDS = 0.0004
+_is_sharing = ContextVar("is_sharing", default=False)
+_native_pools = cache(ThreadpoolController)
+
 
 def require(module: str, extra: str) -> Any:
     """Import an optional dependency, or say how to get it."""
@@ -82,39 +86,46 @@ def _muted_native_stderr() -> Iterator[None]:
         os.close(sink)
 
 
-class _SerialBlas:
-    """Holds BLAS to one thread while any caller is inside, then restores it.
+class _Shared:
+    """A setting of the whole process, which the first caller makes and the last one undoes."""
 
-    Our own threads use the cores better, and sums then round alike on any number of cores.
-    """
+    def __init__(self, setting: Callable[[], Iterator[Any]]) -> None:
+        self._setting = contextmanager(setting)
+        self._lock, self._undo, self._users = threading.Lock(), ExitStack(), 0
 
-    def __init__(self) -> None:
-        self._lock = threading.Lock()
-        self._users = 0
-        self._pools: Any = None
-        self._limiter: Any = None
-        self._allowed = 1
-
-    def __enter__(self) -> int:
-        """Returns how many threads were allowed, by OMP_NUM_THREADS, threadpoolctl or joblib."""
+    def __enter__(self) -> Any:
         with self._lock:
             if self._users == 0:
-                self._pools = self._pools or ThreadpoolController()
-                allowed = [library["num_threads"] for library in self._pools.info()]
-                self._allowed = min([*allowed, cpu_count()])
-                self._limiter = self._pools.select(user_api="blas").limit(limits=1)
+                self._value = self._undo.enter_context(self._setting())
             self._users += 1
-            return self._allowed
+            return self._value
 
     def __exit__(self, *_: object) -> None:
         with self._lock:
             self._users -= 1
             if self._users == 0:
-                self._limiter.restore_original_limits()
+                self._undo.close()
 
 
-serial_blas = _SerialBlas()
-_is_sharing = ContextVar("is_sharing", default=False)
+@_Shared
+def serial_blas() -> Iterator[int]:
+    """Our own threads use the cores better, and sums then round alike on any number of cores.
+
+    Gives the number of threads that was allowed, by OMP_NUM_THREADS, threadpoolctl or joblib.
+    """
+    pools = _native_pools()
+    allowed = min([*(library["num_threads"] for library in pools.info()), cpu_count()])
+    with pools.select(user_api="blas").limit(limits=1):
+        yield allowed
+
+
+@_Shared
+def _quick_switches() -> Iterator[None]:
+    """Beside a thread in pure Python, each NumPy call would wait 5 ms to get the GIL back."""
+    usual = sys.getswitchinterval()
+    sys.setswitchinterval(min(usual, _SWITCH_SECONDS))
+    yield
+    sys.setswitchinterval(usual)
 
 
 def count_threads(n_jobs: int | None) -> int:
@@ -134,10 +145,11 @@ def thread_map(
         if n_threads <= 1:
             return [function(item) for item in items]
         pool = ThreadPoolExecutor(n_threads, initializer=_is_sharing.set, initargs=(True,))
-        try:
-            return list(pool.map(function, items))
-        finally:
-            pool.shutdown(cancel_futures=True)
+        with _quick_switches:
+            try:
+                return list(pool.map(function, items))
+            finally:
+                pool.shutdown(cancel_futures=True)
 
 
 def progress(description: str, total: int | None, unit: str, verbose: bool | int) -> Any:
