@@ -164,7 +164,7 @@ def keras_attribution(network: Network) -> Callable[[Vectors], np.ndarray]:
         return total[:-1] / N_STEPS
 
     def in_batches(vectors: Vectors) -> np.ndarray:
-        batches = np.array_split(np.arange(len(vectors.layout)), len(vectors.layout) // BATCH)
+        batches = np.split(np.arange(len(vectors.layout)), range(BATCH, len(vectors.layout), BATCH))
         return np.vstack([integrate(model.architecture.pack(vectors.take(b))) for b in batches])
 
     return in_batches
