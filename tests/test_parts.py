@@ -57,4 +57,5 @@ def test_other_sentences_stand_alone(opener):
 def test_words_are_counted_in_any_script_and_spelling():
     texts = ["It's 3 o_k?", "", "<b>Café</b> &amp; te\xada", "老师 good", "a\0b"]
     assert count_words(texts).tolist() == [4, 0, 2, 3, 2]
+    assert count_words([]).tolist() == []
     assert read(*texts).n_words.tolist() == [4, 2, 3, 2]

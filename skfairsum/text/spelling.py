@@ -109,7 +109,7 @@ def respelled(text: str) -> Rewriting:
 
 def _is_plain(text: str) -> bool:
     """A quick test that is never wrongly true."""
-    if not text.isascii() or "  " in text or " -- " in text:
+    if not text.isascii() or "  " in text or "--" in text:
         return False
     unusual = text.encode().translate(None, _ORDINARY)
     return not unusual or not (unusual.strip(b"&]") or _ENTITY.search(text) or "](" in text)

@@ -95,11 +95,8 @@ class _Reading:
         if tokens.stems[at] not in self.name_openers or not (after := self.names.end(at)):
             return []
         end, ending = self._end(after - 1), self.names.possessive(after - 1)
-        if (
-            tokens.before(at) in english.ROLES
-            and not ending
-            and tokens.before(at - 1) in english.DETERMINERS
-        ):
+        role, lead = tokens.before(at), tokens.before(at - 1)
+        if role in english.ROLES and lead in english.DETERMINERS and not ending:
             return [Edit(tokens.starts[at], end, "")]  # "my teacher Ana" is "my teacher"
         neutral = gendered.PERSON + ("'s" if ending in ("'", "s") else "")
         end += (ending == "'") - 2 * (ending == "'s")
@@ -137,19 +134,12 @@ class _Reading:
         """Pairs such as "he/she", "his or her" and "mother and father" are one word."""
         tokens, words = self.tokens, self.scrubber.words
         joint = tokens.after(at)
-        if tokens.gaps[at + 1].strip(" ") == "/":
-            other = at + 1
-        elif tokens.follows(at + 2) and (
-            joint == "or" or (joint == "and" and words[word] in gendered.PAIRS)
-        ):
-            other = at + 2
+        if joint == "or" or (joint == "and" and words[word] in gendered.PAIRS):
+            other, is_joined = at + 2, tokens.follows(at + 2)
         else:
-            return at
-        return (
-            other
-            if word == tokens.words[at] and words.get(tokens.words[other]) == words[word]
-            else at
-        )
+            other, is_joined = at + 1, tokens.gaps[at + 1].strip(" ") == "/"
+        is_alike = word == tokens.words[at] and words.get(tokens.words[other]) == words[word]
+        return other if is_joined and is_alike else at
 
     def _end(self, at: int) -> int:
         """Where a word ends, with the full stop that only shortens it."""

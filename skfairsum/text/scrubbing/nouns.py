@@ -77,11 +77,8 @@ def spare_words(tokens: Tokens, at: int) -> list[int]:
     if word in _EXCLAIMED and _is_exclaimed(tokens, at):
         return [at]
     after = _CLAUSE_END.match(tokens.text, tokens.ends[at])
-    if (
-        gendered.NEUTRAL_WORDS.get(word) != "person"
-        or not after
-        or tokens.before(at) not in english.TRAITS
-    ):
+    is_person = gendered.NEUTRAL_WORDS.get(word) == "person"
+    if not (after and is_person and tokens.before(at) in english.TRAITS):
         return []
     first = at
     while tokens.gaps[first] in (" ", ", ") and tokens.words[first - 1] in _IN_A_LIST_OF_TRAITS:
@@ -130,10 +127,8 @@ def _describes_the_person(tokens: Tokens, at: int) -> bool:
         is_predicate = verb in english.COPULAS or verb == "such"
         return is_predicate or (is_praised and (is_mistyped or is_remark))
     if lead in _POINTING:
-        return len(adjectives) <= (lead != "that") and tokens.after(at) not in (
-            "students",
-            "student",
-        )
+        is_near = not adjectives or (len(adjectives) == 1 and lead != "that")
+        return is_near and not tokens.after(at).startswith("student")
     if lead in english.COPULAS:
         return not adjectives and tokens.words[at] in gendered.SEXES
     return is_praised and not lead and tokens.after(at) in ("", "and", "but", "who")
@@ -157,13 +152,11 @@ def _is_exclaimed(tokens: Tokens, at: int) -> bool:
     """As in "Man, it was hard", "oh boy" and "thank you, sir"."""
     gap, after = tokens.gaps[at], tokens.gaps[at + 1][:1]
     previous, following = tokens.before(at), tokens.after(at)
-    if previous in ("oh", "yes", "thanks") or (
-        previous == "you" and tokens.before(at - 1) == "thank"
-    ):
+    is_thanked = previous == "you" and tokens.before(at - 1) == "thank"
+    if is_thanked or previous in ("oh", "yes", "thanks"):
         return not following or following in english.GRAMMAR
     if tokens.opens_sentence(at) or previous == "but":
         subject = tokens.after(at + 1) if following in english.AUXILIARIES else following
         return after == "," or subject in english.PRONOUNS or subject == "this"
-    return (
-        gap == ", " and after in ("", ".", "!", ",") and tokens.words[at - 1] not in english.TRAITS
-    )
+    is_set_off = gap == ", " and after in ("", ".", "!", ",")
+    return is_set_off and tokens.words[at - 1] not in english.TRAITS
