@@ -10,8 +10,6 @@ from skfairsum.network.attribution import attribute
 from skfairsum.network.keras_model import Architecture, SentenceCNN, tf
 from skfairsum.network.weights import predict
 
-pytestmark = pytest.mark.usefixtures("either_arithmetic")
-
 TEXTS = [[0], [1, 2], [3, 4, 5], [6] * 7, [1, 2, 1, 2, 1, 2], [], list(range(30)), [9, 9]]
 
 
@@ -91,6 +89,7 @@ def test_attributions_sum_to_the_change_from_the_baseline(model, target):
     assert fine < coarse / 10
 
 
+@pytest.mark.usefixtures("either_arithmetic")
 def test_a_text_is_attributed_alike_in_any_batch(model):
     network = model.export()
     alone = [attribute(network, vectors_of([text]), "logit", 50) for text in TEXTS]

@@ -17,7 +17,7 @@ from skfairsum._core.limits import MAX_SENTENCES, TextLimitError
 from skfairsum.datasets import make_evaluations
 from skfairsum.encoders import StaticEncoder
 from skfairsum.selection import corpus
-from tests.helpers import run_python
+from tests.helpers import HashingEncoder, run_python
 
 MODELS = Path(__file__).parent / "frozen" / "release-1"
 TEXTS = list(make_evaluations(80, random_state=3)[0])
@@ -61,9 +61,12 @@ def test_two_chunks_go_through_a_stage_at_once(model, while_encoding):
 
 
 @pytest.mark.usefixtures("either_arithmetic")
-@pytest.mark.parametrize("rule", ["paper", "balanced"])
-def test_results_do_not_depend_on_threads(rule):
-    model = FairSumTransformer.load(MODELS / f"{rule}.fairsum")
+@pytest.mark.parametrize("rule", ["paper", "balanced", "faithful"])
+def test_results_do_not_depend_on_threads(rule, reviews):
+    if rule == "faithful":
+        model = FairSumTransformer(selection=rule).fit(*reviews)
+    else:
+        model = FairSumTransformer.load(MODELS / f"{rule}.fairsum")
     shared = model.explain(TEXTS).to_frame()
     assert shared.equals(model.set_params(n_jobs=1).explain(TEXTS).to_frame())
 
@@ -73,6 +76,21 @@ def test_a_limit_of_one_starts_no_thread(model, monkeypatch, n_jobs, limit):
     monkeypatch.setattr(threading.Thread, "start", lambda _: pytest.fail("A thread was started."))
     with threadpool_limits(limit):
         model.set_params(n_jobs=n_jobs).transform(TEXTS * 5)
+
+
+@pytest.mark.parametrize(("n_jobs", "expected"), [(1, 1), (None, 2)])
+@pytest.mark.filterwarnings("ignore:The group looks independent")
+def test_an_encoder_that_shares_its_work_obeys_n_jobs(reviews, n_jobs, expected):
+    allowed = set()
+
+    class Encoder(HashingEncoder):
+        def encode(self, sentences):
+            allowed.add(runtime.count_threads(None))
+            return super().encode(sentences)
+
+    model = FairSumTransformer(selection="faithful", encoder=Encoder(), n_jobs=n_jobs)
+    model.fit(*(column[:100] for column in reviews)).transform(TEXTS)
+    assert allowed == {expected}
 
 
 @pytest.mark.skipif(not Path("/proc/self/task").exists(), reason="counts threads as Linux does")

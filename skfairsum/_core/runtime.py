@@ -20,7 +20,7 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 _SWITCH_SECONDS = 0.0004
-_is_sharing = ContextVar("is_sharing", default=False)
+_thread_limit: ContextVar[int | None] = ContextVar("thread_limit", default=None)
 _native_pools = cache(ThreadpoolController)
 
 
@@ -128,12 +128,21 @@ def _quick_switches() -> Iterator[None]:
     sys.setswitchinterval(usual)
 
 
+@contextmanager
+def limited_threads(n_threads: int | None) -> Iterator[None]:
+    """Bounds `thread_map` in code that is not handed `n_jobs`, such as an encoder."""
+    token = _thread_limit.set(count_threads(n_threads))
+    try:
+        yield
+    finally:
+        _thread_limit.reset(token)
+
+
 def count_threads(n_jobs: int | None) -> int:
-    """`n_jobs`, or for None as many as NumPy itself would use. One within `thread_map`."""
-    if _is_sharing.get():
-        return 1
+    """`n_jobs`, or for None as many as NumPy itself would use. One on `thread_map`'s threads."""
     with serial_blas as allowed:
-        return allowed if n_jobs is None else effective_n_jobs(n_jobs)
+        wanted = allowed if n_jobs is None else effective_n_jobs(n_jobs)
+    return min(wanted, _thread_limit.get() or wanted)
 
 
 def thread_map(
@@ -144,7 +153,7 @@ def thread_map(
         n_threads = min(count_threads(n_jobs), len(items))
         if n_threads <= 1:
             return [function(item) for item in items]
-        pool = ThreadPoolExecutor(n_threads, initializer=_is_sharing.set, initargs=(True,))
+        pool = ThreadPoolExecutor(n_threads, initializer=_thread_limit.set, initargs=(1,))
         with _quick_switches:
             try:
                 return list(pool.map(function, items))

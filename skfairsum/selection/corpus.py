@@ -11,6 +11,7 @@ import numpy as np
 from skfairsum._core.cache import Cache, digest
 from skfairsum._core.lazy import cached_property
 from skfairsum._core.ragged import Ragged
+from skfairsum._core.runtime import limited_threads
 from skfairsum.encoders import SentenceEncoder
 from skfairsum.encoders._vectors import Vectors, encode, encoder_key
 from skfairsum.network.attribution import attribute
@@ -85,7 +86,8 @@ class Corpus:
 
     @cached_property
     def matches(self) -> Matches:
-        return self.stages.criteria.match(self.all_sentences)
+        with limited_threads(self.n_jobs):
+            return self.stages.criteria.match(self.all_sentences)
 
     @cached_property
     def allowed(self) -> np.ndarray:
@@ -104,13 +106,12 @@ class Corpus:
 
     @cached_property
     def vectors(self) -> Vectors:
-        return self.cache.get(
-            "vectors",
-            lambda: self.key,
-            lambda: encode(
-                self.sentences, self.stages.encoder, self.stages.n_dimensions, self.verbose
-            ),
-        )
+        def compute() -> Vectors:
+            stages = self.stages
+            with limited_threads(self.n_jobs):
+                return encode(self.sentences, stages.encoder, stages.n_dimensions, self.verbose)
+
+        return self.cache.get("vectors", lambda: self.key, compute)
 
     @cached_property
     def features(self) -> Features:
