@@ -82,10 +82,13 @@ def test_a_formula_without_a_value_is_refused(path, book, sheet):
         read(path)
 
 
-def test_prose_that_a_library_took_for_a_formula_is_read(path, book, sheet):
-    sheet.write_row("A2", ["Ann", "=) Great class"])
+@pytest.mark.parametrize("text", ["=) Great class", "=[", "=very good class"])
+def test_prose_that_a_library_took_for_a_formula_is_read(path, book, sheet, text):
+    sheet.write_row("A2", ["Ann", text])
     book.close()
-    assert read(path) == [["Ann", "=) Great class"]]
+    assert read(path) == [["Ann", text]]
+    openpyxl.load_workbook(path).save(path)
+    assert read(path) == [["Ann", text]]
 
 
 def test_errors_are_empty_and_hidden_rows_are_read(path, book, sheet):
