@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from argparse import Namespace
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 from sklearn.frozen import FrozenEstimator
@@ -27,7 +28,7 @@ def run(options: Namespace) -> None:
     note(f"Wrote {options.out}.")
 
 
-def written_report(options: Namespace) -> AuditReport:
+def written_report(options: Namespace, split: Any = None) -> AuditReport:
     check_outputs([options.out], [options.file, options.model, *(options.criteria or [])])
     check_ending(options.out, "report", ".html", ".htm", ".json")
     if options.model:
@@ -47,6 +48,7 @@ def written_report(options: Namespace) -> AuditReport:
             examples.decisions,
             examples.groups,
             groups=examples.subjects,
+            split=split,
             pos_label=passing,
             neg_label=failing,
             random_state=options.seed,

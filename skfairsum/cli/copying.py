@@ -83,13 +83,13 @@ class Copier:
                 with cases.naming_limits():
                     if self.explains:
                         record = self._record(model, cases, first_row + tally["summaries"], tally)
-                        summaries = [*map(record.summaries, self._summaries.values())]
+                        summaries = {n: record.summaries(of) for n, of in self._summaries.items()}
                         show(record)
                         if write_record:
                             write_record(record.to_frame())
                     else:
-                        summaries = [model.transform(cases.X).tolist()]
-                made = pd.DataFrame(summaries, list(self._summaries), copy.index, object).T
+                        summaries = {"summary": model.transform(cases.X).tolist()}
+                made = pd.DataFrame(summaries, copy.index, dtype=object)
                 write(pd.concat([copy, made], axis=1))
                 n_empty = int((made == "").all(axis=1).sum())
                 tally.update(summaries=len(cases), empty=n_empty, unnamed=cases.n_unnamed)
@@ -126,11 +126,16 @@ class Copier:
                     yield cases[run], copy.iloc[run]
 
     def _merged(self, cells: pd.DataFrame, subjects: Subjects, named: pd.Series) -> pd.DataFrame:
-        copy: dict[Any, Any] = {name: subjects.listed(cells[name]) for name in self.kept[1:]}
+        copy: dict[Any, Any] = {named.name: named}
+        for name in self.kept[1:]:
+            is_text = name in self.columns.texts
+            copy[name] = (
+                subjects.texts(cells[[name]]).texts if is_text else subjects.listed(cells[name])
+            )
         for name in self.averaged:
             numbers = parse_numbers(cells[name], name)
             copy[f"mean_{name}"], copy[f"count_{name}"] = subjects.mean(numbers)
-        return pd.DataFrame({named.name: named} | copy, named.index, dtype=object)
+        return pd.DataFrame(copy, named.index, dtype=object)
 
     def _record(
         self, model: FairSumTransformer, cases: Cases, first_row: int, tally: Counter[str]

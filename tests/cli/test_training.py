@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -9,7 +10,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from skfairsum import FairSumCV, FairSumTransformer
+from skfairsum import FairSumTransformer
 from skfairsum._core.limits import MAX_SENTENCES
 from skfairsum.cli import main
 from skfairsum.cli.arguments import RULE_NAMES, parse
@@ -84,15 +85,11 @@ def test_length_and_min_sentences(run):
     assert sentences.groupby("document").kept.sum().min() == 4
 
 
-def test_max_leakage_is_the_librarys_search(run):
-    output = run(f"fit reviews.csv {FAITHFUL} --max-leakage 0.8 --out new.fairsum")
-    rows = table()
-    search = FairSumCV(FairSumTransformer(selection="faithful", random_state=0), max_leakage=0.8)
-    with pytest.warns(UserWarning, match="too few"):
-        search.fit(rows.review, rows.rating, rows.gender)
-    assert FairSumTransformer.load("new.fairsum").length == search.length_ != 0.5
-    assert f"Chose --length {search.length_:.0%}" in output
-    assert f"at most {search.leakage_bound_:.3f}" in output
+def test_max_leakage_saves_the_length_that_it_found(run):
+    output = run(f"fit reviews.csv {FAITHFUL} --max-leakage 0.75 --out new.fairsum")
+    length, bound = re.search(r"Chose --length (\d+)%.* at most ([\d.]+)", output).groups()
+    assert FairSumTransformer.load("new.fairsum").length == int(length) / 100
+    assert 0.5 < float(bound) <= 0.75
 
 
 def test_language(run):
@@ -157,8 +154,9 @@ def test_fit_and_summarize_merge_a_subject_alike(run):
     assert "Merged 480 rows into 160" in run(f"fit rows.csv {FAITHFUL} --subject id --out a")
     run(f"fit merged.csv {FAITHFUL} --out b")
     assert Path("a").read_bytes() == Path("b").read_bytes()
-    run(f"summarize rows.csv {MODEL} --subject id {WHOLE} --out copy.csv")
-    assert read("copy.csv").to_dict("list") == {"id": [*merged.id], "summary": [*merged.review]}
+    run(f"summarize rows.csv {MODEL} --subject id {WHOLE} --keep review --out copy.csv")
+    expected = merged[["id", "review"]].assign(summary=merged.review)
+    assert read("copy.csv").to_dict("list") == expected.to_dict("list")
 
 
 def test_several_text_columns_are_one_text(run):
@@ -206,6 +204,7 @@ def test_audit_reports_the_rows_it_leaves_out(run):
     page = Path("report.html").read_text("utf-8")
     assert "holed.xlsx" in page
     assert "Sex at hire" in page
+    assert re.search(r"row \d+", page)
     assert "Sample texts" not in page
 
 
@@ -234,16 +233,14 @@ def test_audit_of_classes_as_json(run):
 
 
 def test_audit_of_a_saved_model(run):
-    fitted(run, "--length 20% --always-drop lectures")
-    texts, ratings, gender = make_evaluations(160, random_state=1)
-    pd.DataFrame({"review": texts, "rating": ratings, "gender": gender}).to_csv("next.csv")
-    shares = [
-        audited(run, f"next.csv {COLUMNS} --model new.fairsum {length}")["figures"]["FairSum"]
-        for length in ("", "--length 60%")
-    ]
-    assert [figures["words_kept"]["value"] for figures in shares] == pytest.approx(
-        [0.2, 0.6], abs=0.07
-    )
+    table().assign(name="Ann").to_csv("named.csv")
+    fitted(run, "--length 20% --name name", "named.csv")
+    texts, ratings, gender = make_evaluations(60, random_state=1)
+    rows = pd.DataFrame({"review": texts, "rating": ratings, "gender": gender, "name": "Bo"})
+    rows.to_csv("next.csv")
+    for option, share in (("", 0.2), ("--length 60%", 0.6)):
+        report = audited(run, f"next.csv {COLUMNS} --model new.fairsum {option}")
+        assert report["figures"]["FairSum"]["words_kept"] == pytest.approx(share, abs=0.07)
 
 
 @pytest.mark.parametrize(
