@@ -7,6 +7,7 @@ from pathlib import Path
 import pandas as pd
 from corpora import columns, halves, teaching
 from harness import at_least, run, show
+from joblib import Parallel, delayed
 
 from skfairsum import FairSumCV, FairSumTransformer
 from skfairsum.metrics import demographic_leakage
@@ -36,11 +37,9 @@ def one_split(table: pd.DataFrame, seed: int) -> dict[str, float]:
 
 def splits(data: Path) -> None:
     table = teaching(data)
-    results = []
-    for seed in range(N_SPLITS):
-        results.append(one_split(table, seed))
-        print(seed, results[-1], flush=True)
-    show((frame := pd.DataFrame(results)).describe())
+    jobs = (delayed(one_split)(table, seed) for seed in range(N_SPLITS))
+    frame = pd.DataFrame(Parallel(n_jobs=-1, verbose=10)(jobs))
+    show(frame)
     at_least(f"splits in which {TARGET} held", (frame["fresh"] <= TARGET).sum(), 18)
 
 
