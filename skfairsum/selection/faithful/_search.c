@@ -20,10 +20,6 @@ static inline double part_change(const Part *part, double words, double added) {
     return then * then - now * now + part->charge * unquoted;
 }
 
-static inline double outside(const double *band, double words) {
-    return MAX(MAX(band[0] - words, words - band[1]), 0);
-}
-
 static inline void move(Job *job, intp text, intp unit) {
     double sign = job->kept[unit] ? -1 : 1;
     job->kept[unit] = !job->kept[unit];
@@ -43,14 +39,14 @@ static inline bool take_turn(Job *job, intp text, intp first, intp place) {
     alone += part_change(&job->parts[part], job->part_words[part], added);
     for (intp k = 0; k < K; k++) alone -= terms[k] * terms[k];
 
-    double now_outside = outside(band, job->text_words[text]), least = 0;
+    double now = job->text_words[text], least = 0;
     intp best = -1;
     for (intp step = 0; step <= job->reach && step < size; step++) {
         intp other = first + place + step - (place + step < size ? 0 : size);
         if (job->fixed[other] || (step && job->kept[other] == job->kept[unit])) continue;
         double other_sign = step ? -sign : 0, also_added = other_sign * job->words[other];
-        double words = job->text_words[text] + added + also_added;
-        if (words <= 0 || outside(band, words) > now_outside) continue;
+        double words = now + added + also_added;
+        if (words < MIN(band[0], now) || words > MAX(band[1], now)) continue;
 
         intp other_part = job->part[other];
         double before = job->part_words[other_part] + (other_part == part ? added : 0);

@@ -90,9 +90,9 @@ class Choice:
     @cached_property
     def _budget(self) -> np.ndarray:
         words = self.outline.text_words
-        return (
-            np.minimum(self.length, words) if isinstance(self.length, int) else self.length * words
-        )
+        if isinstance(self.length, float):
+            return self.length * words
+        return np.minimum(min(self.length, words.max(initial=0)), words)
 
     @cached_property
     def _all_fit(self) -> np.ndarray:
@@ -160,7 +160,8 @@ class Choice:
         parts = np.column_stack([scale, goal, enough, np.full(len(goal), settings.quote_weight)])
 
         slack = np.maximum(settings.slack * outline.text_words, unit / 2)
-        band = np.column_stack([budget - slack, budget + slack * isinstance(self.length, float)])
+        most = budget + slack if isinstance(self.length, float) else budget
+        band = np.column_stack([np.maximum(budget - slack, 1), most])
         # At its text's own rate, the price does not fight the budget.
         price = units.sum(self._beyond_usual(price[:, None])[:, 0])
         return Search(units.layout, units.sum(words), price, effect, units.part, parts, start, band)

@@ -100,8 +100,7 @@ class Search:
         now = state.words[texts, None]
         then = now + added + also_added
         fewest, most = self.band[texts].T[..., None]
-        outside = [np.maximum(np.maximum(fewest - n, n - most), 0) for n in (now, then)]
-        return change * ((then > 0) & (outside[1] <= outside[0]))
+        return change * (then >= np.minimum(fewest, now)) * (then <= np.maximum(most, now))
 
     def _part_change(self, part: np.ndarray, words: np.ndarray, added: np.ndarray) -> np.ndarray:
         scale, goal, enough, charge = np.moveaxis(self.parts[part], -1, 0)
