@@ -135,7 +135,7 @@ class FairSumCV(
         )
         chosen, self.leakage_bound_ = self._choose(filter(_Candidate.has_words, candidates))
 
-        vars(self).pop("alpha_" if name == "length" else "length_", None)
+        self.__dict__.pop("alpha_" if name == "length" else "length_", None)
         setattr(self, f"{name}_", chosen.value)
         self.best_estimator_ = fairsum.set_params(**{name: chosen.value})
         return self

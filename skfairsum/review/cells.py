@@ -9,7 +9,7 @@ from typing import Any
 import pandas as pd
 
 # Excel saves TRUE and FALSE in its own language.
-_TRUTHS = {
+TRUTHS = {
     **dict.fromkeys(("true", "yes", "y", "1", "wahr", "vrai", "verdadero", "vero", "waar"), True),
     **dict.fromkeys(("false", "no", "n", "0", "falsch", "faux", "falso", "onwaar"), False),
 }
@@ -27,7 +27,7 @@ def text_of(cell: Any) -> str:
 
 
 def truth_of(cell: Any) -> bool | None:
-    return _TRUTHS.get(text_of(cell).strip().removesuffix(".0").casefold())
+    return TRUTHS.get(text_of(cell).strip().removesuffix(".0").casefold())
 
 
 def could_be(cell: Any, written: Any) -> bool:

@@ -10,9 +10,9 @@ import pandas as pd
 
 from skfairsum.review.cells import could_be, text_of, truth_of
 
-_TIES = ("sentence", "subject", "source_row", "source_column")
+TIES = ("sentence", "subject", "source_row", "source_column")
 REQUIRED = ("row", "start", "end", "sentence", "kept")
-OPTIONAL = (*_TIES[1:], "model_kept", "note")
+OPTIONAL = (*TIES[1:], "model_kept", "note")
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,10 +65,10 @@ class Overrides:
             pd.MultiIndex.from_frame(rows[place])
         )
         tied = at >= 0
-        for name in (name for name in _TIES if name in rows and name in places):
+        for name in (name for name in TIES if name in rows and name in places):
             pairs = zip(rows[name][tied], places[name].to_numpy()[at[tied]], strict=True)
             tied[tied] = [cell == written or could_be(cell, written) for cell, written in pairs]
-        self._check_unedited(rows[~tied], np.append(chosen.astype(object), None)[at[~tied]])
+        self._check_unedited(rows[~tied], np.array([*chosen.tolist(), None])[at[~tied]])
 
         rows, at = rows[tied], at[tied]
         torn = rows["kept"].groupby(at).transform("nunique").to_numpy() > 1

@@ -5,12 +5,13 @@ from __future__ import annotations
 import base64
 import hashlib
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import Any
 
 from skfairsum._core.html import render
-from skfairsum.review.cells import text_of
+from skfairsum.review.cells import TRUTHS, text_of
+from skfairsum.review.overrides import REQUIRED, TIES
 from skfairsum.review.page.reasons import PLAIN_WORDS
 from skfairsum.review.record import Record
 from skfairsum.text.joining import gap_between
@@ -31,7 +32,7 @@ class ReviewPage:
         self.marker = ledger.marker
         tones = ledger.tone.astype(float).round(2).tolist()
         # In the order in which state.js unpacks them.
-        fields = [
+        fields: list[Iterable[Any]] = [
             table["sentence"],
             table["original"].where(table["original"] != table["sentence"], ""),
             _gaps_after(ledger.wording),
@@ -69,6 +70,7 @@ class ReviewPage:
                 "columns": self.columns,
                 "marker": self.marker,
                 "reasons": PLAIN_WORDS,
+                "file": {"required": REQUIRED, "ties": TIES, "truths": list(TRUTHS.items())},
                 "subjects": self.subjects,
             },
         )

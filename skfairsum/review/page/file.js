@@ -1,10 +1,8 @@
 // The overrides file, which has the record's columns: see review/overrides.py.
 
 const FORMULA = /^(?:[\t\r]|\s*[=+\-@＝＋－＠])/;
-const TRUTHS = new Map([
-  ...["true", "yes", "y", "1"].map((word) => [word, true]),
-  ...["false", "no", "n", "0"].map((word) => [word, false]),
-]);
+const TRUTHS = new Map(data.file.truths);
+const { required: REQUIRED, ties: TIES } = data.file;
 const COLUMNS = {
   row: (s) => s.subject.row,
   start: (s) => s.start,
@@ -18,8 +16,6 @@ const COLUMNS = {
   model_kept: (s) => (s.chosen ? "TRUE" : "FALSE"),
   ...(subjects.some(({ id }) => id !== null) && { subject: (s) => s.subject.id }),
 };
-const REQUIRED = ["row", "start", "end", "sentence", "kept"];
-const TIES = ["sentence", "subject", "source_row", "source_column"];
 
 function overridesFile() {
   const guarded = (text) => (FORMULA.test(text) ? `'${text}` : text);

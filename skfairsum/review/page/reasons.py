@@ -7,7 +7,7 @@ PLAIN_WORDS = {
     "part": (None, "The only quote from this part"),
     "tone": ("Would tilt the tone", "Keeps the tone true to the text"),
     "context": ("Goes with the sentence next to it", "Stays with the sentence next to it"),
-    "group": ("Hints at the group more than the others do", None),
+    "group": ("May hint at the group", None),
     "giveaway": ("Gives the group away", None),
     "always_drop": ("Must go, by the criterion", None),
     "always_keep": (None, "Must stay, by the criterion"),
