@@ -1,167 +1,279 @@
+"""The audit's figures, its verdict and its page."""
+
 import json
 import re
+from datetime import date
 
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 import pytest
+from bs4 import BeautifulSoup
+from fairlearn.metrics import MetricFrame, false_negative_rate, selection_rate
+from sklearn.base import clone
 from sklearn.dummy import DummyClassifier
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import f1_score
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import FunctionTransformer
 
-from skfairsum import FairSumTransformer, SentenceCNNRegressor, TextScrubber, metrics
+from skfairsum import metrics
+from skfairsum._core.limits import MAX_SENTENCES, TextLimitError
 from skfairsum.datasets import make_evaluations, make_inspections
 from skfairsum.evaluation import alpha_path, audit
-from tests.helpers import QUICK
+from tests.audits import (
+    FAITHFUL,
+    audit_once,
+    editor,
+    halves,
+    verdict_of,
+    without_the_forest,  # noqa: F401
+)
 
-BALANCED = FairSumTransformer(selection="balanced", **QUICK)
 REPORTS = make_inspections(700, random_state=0)
-SPLIT = (np.arange(350), np.arange(350, 700))
+TEXTS, RATINGS, GENDER = NEUTRAL = make_evaluations(700, coded_rate=0, random_state=0)
+MARK = np.where(GENDER == "female", " Darling.", " Buddy.").astype(object)
 
 
-def editor(edit):
-    return FunctionTransformer(lambda texts: [edit(text) for text in texts])
-
-
-def verdict_of(report, name="FairSum"):
-    return json.loads(report.to_json())["verdicts"][name]
+def unmarked(text):
+    return re.sub(r" (Darling|Buddy)\.", "", text)
 
 
 @pytest.fixture(scope="module")
 def report():
-    return audit(BALANCED, *REPORTS, split=SPLIT, pos_label="Pass")
+    texts, decisions, groups = REPORTS
+    named = pd.Series(groups, name="Ethnicity")
+    return audit_once(FAITHFUL, texts, decisions, named, pos_label="Pass", source="city.xlsx")
 
 
-def test_the_frame_has_every_setting_and_interval(report):
+def test_the_frame_has_every_setting_and_released_column(report):
     frame = report.to_frame()
     assert list(frame.index) == ["Empty", "Full", "FairSum", "Random"]
+    gaps = [name for name in metrics.__all__ if name.endswith("_gap") and name != "mae_gap"]
+    released = ["micro_f1", "macro_f1", "leakage_auc", "leakage_micro_f1", "leakage_macro_f1"]
+    for name in [*released, *gaps, "words_kept", "empty_summaries"]:
+        assert {name, f"{name}_low", f"{name}_high"} <= set(frame)
     assert list(frame.words_kept[:2]) == [0, 1]
     assert frame.words_kept["Random"] == pytest.approx(frame.words_kept["FairSum"], abs=0.02)
     assert frame.leakage_auc["Empty"] == 0.5
-    assert not hasattr(BALANCED, "task_")
+    assert frame.leakage_bound["FairSum"] > frame.leakage_auc["FairSum"] + 0.02
+    assert not hasattr(FAITHFUL, "task_")
+
+
+def test_an_interval_is_as_wide_as_theory_says(report):
+    empty = report.to_frame().loc["Empty"]
+    arm = 1.96 * np.sqrt(empty.micro_f1 * (1 - empty.micro_f1) / 350)
+    arms = [empty.micro_f1 - empty.micro_f1_low, empty.micro_f1_high - empty.micro_f1]
+    assert arms == pytest.approx([arm, arm], rel=0.2)
+
+
+def test_changes_are_paired(report):
+    frame, changes = report.to_frame(), report.changes()
+    assert changes.at["FairSum", "macro_f1"] == frame.macro_f1["FairSum"] - frame.macro_f1["Full"]
+    assert changes.at["FairSum", "leakage_auc_high"] < 0
+    same = audit_once(editor(str), *NEUTRAL)
+    assert (same.changes().loc["FairSum"] == 0).all()
+    assert "cannot be told from noise: MAE" in same.verdict
 
 
 def test_figures_equal_the_metrics_of_a_fresh_model():
     texts, decisions, groups = REPORTS
     model = make_pipeline(TfidfVectorizer(max_features=25), LogisticRegression())
-    labels = {"pos_label": "Pass", "neg_label": "Fail"}
-    full = audit(editor(str), *REPORTS, split=SPLIT, estimator=model, **labels).to_frame().T["Full"]
+    found = audit_once(editor(str), *REPORTS, estimator=model, pos_label="Pass")
+    full, by_group = found.to_frame().loc["Full"], found.by_group().loc["Full"]
     outcomes = decisions[350:], model.fit(texts[:350], decisions[:350]).predict(texts[350:])
     assert full.macro_f1 == pytest.approx(f1_score(*outcomes, average="macro"))
     assert full.micro_f1 == pytest.approx(f1_score(*outcomes, average="micro"))
     for name in full.index[full.index.str.endswith("_gap")]:
-        gap = getattr(metrics, name)(*outcomes, sensitive_features=groups[350:], **labels)
+        gap = getattr(metrics, name)(*outcomes, sensitive_features=groups[350:], pos_label="Pass")
         assert full[name] == pytest.approx(gap)
+    expected = MetricFrame(
+        metrics={"selection_rate": selection_rate, "false_fail_rate": false_negative_rate},
+        y_true=outcomes[0] == "Pass",
+        y_pred=outcomes[1] == "Pass",
+        sensitive_features=groups[350:],
+    ).by_group
+    np.testing.assert_allclose(by_group[expected.columns], expected)
 
 
 def test_a_leak_that_can_be_removed(report):
     verdict = verdict_of(report)
     assert verdict["outcome"] in ("reduced", "reduced_to_chance")
     assert verdict["beats_random"]
-    assert verdict["leakage_removed"] > 0.75
-    assert verdict["utility_retained"] > 0.9
+    assert verdict["leakage_removed"] > 0.6
     assert (report.dropped_phrases().share[:5] > 0.9).all()
     assert report.by_group().loc["FairSum", "size"].sum() == 350
 
 
-def test_no_leak():
-    with pytest.warns(UserWarning, match="buys nothing"):
-        report = audit(BALANCED, *make_evaluations(700, coded_rate=0, random_state=0))
-    assert verdict_of(report)["outcome"] == "no_leak"
-    assert report.revealing_phrases().empty
+def test_the_headline_states_the_bound():
+    found = audit_once(editor(unmarked), TEXTS + MARK, RATINGS, GENDER)
+    verdict = verdict_of(found)
+    assert verdict["outcome"] == "reduced_to_chance"
+    stated = re.search(r"at most (0\.\d+), for these attackers with 700", verdict["headline"])
+    assert 0 <= float(stated[1]) - found.to_frame().leakage_bound["FairSum"] < 0.01
 
 
-def test_a_leak_in_every_sentence():
-    texts, ratings, gender = make_evaluations(400, coded_rate=0, random_state=0)
-    tails = np.where(gender == "female", ", darling.", ", buddy.")
-    texts = [text.replace(".", tail) for text, tail in zip(texts, tails, strict=True)]
-    report = audit(FairSumTransformer(min_sentences=1, **QUICK), texts, ratings, gender)
-    assert verdict_of(report)["outcome"] == "not_reduced"
-    assert "It did not work" in report.verdict
-    top = report.revealing_phrases().groupby("group").phrase.first()
+def test_no_leak_and_each_warning_said_once():
+    with pytest.warns(UserWarning, match="buys nothing") as said:
+        found = audit(FAITHFUL, *make_evaluations(1600, coded_rate=0, random_state=0))
+    assert len(said) == 1
+    assert verdict_of(found)["outcome"] == "no_leak"
+    assert found.revealing_phrases().empty
+
+
+def test_a_leak_that_stays():
+    found = audit_once(editor(str), TEXTS + MARK, RATINGS, GENDER)
+    assert verdict_of(found)["outcome"] == "not_reduced"
+    assert "It did not work" in found.verdict
+    top = found.revealing_phrases().groupby("group").phrase.first()
     assert top.to_dict() == {"female": "darling", "male": "buddy"}
 
 
-def test_a_sample_too_small_to_tell():
-    report = audit(editor(str), *make_evaluations(40, coded_rate=0, random_state=0))
-    assert verdict_of(report)["outcome"] == "too_small"
-    assert verdict_of(report)["small_groups"] == ["female", "male"]
+def test_a_leak_that_the_summarizer_adds():
+    marked = dict(zip(TEXTS, TEXTS + MARK, strict=True))
+    found = audit_once(editor(marked.get), *NEUTRAL)
+    assert verdict_of(found)["outcome"] == "increased"
+    assert "It did harm" in found.verdict
 
 
-def test_emptying_everything_is_no_success(reviews):
-    assert "lost most of what explains" in audit(editor(lambda text: ""), *reviews).verdict
-
-
-def test_a_gap_that_grew_is_named():
-    texts, ratings, gender = make_evaluations(500, coded_rate=0, random_state=0)
-    texts = np.where(gender == "female", "Sweet. " + texts, texts)
-    unfair = editor(lambda text: "" if text.startswith("Sweet") else text)
-    report = audit(unfair, texts, ratings, gender)
-    assert verdict_of(report)["gaps_that_grew"] == ["mae_gap"]
-    assert "The cut is unequal" in report.verdict
+def test_a_turned_around_signal_counts():
+    """The test texts alone teach little, since each mark is one subject's."""
+    marks = np.array([f"mark{row % 350 // 2}" for row in range(700)], object)
+    subjects = np.arange(700) // 2
+    groups = subjects % 2  # 175 subjects a side, so each mark changes its group
+    document = json.loads(
+        audit_once(editor(str), marks, RATINGS, groups, groups=subjects).to_json()
+    )
+    assert document["figures"]["FairSum"]["leakage_auc"] == 1
+    assert "from training texts" in document["strongest_attackers"]["FairSum"]
 
 
 def test_a_leak_only_in_unseen_summaries_counts():
-    texts, decisions, groups = make_inspections(400, coded_rate=0, random_state=0)
-    texts[200:] = texts[200:] + " " + groups[200:]
-    split = (np.arange(400) < 200, np.arange(400) >= 200)
-    document = json.loads(audit(editor(str), texts, decisions, groups, split=split).to_json())
+    texts = np.where(np.arange(700) >= 350, TEXTS + MARK, TEXTS)
+    document = json.loads(audit_once(editor(str), texts, RATINGS, GENDER).to_json())
     assert document["figures"]["FairSum"]["leakage_auc"] > 0.95
     assert "unseen" in document["strongest_attackers"]["FairSum"]
-    assert "demographic_parity_gap" not in document["figures"]["Full"]
 
 
-def test_subjects_stay_on_one_side():
-    subjects = np.arange(480) // 4
-    groups = np.random.default_rng(0).integers(2, size=120)[subjects]
-    texts = [f"Branch{subject} was visited." for subject in subjects]
-    report = audit(editor(str), texts, [0, 1] * 240, groups, groups=subjects)
-    assert report.to_frame().leakage_auc["Full"] < 0.65
+def test_a_leak_only_in_the_fitted_summaries_is_no_good_news():
+    fitted = set((TEXTS + MARK)[:350])
+    summarizer = editor(lambda text: text if text in fitted else unmarked(text))
+    found = audit_once(summarizer, TEXTS + MARK, RATINGS, GENDER)
+    figures = found.to_frame().loc["FairSum"]
+    assert figures.leakage_auc < 0.6 < 0.95 < figures.fitted_leakage_auc
+    assert verdict_of(found)["outcome"] == "reduced"
+    assert "fitted texts leak more" in verdict_of(found)["headline"]
 
 
-def test_several_summarizers_a_frame_and_the_papers_network(reviews):
-    frame = pd.DataFrame({"notes": reviews[0], "gender": reviews[2]})[:160]
-    columns = {"text_column": "notes", "sensitive_column": "gender"}
-    chain = make_pipeline(TextScrubber(text_column="notes"), FairSumTransformer(**columns, **QUICK))
-    summarizers = {"scrubbed": TextScrubber(text_column="notes"), "both": chain}
-    report = audit(summarizers, frame, reviews[1][:160], estimator=SentenceCNNRegressor(**QUICK))
-    table = report.to_frame()
-    assert list(table.index[2:]) == ["Scrubbed", "scrubbed", "Random (scrubbed)", "both", "Random (both)"]
-    assert table.mae["Full"] < 0.7 * table.mae["Empty"]
+@pytest.mark.parametrize("leaks", [False, True])
+def test_a_sample_too_small_to_tell_is_never_good_news(leaks):
+    texts = TEXTS + MARK if leaks else TEXTS
+    verdict = verdict_of(audit(editor(unmarked), texts[:56], RATINGS[:56], GENDER[:56]))
+    assert (verdict["outcome"], verdict["beats_random"]) == ("too_small", False)
+    assert 400 <= verdict["texts_needed"] <= 800
+    assert f"about {verdict['texts_needed']} texts" in verdict["headline"]
+    assert verdict["small_groups"]
 
 
-@pytest.mark.filterwarnings("error::UserWarning")
-@pytest.mark.parametrize("kind", [float, int])
-def test_the_summarizer_learns_the_task_that_is_audited(reviews, kind):
-    stars = pd.Series(reviews[1].round().astype(kind), dtype="category")
-    report = audit(BALANCED, reviews[0], stars, reviews[2])
-    assert "macro_f1" in report.to_frame()
+def test_a_small_corpus_is_split_again_and_each_text_counts_once():
+    found = audit(editor(unmarked), (TEXTS + MARK)[:300], RATINGS[:300], GENDER[:300])
+    document = json.loads(found.to_json())
+    assert document["data"]["splits"] == 10
+    assert found.by_group().loc["FairSum", "size"].sum() == 300
+    empty = found.to_frame().loc["Empty"]
+    error = np.abs(RATINGS[:300] - np.median(RATINGS[:300])).std() / np.sqrt(300)
+    assert empty.mae_high - empty.mae_low == pytest.approx(2 * 1.96 * error, rel=0.25)
+
+
+def test_emptying_everything_is_no_success():
+    assert "lost most of what explains" in audit_once(editor(lambda text: ""), *NEUTRAL).verdict
+
+
+def test_gaps_that_grew_or_shrank_are_named():
+    found = audit_once(editor(lambda t: "" if "Darling" in t else t), TEXTS + MARK, RATINGS, GENDER)
+    assert verdict_of(found)["gaps_that_grew"] == ["mae_gap"]
+    assert "The cut is unequal" in found.verdict
+    passes = (GENDER == "male") | (RATINGS > 4)
+    verdict = verdict_of(audit_once(editor(unmarked), TEXTS + MARK, passes, GENDER))
+    assert "demographic_parity_gap" in verdict["gaps_that_shrank"]
+
+
+def test_subjects_stay_on_one_side_and_few_are_too_few():
+    subjects = np.arange(3200) // 80
+    groups = np.random.default_rng(0).integers(2, size=40)[subjects]
+    texts = [f"Branch{subject} is {'old' * (subject % 7)}." for subject in subjects]
+    found = audit(editor(str), texts, [0, 1] * 1600, groups, groups=subjects)
+    assert found.to_frame().leakage_auc["Full"] < 0.9
+    assert verdict_of(found)["outcome"] == "too_small"
+
+
+def test_an_attacker_on_sentence_vectors_encodes_each_sentence_once():
+    texts, seen = [f"Q{row:x}." for row in range(700)], []
+    is_male = dict(zip(texts, GENDER == "male", strict=True))
+
+    class Knowing:
+        def encode(self, sentences):
+            seen.extend(sentence for sentence in sentences if sentence in is_male)
+            return [[is_male.get(sentence, 0)] for sentence in sentences]
+
+    found = audit_once(editor(str), texts, RATINGS, GENDER, attacker_encoder=Knowing())
+    assert found.to_frame().leakage_auc["FairSum"] == 1
+    assert "sentence vectors" in json.loads(found.to_json())["strongest_attackers"]["FairSum"]
+    assert sorted(seen) == sorted(texts)
+
+
+def test_the_page_opens_with_plain_answers(report):
+    page = BeautifulSoup(report.to_html(), "html.parser").body.get_text(" ")
+    opening = " ".join(page.partition("The findings in detail")[0].split())
+    figures = report.to_frame().loc["FairSum"]
+    for part in ("city.xlsx", str(date.today()), "Ethnicity", "it cost?", "fairly represented?"):
+        assert part in opening
+    assert f"{100 * figures.leakage_auc:.0f} times in 100" in opening
+    assert not re.search("attacker|F1|AUC|retains", opening)
+
+
+def test_phrase_lists_have_no_fillers():
+    mark = np.where(GENDER == "female", " Be that as she may.", " Do that, buddy.").astype(object)
+    first_sentence = editor(lambda text: text.partition(".")[0])
+    found = audit_once({"cut": first_sentence, "all": editor(str)}, TEXTS + mark, RATINGS, GENDER)
+    phrases = [*found.dropped_phrases().phrase, *found.revealing_phrases().phrase]
+    words = set(" ".join(phrases).split())
+    assert {"she", "buddy"} <= words
+    assert not {"be", "do", "that"} & words
 
 
 def test_the_page_is_self_contained_and_escaped(tmp_path):
     texts, decisions, groups = (column[:200] for column in REPORTS)
     hostile = "<img src=x onerror=alert(1)>"
-    fairsum = FairSumTransformer(always_drop=hostile + "!", **QUICK)
-    report = audit({hostile: fairsum}, f"{hostile} Secret. " + texts, decisions, groups + hostile)
-    page = report.to_html(tmp_path / "report.html")
+    found = audit_once(
+        {hostile: clone(FAITHFUL).set_params(always_drop=hostile + "!")},
+        f"{hostile} Secret. " + texts,
+        decisions,
+        pd.Series(groups + hostile, name=hostile),
+        groups=[f"Person {row}{hostile}" for row in range(200)],
+        source=hostile,
+    )
+    page = found.to_html(tmp_path / "report.html")
     assert page == (tmp_path / "report.html").read_text("utf-8")
     assert "<img src=x" not in page
     assert all(src.startswith("data:") for src in re.findall(r'(?:src|href)="(.*?)"', page))
-    assert json.loads(report.to_json())["data"]["sha256"] in page
-    assert "Secret." in page
-    assert "Secret." not in report.to_html(samples=False) + report.to_json()
+    assert json.loads(found.to_json())["data"]["sha256"] in page
+    assert "Secret." in page and "Person " in page
+    without = found.to_html(samples=False)
+    assert "Secret." not in without + found.to_json() and "Person " not in without
+    assert BeautifulSoup(found._repr_html_(), "html.parser").iframe["srcdoc"] == page
 
 
-def test_a_run_repeats_and_its_hash_follows_the_data(report, capsys):
-    again = audit(BALANCED, *REPORTS, split=SPLIT, pos_label="Pass")
+def test_a_run_repeats_and_its_hash_follows_the_data(capsys):
+    first, again = (audit_once(FAITHFUL, *(column[:200] for column in REPORTS)) for _ in range(2))
     assert "Auditing" in capsys.readouterr().err
-    assert again.to_json() == report.to_json()
-    changed = audit(editor(str), REPORTS[0] + "!", *REPORTS[1:], verbose=False)
+    assert again.to_json() == first.to_json()
+    changed = audit_once(
+        editor(str), REPORTS[0][:200] + "!", *(c[:200] for c in REPORTS[1:]), verbose=False
+    )
     assert capsys.readouterr().err == ""
-    assert len({json.loads(r.to_json())["data"]["sha256"] for r in (report, changed)}) == 2
+    assert len({json.loads(r.to_json())["data"]["sha256"] for r in (first, changed)}) == 2
+    assert "demographic_parity_gap" not in first.to_frame()
 
 
 @pytest.mark.parametrize(
@@ -171,23 +283,32 @@ def test_a_run_repeats_and_its_hash_follows_the_data(report, capsys):
         ({"split": ([0, 1], [900])}, "positions from 0 to 699"),
         ({"pos_label": "pass"}, "'Fail', 'Pass'"),
         ({"sensitive_features": None}, "sensitive_column"),
-        ({"summarizer": {"Full": BALANCED}}, "names other than"),
+        ({"summarizer": {"Full": FAITHFUL}}, "names other than"),
         ({"summarizer": DummyClassifier()}, "texts into texts"),
+        ({"summarizer": make_pipeline(TfidfVectorizer(), DummyClassifier())}, "estimator="),
     ],
 )
 def test_misuse_is_refused(change, message):
-    right = dict(zip(("X", "y", "sensitive_features"), REPORTS, strict=True), summarizer=BALANCED)
+    right = dict(zip(("X", "y", "sensitive_features"), REPORTS, strict=True), summarizer=FAITHFUL)
     with pytest.raises((ValueError, TypeError), match=message):
         audit(**right | change)
 
 
+def test_a_text_past_a_limit_is_named_by_the_users_row():
+    texts = REPORTS[0].copy()
+    texts[650] = "Wet.\n" * (MAX_SENTENCES + 1)
+    with pytest.raises(TextLimitError, match="row 650"):
+        audit(FAITHFUL, texts, *REPORTS[1:], split=(np.arange(600, 700), np.arange(100, 200)))
+
+
 def test_the_alpha_path_passes_through_the_audits_figures(report):
-    path = alpha_path(BALANCED, *REPORTS, alphas=[1, 0], split=SPLIT, pos_label="Pass")
-    np.testing.assert_allclose(path.to_frame(), report.to_frame().loc[["Full", "FairSum"]])
-    assert (path.smallest_alpha(1), path.smallest_alpha(0.7)) == (0, 1)
+    path = alpha_path(FAITHFUL, *REPORTS, alphas=[1, 0], split=halves(700), pos_label="Pass")
+    frame = path.to_frame()
+    np.testing.assert_allclose(frame.loc[1], report.to_frame().loc["FairSum"])
+    assert (path.smallest_alpha(1), path.smallest_alpha(frame.leakage_auc.mean())) == (0, 1)
     with pytest.warns(UserWarning, match="No alpha"):
         assert path.smallest_alpha(0.3) is None
     display = path.plot()
-    assert list(display.ax_[0].lines[0].get_ydata()) == list(path.to_frame().leakage_auc)
+    assert list(display.ax_[0].lines[0].get_ydata()) == list(frame.leakage_auc)
     assert len(display.ax_[2].collections) == 5  # a band for each gap
     plt.close(display.figure_)

@@ -1,10 +1,12 @@
 import numpy as np
 import pytest
+from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.metrics import roc_auc_score
 
 from skfairsum._core.auc import mean_auc
 from skfairsum.datasets import make_evaluations
 from skfairsum.metrics import demographic_leakage
+from skfairsum.metrics._bags import Bags
 
 pytestmark = pytest.mark.filterwarnings("error::sklearn.exceptions.ConvergenceWarning")
 
@@ -39,6 +41,23 @@ def test_leaks_that_words_alone_miss(texts, groups, attacker):
     found = demographic_leakage(texts, groups)
     assert found.auc > 0.99
     assert attacker in (None, found.attacker)
+
+
+def test_an_attacker_that_is_reliably_wrong_counts():
+    rows = np.arange(240)
+    texts = np.where(FIRST ^ (rows < 120), "ant", "bee")
+    folds = [(rows[:120], rows[120:]), (rows[120:], rows[:120])]
+    found = demographic_leakage(texts, FIRST, cv=folds)
+    assert (found.auc, found.micro_f1) == (1, 1)
+
+
+def test_phrases_are_counted_as_scikit_learn_counts_them(reviews):
+    texts = [*reviews[0][:50], "", "Émile's  café,\n10/10", "Émile's café"]
+    vectorizer = CountVectorizer(ngram_range=(1, 2), token_pattern=r"\w+", min_df=2)
+    expected = vectorizer.fit_transform(texts).toarray()
+    counts, phrases = Bags(texts).phrases
+    assert sorted(phrases) == list(vectorizer.get_feature_names_out())
+    np.testing.assert_array_equal(counts.toarray()[:, np.argsort(phrases)], expected)
 
 
 def test_subjects_stay_together():

@@ -1,4 +1,5 @@
 import pickle
+import warnings
 
 import numpy as np
 import pandas as pd
@@ -7,11 +8,12 @@ from sklearn import config_context
 from sklearn.base import clone
 from sklearn.compose import ColumnTransformer
 from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.frozen import FrozenEstimator
 from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.model_selection import GridSearchCV, GroupKFold, KFold, cross_validate
 from sklearn.pipeline import Pipeline, make_pipeline
 
-from skfairsum import FairSumTransformer, metrics
+from skfairsum import FairSumCV, FairSumTransformer, metrics
 from skfairsum.metrics import best_within_tolerance, make_fairness_scorer, make_leakage_scorer
 from tests.helpers import QUICK
 
@@ -135,6 +137,32 @@ def test_best_within_tolerance(tolerance, chosen):
     }
     refit = pickle.loads(pickle.dumps(best_within_tolerance("error", "gap", tolerance)))
     assert refit(results) == chosen
+
+
+@pytest.mark.parametrize(
+    ("key", "uncut", "cutting"),
+    [
+        ("fairsum__alpha", 0, 1),
+        ("fairsum__length", 1.0, 0.5),
+        ("fairsum", "passthrough", FairSumTransformer()),
+    ],
+)
+def test_choosing_a_candidate_that_cuts_nothing_warns(key, uncut, cutting):
+    params = [{key: uncut}, {key: cutting}]
+    results = {"params": params, "mean_test_f1": [0.9, 0.8], "mean_test_gap": [-0.2, -0.1]}
+    with pytest.warns(UserWarning, match="cuts nothing"):
+        assert best_within_tolerance("f1", "gap", 0.05)(results) == 0
+    with warnings.catch_warnings(action="error"):
+        assert best_within_tolerance("f1", "gap", 0.2)(results) == 1
+
+
+def test_the_leakage_scorer_reaches_into_frozen_steps_and_searches(reviews):
+    fairsum = FairSumTransformer(selection="faithful")
+    search = FairSumCV(fairsum, max_leakage=0.9).fit(*reviews)
+    texts, _, gender = (column[:100] for column in reviews)
+    expected = -metrics.demographic_leakage(search.transform(texts), gender).auc
+    pipe = Pipeline([("fairsum", FrozenEstimator(search)), ("model", Ridge())])
+    assert make_leakage_scorer()(pipe, texts, sensitive_features=gender) == expected
 
 
 def test_best_within_tolerance_refuses_to_guess():

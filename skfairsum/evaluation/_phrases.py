@@ -14,7 +14,7 @@ _MOST_DROPPED, _MOST_REVEALING = 15, 8
 _MIN_Z = 4.0  # thousands of phrases are tested, so a lower bar would list luck
 # scikit-learn's list has words that do say something here, and lacks the pieces of contractions.
 _TELLING = "he she him his her hers himself herself cry sincere serious thick thin fire interest"
-_PIECES = "s t d m ll ve don doesn didn isn wasn won does did doing having just"
+_PIECES = "s t d m ll ve don doesn didn isn wasn won does did doing having just really"
 _FILLERS = ENGLISH_STOP_WORDS.union(_PIECES.split()).difference(_TELLING.split())
 
 

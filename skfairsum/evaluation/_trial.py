@@ -28,7 +28,7 @@ from skfairsum.metrics._attackers import (
 from skfairsum.metrics._bags import Bags, tfidf
 from skfairsum.metrics._composite import fit_steps, predict_steps, working_steps
 from skfairsum.metrics._fidelity import Quotes, Tone
-from skfairsum.metrics._splits import folds_within, held_out_schemes
+from skfairsum.metrics._splits import Fold, held_out_schemes
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,13 +70,15 @@ class Trial:
     def observe(self, version: Version, predictor: Predictor | None) -> Observation:
         data, codes = self.data, self.data.protected.codes
         attackers = self._attackers(version.bags, predictor)
-        schemes = held_out_schemes((data.train, data.test), codes, data.subjects, self.seed)
-        fitted = None
-        if self.attacks_fitted:
-            folds = folds_within(data.train, codes, data.subjects, self.seed)
-            fitted = attack(attackers, codes, {"": folds})
-        predicted = self._predict(version.bags, predictor)
-        return self._observation(version, predicted, attack(attackers, codes, schemes), fitted)
+
+        def attacked(split: Fold) -> Guesses:
+            return attack(
+                attackers, codes, held_out_schemes(split, codes, data.subjects, self.seed)
+            )
+
+        unseen = attacked((data.train, data.test))
+        fitted = attacked((data.test, data.train)) if self.attacks_fitted else None
+        return self._observation(version, self._predict(version.bags, predictor), unseen, fitted)
 
     def _attackers(self, bags: Bags, predictor: Predictor | None) -> list[Attacker]:
         attackers = default_attackers(bags, self.seed)

@@ -199,7 +199,7 @@ def _length(cut: Measurement) -> tuple[bool, str]:
     text = (
         f"The summaries keep {figures['words_kept']:.0%} of the words, and "
         f"{figures['empty_summaries']:.0%} of them are empty. The spread of length is "
-        f"{100 * figures['length_spread']:.0f} points: nine texts in ten keep shares that close."
+        f"{figures['length_spread']:.0%}: nine texts in ten keep shares within so wide a range."
     )
     kept = cut.by_group["words_kept"].dropna()
     if is_unequal := bool(len(kept) and np.ptp(kept.to_numpy()) > _UNEQUAL_CUT):

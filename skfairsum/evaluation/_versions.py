@@ -57,11 +57,9 @@ class Summaries:
         """Random sentences of each text, as nearly as possible as many words as its summary."""
         source, layout = self.source, self.source.layout
         order = np.lexsort((np.random.default_rng(seed).random(len(layout.owner)), layout.owner))
-        words = source.n_words[order]
-        totals = np.concatenate([[0], np.cumsum(words)])
-        running = totals[1:] - totals[layout.offsets[layout.owner]]
+        words, wanted = source.n_words[order], self.version.bags.n_words
         keep = np.empty(len(order), bool)
-        keep[order] = running - words / 2 < self.version.bags.n_words[layout.owner]
+        keep[order] = layout.running_total(words) - words / 2 < wanted[layout.owner]
         kept = source.filter(keep)
         texts = ["\n".join(kept.strings[a:b]) for a, b in pairwise(kept.layout.offsets)]
         return Version(Bags(texts), Quotes.of(source, keep))

@@ -11,6 +11,7 @@ import pandas as pd
 from scipy import sparse
 from sklearn.linear_model import Ridge
 
+from skfairsum._core.ragged import Ragged
 from skfairsum._core.targets import Decisions
 from skfairsum.metrics._bags import Bags, text_frequency
 from skfairsum.text.sentences import Sentences
@@ -32,16 +33,11 @@ class Quotes(NamedTuple):
     def of(cls, sentences: Sentences, kept: np.ndarray) -> Quotes:
         layout = sentences.layout
         opens = (layout.position == 0) | (np.diff(sentences.part, prepend=0) != 0)
-        part = np.cumsum(opens) - 1
-
-        def parts_with_enough(words: np.ndarray) -> np.ndarray:
-            has_enough = np.bincount(part, words) >= _FEWEST_WORDS
-            return np.bincount(layout.owner[opens], has_enough, len(layout))
-
+        parts, texts = Ragged.starting_at(opens), layout.filter(opens)
         leaning = sentences.leans & kept
         return cls(
-            parts_with_enough(sentences.n_words),
-            parts_with_enough(sentences.n_words * kept),
+            texts.sum(parts.sum(sentences.n_words) >= _FEWEST_WORDS),
+            texts.sum(parts.sum(sentences.n_words * kept) >= _FEWEST_WORDS),
             layout.sum(leaning),
             layout.sum(leaning & ~np.roll(kept, 1)),
         )

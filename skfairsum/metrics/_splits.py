@@ -35,22 +35,16 @@ def stratified_folds(
         return list(folds)
 
 
-def folds_within(
-    rows: np.ndarray, codes: np.ndarray, subjects: np.ndarray | None, seed: int
-) -> list[Fold]:
-    """Cross-validation among some of the texts."""
-    folds = stratified_folds(
-        codes[rows], None if subjects is None else subjects[rows], _FOLDS, seed
-    )
-    return [(rows[train], rows[test]) for train, test in folds]
-
-
 def held_out_schemes(
     split: Fold, codes: np.ndarray, subjects: np.ndarray | None, seed: int
 ) -> dict[str, list[Fold]]:
     """Both ways to attack a summarizer's test texts: taught by its training texts, and by
     one another. A summarizer treats the two differently, so either may be the stronger."""
+    rows = split[1]
+    folds = stratified_folds(
+        codes[rows], None if subjects is None else subjects[rows], _FOLDS, seed
+    )
     return {
         ", from training texts": [split],
-        ", from unseen texts": folds_within(split[1], codes, subjects, seed),
+        ", from unseen texts": [(rows[train], rows[test]) for train, test in folds],
     }

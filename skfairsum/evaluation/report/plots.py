@@ -66,9 +66,9 @@ class AuditDisplay(_Display):
             axes.set_yticks(places, frame.index, parse_math=False)
             axes.set(title=title, ylim=(len(frame) - 0.5, -0.8))
             axes.margins(x=0.1)
-        bound = {"marker": "<", "color": _STYLES[1][0], "linestyle": "", "label": "95% bound"}
-        self.ax_[0].plot(frame["leakage_bound"], places + 0.22, **bound)
-        self.ax_[0].legend(loc="lower right", fontsize="small", frameon=False, handletextpad=0)
+        bounds = frame["leakage_bound"]
+        self.ax_[0].plot(bounds, places + 0.22, "<", color=_STYLES[1][0])
+        self.ax_[0].set_xlabel("◀ marks the 95% bound", color=_STYLES[1][0])
         self.ax_[0].axvline(0.5, color="grey", linestyle=":")
         self.ax_[0].annotate(
             "chance", (0.5, -0.55), (3, 0), textcoords="offset points", color="#555"

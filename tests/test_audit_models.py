@@ -1,0 +1,171 @@
+"""What can be audited: scrubbers, whole Pipelines, frozen models and searches."""
+
+import pickle
+
+import numpy as np
+import pandas as pd
+import polars as pl
+import pytest
+from fairlearn.reductions import DemographicParity, ExponentiatedGradient
+from sklearn.base import clone
+from sklearn.compose import ColumnTransformer
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.frozen import FrozenEstimator
+from sklearn.linear_model import LogisticRegression, Ridge
+from sklearn.metrics import mean_absolute_error
+from sklearn.pipeline import make_pipeline, make_union
+from sklearn.preprocessing import FunctionTransformer
+
+from skfairsum import FairSumCV, SentenceCNNRegressor, TextScrubber
+from skfairsum.datasets import make_evaluations
+from skfairsum.metrics._composite import fit_steps
+from tests.audits import (
+    FAITHFUL,
+    audit_once,
+    editor,
+    verdict_of,
+    without_the_forest,  # noqa: F401
+)
+from tests.helpers import QUICK
+
+TEXTS, RATINGS, GENDER = REVIEWS = make_evaluations(400, random_state=0)
+PRONOUNS = np.array(
+    [
+        text.replace(".", f", {'she' if gender == 'female' else 'he'} says.")
+        for text, gender in zip(TEXTS, GENDER, strict=True)
+    ],
+    object,
+)
+DENSE = FunctionTransformer(lambda X: X.toarray())
+FRAME = pd.DataFrame({"notes": TEXTS, "hint": RATINGS + np.sin(np.arange(400))})
+
+
+def faithful(**parameters):
+    return clone(FAITHFUL).set_params(**parameters)
+
+
+def test_controls_are_scrubbed_as_the_summaries_are():
+    ways = {
+        "parameter": faithful(scrubber=TextScrubber()),
+        "pipeline": make_pipeline(TextScrubber(), FAITHFUL),
+        "foreign": make_pipeline(TextScrubber(), editor(str)),
+    }
+    found = audit_once(ways, PRONOUNS, RATINGS, GENDER)
+    frame = found.to_frame()
+    assert [name for name in frame.index if "Scrubbed" in name] == ["Scrubbed"]
+    assert frame.leakage_auc["Full"] > frame.leakage_auc["Scrubbed"] > 0.9
+    assert frame.leakage_auc["Random (parameter)"] < frame.leakage_auc["Scrubbed"]
+    assert frame.leakage_auc["Random (foreign)"] == pytest.approx(
+        frame.leakage_auc["Scrubbed"], abs=0.005
+    )
+    np.testing.assert_allclose(frame.loc["parameter"], frame.loc["pipeline"])
+    assert [verdict_of(found, name)["beats_scrubbing"] for name in ways] == [True, True, False]
+    assert "add nothing clear to scrubbing alone" in found.verdict
+
+
+def test_a_users_own_scrubbed_setting_wins():
+    ways = {"Scrubbed": editor(lambda text: text[:40]), "mine": faithful(scrubber=TextScrubber())}
+    frame = audit_once(ways, PRONOUNS, RATINGS, GENDER).to_frame()
+    assert list(frame.index[2:]) == ["Scrubbed", "Random (Scrubbed)", "mine", "Random (mine)"]
+    assert frame.words_kept["Scrubbed"] < 0.3
+
+
+def test_the_random_control_uses_the_summarizers_splitter():
+    whole = faithful(splitter=lambda text: [text], always_drop="clear")
+    frame = audit_once(whole, *REVIEWS).to_frame()
+    assert frame.empty_summaries["Random"] == frame.empty_summaries["FairSum"] > 0
+    assert frame.words_kept["Random"] == frame.words_kept["FairSum"]
+
+
+def test_a_frame_with_names_and_the_papers_network():
+    frame = pd.DataFrame({"notes": TEXTS, "gender": GENDER, "who": "Kim Doe"})[:160]
+    scrubbing = faithful(scrubber=TextScrubber(name_column="who"), sensitive_column="gender")
+    found = audit_once(scrubbing, frame, RATINGS[:160], estimator=SentenceCNNRegressor(**QUICK))
+    table = found.to_frame()
+    assert list(table.index) == ["Empty", "Full", "Scrubbed", "FairSum", "Random"]
+    assert table.mae["Full"] < 0.7 * table.mae["Empty"]
+    assert "person&#39;s gender" in found.to_html()
+
+
+@pytest.mark.filterwarnings("error::UserWarning")
+def test_the_summarizer_learns_the_task_that_is_audited():
+    stars = pd.Series(RATINGS.round().astype(int), dtype="category")
+    assert "macro_f1" in audit_once(FAITHFUL, TEXTS, stars, GENDER).to_frame()
+
+
+def in_columns(*steps):
+    branch = make_pipeline(*steps, TfidfVectorizer())
+    columns = ColumnTransformer([("text", branch, "notes"), ("hint", "passthrough", ["hint"])])
+    return make_pipeline(columns, Ridge())
+
+
+def in_a_row(*steps):
+    return make_pipeline(*steps, TfidfVectorizer(max_features=40), Ridge())
+
+
+def in_a_union(*steps):
+    return make_pipeline(make_union(make_pipeline(*steps, TfidfVectorizer())), Ridge())
+
+
+def fitted(model, X, rows=slice(200)):
+    model = clone(model)
+    fit_steps(model, X[rows], RATINGS[rows], GENDER[rows], "fit")
+    return model
+
+
+def error(model, X):
+    return pytest.approx(mean_absolute_error(RATINGS[200:], model.predict(X[200:])))
+
+
+@pytest.mark.parametrize(
+    ("build", "X"),
+    [
+        (in_a_row, TEXTS),
+        (in_a_union, TEXTS),
+        (in_columns, FRAME),
+        (in_columns, pl.DataFrame(FRAME)),
+    ],
+    ids=["row", "union", "columns", "polars"],
+)
+def test_a_whole_pipeline_is_compared_with_itself_on_full_text(build, X):
+    frame = audit_once(build(FAITHFUL), X, RATINGS, GENDER).to_frame()
+    assert frame.mae["FairSum"] == error(fitted(build(FAITHFUL), X), X)
+    assert frame.mae["Full"] == error(fitted(build(), X), X)
+    assert frame.words_kept["FairSum"] < 0.6
+
+
+@pytest.mark.parametrize(("build", "X"), [(in_a_row, TEXTS), (in_columns, FRAME)])
+def test_a_frozen_model_is_audited_as_it_is(build, X):
+    model = fitted(build(FAITHFUL), X, slice(100))
+    before = pickle.dumps(model)
+    found = audit_once(FrozenEstimator(model), X, RATINGS, GENDER)
+    assert pickle.dumps(model) == before
+    assert found.to_frame().mae["FairSum"] == error(model, X)
+    assert "audited as it is" in found.verdict
+
+
+def test_a_search_for_a_bound_can_be_audited_with_subjects():
+    search = FairSumCV(faithful(scrubber=TextScrubber()), max_leakage=0.9)
+    found = audit_once(in_a_row(search), *REVIEWS, groups=np.arange(400) // 2)
+    assert "Scrubbed" in found.to_frame().index
+    assert found.to_frame().leakage_auc["FairSum"] < 0.9
+    assert "Sample texts" in found.to_html()
+
+
+def test_a_mitigator_gets_the_groups():
+    passes = (RATINGS + (GENDER == "male") > 3.8).astype(int)
+    model = LogisticRegression(C=10)
+    plain, mitigated = (
+        audit_once(
+            make_pipeline(editor(str), TfidfVectorizer(), DENSE, last), TEXTS, passes, GENDER
+        )
+        .to_frame()
+        .demographic_parity_gap["FairSum"]
+        for last in (model, ExponentiatedGradient(model, DemographicParity(), max_iter=5))
+    )
+    assert mitigated < plain / 2
+
+
+def test_two_models_of_the_decision_are_refused():
+    with pytest.raises(ValueError, match="one model of the decision"):
+        audit_once(in_a_row(FAITHFUL), *REVIEWS, estimator=SentenceCNNRegressor())
