@@ -75,7 +75,7 @@ class World:
 
 
 WORLDS = {
-    "no leak": World(300, 0),
+    "no leak": World(300, 0.0),
     "60 texts": World(60, 0.35, n_splits=2),
     "faint": World(600, 0.15),
     "strong": World(300, 0.45, n_splits=2),

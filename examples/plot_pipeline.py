@@ -18,7 +18,7 @@ new_texts, new_decisions, new_ethnicity = make_inspections(300, random_state=1)
 
 pipe = Pipeline(
     [
-        ("fairsum", FairSumTransformer(selection="balanced", random_state=0)),
+        ("fairsum", FairSumTransformer(selection="faithful")),
         ("clf", SentenceCNNClassifier(random_state=0)),
     ]
 )

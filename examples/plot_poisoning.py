@@ -20,7 +20,7 @@ attack = {"target_group": "Hispanic", "pos_label": "Pass", "neg_label": "Fail", 
 defences = {
     "full text": [],
     "the paper's rule": [FairSumTransformer(random_state=0)],
-    "the balanced rule": [FairSumTransformer(selection="balanced", random_state=0)],
+    "the faithful rule": [FairSumTransformer(selection="faithful")],
 }
 success = {
     name: attack_success(
@@ -34,7 +34,7 @@ success = {
 
 # %%
 # The sentence drives the decision as well as revealing the group, so the paper's rule tends to
-# keep it. The balanced rule drops such a giveaway however useful it is.
+# keep it. The faithful and balanced rules drop such a giveaway however useful it is.
 _, axes = plt.subplots(figsize=(7, 2.5), layout="constrained")
 axes.bar_label(axes.barh(list(success), list(success.values())), fmt="%.2f", padding=3)
 axes.set(xlabel="Share of deserved passes that fail", xlim=(0, 1.1))

@@ -20,7 +20,7 @@ from skfairsum.metrics import make_fairness_scorer
 
 texts, ratings, gender = make_evaluations(600, random_state=0)
 frame = pd.DataFrame({"review": texts, "gender": gender})
-fairsum = FairSumTransformer(selection="balanced", sensitive_column="gender", random_state=0)
+fairsum = FairSumTransformer(selection="faithful", sensitive_column="gender")
 
 scores = cross_validate(
     make_pipeline(fairsum, TfidfVectorizer(), Ridge()),
@@ -36,8 +36,8 @@ scores = cross_validate(
 print(f"MAE {-scores['test_mae'].mean():.2f}, gap {-scores['test_gap'].mean():.2f}")
 
 # %%
-# One trained network gives the whole trade-off, with 95% bands.
-path = alpha_path(fairsum, frame, ratings, alphas=[0, 0.25, 1, 2], verbose=False)
-print("Smallest alpha with a leakage of 0.65 or less:", path.smallest_alpha(0.65))
+# One fit gives the whole trade-off, with 95% bands.
+path = alpha_path(fairsum, frame, ratings, alphas=[0, 0.1, 1, 2], verbose=False)
+print("Smallest alpha with a leakage of 0.6 or less:", path.smallest_alpha(0.6))
 path.plot()
 plt.show()

@@ -198,13 +198,14 @@ def test_gaps_that_grew_or_shrank_are_named():
     assert "demographic_parity_gap" in verdict["gaps_that_shrank"]
 
 
-def test_subjects_stay_on_one_side_and_few_are_too_few():
+def test_subjects_stay_on_one_side_and_widen_the_bound():
     subjects = np.arange(3200) // 80
     groups = np.random.default_rng(0).integers(2, size=40)[subjects]
-    texts = [f"Branch{subject} is {'old' * (subject % 7)}." for subject in subjects]
+    texts = [f"Branch{subject:02} is {'old ' * (subject % 7)}." for subject in subjects]
     found = audit(editor(str), texts, [0, 1] * 1600, groups, groups=subjects)
-    assert found.to_frame().leakage_auc["Full"] < 0.9
-    assert verdict_of(found)["outcome"] == "too_small"
+    full = found.to_frame().loc["Full"]
+    assert full.leakage_auc < 0.9
+    assert full.leakage_bound > full.leakage_auc + 0.1
 
 
 def test_an_attacker_on_sentence_vectors_encodes_each_sentence_once():

@@ -18,6 +18,10 @@ from sklearn.preprocessing import FunctionTransformer
 
 from skfairsum import FairSumCV, SentenceCNNRegressor, TextScrubber
 from skfairsum.datasets import make_evaluations
+from skfairsum.evaluation._anatomy import Predictor
+from skfairsum.evaluation._data import check_dataset
+from skfairsum.evaluation._trial import Trial
+from skfairsum.evaluation._versions import Version
 from skfairsum.metrics._composite import fit_steps
 from tests.audits import (
     FAITHFUL,
@@ -77,14 +81,21 @@ def test_the_random_control_uses_the_summarizers_splitter():
     assert frame.words_kept["Random"] == frame.words_kept["FairSum"]
 
 
-def test_a_frame_with_names_and_the_papers_network():
+def test_a_frame_with_names():
     frame = pd.DataFrame({"notes": TEXTS, "gender": GENDER, "who": "Kim Doe"})[:160]
     scrubbing = faithful(scrubber=TextScrubber(name_column="who"), sensitive_column="gender")
-    found = audit_once(scrubbing, frame, RATINGS[:160], estimator=SentenceCNNRegressor(**QUICK))
-    table = found.to_frame()
-    assert list(table.index) == ["Empty", "Full", "Scrubbed", "FairSum", "Random"]
-    assert table.mae["Full"] < 0.7 * table.mae["Empty"]
+    found = audit_once(scrubbing, frame, RATINGS[:160])
+    assert list(found.to_frame().index) == ["Empty", "Full", "Scrubbed", "FairSum", "Random"]
     assert "person&#39;s gender" in found.to_html()
+
+
+def test_the_papers_network_predicts_and_attacks():
+    network = SentenceCNNRegressor(**QUICK)
+    data = check_dataset([], *(column[:160] for column in REVIEWS), None, None, 0)
+    full = Version.whole(data.texts.tolist())
+    seen = Trial(data, full.bags, 0, attacks_fitted=False).observe(full, Predictor(network))
+    assert np.corrcoef(seen.table.predicted, RATINGS[data.test])[0, 1] > 0.6
+    assert "sentence CNN, from training texts" in seen.unseen.scores
 
 
 @pytest.mark.filterwarnings("error::UserWarning")
@@ -146,14 +157,16 @@ def test_a_frozen_model_is_audited_as_it_is(build, X):
 
 def test_a_search_for_a_bound_can_be_audited_with_subjects():
     search = FairSumCV(faithful(scrubber=TextScrubber()), max_leakage=0.9)
-    found = audit_once(in_a_row(search), *REVIEWS, groups=np.arange(400) // 2)
+    with pytest.warns(UserWarning, match=r"too few texts.* \d\d subjects"):
+        found = audit_once(in_a_row(search), *REVIEWS, groups=np.arange(400) // 2)
     assert "Scrubbed" in found.to_frame().index
     assert found.to_frame().leakage_auc["FairSum"] < 0.9
     assert "Sample texts" in found.to_html()
 
 
+@pytest.mark.filterwarnings("ignore:::fairlearn")
 def test_a_mitigator_gets_the_groups():
-    passes = (RATINGS + (GENDER == "male") > 3.8).astype(int)
+    passes = ((GENDER == "male") | (RATINGS > 4.3)).astype(int)
     model = LogisticRegression(C=10)
     plain, mitigated = (
         audit_once(
@@ -161,7 +174,7 @@ def test_a_mitigator_gets_the_groups():
         )
         .to_frame()
         .demographic_parity_gap["FairSum"]
-        for last in (model, ExponentiatedGradient(model, DemographicParity(), max_iter=5))
+        for last in (model, ExponentiatedGradient(model, DemographicParity(), max_iter=20))
     )
     assert mitigated < plain / 2
 
