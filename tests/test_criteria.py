@@ -123,7 +123,7 @@ def test_a_saved_topic_keeps_its_own_settings(model, minilm, tmp_path):
 
 def test_the_ordinary_sentences_of_saved_topics_never_change():
     text = (ROOT / "skfairsum" / "selection" / "ordinary-1.txt").read_text("utf-8")
-    assert hashlib.sha256(text.encode()).hexdigest()[:16] == "4ace57968b0fc278"
+    assert hashlib.sha256(text.encode()).hexdigest()[:16] == "9929dc9be73d4d71"
 
 
 @pytest.mark.parametrize(

@@ -20,6 +20,7 @@ from skfairsum.text.spelling import plain_line
 
 _SENTENCES_PER_BLOCK = 2048
 _SENTENCES_REMEMBERED = 250_000
+_WORD = re.compile(r"[\w'-]+")
 _PRONOUN = re.compile(r"\b(?:(s?he)|him|his|hers?|himself|herself)\b")
 
 
@@ -31,10 +32,10 @@ class Settings:
     revision: str = "751bff37182d3f1213fa05d7196b954e230abad9"
     ordinary: int = 1  # names ordinary-1.txt, which never changes: a new set is a new file
     twin_cosine: float = 0.7  # a built-in sentence this near to an example is not ordinary
-    gamma: float = 0.5  # of the kernel
+    gamma: float = 1.5  # of the kernel
     penalty: float = 0.1
     counterexample_penalty: float = 0.001  # the user's word counts for more than a built-in one
-    threshold: float = 0.24  # as a share of the examples' own score
+    threshold: float = 0.155  # as a share of the examples' own score
 
 
 @dataclass(frozen=True)
@@ -152,9 +153,12 @@ def _fitted(topic: Topic) -> tuple[np.ndarray, np.ndarray]:
     Nearness to the examples alone would also match whatever shares their setting or grammar.
     """
     settings = topic._settings
-    examples = _encode(settings, [*map(_as_read, topic.examples)])
+    ordinary, usual_words = _ordinary(settings)
+    wordings = [*map(_as_read, topic.examples)]
+    # Each example counts again as its unusual words alone, which carry the topic.
+    gists = [" ".join(w for w in _WORD.findall(s) if w not in usual_words) for s in wordings]
+    examples = _encode(settings, [*wordings, *filter(None, gists)])
     others = _encode(settings, [*map(_as_read, topic.counterexamples or ())])
-    ordinary = _ordinary(settings)
     ordinary = ordinary[(ordinary @ examples.T).max(axis=1) < settings.twin_cosine]
     anchors = np.vstack([examples, ordinary, others])
     penalties = np.repeat(
@@ -172,9 +176,11 @@ def _kernel(vectors: np.ndarray, anchors: np.ndarray, settings: Settings) -> np.
 
 
 @lru_cache(maxsize=2)
-def _ordinary(settings: Settings) -> np.ndarray:
+def _ordinary(settings: Settings) -> tuple[np.ndarray, frozenset[str]]:
+    """The built-in sentences' vectors, and their words."""
     text = (files("skfairsum.selection") / f"ordinary-{settings.ordinary}.txt").read_text("utf-8")
-    return _encode(settings, [*map(_as_read, text.splitlines())])
+    wordings = [*map(_as_read, text.splitlines())]
+    return _encode(settings, wordings), frozenset(_WORD.findall(" ".join(wordings)))
 
 
 def _encode(settings: Settings, wordings: list[str]) -> np.ndarray:
