@@ -11,7 +11,6 @@ from sklearn.base import clone
 from sklearn.linear_model import LogisticRegression, Ridge
 
 from skfairsum._base import SentenceCNNBase
-from skfairsum._core.lazy import cached_property
 from skfairsum._core.runtime import serial_blas
 from skfairsum._core.targets import Labels
 from skfairsum._predictors import SentenceCNNClassifier
@@ -27,7 +26,7 @@ from skfairsum.metrics._attackers import (
 )
 from skfairsum.metrics._bags import Bags, tfidf
 from skfairsum.metrics._composite import fit_steps, predict_steps, working_steps
-from skfairsum.metrics._fidelity import Quotes, Tone
+from skfairsum.metrics._fidelity import Quotes, tone_errors
 from skfairsum.metrics._splits import Fold, held_out_schemes
 
 
@@ -64,7 +63,7 @@ class Trial:
             Guesses(rows, {"none": np.zeros((len(rows), len(data.protected.names)))})
             for rows in (data.test, data.train)
         )
-        version = Version(Bags([""] * n_texts), Quotes.alike(n_texts, quoted=0))
+        version = Version(Bags([""] * n_texts), self.full, Quotes.alike(n_texts, quoted=0))
         return self._observation(version, predicted, unseen, fitted)
 
     def observe(self, version: Version, predictor: Predictor | None) -> Observation:
@@ -108,7 +107,9 @@ class Trial:
         columns = {
             "words": version.bags.n_words,
             "full_words": self.full.n_words,
-            "tone_error": self._tone.errors(self.full, version.bags),
+            "tone_error": tone_errors(
+                version.uncut, version.bags, self.data.decisions, self.data.train
+            ),
             **version.quotes._asdict(),
         }
         table, hits = pd.DataFrame(columns), pd.DataFrame(version.hits, range(len(self.data.texts)))
@@ -116,8 +117,3 @@ class Trial:
         return Observation(
             table.iloc[test].assign(predicted=predicted), hits.iloc[test], unseen, fitted
         )
-
-    @cached_property
-    def _tone(self) -> Tone:
-        with serial_blas:
-            return Tone.fit(self.full, self.data.decisions, self.data.train)

@@ -97,7 +97,7 @@ def judge(found: Comparison, data: Dataset, tested: np.ndarray, is_frozen: bool)
 
     needed, bound = None, math.ceil(100 * cut.leakage_bound) / 100
     headline = _HEADLINES[outcome].format("" if shows or fitted_more else "may ") + (
-        f" With 95% confidence their AUC is at most {bound:.2f}, "
+        f" With 95% confidence the summaries' AUC is at most {bound:.2f}, "
         f"for these attackers with {n_texts:,} texts."
     )
     if outcome == "too_small":

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Any, Self
 
@@ -25,12 +25,13 @@ from skfairsum.text.splitting import Splitter
 @dataclass(frozen=True, eq=False)
 class Version:
     bags: Bags
+    uncut: Bags  # in the same wording, so that scrubbing is not taken for a change of tone
     quotes: Quotes
     hits: Mapping[str, np.ndarray] = field(default_factory=dict)  # by criterion, in each text
 
     @classmethod
     def whole(cls, texts: Sequence[str]) -> Self:
-        return cls(Bags(texts), Quotes.alike(len(texts), quoted=1))
+        return cls(bags := Bags(texts), bags, Quotes.alike(len(texts), quoted=1))
 
     @classmethod
     def of_cut(cls, cut: Cut, fairsum: FairSumTransformer) -> Self:
@@ -38,7 +39,7 @@ class Version:
         names = [criterion.name for criterion in (*criteria.keep, *criteria.drop)]
         hits = {name: cut.sentences.layout.sum(cut.criterion == name) for name in names}
         quotes = Quotes.of(cut.sentences, cut.fates.kept)
-        return cls(Bags(cut.summaries(), cut.marker), quotes, hits)
+        return cls(Bags(cut.summaries(), cut.marker), Bags(cut.sentences.texts), quotes, hits)
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,7 +63,7 @@ class Summaries:
         keep[order] = layout.running_total(words) - words / 2 < wanted[layout.owner]
         kept = source.filter(keep)
         texts = ["\n".join(kept.strings[a:b]) for a, b in pairwise(kept.layout.offsets)]
-        return Version(Bags(texts), Quotes.of(source, keep))
+        return Version(Bags(texts), self.version.uncut, Quotes.of(source, keep))
 
 
 def summarize(summarizer: Any, data: Dataset) -> Summaries:
@@ -87,12 +88,12 @@ def _of_any_transformer(summarizer: Any, data: Dataset) -> Summaries:
     cutters = [step for step in steps if isinstance(step, FairSumTransformer)]
     splitter = Splitter(setting(cutters, "language") or "en", setting(cutters, "splitter"))
     source = Sentences.split(_scrubbed(steps, data), splitter)
+    bags = Bags(summaries.tolist(), setting(cutters, "cut_marker"))
+    kept = find_kept(source, bags.unmarked)
+    unknown = Quotes.alike(len(summaries), np.nan, np.nan)
     version = Version(
-        Bags(summaries.tolist(), setting(cutters, "cut_marker")),
-        Quotes.alike(len(summaries), np.nan, np.nan),
+        bags, Bags(source.texts), unknown if kept is None else Quotes.of(source, kept)
     )
-    if (kept := find_kept(source, version.bags.unmarked)) is not None:
-        version = replace(version, quotes=Quotes.of(source, kept))
     return Summaries(steps, version, source)
 
 

@@ -5,14 +5,16 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from scipy.stats import rankdata
-from sklearn.base import clone
-from sklearn.ensemble import ExtraTreesClassifier
+from sklearn import config_context
+from sklearn.base import BaseEstimator, clone
 from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import SplineTransformer, StandardScaler
+from sklearn.tree import ExtraTreeClassifier
+from sklearn.utils.class_weight import compute_sample_weight
 
 from skfairsum._core.auc import mean_auc
 from skfairsum._core.runtime import thread_map
@@ -21,6 +23,10 @@ from skfairsum.metrics._bags import Bags, tfidf
 from skfairsum.metrics._splits import Fold
 from skfairsum.text.sentences import Sentences
 from skfairsum.text.splitting import Splitter
+
+# The tight tolerance matters: a solver that stops at its start would report no leakage.
+_LINEAR = LogisticRegression(C=3, class_weight="balanced", tol=1e-5, max_iter=2000)
+_TREES = 60
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,20 +54,37 @@ class Guesses:
     scores: Mapping[str, np.ndarray]
 
 
-# The tight tolerance matters: a solver that stops at its start would report no leakage.
-_LINEAR = LogisticRegression(C=3, class_weight="balanced", tol=1e-5, max_iter=2000)
-
-
 def default_attackers(bags: Bags, seed: int) -> list[Attacker]:
     everything = np.arange(len(bags.texts))  # the texts are no secret; only the groups are
     phrases = bags.phrases[0]
-    trees = ExtraTreesClassifier(60, min_samples_leaf=3, class_weight="balanced", random_state=seed)
     return [
         Attacker("words", _LINEAR, tfidf(phrases, everything)),
         Attacker("characters", _LINEAR, tfidf(bags.characters, everything)),
-        Attacker("trees", trees, tfidf(phrases, everything, most_features=1000)),
+        Attacker("trees", _Forest(seed), tfidf(phrases, everything, most_features=1000)),
         Attacker("length", _LINEAR, _length_curves(bags)),
     ]
+
+
+class _Forest(BaseEstimator):
+    """Extra trees, without the checks for each tree that take most of the time on small folds."""
+
+    def __init__(self, seed: int) -> None:
+        self.seed = seed
+
+    def fit(self, X: Any, y: np.ndarray) -> Self:
+        X, weights = X.astype(np.float32).tocsc(), compute_sample_weight("balanced", y)
+        settings = {"min_samples_leaf": 3, "random_state": np.random.RandomState(self.seed)}
+        with config_context(skip_parameter_validation=True):
+            self.trees_ = [
+                ExtraTreeClassifier(**settings).fit(X, y, weights, check_input=False)
+                for _ in range(_TREES)
+            ]
+        self.classes_ = self.trees_[0].classes_
+        return self
+
+    def predict_proba(self, X: Any) -> np.ndarray:
+        X = X.astype(np.float32)
+        return sum(tree.predict_proba(X, check_input=False) for tree in self.trees_) / _TREES
 
 
 def _length_curves(bags: Bags) -> np.ndarray:

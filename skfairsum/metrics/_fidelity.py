@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +11,7 @@ from scipy import sparse
 from sklearn.linear_model import Ridge
 
 from skfairsum._core.ragged import Ragged
+from skfairsum._core.runtime import serial_blas
 from skfairsum._core.targets import Decisions
 from skfairsum.metrics._bags import Bags, text_frequency
 from skfairsum.text.sentences import Sentences
@@ -68,39 +68,29 @@ def _spaced(text: str) -> str:
     return f" {' '.join(WORD.findall(text.lower()))} "
 
 
-@dataclass(frozen=True, eq=False)
-class Tone:
-    """A fresh model of the decision that a text's words speak for, fitted on full texts.
+def tone_errors(
+    texts: Bags, summaries: Bags, decisions: Decisions, train: np.ndarray
+) -> np.ndarray:
+    """How far each summary's tone is from its text's: in rating points, or in a probability.
 
-    It reads a summary as if the whole text were worded like it, so brevity alone is no error.
+    A fresh model learns from the texts numbered `train` what decision each word speaks for. It
+    reads a summary as if the whole text were worded like it, so brevity alone is no error.
     """
+    counts, vocabulary = texts.words
+    idf = np.log((1 + len(train)) / (1 + text_frequency(counts[train]))) + 1
+    weighted = counts @ sparse.diags(idf)
+    norms = np.maximum(sparse.linalg.norm(weighted, axis=1), 1)
+    values = decisions.values[train]
+    targets = values[:, None] if decisions.are_ratings else pd.get_dummies(values, dtype=float)
+    limits = (values.min(), values.max()) if decisions.are_ratings else (0, 1)
+    with serial_blas:
+        model = Ridge(0.5).fit((sparse.diags(1 / norms) @ weighted)[train], targets)
+    weights = pd.DataFrame(np.atleast_2d(model.coef_).T * idf[:, None], vocabulary)
 
-    words: pd.Index
-    weights: np.ndarray  # words x 1 for ratings, else words x classes
-    intercept: np.ndarray
-    scale: np.ndarray  # each full text's number of words over the length of its vector
-    limits: tuple[float, float]
-
-    @classmethod
-    def fit(cls, full: Bags, decisions: Decisions, rows: np.ndarray) -> Tone:
-        counts, words = full.words
-        idf = np.log((1 + len(rows)) / (1 + text_frequency(counts[rows]))) + 1
-        weighted = counts @ sparse.diags(idf)
-        norms = np.maximum(sparse.linalg.norm(weighted, axis=1), 1)
-        values = decisions.values[rows]
-        targets = values[:, None] if decisions.are_ratings else pd.get_dummies(values, dtype=float)
-        model = Ridge(0.5).fit((sparse.diags(1 / norms) @ weighted)[rows], targets)
-        weights = np.atleast_2d(model.coef_).T * idf[:, None]
-        limits = (values.min(), values.max()) if decisions.are_ratings else (0, 1)
-        return cls(pd.Index(words, object), weights, model.intercept_, full.n_words / norms, limits)
-
-    def errors(self, full: Bags, version: Bags) -> np.ndarray:
-        """How far each text's tone moves: in rating points, or in a class's probability."""
-        return np.abs(self._read(version) - self._read(full)).max(axis=1)
-
-    def _read(self, bags: Bags) -> np.ndarray:
+    def tone(bags: Bags) -> np.ndarray:
         counts, words = bags.words
-        places = self.words.get_indexer(pd.Index(words, object))
-        totals = counts @ (self.weights[places] * (places >= 0)[:, None])
-        scores = totals * (self.scale / np.maximum(bags.n_words, 1))[:, None] + self.intercept
-        return scores.clip(*self.limits)
+        per_word = counts @ weights.reindex(words, fill_value=0).to_numpy()
+        per_word /= np.maximum(bags.n_words, 1)[:, None]
+        return (per_word * (texts.n_words / norms)[:, None] + model.intercept_).clip(*limits)
+
+    return np.abs(tone(summaries) - tone(texts)).max(axis=1)
