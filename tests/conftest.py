@@ -9,6 +9,7 @@ from hypothesis import HealthCheck, settings
 from skfairsum import FairSumTransformer
 from skfairsum.datasets import make_evaluations, make_inspections
 from skfairsum.encoders import OnnxEncoder
+from skfairsum.selection.rules import RULES
 from tests.helpers import KERNELS, QUICK
 from tests.loopback import Server
 
@@ -42,11 +43,11 @@ def unseen():
 def fitted_rules(reviews):
     return {
         rule: FairSumTransformer(selection=rule, **QUICK).fit(*reviews)
-        for rule in ("paper", "balanced")
+        for rule in RULES
     }
 
 
-@pytest.fixture(params=["paper", "balanced"])
+@pytest.fixture(params=RULES)
 def fairsum(request, fitted_rules):
     """A fitted transformer for each rule, which a test may change."""
     return copy.deepcopy(fitted_rules[request.param])

@@ -22,6 +22,7 @@ TEXTS, RATINGS, GENDER = make_evaluations(150, random_state=0)
 ESTIMATORS = {
     "paper": FairSumTransformer(**QUICK),
     "balanced": FairSumTransformer(selection="balanced", **QUICK),
+    "faithful": FairSumTransformer(selection="faithful", scrubber=TextScrubber()),
     "classifier": SentenceCNNClassifier(**QUICK),
     "regressor": SentenceCNNRegressor(**QUICK),
     "scrubber": TextScrubber(extra_words=["beard"]),

@@ -1,6 +1,8 @@
+import io
 import json
 import re
 import zipfile
+from dataclasses import fields, replace
 from pathlib import Path
 
 import numpy as np
@@ -18,13 +20,26 @@ def path(tmp_path):
     return tmp_path / "model.fairsum"
 
 
-def rewrite(path, **changes):
+def members_of(path):
     with zipfile.ZipFile(path) as archive:
-        members = {name: archive.read(name) for name in archive.namelist()}
-    members["model.json"] = json.dumps(json.loads(members["model.json"]) | changes)
-    with zipfile.ZipFile(path, "w") as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
+
+
+def write_members(path, members, compression=zipfile.ZIP_STORED):
+    with zipfile.ZipFile(path, "w", compression) as archive:
         for name, content in members.items():
             archive.writestr(name, content)
+
+
+def rewrite(path, **changes):
+    members = members_of(path)
+    members["model.json"] = json.dumps(json.loads(members["model.json"]) | changes)
+    write_members(path, members)
+
+
+def npy(array):
+    np.save(buffer := io.BytesIO(), array)
+    return buffer.getvalue()
 
 
 def test_a_loaded_model_is_the_saved_one(fairsum, unseen, path):
@@ -85,6 +100,69 @@ def test_a_foreign_or_newer_file_is_refused(paper, path, change, message):
     paper.save(path)
     rewrite(path, **change)
     with pytest.raises(ValueError, match=message):
+        FairSumTransformer.load(path)
+
+
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        lambda array: array * np.nan,
+        lambda array: array[None],
+        lambda array: array.astype(str),
+        lambda array: array[..., :-1] if array.ndim else None,
+    ],
+    ids=["NaN", "another axis", "strings", "shorter"],
+)
+def test_any_spoilt_array_is_refused(fairsum, path, spoil):
+    fairsum.save(path)
+    members = members_of(path)
+    for name in members.keys() - {"model.json"}:
+        write_members(path, members | {name: npy(spoil(np.load(io.BytesIO(members[name]))))})
+        with pytest.raises(ValueError, match="damaged"):
+            FairSumTransformer.load(path)
+
+
+@pytest.mark.parametrize("change", [{"section": 0}, {"clarity": np.nan}, {"n_rounds": "3"}])
+def test_an_impossible_setting_is_refused(balanced, path, change):
+    balanced.save(path)
+    rewrite(path, rule_settings=vars(balanced._rule.settings) | change)
+    with pytest.raises(ValueError, match="damaged"):
+        FairSumTransformer.load(path)
+
+
+def test_a_model_runs_on_its_own_settings(balanced, unseen, path):
+    before = list(balanced.transform(unseen))
+    settings = replace(balanced._rule.settings, drift_weight=400.0)
+    balanced._rule = replace(balanced._rule, settings=settings)
+    balanced.save(path)
+    loaded = list(FairSumTransformer.load(path).transform(unseen))
+    assert loaded == list(balanced.transform(unseen)) != before
+
+
+def test_the_schema_names_all_that_a_rule_holds(fairsum):
+    rule = fairsum._rule
+    assert {field.name for field in fields(rule)} - {"settings"} == set(rule.ARRAYS)
+    assert set(vars(rule.settings) if rule.SETTINGS else ()) == set(rule.SETTINGS)
+
+
+@pytest.mark.parametrize(("member", "megabytes"), [("model.json", 11), ("head0/more.npy", 301)])
+def test_a_file_that_unpacks_past_the_limit_is_refused(path, member, megabytes):
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        if member != "model.json":
+            archive.writestr("model.json", "{}")
+        with archive.open(member, "w") as stream:
+            for _ in range(megabytes):
+                stream.write(bytes(10**6))
+    with pytest.raises(ValueError, match=f"limit of {megabytes - 1} MB"):
+        FairSumTransformer.load(path)
+
+
+def test_an_array_that_claims_more_than_it_holds_is_refused(paper, path):
+    paper.save(path)
+    header = {"descr": "<f4", "fortran_order": False, "shape": (10**11,)}
+    np.lib.format.write_array_header_1_0(claim := io.BytesIO(), header)
+    write_members(path, members_of(path) | {"head0/hidden_bias.npy": claim.getvalue()})
+    with pytest.raises(ValueError, match="damaged"):
         FairSumTransformer.load(path)
 
 

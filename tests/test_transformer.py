@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
 
-from skfairsum import FairSumTransformer, _base
+from skfairsum import FairSumTransformer, TextScrubber, _base
 from skfairsum.datasets import make_evaluations
 from skfairsum.text.splitting import Splitter
 from tests.helpers import QUICK, HashingEncoder, messy_texts
@@ -27,6 +27,7 @@ def test_scores_do_not_depend_on_the_batch_to_the_last_bit(fairsum, unseen):
 
 
 def test_alpha_0_keeps_all_and_more_drops_more(fairsum, unseen):
+    fairsum.set_params(length=1.0)
     assert list(fairsum.set_params(alpha=0).transform(unseen)) == list(unseen)
     kept = [
         fairsum.set_params(alpha=alpha).explain(unseen).to_frame().kept.sum()
@@ -57,6 +58,39 @@ def test_the_papers_rule_is_the_papers_formula(paper, unseen):
 def test_the_papers_rule_keeps_a_lone_sentence_up_to_alpha_1(paper):
     assert paper.transform(["Exams are fair."])[0] == "Exams are fair."
     assert paper.set_params(alpha=1.01).transform(["Exams are fair."])[0] == ""
+
+
+def test_the_papers_rule_warns_that_it_cuts_little_from_a_long_text(paper):
+    with pytest.warns(UserWarning, match="over 500 sentences"):
+        paper.transform(["Exams are fair. " * 501])
+
+
+def test_the_papers_rule_runs_on_a_balanced_fit(paper, balanced, unseen):
+    balanced.set_params(selection="paper")
+    assert list(balanced.transform(unseen)) == list(paper.transform(unseen))
+
+
+def test_a_scrubber_is_a_parameter_like_any_other(reviews, tmp_path):
+    texts = [f"She is on time. {text}" for text in reviews[0]]
+    model = FairSumTransformer(selection="faithful", length=1.0, scrubber=TextScrubber())
+    assert "scrubber=TextScrubber()" in repr(clone(model))
+    summaries = model.set_params(scrubber__mode="delete").fit_transform(texts, *reviews[1:])
+    assert all(summary.startswith("Is on time.") for summary in summaries)
+    model.save(tmp_path / "model")
+    assert list(FairSumTransformer.load(tmp_path / "model").transform(texts)) == list(summaries)
+
+
+def test_with_a_scrubber_explain_and_criteria_see_the_users_own_text(fairsum):
+    fairsum.set_params(alpha=0, length=1.0, scrubber=TextScrubber())
+    text = "She was on maternity leave. Her exams are fair. Ask him anything."
+    table = fairsum.set_params(always_drop=["maternity", "ask them"]).explain([text]).to_frame()
+    assert [text[row.start : row.end] for row in table.itertuples()] == list(table.original)
+    assert table.loc[1, ["original", "sentence"]].tolist() == [
+        "Her exams are fair.",
+        "Their exams are fair.",
+    ]
+    assert list(table.criterion) == ["maternity", None, "ask them"]
+    assert list(table.kept) == [False, True, False]
 
 
 def test_a_bad_rating_is_summarized_by_its_criticism(paper):
@@ -114,6 +148,7 @@ def test_chunks_and_workers_change_nothing(fairsum, unseen, monkeypatch):
         )
 
 
+@pytest.mark.filterwarnings("ignore:A text has over 500 sentences")
 def test_one_long_text_does_not_inflate_its_batch(fairsum, reviews):
     texts = [" ".join(f"Remark number {i} is here." for i in range(3000)), *reviews[0]]
     fairsum.transform(texts[1:2])
@@ -181,7 +216,10 @@ def with_gap(values):
         (lambda X, y, g: (X, y * np.inf, g), "infinity"),
         (lambda X, y, g: (X, ["Pass"] * len(y), g), "only one class"),
         (lambda X, y, g: (X, y, ["a"] * len(y)), "only one group"),
-        (lambda X, y, g: (X, y, range(len(y))), "do not pass ids"),
+        (lambda X, y, g: (X, y, range(len(y))), "sensitive_features has 400 different.*not ids"),
+        (lambda X, y, g: (X, X, g), "y has 400 different values.*the limit is 200"),
+        (lambda X, y, g: (X, np.resize([X[0] * 9, "b"], 400), g), "y has a value of.*limit is 300"),
+        (lambda X, y, g: (X, g, g), "hold the same values"),
         (lambda X, y, g: (X[:3], y[:3], g[:3]), "Too few texts"),
         (lambda X, y, g: ([""] * len(y), y, g), "Too few texts"),
     ],
@@ -199,6 +237,9 @@ def test_bad_data_gets_a_clear_error(reviews, spoil, message):
         {"selection": "best"},
         {"min_sentences": 1.5},
         {"always_drop": "("},
+        {"always_keep": "("},
+        {"scrubber": True},
+        {"cut_marker": 1},
         {"attribution": "shap"},
         {"n_steps": 0},
         {"task": "rank"},

@@ -67,6 +67,11 @@ class Rule(ABC):
         return cls(**values)
 
     @property
+    def is_sound(self) -> bool:
+        """Whether a loaded state makes sense beyond its shapes, as a fitted one does."""
+        return True
+
+    @property
     def n_dimensions(self) -> int | None:
         """The size of the sentence vectors that it was fitted to, if it reads them itself."""
         return None

@@ -126,6 +126,7 @@ def _state(document: dict[str, Any], arrays: Arrays) -> State:
         checked_keys(document["rule_settings"], kind.SETTINGS),
         checked_arrays(arrays, "rule", kind.ARRAYS, sizes),
     )
+    require(rule.is_sound, "its rule holds impossible numbers")
     network = None
     if kind.needs_network:
         network = _network(arrays, document["n_convolutions"], n_outputs)

@@ -58,3 +58,10 @@ class BalancedRule(Chooser, Rule):
     @property
     def n_dimensions(self) -> int:
         return len(self.text_probe) - len(self.phrases) - 1
+
+    @property
+    def is_sound(self) -> bool:
+        has_all_rounds = self.group_probes.shape[1] == self.settings.n_rounds + 1
+        divisors = (self.cap, self.typical, self.giveaway, self.firmness, self.settings.section)
+        steps = (self.settings.n_rounds, self.settings.least_gain)  # or the search might not end
+        return has_all_rounds and min(*divisors, *steps) > 0

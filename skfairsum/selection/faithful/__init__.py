@@ -70,3 +70,7 @@ class FaithfulRule(Probes, Rule):
     @property
     def n_dimensions(self) -> int:
         return len(self.decision_probe) - len(self.phrases) - 1
+
+    @property
+    def is_sound(self) -> bool:
+        return self.group_probes.size > 0 and self.usual_words >= 1 and self.n_dimensions > 0
