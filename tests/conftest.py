@@ -41,10 +41,7 @@ def unseen():
 
 @pytest.fixture(scope="session")
 def fitted_rules(reviews):
-    return {
-        rule: FairSumTransformer(selection=rule, **QUICK).fit(*reviews)
-        for rule in RULES
-    }
+    return {rule: FairSumTransformer(selection=rule, **QUICK).fit(*reviews) for rule in RULES}
 
 
 @pytest.fixture(params=RULES)

@@ -176,9 +176,8 @@ def test_length_and_alpha_need_no_refit_and_can_be_searched(model):
     assert list(changed.transform(TEXTS)) == list(clone(changed).fit(*TRAINING).transform(TEXTS))
     pipe = Pipeline([("fairsum", model), ("tfidf", TfidfVectorizer()), ("model", Ridge())])
     search = GridSearchCV(pipe, {"fairsum__length": [8, 0.9]}, cv=2, error_score="raise")
-    search.fit(
-        *make_evaluations(200, random_state=0)[:2], fairsum__sensitive_features=TRAINING[2][30:230]
-    )
+    texts, ratings, gender = make_evaluations(200, random_state=0)
+    search.fit(texts, ratings, fairsum__sensitive_features=gender)
     assert search.best_params_ == {"fairsum__length": 0.9}
 
 

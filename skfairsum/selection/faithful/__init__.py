@@ -25,6 +25,7 @@ class FaithfulRule(Probes, Rule):
     SETTINGS_CLASS = Settings
     SETTINGS: ClassVar[Mapping[str, type]] = {
         "emphasis": float,
+        "telling_rounds": int,
         "telling_weight": float,
         "cancel_weight": float,
         "utility_weight": float,
@@ -41,7 +42,7 @@ class FaithfulRule(Probes, Rule):
         "phrases": ("phrases",),
         "idf": ("phrases",),
         "giveaway_probe": ("features", "group columns"),
-        "group_probes": ("features", "columns of all rounds"),
+        "group_probes": ("features", "rounds", "group columns"),
         "decision_probe": ("features", "decision columns"),
         "usual_words": (),
         "most_utility": (),
@@ -60,7 +61,7 @@ class FaithfulRule(Probes, Rule):
         return Fates(
             choice.utility,
             choice.discrimination,
-            choice.utility - request.alpha * choice.discrimination,
+            choice.score,
             choice.kept,
             choice.reason,
             choice.giveaway | (evidence.giving_away > 1),
@@ -73,4 +74,5 @@ class FaithfulRule(Probes, Rule):
 
     @property
     def is_sound(self) -> bool:
-        return self.group_probes.size > 0 and self.usual_words >= 1 and self.n_dimensions > 0
+        counts = (self.group_probes.shape[1], self.settings.telling_rounds, self.n_dimensions)
+        return min(*counts, self.usual_words) >= 1

@@ -22,12 +22,9 @@ class Evidence:
 
     giving_away: np.ndarray  # above 1, it is a giveaway at alpha 1
     group: np.ndarray  # sentences x the columns of all rounds
+    telling: np.ndarray  # how much it says about the group, either way
     decision: np.ndarray  # sentences x columns
     utility: np.ndarray  # how much it says about the decision, either way
-
-    @cached_property
-    def telling(self) -> np.ndarray:
-        return np.square(self.group).sum(axis=1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,11 +37,16 @@ class Choice:
 
     @cached_property
     def utility(self) -> np.ndarray:
-        return self.settings.utility_weight * self.evidence.utility
+        """It fades below alpha 1, so that 0 prefers no sentence to another."""
+        return min(self.alpha, 1) * self.settings.utility_weight * self.evidence.utility
 
     @cached_property
     def discrimination(self) -> np.ndarray:
         return self.settings.telling_weight * self.evidence.telling
+
+    @cached_property
+    def score(self) -> np.ndarray:
+        return self.utility - self.alpha * self.discrimination
 
     @cached_property
     def giveaway(self) -> np.ndarray:
@@ -62,16 +64,18 @@ class Choice:
         terms = (search.start + units.layout.sum(search.effect * kept[:, None]))[owner]
         rises = np.square(terms + sign[:, None] * search.effect) - np.square(terms)
         group, tone, length = np.hsplit(rises, [self.evidence.group.shape[1], -1])
-        group, price = group.sum(axis=1), sign * search.price
-        telling = self.alpha * units.sum(self.discrimination)
-        resistance = np.where(
-            kept,
-            [length[:, 0], tone.sum(axis=1), group, price],
-            [length[:, 0], tone.sum(axis=1), group + np.minimum(price, telling), 0 * price],
+        # What it says itself counts for the group if it is cut, and for its score if it is kept.
+        own = np.where(kept, -search.price, np.minimum(search.price, -units.sum(self.score)))
+        resistance = [length[:, 0], tone.sum(axis=1), group.sum(axis=1), own]
+        reason = np.choose(
+            np.argmax(resistance, axis=0),
+            [
+                Reason.LENGTH,
+                Reason.TONE,
+                Reason.BALANCE,
+                np.where(kept, Reason.SCORE, Reason.GROUP),
+            ],
         )
-        names = np.array([Reason.LENGTH, Reason.TONE, Reason.BALANCE, Reason.SCORE])
-        reason = names[resistance.argmax(axis=0)]
-        reason[~kept & (reason == Reason.BALANCE)] = Reason.GROUP
         quoted = np.bincount(units.part, search.words * kept, len(search.parts))[units.part]
         has_others = np.bincount(self._part_text)[owner] > 1
         reason[kept & has_others & (quoted - search.words < search.parts[units.part, 2])] = (
@@ -142,7 +146,6 @@ class Choice:
     def _search(self) -> Search:
         outline, units, settings = self.outline, self._units, self.settings
         words, unit, budget = outline.words, self._sentence_words, self._budget
-        price = self.alpha * self.discrimination - self.utility
         effects = (
             np.sqrt(self.alpha * settings.cancel_weight) * self.evidence.group,
             np.sqrt(settings.tone_weight) * self._tilt,
@@ -163,7 +166,7 @@ class Choice:
         most = budget + slack if isinstance(self.length, float) else budget
         band = np.column_stack([np.maximum(budget - slack, 1), most])
         # At its text's own rate, the price does not fight the budget.
-        price = units.sum(self._beyond_usual(price[:, None])[:, 0])
+        price = units.sum(self._beyond_usual(-self.score[:, None])[:, 0])
         return Search(units.layout, units.sum(words), price, effect, units.part, parts, start, band)
 
     @cached_property

@@ -18,20 +18,23 @@ class Probes:
     phrases: np.ndarray
     idf: np.ndarray
     giveaway_probe: np.ndarray  # scaled so that a giveaway's evidence passes 1
-    group_probes: np.ndarray  # the columns of all rounds
+    group_probes: np.ndarray  # features x rounds x columns
     decision_probe: np.ndarray
     usual_words: float  # in a training sentence
     most_utility: float  # that one sentence can have
     settings: Settings
 
     def evidence(self, design: Design, words: np.ndarray) -> Evidence:
-        probes = (self.giveaway_probe, self.group_probes, self.decision_probe)
+        rounds = list(self.group_probes.swapaxes(0, 1))
+        probes = [self.giveaway_probe, self.decision_probe, *rounds]
         ends = np.cumsum([probe.shape[1] for probe in probes])
         giving_away, *found = np.hsplit(design.evidence(np.hstack(probes)).astype(float), ends[:-1])
         weight = emphasis(words, self.usual_words, self.settings)[:, None]
-        group, decision = (weight * evidence for evidence in found)
+        decision, *group = (weight * evidence for evidence in found)
         utility = np.minimum(sizes(decision), self.most_utility)
-        return Evidence(np.square(sizes(giving_away)), group, decision, utility)
+        # The later rounds are too noisy to judge one sentence by, and count only in sums.
+        telling = np.square(np.hstack(group[: self.settings.telling_rounds])).sum(axis=1)
+        return Evidence(np.square(sizes(giving_away)), np.hstack(group), telling, decision, utility)
 
 
 def emphasis(words: np.ndarray, usual_words: float, settings: Settings) -> np.ndarray:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 @dataclass(frozen=True)
 class Settings:
     emphasis: float  # the power of its length by which a sentence's evidence is weighted
+    telling_rounds: int  # how many rounds' probes judge a sentence on its own
     # The weights of the cost's terms, in the order of docs/method.md.
     telling_weight: float
     cancel_weight: float
@@ -24,13 +25,14 @@ class Settings:
 
 FOR_NEW_FITS = Settings(
     emphasis=0.4,
-    telling_weight=4.0,
+    telling_rounds=2,
+    telling_weight=14.0,
     cancel_weight=8.0,
-    utility_weight=10.0,
+    utility_weight=16.0,
     tone_weight=8.0,
-    share_weight=0.2,
+    share_weight=0.25,
     quote_weight=10.0,
-    length_weight=3.0,
+    length_weight=3.5,
     slack=0.08,
     quote_words=3,
     reach=64,
