@@ -12,10 +12,9 @@ import numpy as np
 import pandas as pd
 
 from skfairsum._core.limits import TextLimitError
+from skfairsum.review.record import Cell
 from skfairsum.tables.subjects import Subjects
 from skfairsum.tables.values import as_text, as_texts, is_missing, label_key
-
-Origin = tuple[int, int, str]  # where a cell starts in its text, and its row and column in the file
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +37,7 @@ class Cases:
         return self.X.iloc[:, 0]
 
     @property
-    def origins(self) -> list[list[Origin]]:
+    def origins(self) -> list[list[Cell]]:
         if self.merged_origins is None:
             return [[(0, row, self.X.columns[0])] for row in self.X.index]
         return self.merged_origins.tolist()
@@ -99,10 +98,10 @@ class Columns:
             texts = as_texts(cells[self.texts[0]])
         else:
             merged = subjects.texts(cells[self.texts])
-            texts, origins = merged.texts, pd.Series([[] for _ in index], index, object)
-            places = merged.cells[["document", "start", "row", "column"]]
-            for document, *origin in places.to_numpy(object).tolist():
-                origins.iat[document].append(tuple(origin))
+            own: list[list[Cell]] = [[] for _ in index]
+            for document, start, row, column in merged.cells.itertuples(index=False):
+                own[document].append((start, row, column))
+            texts, origins = merged.texts, pd.Series(own, index, object)
         if self.subject is not None:
             named = pd.Series(subjects.first(cells[self.subject]), index, object, self.subject)
         names = {name: _names(subjects.distinct(as_texts(cells[name]))) for name in self.names}

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from argparse import Namespace
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -20,6 +21,7 @@ from skfairsum.tables.subjects import Subjects
 
 # Among this many whole numbers, ratings would repeat.
 _FEWEST_IDS = 50
+_ID_HEADER = re.compile(r"(?:^|[\W_])(?i:id)\s*$|[a-z]I[dD]$")
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,10 +105,11 @@ def _labels(cells: pd.Series) -> np.ndarray:
 
 
 def _check_not_ids(ratings: pd.Series) -> None:
-    if len(ratings) >= _FEWEST_IDS and ratings.is_unique and (ratings % 1 == 0).all():
+    never_repeat = len(ratings) >= _FEWEST_IDS and ratings.is_unique
+    if (never_repeat or _ID_HEADER.search(str(ratings.name))) and (ratings % 1 == 0).all():
         raise ValueError(
-            f"The column {ratings.name!r} has a different whole number for each text, as an id "
-            "has. Name the column with the decision, or add --task regression if this is it."
+            f"The column {ratings.name!r} seems to hold ids. Name the column with the decision, "
+            "or add --task regression if these numbers are ratings."
         )
 
 

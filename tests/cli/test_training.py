@@ -176,6 +176,14 @@ def test_a_subjects_different_classes_stay_apart(run):
     assert "Read 160 texts" in output
 
 
+@pytest.mark.parametrize(("header", "n_values"), [("number", 160), ("Staff ID", 40)])
+def test_numeric_ids_are_no_ratings(run, header, n_values):
+    table().assign(**{header: np.arange(160) % n_values}).to_csv("ids.csv")
+    command = f"fit ids.csv {FAITHFUL} --decision '{header}' --out m"
+    assert f"{header!r} seems to hold ids" in run(command, 1)
+    run(f"{command} --task regression")
+
+
 def test_a_subject_with_two_groups_is_an_error(run):
     pd.concat([table(), table()[:1].assign(gender="other")]).to_csv("rows.csv")
     output = run(f"fit rows.csv {COLUMNS} --subject id --out new.fairsum", 1)
@@ -218,7 +226,7 @@ def test_a_verdict_prints_in_any_locale(run, monkeypatch):
 
 
 def test_audit_of_classes_as_json(run):
-    columns = zip(("notes", "result", "area"), make_inspections(200, random_state=0), strict=True)
+    columns = zip(("notes", "result", "area"), make_inspections(90, random_state=0), strict=True)
     reports = pd.DataFrame(dict(columns))
     reports.loc[::3, "result"] = "Closed"
     reports.to_parquet("reports.parquet")
