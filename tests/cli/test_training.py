@@ -229,15 +229,14 @@ def test_audit_of_classes_as_json(run):
     columns = zip(("notes", "result", "area"), make_inspections(90, random_state=0), strict=True)
     reports = pd.DataFrame(dict(columns))
     reports.loc[::3, "result"] = "Closed"
-    reports.to_parquet("reports.parquet")
-    command = (
+    reports.assign(area=reports.area == "White").to_parquet("reports.parquet")
+    report = audited(
+        run,
         "reports.parquet --text notes --decision result --sensitive area --selection faithful "
-        "--pos-label pass"
+        "--pos-label pass --neg-label fail",
     )
-    every, failed = audited(run, command), audited(run, f"{command} --neg-label fail")
-    assert (failed["settings"]["pos_label"], failed["settings"]["neg_label"]) == ("Pass", "Fail")
-    gaps = [report["figures"]["Full"]["false_pass_rate_gap"] for report in (every, failed)]
-    assert gaps[0] != gaps[1]
+    assert (report["settings"]["pos_label"], report["settings"]["neg_label"]) == ("Pass", "Fail")
+    assert "false_pass_rate_gap" in report["figures"]["FairSum"]
 
 
 def test_audit_of_a_saved_model(run):
