@@ -59,7 +59,7 @@ def test_parquet_to_parquet(client, balanced, tmp_path, kills):
 
 
 def _has_a_finished_part(folder):
-    return any(folder.glob(".skfairsum-*/out/part-*"))
+    return any(folder.glob(".skfairsum-*/part-*"))
 
 
 def test_a_search_through_joblibs_backend(client, reviews):
