@@ -175,6 +175,12 @@ def test_a_sample_too_small_to_tell_is_never_good_news(leaks):
     assert verdict["small_groups"]
 
 
+def test_a_plain_leak_in_a_tiny_sample_is_still_said():
+    verdict = verdict_of(audit(editor(str), (TEXTS + MARK)[:56], RATINGS[:56], GENDER[:56]))
+    assert (verdict["outcome"], verdict["leakage_bound"]) == ("too_small", 1)
+    assert "clearly reveal the group" in verdict["headline"]
+
+
 def test_a_small_corpus_is_split_again_and_each_text_counts_once():
     found = audit(editor(unmarked), (TEXTS + MARK)[:300], RATINGS[:300], GENDER[:300])
     document = json.loads(found.to_json())

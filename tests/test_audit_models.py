@@ -86,7 +86,7 @@ def test_a_frame_with_names():
     scrubbing = faithful(scrubber=TextScrubber(name_column="who"), sensitive_column="gender")
     found = audit_once(scrubbing, frame, RATINGS[:160])
     assert list(found.to_frame().index) == ["Empty", "Full", "Scrubbed", "FairSum", "Random"]
-    assert "person&#39;s gender" in found.to_html()
+    assert "guessed about gender?" in found.to_html()
 
 
 def test_the_papers_network_predicts_and_attacks():

@@ -22,7 +22,7 @@ _WORTH_MENTIONING = 0.1  # of the leakage above chance
 _SMALL_GROUP = 30
 _UNEQUAL_CUT = 0.05
 _FEWEST_QUOTED, _MOST_DANGLING = 0.8, 0.2
-_MOST_RATING_TONE, _MOST_CLASS_TONE = 0.5, 0.5  # in standard deviations, and in probability
+_MOST_TONE_ERROR = 0.5  # in standard deviations of the ratings, or in a probability
 
 _HEADLINES = {
     "too_small": "The sample is too small to tell how much the summaries reveal the group.",
@@ -81,8 +81,6 @@ def judge(found: Comparison, data: Dataset, tested: np.ndarray, is_frozen: bool)
 
     if shows and (after - before).low > 0:
         outcome = "increased"
-    elif shows and removed is not None and not fell:
-        outcome = "not_reduced"
     elif spread > TOO_WIDE_SPREAD:
         outcome = "too_small"
     elif removed is None:
@@ -103,6 +101,7 @@ def judge(found: Comparison, data: Dataset, tested: np.ndarray, is_frozen: bool)
     if outcome == "too_small":
         needed = 100 * math.ceil(n_texts * max((spread / _USEFUL_SPREAD) ** 2, 1.5) / 100)
         headline += f" It would take about {needed:,} texts."
+        headline += " Even so, they clearly reveal the group." if shows else ""
         removed = None
     if fitted_more:
         headline += f" The summaries of the fitted texts leak more: {fitted.value:.2f}."
@@ -199,7 +198,7 @@ def _length(cut: Measurement) -> tuple[bool, str]:
     text = (
         f"The summaries keep {figures['words_kept']:.0%} of the words, and "
         f"{figures['empty_summaries']:.0%} of them are empty. The spread of length is "
-        f"{figures['length_spread']:.0%}: nine texts in ten keep shares within so wide a range."
+        f"{figures['length_spread']:.0%}: the range of the shares that nine in ten keep."
     )
     kept = cut.by_group["words_kept"].dropna()
     if is_unequal := bool(len(kept) and np.ptp(kept.to_numpy()) > _UNEQUAL_CUT):
@@ -216,7 +215,7 @@ def _fidelity(cut: Measurement, decisions: Decisions) -> tuple[list[str], list[s
         for name in ("parts_quoted", "dangling", "tone_error", "worst_tone_error")
     )
     is_ratings = decisions.are_ratings
-    most_tone = _MOST_RATING_TONE * decisions.values.std() if is_ratings else _MOST_CLASS_TONE
+    most_tone = _MOST_TONE_ERROR * (decisions.values.std() if is_ratings else 1)
     is_poor = {
         "parts_quoted": quoted < _FEWEST_QUOTED,
         "worst_tone_error": worst > most_tone,

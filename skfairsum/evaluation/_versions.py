@@ -68,7 +68,7 @@ class Summaries:
 
 def summarize(summarizer: Any, data: Dataset) -> Summaries:
     """Fit a clone on the training rows, and summarize both sides as a Pipeline would."""
-    if not isinstance(working_steps(summarizer)[-1], FairSumTransformer):
+    if type(working_steps(summarizer)[-1]) is not FairSumTransformer:  # a subclass may do more
         return _of_any_transformer(summarizer, data)
     *before, fairsum = steps = working_steps(data.fitted_clone(summarizer)[0])
     with data.working_on():

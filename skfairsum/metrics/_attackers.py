@@ -84,7 +84,7 @@ class _Forest(BaseEstimator):
 
     def predict_proba(self, X: Any) -> np.ndarray:
         X = X.astype(np.float32)
-        return sum(tree.predict_proba(X, check_input=False) for tree in self.trees_) / _TREES
+        return np.mean([tree.predict_proba(X, check_input=False) for tree in self.trees_], axis=0)
 
 
 def _length_curves(bags: Bags) -> np.ndarray:

@@ -29,9 +29,10 @@ def working_steps(estimator: Any) -> list[Any]:
     """The steps that do the work, out of their Pipelines, FrozenEstimators and searches."""
     if isinstance(estimator, FrozenEstimator):
         return working_steps(estimator.estimator)
-    for name in ("best_estimator_", "summarizer"):  # FairSumCV's, after and before its fit
-        if hasattr(estimator, name):
-            return working_steps(getattr(estimator, name))
+    if hasattr(estimator, "best_estimator_"):
+        return working_steps(estimator.best_estimator_)
+    if hasattr(estimator, "max_leakage"):  # a FairSumCV before its fit
+        return working_steps(estimator.summarizer)
     if not isinstance(estimator, Pipeline):
         return [estimator]
     return [inner for step in _active(estimator) for inner in working_steps(step)]
