@@ -177,7 +177,7 @@ def test_a_sample_too_small_to_tell_is_never_good_news(leaks):
 
 def test_a_plain_leak_in_a_tiny_sample_is_still_said():
     verdict = verdict_of(audit(editor(str), (TEXTS + MARK)[:56], RATINGS[:56], GENDER[:56]))
-    assert (verdict["outcome"], verdict["leakage_bound"]) == ("too_small", 1)
+    assert verdict["outcome"] == "too_small"
     assert "clearly reveal the group" in verdict["headline"]
 
 

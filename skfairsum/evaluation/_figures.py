@@ -18,7 +18,6 @@ from skfairsum.metrics._bound import ROLES, leakage_bound
 from skfairsum.metrics._fidelity import Quotes
 from skfairsum.metrics._rates import (
     CLASS_GAPS,
-    Rate,
     are_zero_or_one,
     check_outcome_labels,
     gaps,
@@ -27,7 +26,7 @@ from skfairsum.metrics._rates import (
 )
 
 _GROUP_RATES = {
-    "selection_rate": "demographic_parity",
+    "demographic_parity": "selection_rate",
     "false_pass_rate": "false_pass_rate",
     "false_fail_rate": "false_fail_rate",
 }
@@ -91,76 +90,72 @@ class Yardstick:
     def measure(self, observations: Sequence[Observation]) -> Measurement:
         data, names = self.data, self.data.protected.names
         table = pd.concat([observation.table for observation in observations])
-        rows, predicted = table.index.to_numpy(), table.pop("predicted").to_numpy()
+        hits = pd.concat([observation.hits for observation in observations])
+        rows, predicted = table.index.to_numpy(), table["predicted"].to_numpy()
         true, codes = data.decisions.values[rows], data.protected.codes[rows]
         # A text counts once, however many splits have tested it.
         weights = self.weights[:, rows] * (len(self.tested) / len(rows))
         members = (codes == np.arange(len(names))[:, None]) * weights[0]
 
-        def mean(values: np.ndarray, weights: np.ndarray) -> np.ndarray:
-            return ratio(weights, values.astype(float), np.ones(len(values)))
-
-        figures: dict[str, Estimate] = {}
         if data.decisions.are_ratings:
-            figures["mae"] = Estimate(mean(errors := np.abs(true - predicted), weights))
-            outcomes = {"mean_rating": true, "mean_prediction": predicted}
+            errors = np.abs(true - predicted)
+            figures = {"mae": Estimate(_mean(weights, errors))}
+            outcomes = {"error": errors, "mean_rating": true, "mean_prediction": predicted}
         else:
-            figures["micro_f1"], figures["macro_f1"] = f1_scores(weights, true, predicted)
-            errors, outcomes = true != predicted, {}
-
-        unseen = [observation.unseen for observation in observations]
-        attacker, scores = strongest(unseen, data.protected.codes)
-        figures["leakage_auc"] = self._auc(unseen, scores)
-        figures["leakage_micro_f1"], figures["leakage_macro_f1"] = f1_scores(
-            weights, codes, likeliest(np.vstack(scores), codes)
-        )
-        fitted = [observation.fitted for observation in observations if observation.fitted]
-        figures["fitted_leakage_auc"] = self._auc(
-            fitted, strongest(fitted, data.protected.codes)[1]
-        )
-
-        found = {
-            name: rates(name, true, predicted, *self.outcomes, self.labels) for name in self.gaps
-        }
-
-        def by_group(rate: Rate, weights: np.ndarray = weights[:1]) -> np.ndarray:
-            return rate.by_group(codes, len(names), weights)
-
-        for name, some in found.items():
-            figures[f"{name}_gap"] = Estimate(gaps(by_group(rate, weights) for rate in some))
-        undefined = {
-            f"{rate.description} for {group}": None
-            for some in found.values()
-            for rate in some
-            for group in names[np.isnan(by_group(rate)[0])]
-        }
-        hits = pd.concat([observation.hits for observation in observations])
-
-        def fidelity(weights: np.ndarray) -> dict[str, np.ndarray]:
-            counts = {f"hits ({name})": (weights @ hits[name].to_numpy()).round() for name in hits}
-            return _fidelity(table, weights) | counts
-
-        figures |= {name: Estimate(values) for name, values in fidelity(weights).items()}
-        columns = {
+            micro, macro = f1_scores(weights, true, predicted)
+            figures, outcomes = {"micro_f1": micro, "macro_f1": macro}, {"error": true != predicted}
+        attacker, leakage = self._leakage(observations, codes, weights)
+        gap_figures, group_rates, undefined = self._gaps(true, predicted, codes, weights)
+        fidelity = {name: Estimate(v) for name, v in _fidelity(table, hits, weights).items()}
+        by_group = {
             "size": np.bincount(data.protected.codes[self.tested], minlength=len(names)),
-            "error": mean(errors, members),
-            **fidelity(members),
-            **{name: mean(values, members) for name, values in outcomes.items()},
-            **{
-                name: by_group(found[gap][0])[0]
-                for name, gap in _GROUP_RATES.items()
-                if gap in found
-            },
+            "error": _mean(members, outcomes.pop("error")),
+            **_fidelity(table, hits, members),
+            **{name: _mean(members, values) for name, values in outcomes.items()},
+            **group_rates,
         }
         return Measurement(
-            figures,
-            leakage_bound(unseen, data.protected.codes, data.subjects),
-            pd.DataFrame(columns, pd.Index(names, name="group")),
-            self._least_faithful(table),
+            figures | leakage | gap_figures | fidelity,
+            leakage_bound(
+                [one.unseen for one in observations], data.protected.codes, data.subjects
+            ),
+            pd.DataFrame(by_group, pd.Index(names, name="group")),
+            self._least_faithful(table.drop(columns="predicted")),
             {str(name): round(weights[0] @ hits[name]) for name in hits},
             attacker,
-            list(undefined),
+            undefined,
         )
+
+    def _leakage(
+        self, observations: Sequence[Observation], codes: np.ndarray, weights: np.ndarray
+    ) -> tuple[str, dict[str, Estimate]]:
+        unseen = [observation.unseen for observation in observations]
+        fitted = [observation.fitted for observation in observations if observation.fitted]
+        attacker, scores = strongest(unseen, self.data.protected.codes)
+        micro, macro = f1_scores(weights, codes, likeliest(np.vstack(scores), codes))
+        return attacker, {
+            "leakage_auc": self._auc(unseen, scores),
+            "leakage_micro_f1": micro,
+            "leakage_macro_f1": macro,
+            "fitted_leakage_auc": self._auc(
+                fitted, strongest(fitted, self.data.protected.codes)[1]
+            ),
+        }
+
+    def _gaps(
+        self, true: np.ndarray, predicted: np.ndarray, codes: np.ndarray, weights: np.ndarray
+    ) -> tuple[dict[str, Estimate], dict[str, np.ndarray], list[str]]:
+        """The gaps, some of the groups' rates behind them, and the rates that are undefined."""
+        names, figures, group_rates, undefined = self.data.protected.names, {}, {}, []
+        for name in self.gaps:
+            found = rates(name, true, predicted, *self.outcomes, self.labels)
+            tables = [rate.by_group(codes, len(names), weights) for rate in found]
+            figures[f"{name}_gap"] = Estimate(gaps(tables))
+            if name in _GROUP_RATES:
+                group_rates[_GROUP_RATES[name]] = tables[0][0]
+            for rate, table in zip(found, tables, strict=True):
+                undefined += [f"{rate.description} for {one}" for one in names[np.isnan(table[0])]]
+        return figures, group_rates, list(dict.fromkeys(undefined))
 
     def _auc(self, splits: Sequence[Guesses], scores: Sequence[np.ndarray]) -> Estimate:
         codes = self.data.protected.codes
@@ -186,21 +181,28 @@ class Yardstick:
         return pd.DataFrame(found).nlargest(_LEAST_FAITHFUL, "tone_error")
 
 
-def _fidelity(table: pd.DataFrame, weights: np.ndarray) -> dict[str, np.ndarray]:
+def _mean(weights: np.ndarray, values: np.ndarray) -> np.ndarray:
+    return ratio(weights, values.astype(float), np.ones(len(values)))
+
+
+def _fidelity(
+    table: pd.DataFrame, hits: pd.DataFrame, weights: np.ndarray
+) -> dict[str, np.ndarray]:
     """Length and fidelity under each row of `weights`: resamples, or the groups' members."""
     words, full_words, tone, parts, quoted, leaning, dangling = (
         table[name].to_numpy(float)
         for name in ("words", "full_words", "tone_error", *Quotes._fields)
     )
-    ones, shares, has_words = np.ones(len(table)), words / np.maximum(full_words, 1), full_words > 0
+    shares, has_words = words / np.maximum(full_words, 1), full_words > 0
     return {
         "words_kept": ratio(weights, words, full_words),
-        "empty_summaries": ratio(weights, words == 0, ones),
+        "empty_summaries": _mean(weights, words == 0),
         "length_spread": np.subtract(
             *(quantile(weights * has_words, shares, q) for q in (0.95, 0.05))
         ),
         "parts_quoted": ratio(weights, quoted, parts),
-        "tone_error": ratio(weights, tone, ones),
+        "tone_error": _mean(weights, tone),
         "worst_tone_error": quantile(weights, tone, 0.95),
         "dangling": weights @ dangling / np.maximum(weights @ leaning, 1e-9),
+        **{f"hits ({name})": (weights @ hits[name].to_numpy()).round() for name in hits},
     }
