@@ -51,7 +51,7 @@ def model(fitted):
 
 
 def test_leakage_falls_in_unseen_and_in_fitted_texts(model):
-    for texts, _, gender in (UNSEEN, TRAINING):
+    for texts, _, gender in (instructors(800, 2), TRAINING):
         assert demographic_leakage(texts, gender).auc > 0.9
         assert demographic_leakage(model.transform(texts), gender).auc < 0.65
 

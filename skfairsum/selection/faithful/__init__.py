@@ -25,6 +25,7 @@ class FaithfulRule(Probes, Rule):
     SETTINGS_CLASS = Settings
     SETTINGS: ClassVar[Mapping[str, type]] = {
         "emphasis": float,
+        "utility_power": float,
         "telling_rounds": int,
         "telling_weight": float,
         "cancel_weight": float,
@@ -45,7 +46,6 @@ class FaithfulRule(Probes, Rule):
         "group_probes": ("features", "rounds", "group columns"),
         "decision_probe": ("features", "decision columns"),
         "usual_words": (),
-        "most_utility": (),
     }
 
     @classmethod

@@ -177,6 +177,9 @@ class Choice:
         # A part that fits stays quoted, however telling it is.
         is_quoted = np.bincount(search.part, search.words * kept, len(search.parts))
         search.parts[is_quoted >= search.parts[:, 2], 3] = _PROHIBITIVE
+        kept = search.descend(kept, fixed, self.settings.reach, self.settings.sweeps)
+        # Evidence that cannot cancel makes a summary fall short, so aim again, off by the miss.
+        search.start[:, -1] += search.start[:, -1] + layout.sum(search.effect[:, -1] * kept)
         return search.descend(kept, fixed, self.settings.reach, self.settings.sweeps)
 
     def _first_draft(self) -> np.ndarray:

@@ -21,7 +21,6 @@ class Probes:
     group_probes: np.ndarray  # features x rounds x columns
     decision_probe: np.ndarray
     usual_words: float  # in a training sentence
-    most_utility: float  # that one sentence can have
     settings: Settings
 
     def evidence(self, design: Design, words: np.ndarray) -> Evidence:
@@ -31,7 +30,7 @@ class Probes:
         giving_away, *found = np.hsplit(design.evidence(np.hstack(probes)).astype(float), ends[:-1])
         weight = emphasis(words, self.usual_words, self.settings)[:, None]
         decision, *group = (weight * evidence for evidence in found)
-        utility = np.minimum(sizes(decision), self.most_utility)
+        utility = sizes(decision) ** self.settings.utility_power
         # The later rounds are too noisy to judge one sentence by, and count only in sums.
         telling = np.square(np.hstack(group[: self.settings.telling_rounds])).sum(axis=1)
         return Evidence(np.square(sizes(giving_away)), np.hstack(group), telling, decision, utility)

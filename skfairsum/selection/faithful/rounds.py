@@ -14,11 +14,10 @@ from skfairsum.selection.probes import GIVEAWAY, GROUP_PENALTY, sizes, standardi
 from skfairsum.selection.training import Training
 
 # Each round's penalty and focus: the surest signs go first.
-_ROUNDS = ((10, 1), (5, 1), (2, 0.6), (1, 0.3), (1, 0), (1, 0))
+_ROUNDS = ((10, 1), (5, 1), (2, 0.6), (1, 0.3), (1, 0), (1, 0), (0.5, 0), (0.5, 0))
 _LENGTH = 0.5  # of the summaries that the rounds learn from
-_MOST_TURNED = 0.45  # of the signal that the giveaways leave
+_MOST_TURNED = 0.5  # of the signal that the giveaways leave
 _DECISION_PENALTY = 1.0
-_UTILITY_QUANTILE = 0.95
 _SHORTEST_TEXT = 10  # in sentences: on shorter texts a probe's noise would pass for giveaways
 _WEAKEST_MARKER = 1 / 3  # of a giveaway's evidence
 _MARKERS_RIGHT = 0.9
@@ -29,7 +28,6 @@ def fit_probes(training: Training, settings: Settings) -> Probes:
     design, giveaway_probe = examples.design, _giveaway_probe(examples)
     free = sizes(design.evidence(giveaway_probe)) <= 1
     decision_probe = examples.probe(examples.decision, free, _DECISION_PENALTY)
-    strengths = sizes(design.evidence(decision_probe)) * examples.emphasis
     probes = Probes(
         design.phrases,
         design.idf,
@@ -37,7 +35,6 @@ def fit_probes(training: Training, settings: Settings) -> Probes:
         giveaway_probe[:, None][:, :0],
         decision_probe,
         float(examples.outline.words.mean()),
-        float(np.quantile(strengths, _UTILITY_QUANTILE)),
         settings,
     )
     return _with_rounds(probes, examples, examples.leakage(free))

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 @dataclass(frozen=True)
 class Settings:
     emphasis: float  # the power of its length by which a sentence's evidence is weighted
+    utility_power: float  # above 1, one clear reason is worth more than two faint ones
     telling_rounds: int  # how many rounds' probes judge a sentence on its own
     # The weights of the cost's terms, in the order of docs/method.md.
     telling_weight: float
@@ -25,6 +26,7 @@ class Settings:
 
 FOR_NEW_FITS = Settings(
     emphasis=0.4,
+    utility_power=1.5,
     telling_rounds=2,
     telling_weight=14.0,
     cancel_weight=8.0,
