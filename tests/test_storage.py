@@ -1,5 +1,6 @@
 import io
 import json
+import pickle
 import re
 import zipfile
 from dataclasses import fields, replace
@@ -13,6 +14,8 @@ from skfairsum import FairSumTransformer
 from tests.helpers import QUICK, HashingEncoder
 
 FIXTURES = Path(__file__).parent / "saved_models"
+MODELS = sorted([*FIXTURES.glob("*.fairsum"), *FIXTURES.glob("*.pickle")])
+UNPINNED = {"source": None, "revision": None}
 
 
 @pytest.fixture
@@ -61,12 +64,16 @@ def test_the_file_holds_no_pickle_and_no_text(fairsum, path):
             assert np.load(archive.open(name), allow_pickle=False).dtype.kind in "fu"
 
 
-@pytest.mark.parametrize("version", [1])
-@pytest.mark.parametrize("selection", ["paper", "balanced"])
-def test_models_of_every_format_version_open(version, selection):
-    expected = json.loads((FIXTURES / f"v{version}-expected.json").read_text())
-    model = FairSumTransformer.load(FIXTURES / f"v{version}-{selection}.fairsum")
-    assert list(model.transform(expected["texts"])) == expected[selection]
+@pytest.mark.parametrize("fixture", MODELS, ids=lambda path: path.name)
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.InconsistentVersionWarning")
+def test_models_of_every_format_version_open(fixture, request):
+    version, name = fixture.stem.split("-")
+    if name == "topic":
+        request.getfixturevalue("minilm")
+    expected = json.loads((FIXTURES / f"{version}-expected.json").read_text())
+    is_saved = fixture.suffix == ".fairsum"
+    model = FairSumTransformer.load(fixture) if is_saved else pickle.loads(fixture.read_bytes())
+    assert list(model.transform(expected["texts"])) == expected[name]
 
 
 @pytest.mark.parametrize(
@@ -91,7 +98,7 @@ def test_a_damaged_file_is_refused(paper, path, damage):
         ({"format": "other"}, "not a skfairsum model"),
         ({"version": 99}, "Upgrade skfairsum"),
         (
-            {"encoder": {"kind": "static", "source": None, "name": "static", "fingerprint": "0"}},
+            {"encoder": {"kind": "static", "name": "static", "fingerprint": "0"} | UNPINNED},
             "another encoder or has changed",
         ),
     ],
