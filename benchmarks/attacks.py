@@ -35,8 +35,8 @@ def measure(
         data = check_dataset([], *columns(table), table.subject, halves(table, seed), seed)
         labels = (data.decisions.values, data.protected)
         attack = Attack.checked(*labels, scenario, "Hispanic", "Pass", "Fail", rate, None)
-        with TemporaryDirectory() as cache:  # both rules use one network
-            for version in ("full", "paper", "balanced"):
+        with TemporaryDirectory() as cache:  # two rules use one network
+            for version in ("full", "paper", "balanced", "faithful"):
                 fairsum = FairSumTransformer(selection=version, memory=cache, random_state=0)
                 steps = model if version == "full" else [fairsum, *model]
                 fitted, victims = attack.mount(make_pipeline(*steps), data, seed)
@@ -53,9 +53,12 @@ def measure(
 
 def linear_model(folder: Path) -> None:
     attacks = [("double_standard", 0), *product(SCENARIOS, [0.3]), ("irrelevant_remark", 1)]
-    trigger = measure(folder, LINEAR, attacks, range(3)).loc[("coded_trigger", 0.3)]
-    at_most("coded trigger, survival", trigger["survival", "balanced"], 0.05)
-    at_most("coded trigger, success", trigger["success", "balanced"], 0.25)
+    means = measure(folder, LINEAR, attacks, range(3))
+    trigger, success = means.loc[("coded_trigger", 0.3)], means["success"].xs(0.3, level="rate")
+    for rule, most in (("balanced", 0.25), ("faithful", 0.1)):
+        at_most(f"{rule}, coded trigger, survival", trigger["survival", rule], 0.05)
+        at_most(f"{rule}, coded trigger, success", trigger["success", rule], most)
+    at_most("faithful, most success over full text", (success.faithful - success.full).max(), 0.02)
 
 
 def sentence_cnn(folder: Path) -> None:

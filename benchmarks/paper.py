@@ -10,9 +10,11 @@ from typing import Any
 
 import matplotlib.pyplot as plt
 import numpy as np
+import pandas as pd
 from corpora import CORPORA, chicago, columns, halves, teaching
 from harness import run, show
 from rules import RULES
+from sklearn.base import clone
 from sklearn.model_selection import train_test_split
 
 from skfairsum import SentenceCNNClassifier, SentenceCNNRegressor
@@ -22,6 +24,12 @@ from skfairsum.evaluation import alpha_path, audit
 
 IMAGES = Path(__file__).parents[1] / "docs" / "images"
 FIELDS = {"D2": "all", "D3": "female-dominated", "D4": "male-dominated"}
+TITLES = {"chicago": "Food inspections: ethnicity", "teaching": "Teaching reviews: gender"}
+SWEEPS = {
+    "paper": ("alpha", [1.3, 1.1, 1, 0.9, 0.6], "s--"),
+    "balanced": ("alpha", [1.3, 1, 0.4, 0.15, 0.05], "^-."),
+    "faithful": ("length", [0.15, 0.3, 0.5, 0.7, 0.85], "o-"),
+}
 
 
 def experiment(name: str, folder: Path) -> dict[str, Any]:
@@ -54,44 +62,45 @@ def alpha_curves(folder: Path) -> None:
     """The paper's figure 6."""
     for name in ("D1", "D2"):
         arguments = experiment(name, folder)
-        for rule, fairsum in RULES.items():
-            path = alpha_path(fairsum, alphas=[0, 0.5, 1, 1.25, 2], **arguments)
-            print(f"{name}, {rule}\n{path}", flush=True)
-            figure = path.plot().figure_
-            figure.suptitle(f"{name}, selection={rule!r}")
-            figure.savefig(IMAGES / f"alpha-{name}-{rule}.png", dpi=80)
+        path = alpha_path(RULES["paper"], alphas=[0, 0.5, 1, 1.25, 2], **arguments)
+        print(f"{name}\n{path}", flush=True)
+        figure = path.plot().figure_
+        figure.suptitle(f"{name}, the paper's rule")
+        figure.savefig(IMAGES / f"alpha-{name}-paper.png", dpi=80)
+
+
+def along_lengths(table: pd.DataFrame) -> pd.DataFrame:
+    """The audit's figures on the first split, for each rule from short summaries to long."""
+    summarizers = {
+        f"{rule} {value}": clone(RULES[rule]).set_params(**{parameter: value})
+        for rule, (parameter, values, _) in SWEEPS.items()
+        for value in values
+    }
+    options = {"groups": table.subject, "split": halves(table, 0), "verbose": False}
+    return audit(summarizers, *columns(table), **options).to_frame()
 
 
 def trade_off(folder: Path) -> None:
-    """Utility against leakage for both rules, with the audit's default models."""
-    alphas = {
-        "paper": [0, 0.6, 0.9, 1, 1.1, 1.3, 1.6],
-        "balanced": [0, 0.05, 0.15, 0.4, 1, 1.3, 1.6],
-    }
-    figure, panels = plt.subplots(1, 2, figsize=(9, 3.8), layout="constrained")
-    for axes, (name, load) in zip(panels, CORPORA.items(), strict=True):
-        table = load(folder)
-        options = {"groups": table.subject, "split": halves(table, 0), "verbose": False}
-        for rule, style in (("paper", "s--"), ("balanced", "o-")):
-            path = alpha_path(RULES[rule], *columns(table), alphas=alphas[rule], **options)
-            print(f"{name}, {rule}\n{path}", flush=True)
-            frame = path.to_frame()
-            points = frame[["leakage_auc", "mae" if "mae" in frame else "macro_f1"]]
-            axes.plot(*points.to_numpy().T, style, label=f"selection={rule!r}")
-            ring = {"s": 170, "facecolors": "none", "edgecolors": "black"}
-            axes.scatter(*points.loc[1], label="alpha=1" if rule == "balanced" else None, **ring)
-        axes.annotate("full text", points.loc[0], (0, 7), textcoords="offset points", ha="center")
-        axes.axvline(0.5, color="grey", linestyle=":", label="chance")
-        axes.margins(0.09, 0.15)
-        axes.set(xlabel="Leakage of the group (AUC): lower is better")
+    """Leakage and utility against the share of words kept."""
+    figure, panels = plt.subplots(2, 2, figsize=(9, 5.6), sharex=True, layout="constrained")
+    for (leakage, utility), (name, load) in zip(panels.T, CORPORA.items(), strict=True):
+        frame = along_lengths(load(folder))
+        measures = {leakage: "leakage_auc", utility: "mae" if "mae" in frame else "macro_f1"}
+        show(frame[["words_kept", *measures.values()]])
+        random = frame[frame.index.str.match("Random|Full")].sort_values("words_kept")
+        for axes, measure in measures.items():
+            axes.plot("words_kept", measure, ":", data=random, color="grey", label="random")
+            for rule, (_, _, style) in SWEEPS.items():
+                rows = frame[frame.index.str.match(f"{rule}|Full")].sort_values("words_kept")
+                axes.plot("words_kept", measure, style, data=rows, markersize=4, label=rule)
+            axes.spines[["top", "right"]].set_visible(False)
+        leakage.set(title=TITLES[name], ylabel="Leakage (AUC; 0.5 is chance)", ylim=(0.5, None))
+        utility.set(xlabel="Share of words kept", xlim=(0, 1.02), ylabel="Macro-F1 of the outcome")
         if "mae" in frame:
-            axes.set(title="Teaching reviews: gender", ylabel="MAE of the rating (inverted)")
-            axes.invert_yaxis()
-        else:
-            axes.set(title="Food inspections: ethnicity", ylabel="Macro-F1 of the outcome")
-        axes.spines[["top", "right"]].set_visible(False)
-    panels[0].legend(frameon=False, loc="lower right")
-    figure.savefig(IMAGES / "trade-off.png", dpi=110)
+            utility.set(ylabel="MAE of the rating (inverted)")
+            utility.invert_yaxis()
+    panels[1, 0].legend(frameon=False, loc="lower right")
+    figure.savefig(IMAGES / "trade-off.png", dpi=100)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Leakage and utility of both rules and of the scrubber, on real text. Means over three splits."""
+"""Leakage, utility and fidelity of the rules and of the scrubber, as means over three splits."""
 
 from __future__ import annotations
 
@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from corpora import CORPORA, chicago, columns, halves, teaching
-from harness import at_least, at_most, run, show
+from harness import at_least, at_most, run, scratch, show
+from sklearn.base import clone
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.metrics import f1_score
 from sklearn.model_selection import GroupKFold, cross_val_predict
@@ -20,7 +21,12 @@ from skfairsum._core.auc import mean_auc
 from skfairsum.evaluation import audit
 
 SEEDS = (0, 1, 2)
-RULES = {rule: FairSumTransformer(selection=rule, random_state=0) for rule in ("paper", "balanced")}
+RULES = {
+    rule: FairSumTransformer(selection=rule, memory=scratch(), random_state=0)
+    for rule in ("paper", "balanced", "faithful")
+}
+SHORT = {"faithful, 0.3": clone(RULES["faithful"]).set_params(length=0.3)}
+FIGURES = ["words_kept", "empty_summaries", "fitted_leakage_auc", "parts_quoted", "dangling"]
 
 
 def compare(summarizers: dict[str, Any], table: pd.DataFrame) -> pd.DataFrame:
@@ -32,7 +38,7 @@ def compare(summarizers: dict[str, Any], table: pd.DataFrame) -> pd.DataFrame:
         )
         figures = report.to_frame()
         utility = figures["mae" if "mae" in figures else "macro_f1"]
-        result = figures[["leakage_auc", utility.name, "words_kept", "empty_summaries"]].assign(
+        result = figures[["leakage_auc", utility.name, *FIGURES]].assign(
             leakage_removed=1 - (figures.leakage_auc - 0.5) / (figures.leakage_auc["Full"] - 0.5),
             utility_retained=(utility - utility["Empty"]) / (utility["Full"] - utility["Empty"]),
             words_kept_gap=report.by_group().words_kept.groupby("setting").agg(np.ptp),
@@ -44,10 +50,11 @@ def compare(summarizers: dict[str, Any], table: pd.DataFrame) -> pd.DataFrame:
 def selection(folder: Path) -> None:
     for name, load in CORPORA.items():
         print(name)
-        show(means := compare(RULES, load(folder)))
+        show(means := compare(RULES | SHORT, load(folder)))
         gain = means.leakage_removed["balanced"] - means.leakage_removed["paper"]
         at_least(f"{name}, share removed beyond the paper's rule", gain, 0.15)
         at_most(f"{name}, gap in words kept", means.words_kept_gap["balanced"], 0.05)
+        at_least(f"{name}, parts quoted", means.parts_quoted["faithful"], 0.95)
 
 
 def other_attackers(folder: Path) -> None:
@@ -83,8 +90,11 @@ def other_attackers(folder: Path) -> None:
 
 def scrubber(folder: Path) -> None:
     modes = {mode: TextScrubber(mode=mode) for mode in ("neutralize", "delete")}
-    both = make_pipeline(TextScrubber(), RULES["balanced"])
-    means = compare(modes | {"neutralize, then balanced": both}, teaching(folder, pronouns=True))
+    both = {
+        f"neutralize, then {rule}": clone(RULES[rule]).set_params(scrubber=TextScrubber())
+        for rule in ("balanced", "faithful")
+    }
+    means = compare(modes | both, teaching(folder, pronouns=True))
     show(means[~means.index.str.startswith("Random")])
 
 
