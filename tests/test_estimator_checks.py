@@ -1,6 +1,5 @@
 """scikit-learn's estimator checks, for estimators whose input is text."""
 
-import copy
 import inspect
 import pickle
 import random
@@ -86,11 +85,12 @@ def test_unfitted_use_raises(estimator):
 
 
 def test_fit_changes_only_fitted_attributes(estimator):
-    parameters, X, given = copy.deepcopy(estimator.get_params()), TEXTS.copy(), labels(estimator)
+    parameters, X, given = estimator.get_params(), TEXTS.copy(), labels(estimator)
+    pickled = pickle.dumps(parameters)
     generators = pickle.dumps((np.random.get_state(), random.getstate()))  # noqa: NPY002
     assert estimator.fit(X, *given) is estimator
     check_is_fitted(estimator)
-    assert estimator.get_params() == parameters
+    assert pickle.dumps(estimator.get_params()) == pickled
     assert all(n in parameters or n[0] == "_" or n[-1] == "_" for n in vars(estimator))
     np.testing.assert_equal((X, *given), (TEXTS, *labels(estimator)))
     assert pickle.dumps((np.random.get_state(), random.getstate())) == generators  # noqa: NPY002

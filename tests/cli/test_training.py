@@ -212,8 +212,9 @@ def test_audit_reports_the_rows_it_leaves_out(run):
     page = Path("report.html").read_text("utf-8")
     assert "holed.xlsx" in page
     assert "Sex at hire" in page
-    assert re.search(r"row \d+", page)
-    assert "Sample texts" not in page
+    assert not re.search(r"Sample texts|row \d+", page)
+    run(f"audit holed.xlsx {options} --out report.html")
+    assert re.search(r"row \d+", Path("report.html").read_text("utf-8"))
 
 
 def test_a_verdict_prints_in_any_locale(run, monkeypatch):
