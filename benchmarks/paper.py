@@ -87,7 +87,8 @@ def trade_off(folder: Path) -> None:
         frame = along_lengths(load(folder))
         measures = {leakage: "leakage_auc", utility: "mae" if "mae" in frame else "macro_f1"}
         show(frame[["words_kept", *measures.values()]])
-        random = frame[frame.index.str.match("Random|Full")].sort_values("words_kept")
+        # Only these controls take the same share of every text.
+        random = frame[frame.index.str.match("Random .faithful|Full")].sort_values("words_kept")
         for axes, measure in measures.items():
             axes.plot("words_kept", measure, ":", data=random, color="grey", label="random")
             for rule, (_, _, style) in SWEEPS.items():
