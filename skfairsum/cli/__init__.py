@@ -13,6 +13,8 @@ from skfairsum.cli.stopping import interrupted_by_signals
 
 __all__ = ["build_parser", "main"]
 
+_EXPECTED = (OSError, ValueError, ImportError)
+
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run the command line, and return its exit status."""
@@ -22,23 +24,25 @@ def main(argv: Sequence[str] | None = None) -> int:
         warnings.showwarning = lambda message, *_, **__: _say("warning", message)
         try:
             import_module(f"skfairsum.cli.{options.command}").run(options)
-        except KeyboardInterrupt:
-            _say("stopped", "unfinished files were not written")
-            return 128 + (received[0] if received else signal.SIGINT)
-        except BrokenPipeError:  # such as `| head`
-            return 1
-        except OSError as error:
-            _say("error", f"{error.strerror}: {error.filename}" if error.filename else error)
-            return 1
-        except (ValueError, ImportError) as error:
-            _say("error", error)
-            return 1
-        except Exception as error:
-            if sys.flags.dev_mode:
+        except (KeyboardInterrupt, Exception) as error:
+            # A library that is interrupted half-way may fail in its own cleaning.
+            if received or isinstance(error, KeyboardInterrupt):
+                _say("stopped", "unfinished files were not written")
+                return 128 + (received[0] if received else signal.SIGINT)
+            if not isinstance(error, _EXPECTED) and sys.flags.dev_mode:
                 raise
-            _say("error", f"{type(error).__name__}: {error} (PYTHONDEVMODE=1 shows where)")
+            if not isinstance(error, BrokenPipeError):  # such as `| head`
+                _say("error", _described(error))
             return 1
     return 0
+
+
+def _described(error: Exception) -> object:
+    if isinstance(error, OSError) and error.filename:
+        return f"{error.strerror}: {error.filename}"
+    if isinstance(error, _EXPECTED):
+        return error
+    return f"{type(error).__name__}: {error} (PYTHONDEVMODE=1 shows where)"
 
 
 def _say(kind: str, message: object) -> None:

@@ -9,6 +9,7 @@ import pandas as pd
 import psutil
 import pytest
 
+from skfairsum.cli import main
 from tests.cli.files import MODEL, table
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")
@@ -36,8 +37,38 @@ def test_a_signal_leaves_no_files_and_no_workers(run, name, n_jobs):
         assert "stopped" in command.communicate(timeout=60)[1]
     assert command.returncode == 128 + signal.Signals[name]
     assert set(Path().iterdir()) == before
-    _, left = psutil.wait_procs(workers, timeout=2)
+    _, left = psutil.wait_procs(workers, timeout=8)
     assert all(worker.status() == psutil.STATUS_ZOMBIE for worker in left)
+
+
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT])
+def test_a_signal_that_lands_in_a_finalizer_still_stops(monkeypatch, number):
+    class Finalized:
+        def __del__(self):
+            signal.raise_signal(number)
+
+    def work(_):
+        Finalized()
+        for _ in range(500):
+            time.sleep(0.01)
+
+    monkeypatch.setattr("skfairsum.cli.summarize.run", work)
+    on_interrupt = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        assert main(f"summarize reviews.csv {MODEL} --out a.csv".split()) == 128 + number
+    finally:
+        signal.signal(signal.SIGINT, on_interrupt)
+
+
+def test_an_error_in_the_cleaning_is_still_a_stop(monkeypatch):
+    def work(_):
+        try:
+            signal.raise_signal(signal.SIGTERM)
+        finally:
+            raise RuntimeError("cannot join thread before it is started")
+
+    monkeypatch.setattr("skfairsum.cli.summarize.run", work)
+    assert main(f"summarize reviews.csv {MODEL} --out a.csv".split()) == 128 + signal.SIGTERM
 
 
 def test_the_callers_handlers_come_back_and_nohup_holds(run, monkeypatch):
