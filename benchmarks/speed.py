@@ -85,7 +85,7 @@ def against_release(folder: Path) -> None:
     def texts_a_second(rule: str, release: bool) -> float:
         files = {"table": table_file(folder), "model": model_file(folder, rule)}
         setup = (START + LOAD).format(rule=rule, **files)
-        (best,) = timed(setup, "model.transform(texts)", release=release, repeats=2)
+        (best,) = timed(setup, "model.transform(texts)", release=release, repeats=4)
         return len(reviews(folder)) / best
 
     for old, new, target in (("paper", "paper", 2.5), ("balanced", "faithful", 2)):
@@ -104,7 +104,7 @@ def two_cores(folder: Path) -> None:
     for rule in RULES:
         fairsum = fitted(folder, rule)
         jobs = partial(on_one_core, fairsum), partial(fairsum.transform, texts)
-        one, two = seconds(*jobs, repeats=2)
+        one, two = seconds(*jobs, repeats=5)
         print(f"{rule}, texts a second: {len(texts) / one:.0f} and {len(texts) / two:.0f}")
         at_least(f"{rule}, two cores over one", one / two, 1.5)
     start = time.process_time()

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from numbers import Integral
-from threading import Lock
 from typing import Any, Self, TypeVar
 
 import numpy as np
@@ -264,7 +263,6 @@ class SentenceCNNBase(TextEstimator):
         # Two chunks or more for each thread or process, so that they finish at about one time.
         share = np.clip(sizes.sum() // (2 * n_threads) + 1, _SMALLEST_CHUNK, _CHUNK_CHARACTERS)
         chunks = [texts[run] for run in runs(sizes, share if n_threads > 1 else _CHUNK_CHARACTERS)]
-        turn = Lock()
         with progress("Reading", len(sizes), "texts", self.verbose) as bar:
 
             def counted(result: Result, chunk: Texts) -> Result:
@@ -272,11 +270,7 @@ class SentenceCNNBase(TextEstimator):
                 return result
 
             def here(chunk: Texts) -> Result:
-                corpus = self._corpus(chunk, n_threads)
-                # Splitting holds the GIL. In turns, one thread splits while the others compute.
-                with turn:
-                    _ = corpus.sentences.plain
-                return counted(work(corpus), chunk)
+                return counted(work(self._corpus(chunk, n_threads)), chunk)
 
             if n_workers > 1 and sizes.sum() > 2 * _CHUNK_CHARACTERS:
                 tasks = (delayed(work)(self._corpus(chunk, 1)) for chunk in chunks)

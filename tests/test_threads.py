@@ -2,7 +2,6 @@
 
 import os
 import signal
-import sys
 import threading
 import time
 import warnings
@@ -53,11 +52,11 @@ def test_two_chunks_go_through_a_stage_at_once(model, while_encoding):
         assert both.wait(30)
         assert runtime.count_threads(None) == runtime.count_threads(2) == 1
 
-    before = threadpool_info(), sys.getswitchinterval()
+    before = threadpool_info()
     while_encoding(meet)
     model.transform(TEXTS)
     assert len(arrived) == 2
-    assert (threadpool_info(), sys.getswitchinterval()) == before
+    assert threadpool_info() == before
 
 
 @pytest.mark.usefixtures("either_arithmetic")

@@ -19,7 +19,6 @@ from threadpoolctl import ThreadpoolController
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-_SWITCH_SECONDS = 0.0004
 _thread_limit: ContextVar[int | None] = ContextVar("thread_limit", default=None)
 _native_pools = cache(ThreadpoolController)
 
@@ -119,15 +118,6 @@ def serial_blas() -> Iterator[int]:
         yield allowed
 
 
-@_Shared
-def _quick_switches() -> Iterator[None]:
-    """Beside a thread in pure Python, each NumPy call would wait 5 ms to get the GIL back."""
-    usual = sys.getswitchinterval()
-    sys.setswitchinterval(min(usual, _SWITCH_SECONDS))
-    yield
-    sys.setswitchinterval(usual)
-
-
 @contextmanager
 def limited_threads(n_threads: int | None) -> Iterator[None]:
     """Bounds `thread_map` in code that is not handed `n_jobs`, such as an encoder."""
@@ -154,11 +144,10 @@ def thread_map(
         if n_threads <= 1:
             return [function(item) for item in items]
         pool = ThreadPoolExecutor(n_threads, initializer=_thread_limit.set, initargs=(1,))
-        with _quick_switches:
-            try:
-                return list(pool.map(function, items))
-            finally:
-                pool.shutdown(cancel_futures=True)
+        try:
+            return list(pool.map(function, items))
+        finally:
+            pool.shutdown(cancel_futures=True)
 
 
 def progress(description: str, total: int | None, unit: str, verbose: bool | int) -> Any:
