@@ -215,7 +215,8 @@ class AuditReport:
 
 
 def _stacked(tables: dict[str, pd.DataFrame]) -> pd.DataFrame:
-    return pd.concat(tables, names=["setting"]).reset_index("setting").reset_index(drop=True)
+    filled = {name: table for name, table in tables.items() if len(table)} or tables
+    return pd.concat(filled, names=["setting"]).reset_index("setting").reset_index(drop=True)
 
 
 def _written(text: str, path: str | os.PathLike[str] | None) -> str:
