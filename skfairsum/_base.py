@@ -17,6 +17,7 @@ from skfairsum._core.cache import Cache, UnhashableError
 from skfairsum._core.ragged import runs
 from skfairsum._core.runtime import count_threads, progress, thread_map
 from skfairsum._core.targets import Target
+from skfairsum._core.turns import in_turns
 from skfairsum._core.validation import check_integer, check_real, check_texts
 from skfairsum.encoders._static import StaticEncoder
 from skfairsum.encoders._vectors import resolve_encoder
@@ -276,5 +277,5 @@ class SentenceCNNBase(TextEstimator):
                 tasks = (delayed(work)(self._corpus(chunk, 1)) for chunk in chunks)
                 return list(map(counted, Parallel(n_workers, return_as="generator")(tasks), chunks))
             if self._is_thread_safe():
-                return thread_map(here, chunks, n_threads)
+                return thread_map(in_turns(here), chunks, n_threads)
             return list(map(here, chunks))

@@ -13,6 +13,7 @@ from threadpoolctl import threadpool_info, threadpool_limits
 from skfairsum import FairSumTransformer, _base
 from skfairsum._core import runtime
 from skfairsum._core.limits import MAX_SENTENCES, TextLimitError
+from skfairsum._core.turns import in_turns, out_of_turn
 from skfairsum.datasets import make_evaluations
 from skfairsum.encoders import StaticEncoder
 from skfairsum.selection import corpus
@@ -42,14 +43,15 @@ def while_encoding(monkeypatch):
     return lambda spy: monkeypatch.setattr(corpus, "encode", lambda *a: (spy(), encode(*a))[1])
 
 
-def test_two_chunks_go_through_a_stage_at_once(model, while_encoding):
+def test_two_chunks_go_through_a_native_call_at_once(model, while_encoding):
     arrived, both = set(), threading.Event()
 
     def meet():
         arrived.add(threading.get_ident())
         if len(arrived) == 2:
             both.set()
-        assert both.wait(30)
+        with out_of_turn():
+            assert both.wait(30)
         assert runtime.count_threads(None) == runtime.count_threads(2) == 1
 
     before = threadpool_info()
@@ -57,6 +59,30 @@ def test_two_chunks_go_through_a_stage_at_once(model, while_encoding):
     model.transform(TEXTS)
     assert len(arrived) == 2
     assert threadpool_info() == before
+
+
+def test_one_thread_has_the_turn_at_a_time():
+    inside = []
+
+    def company(item):
+        with out_of_turn(), out_of_turn():
+            time.sleep(0.001)
+        inside.append(item)
+        time.sleep(0.002)
+        return inside.pop() == item and not inside
+
+    assert all(runtime.thread_map(in_turns(company), range(20), 2))
+
+
+def test_an_error_out_of_turn_frees_the_turn():
+    @in_turns
+    def inverse(number):
+        with out_of_turn():
+            return 1 / number
+
+    with pytest.raises(ZeroDivisionError):
+        inverse(0)
+    assert runtime.thread_map(inverse, [1, 2], 2) == [1, 0.5]
 
 
 @pytest.mark.usefixtures("either_arithmetic")

@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 
 from skfairsum._core.lazy import cached_property
 from skfairsum._core.ragged import Ragged
+from skfairsum._core.turns import out_of_turn
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,8 +30,9 @@ class Vocabulary:
 
     @classmethod
     def of_array(cls, sentences: pa.Array) -> Vocabulary:
-        split = pc.split_pattern(sentences, " ")
-        found = split.flatten().dictionary_encode()
+        with out_of_turn():
+            split = pc.split_pattern(sentences, " ")
+            found = split.flatten().dictionary_encode()
         layout = Ragged(np.diff(split.offsets.to_numpy()))
         return cls(found.dictionary, found.indices.to_numpy(), layout)
 
