@@ -6,6 +6,7 @@ import subprocess
 import sys
 from contextlib import chdir
 from functools import cache, partial
+from itertools import count
 from pathlib import Path
 
 import numpy as np
@@ -70,7 +71,10 @@ def streaming(folder: Path) -> None:
 def dask_workers(folder: Path) -> None:
     from distributed import LocalCluster
 
-    def on_cluster(source: str, out: str, address: str) -> None:
+    numbers = count()
+
+    def on_cluster(source: str, address: str) -> None:
+        out = f"out-{next(numbers)}"
         if cli.main(["summarize", source, *OPTIONS, "--out", out, "--scheduler", address]):
             raise SystemExit("summarize failed.")
 
@@ -84,9 +88,8 @@ def dask_workers(folder: Path) -> None:
         local = {"threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
         for n in (1, 2):
             with LocalCluster(n_workers=n, **local) as cluster:
-                on_cluster("warm-up", f"warm-{n}", cluster.scheduler_address)
-                job = partial(on_cluster, "texts", f"out-{n}", cluster.scheduler_address)
-                times += seconds(job, repeats=1)
+                on_cluster("warm-up", cluster.scheduler_address)
+                times += seconds(partial(on_cluster, "texts", cluster.scheduler_address))
     print(f"texts a second: {len(many) / times[0]:.0f} and {len(many) / times[1]:.0f}")
     at_least("two workers, times as fast as one", times[0] / times[1], 1.8)
 
