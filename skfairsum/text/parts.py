@@ -6,6 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from skfairsum._core.turns import out_of_turn
 from skfairsum.text.lines import full_lines
 from skfairsum.text.spelling import plain, respelled
 from skfairsum.text.stops import BULLETS
@@ -47,5 +48,7 @@ def lean(sentences: list[str]) -> np.ndarray:
 
 
 def _match(pattern: str, sentences: list[str]) -> np.ndarray:
-    found = pc.match_substring_regex(pa.array(sentences, pa.large_string()), pattern)
+    array = pa.array(sentences, pa.large_string())
+    with out_of_turn():
+        found = pc.match_substring_regex(array, pattern)
     return found.to_numpy(zero_copy_only=False)
