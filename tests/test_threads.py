@@ -5,6 +5,7 @@ import signal
 import threading
 import time
 import warnings
+from itertools import count
 from pathlib import Path
 
 import pytest
@@ -13,7 +14,7 @@ from threadpoolctl import threadpool_info, threadpool_limits
 from skfairsum import FairSumTransformer, _base
 from skfairsum._core import runtime
 from skfairsum._core.limits import MAX_SENTENCES, TextLimitError
-from skfairsum._core.turns import in_turns, out_of_turn
+from skfairsum._core.turns import giving_way, in_turns, out_of_turn
 from skfairsum.datasets import make_evaluations
 from skfairsum.encoders import StaticEncoder
 from skfairsum.selection import corpus
@@ -72,6 +73,22 @@ def test_one_thread_has_the_turn_at_a_time():
         return inside.pop() == item and not inside
 
     assert all(runtime.thread_map(in_turns(company), range(20), 2))
+
+
+def test_a_long_loop_gives_way_to_an_earlier_thread():
+    arrivals, looping, first_is_back = count(), threading.Event(), threading.Event()
+
+    @in_turns
+    def work(_):
+        if next(arrivals) == 0:
+            with out_of_turn():
+                looping.wait(30)
+            first_is_back.set()
+        else:
+            looping.set()
+            assert any(first_is_back.wait(0.01) for _ in giving_way(range(3000)))
+
+    runtime.thread_map(work, range(2), 2)
 
 
 def test_an_error_out_of_turn_frees_the_turn():
