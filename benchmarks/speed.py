@@ -85,11 +85,13 @@ def against_release(folder: Path) -> None:
     def texts_a_second(rule: str, release: bool) -> float:
         files = {"table": table_file(folder), "model": model_file(folder, rule)}
         setup = (START + LOAD).format(rule=rule, **files)
-        (best,) = timed(setup, "model.transform(texts)", release=release, repeats=4)
+        (best,) = timed(setup, "model.transform(texts)", release=release, repeats=2)
         return len(reviews(folder)) / best
 
     for old, new, target in (("paper", "paper", 2.5), ("balanced", "faithful", 2)):
-        then, now = texts_a_second(old, release=True), texts_a_second(new, release=False)
+        # In turns, so that a busy spell slows both alike.
+        rates = [(texts_a_second(old, True), texts_a_second(new, False)) for _ in range(3)]
+        then, now = np.max(rates, axis=0)
         print(f"texts a second: {then:.0f} and {now:.0f}")
         at_least(f"{new} transform, times as fast as the release's {old}", now / then, target)
 
