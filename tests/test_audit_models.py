@@ -106,7 +106,8 @@ def test_the_summarizer_learns_the_task_that_is_audited():
 
 def in_columns(*steps):
     branch = make_pipeline(*steps, TfidfVectorizer())
-    columns = ColumnTransformer([("text", branch, "notes"), ("hint", "passthrough", ["hint"])])
+    as_array = FunctionTransformer(np.asarray)  # scikit-learn 1.7.0 cannot stack Polars with sparse
+    columns = ColumnTransformer([("text", branch, "notes"), ("hint", as_array, ["hint"])])
     return make_pipeline(columns, Ridge())
 
 
