@@ -17,11 +17,10 @@ from skfairsum._core.cache import Cache, UnhashableError
 from skfairsum._core.ragged import runs
 from skfairsum._core.runtime import count_threads, progress, thread_map
 from skfairsum._core.targets import Target
-from skfairsum._core.turns import in_turns
 from skfairsum._core.validation import check_integer, check_real, check_texts
 from skfairsum.encoders._static import StaticEncoder
 from skfairsum.encoders._vectors import resolve_encoder
-from skfairsum.network.training import Settings, train
+from skfairsum.network.training import TrainingSettings, train
 from skfairsum.selection.corpus import Corpus, Stages, Texts
 from skfairsum.text.languages import language_code, warn_if_unknown
 from skfairsum.text.splitting import Splitter
@@ -176,12 +175,12 @@ class SentenceCNNBase(TextEstimator):
         tags.target_tags.required = True
         return tags
 
-    def _settings(self) -> Settings:
+    def _settings(self) -> TrainingSettings:
         sizes = self.window_sizes
         if not isinstance(sizes, list | tuple | range | np.ndarray) or not len(sizes):
             raise ValueError(f"window_sizes must be a sequence such as (2, 3, 4); got {sizes!r}.")
         patience = self.n_iter_no_change
-        return Settings(
+        return TrainingSettings(
             tuple(check_integer("Each of window_sizes", size, 1) for size in sizes),
             check_integer("n_filters", self.n_filters, 1),
             check_integer("n_hidden", self.n_hidden, 1),
@@ -277,5 +276,5 @@ class SentenceCNNBase(TextEstimator):
                 tasks = (delayed(work)(self._corpus(chunk, 1)) for chunk in chunks)
                 return list(map(counted, Parallel(n_workers, return_as="generator")(tasks), chunks))
             if self._is_thread_safe():
-                return thread_map(in_turns(here), chunks, n_threads)
+                return thread_map(here, chunks, n_threads)
             return list(map(here, chunks))

@@ -16,7 +16,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from skfairsum._base import TextEstimator, TextOutputMixin
 from skfairsum._core import targets, validation
-from skfairsum._core.lazy import cached_property
+from skfairsum._core.runtime import cached_property
 from skfairsum._transformer import FairSumTransformer, cuts_of
 from skfairsum.metrics._attackers import Guesses, attack, default_attackers
 from skfairsum.metrics._bags import Bags
@@ -312,7 +312,9 @@ class _Candidate:
     halves: _Halves
 
     def has_words(self) -> bool:
-        shares = [np.average(cut.fates.kept, weights=cut.sentences.n_words) for cut in self.cuts]
+        shares = [
+            np.average(cut.selection.kept, weights=cut.sentences.n_words) for cut in self.cuts
+        ]
         return bool(np.mean(shares) >= _LEAST_SHARE)
 
     def bound(self, confidence: float) -> float:

@@ -11,7 +11,7 @@ from skfairsum.review.overrides import Overrides
 from skfairsum.review.page import ReviewPage
 from skfairsum.review.page.reasons import PLAIN_WORDS
 from skfairsum.review.record import Record
-from skfairsum.selection.fates import REASONS
+from skfairsum.selection.result import REASONS
 from tests.browser import CHROMIUM, chromium
 from tests.test_overrides import keeping_all
 

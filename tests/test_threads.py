@@ -5,7 +5,6 @@ import signal
 import threading
 import time
 import warnings
-from itertools import count
 from pathlib import Path
 
 import pytest
@@ -14,7 +13,6 @@ from threadpoolctl import threadpool_info, threadpool_limits
 from skfairsum import FairSumTransformer, _base
 from skfairsum._core import runtime
 from skfairsum._core.limits import MAX_SENTENCES, TextLimitError
-from skfairsum._core.turns import giving_way, in_turns, out_of_turn
 from skfairsum.datasets import make_evaluations
 from skfairsum.encoders import StaticEncoder
 from skfairsum.selection import corpus
@@ -51,8 +49,7 @@ def test_two_chunks_go_through_a_native_call_at_once(model, while_encoding):
         arrived.add(threading.get_ident())
         if len(arrived) == 2:
             both.set()
-        with out_of_turn():
-            assert both.wait(30)
+        assert both.wait(30)
         assert runtime.count_threads(None) == runtime.count_threads(2) == 1
 
     before = threadpool_info()
@@ -60,46 +57,6 @@ def test_two_chunks_go_through_a_native_call_at_once(model, while_encoding):
     model.transform(TEXTS)
     assert len(arrived) == 2
     assert threadpool_info() == before
-
-
-def test_one_thread_has_the_turn_at_a_time():
-    inside = []
-
-    def company(item):
-        with out_of_turn(), out_of_turn():
-            time.sleep(0.001)
-        inside.append(item)
-        time.sleep(0.002)
-        return inside.pop() == item and not inside
-
-    assert all(runtime.thread_map(in_turns(company), range(20), 2))
-
-
-def test_a_long_loop_gives_way_to_an_earlier_thread():
-    arrivals, looping, first_is_back = count(), threading.Event(), threading.Event()
-
-    @in_turns
-    def work(_):
-        if next(arrivals) == 0:
-            with out_of_turn():
-                looping.wait(30)
-            first_is_back.set()
-        else:
-            looping.set()
-            assert any(first_is_back.wait(0.01) for _ in giving_way(range(3000)))
-
-    runtime.thread_map(work, range(2), 2)
-
-
-def test_an_error_out_of_turn_frees_the_turn():
-    @in_turns
-    def inverse(number):
-        with out_of_turn():
-            return 1 / number
-
-    with pytest.raises(ZeroDivisionError):
-        inverse(0)
-    assert runtime.thread_map(inverse, [1, 2], 2) == [1, 0.5]
 
 
 @pytest.mark.usefixtures("either_arithmetic")

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from skfairsum._core.lazy import cached_property
+from skfairsum._core.runtime import cached_property
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import functools
 import os
 import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, nullcontext
 from contextvars import ContextVar
 from functools import cache
 from importlib import import_module
@@ -21,6 +22,14 @@ Result = TypeVar("Result")
 
 _thread_limit: ContextVar[int | None] = ContextVar("thread_limit", default=None)
 _native_pools = cache(ThreadpoolController)
+
+
+class cached_property(functools.cached_property[Result]):
+    """As in Python 3.12. In 3.11 all instances share one lock, so threads would wait for it."""
+
+    def __init__(self, compute: Callable[[Any], Result]) -> None:
+        super().__init__(compute)
+        self.lock = nullcontext()
 
 
 def require(module: str, extra: str) -> Any:

@@ -9,9 +9,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from skfairsum._core.lazy import cached_property
 from skfairsum._core.ragged import Ragged
-from skfairsum._core.turns import out_of_turn
+from skfairsum._core.runtime import cached_property
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,9 +29,8 @@ class Vocabulary:
 
     @classmethod
     def of_array(cls, sentences: pa.Array) -> Vocabulary:
-        with out_of_turn():
-            split = pc.split_pattern(sentences, " ")
-            found = split.flatten().dictionary_encode()
+        split = pc.split_pattern(sentences, " ")
+        found = split.flatten().dictionary_encode()
         layout = Ragged(np.diff(split.offsets.to_numpy()))
         return cls(found.dictionary, found.indices.to_numpy(), layout)
 

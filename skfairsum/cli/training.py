@@ -117,12 +117,12 @@ def _group_of_each(
     subjects: Subjects, cells: pd.DataFrame, column: str, subject: str | None
 ) -> np.ndarray:
     found = subjects.distinct(_labels(cells[column]))
-    if torn := [number for number, own in enumerate(found) if len(own) > 1]:
-        rows = cells[subjects.numbers == torn[0]]
+    if conflicting := [number for number, own in enumerate(found) if len(own) > 1]:
+        rows = cells[subjects.numbers == conflicting[0]]
         raise ValueError(
             f"Subject {values.as_text(rows[subject].iloc[0])!r} has more than one group "
-            f"({listing(found[torn[0]])}; rows {listing(rows.index, 5)}). "
-            f"Correct {count(len(torn), 'such subject')}, or leave --subject out."
+            f"({listing(found[conflicting[0]])}; rows {listing(rows.index, 5)}). "
+            f"Correct {count(len(conflicting), 'such subject')}, or leave --subject out."
         )
     return _only(found)
 

@@ -15,7 +15,6 @@ import pyarrow.compute as pc
 from scipy import sparse
 
 from skfairsum._core.ragged import runs
-from skfairsum._core.turns import out_of_turn
 from skfairsum._core.vocabulary import Vocabulary
 from skfairsum.encoders._base import FileEncoder, load_tokenizer, unit_length
 
@@ -59,8 +58,7 @@ class StaticEncoder(FileEncoder):
             (np.ones(len(tokens), np.float32), tokens, layout.offsets),
             shape=(len(sentences), len(table)),
         )
-        with out_of_turn():
-            return unit_length(bags @ table)
+        return unit_length(bags @ table)
 
     def _files(self) -> list[Path]:
         # Never imported: that would reconfigure logging, and its loader goes online.

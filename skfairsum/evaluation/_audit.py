@@ -17,10 +17,10 @@ from skfairsum._core.validation import listing
 from skfairsum._core.versions import versions
 from skfairsum.evaluation._anatomy import Predictor, dissect
 from skfairsum.evaluation._data import Dataset, check_dataset, setting
-from skfairsum.evaluation._figures import Yardstick
 from skfairsum.evaluation._phrases import dropped_phrases, revealing_phrases
 from skfairsum.evaluation._provenance import attribute_name, describe, describe_data
 from skfairsum.evaluation._result import AuditReport, Finding
+from skfairsum.evaluation._statistics import Evaluator
 from skfairsum.evaluation._study import Study, scrubbed_settings
 from skfairsum.evaluation._verdict import TOO_WIDE_SPREAD, Comparison, judge
 from skfairsum.evaluation._versions import Version
@@ -104,7 +104,7 @@ def audit(
     task = _task(predictor.estimator) if predictor and estimator is None else None
     data = check_dataset(heads, X, y, sensitive_features, groups, split, seed, task)
     splits = _repeated(data, seed) if split is None else [data]
-    study = Study(splits, Yardstick(splits, pos_label, neg_label, seed), attacker_encoder, seed)
+    study = Study(splits, Evaluator(splits, pos_label, neg_label, seed), attacker_encoder, seed)
 
     with progress("Auditing", len(parted) * len(splits) + 1, "steps", verbose) as bar:
         results = {
@@ -127,7 +127,7 @@ def audit(
             measurements["Empty"], measurements["Full"], alone, result.cut, result.random
         )
         findings[name] = Finding(
-            judge(comparison, data, study.yardstick.tested, result.is_frozen),
+            judge(comparison, data, study.evaluator.tested, result.is_frozen),
             {"random": randoms[name], "scrubbed": scrubbed.get(name)},
             dropped_phrases(study.full.bags, result.first.version.bags, data.test),
             revealing_phrases(result.first.version.bags, data.protected, data.test),

@@ -14,7 +14,7 @@ from skfairsum._core.validation import check_real
 from skfairsum._transformer import FairSumTransformer, cuts_of
 from skfairsum.evaluation._anatomy import Predictor
 from skfairsum.evaluation._data import check_dataset
-from skfairsum.evaluation._figures import Yardstick, frame_of
+from skfairsum.evaluation._statistics import Evaluator, frame_of
 from skfairsum.evaluation._trial import Trial
 from skfairsum.evaluation._versions import Version
 from skfairsum.metrics._bags import Bags
@@ -83,7 +83,7 @@ def alpha_path(
         raise ValueError("alphas is empty. Pass some values, such as [0, 0.5, 1].")
     seed = fixed_seed(random_state)
     data = check_dataset([summarizer], X, y, sensitive_features, groups, split, seed)
-    yardstick = Yardstick([data], pos_label, neg_label, seed)
+    evaluator = Evaluator([data], pos_label, neg_label, seed)
     trial = Trial(data, Bags(data.texts.tolist()), seed)
     predictor = None if estimator is None else Predictor(estimator)
     with progress("Alpha path", 1 + len(grid), "steps", verbose) as bar:
@@ -94,7 +94,7 @@ def alpha_path(
         with data.working_on():
             for alpha, cut in zip(grid, cuts, strict=True):
                 observation = trial.observe(Version.of_cut(cut, fairsum), predictor)
-                measurements[alpha] = yardstick.measure([observation])
+                measurements[alpha] = evaluator.measure([observation])
                 bar.update()
     return AlphaPath(frame_of(measurements, "alpha"))
 

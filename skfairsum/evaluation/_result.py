@@ -14,7 +14,7 @@ import pandas as pd
 
 from skfairsum._core.files import atomic
 from skfairsum._core.html import render
-from skfairsum.evaluation._figures import Measurement, frame_of, tabulate
+from skfairsum.evaluation._statistics import Measurement, frame_of, tabulate
 from skfairsum.evaluation._verdict import Verdict
 from skfairsum.review.explanation import Explanation
 

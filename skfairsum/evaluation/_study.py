@@ -11,7 +11,7 @@ from sklearn.frozen import FrozenEstimator
 
 from skfairsum.evaluation._anatomy import Predictor
 from skfairsum.evaluation._data import Dataset
-from skfairsum.evaluation._figures import Measurement, Yardstick
+from skfairsum.evaluation._statistics import Evaluator, Measurement
 from skfairsum.evaluation._trial import Trial
 from skfairsum.evaluation._versions import Summaries, Version, summarize
 from skfairsum.metrics._attackers import MeaningAttacker
@@ -30,9 +30,9 @@ class Result:
 
 class Study:
     def __init__(
-        self, splits: Sequence[Dataset], yardstick: Yardstick, encoder: Any, seed: int
+        self, splits: Sequence[Dataset], evaluator: Evaluator, encoder: Any, seed: int
     ) -> None:
-        self.yardstick, self.seed = yardstick, seed
+        self.evaluator, self.seed = evaluator, seed
         self.full = Version.whole(splits[0].texts.tolist())
         meaning = None if encoder is None else MeaningAttacker(encoder)
         # The first two splits fit on every text once.
@@ -42,10 +42,10 @@ class Study:
         ]
 
     def of_nothing(self) -> Measurement:
-        return self.yardstick.measure([trial.observe_empty() for trial in self.trials])
+        return self.evaluator.measure([trial.observe_empty() for trial in self.trials])
 
     def of_version(self, version: Version, predictor: Predictor | None) -> Measurement:
-        return self.yardstick.measure([trial.observe(version, predictor) for trial in self.trials])
+        return self.evaluator.measure([trial.observe(version, predictor) for trial in self.trials])
 
     def of_summarizer(
         self, summarizer: Any, predictor: Predictor | None, on_split: Callable[[], object]
@@ -60,7 +60,7 @@ class Study:
             cuts.append(trial.observe(summaries.version, predictor))
             randoms.append(trial.observe(summaries.random_control(self.seed + number), predictor))
             on_split()
-        measure = self.yardstick.measure
+        measure = self.evaluator.measure
         return Result(first, measure(cuts), measure(randoms), are_frozen[-1])
 
 

@@ -12,7 +12,7 @@ from skfairsum._core.auc import chance_spread
 from skfairsum._core.targets import Decisions
 from skfairsum.evaluation._bootstrap import Estimate
 from skfairsum.evaluation._data import Dataset
-from skfairsum.evaluation._figures import Measurement
+from skfairsum.evaluation._statistics import Measurement
 
 # The strongest of several attackers is a little lucky even when there is nothing to find.
 _STANDARD_DEVIATIONS = 2.2

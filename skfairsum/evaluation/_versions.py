@@ -38,7 +38,7 @@ class Version:
         criteria = Criteria.of(fairsum.always_keep, fairsum.always_drop)
         names = [criterion.name for criterion in (*criteria.keep, *criteria.drop)]
         hits = {name: cut.sentences.layout.sum(cut.criterion == name) for name in names}
-        quotes = Quotes.of(cut.sentences, cut.fates.kept)
+        quotes = Quotes.of(cut.sentences, cut.selection.kept)
         return cls(Bags(cut.summaries(), cut.marker), Bags(cut.sentences.texts), quotes, hits)
 
 

@@ -12,8 +12,8 @@ import pandas as pd
 from scipy import sparse
 from sklearn.feature_extraction.text import TfidfTransformer
 
-from skfairsum._core.lazy import cached_property
 from skfairsum._core.ragged import Ragged
+from skfairsum._core.runtime import cached_property
 from skfairsum._core.vocabulary import Vocabulary
 from skfairsum.text.words import WORD, count_words
 

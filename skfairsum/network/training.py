@@ -26,7 +26,7 @@ _LOCK = threading.Lock()  # fits share their trainer
 
 
 @dataclass(frozen=True)
-class Settings:
+class TrainingSettings:
     """The estimators' parameters of the same names."""
 
     window_sizes: tuple[int, ...]
@@ -41,7 +41,11 @@ class Settings:
 
 
 def train(
-    vectors: Vectors, targets: Sequence[Target], settings: Settings, seed: int, verbose: int = 0
+    vectors: Vectors,
+    targets: Sequence[Target],
+    settings: TrainingSettings,
+    seed: int,
+    verbose: int = 0,
 ) -> tuple[Network, int]:
     """The network when a head's validation loss last improved, and the number of epochs run."""
     from skfairsum.network.keras_model import Architecture
@@ -96,7 +100,7 @@ def train(
 
 
 def _hold_out(
-    targets: Sequence[Target], settings: Settings, rng: np.random.Generator
+    targets: Sequence[Target], settings: TrainingSettings, rng: np.random.Generator
 ) -> tuple[np.ndarray, np.ndarray]:
     """Training and validation texts, with classes and groups in like shares."""
     order = rng.permutation(len(targets[0].values))

@@ -10,7 +10,6 @@ import numpy as np
 
 from skfairsum._core.ragged import Ragged, runs
 from skfairsum._core.runtime import thread_map
-from skfairsum._core.turns import out_of_turn
 from skfairsum.encoders._vectors import Vectors
 
 _SENTENCES_PER_BLOCK = 1536
@@ -123,8 +122,7 @@ def in_blocks(
     """Apply `function` to runs of texts that fit in `room` sentences; each takes `cost` more."""
     texts = np.arange(len(vectors.layout))
     blocks = list(runs(vectors.layout.counts + cost, room))
-    with out_of_turn():
-        found = thread_map(lambda at: function(vectors.take(texts[at])), blocks, n_jobs)
+    found = thread_map(lambda at: function(vectors.take(texts[at])), blocks, n_jobs)
     return np.concatenate(found)
 
 

@@ -13,7 +13,7 @@ import pandas as pd
 from skfairsum._core.ragged import Ragged
 from skfairsum.review.overrides import Overrides
 from skfairsum.selection.cut import Cut
-from skfairsum.selection.fates import REASONS, Reason
+from skfairsum.selection.result import REASONS, Reason
 from skfairsum.text.sentences import Sentences
 from skfairsum.text.splitting import Splitter
 
@@ -49,8 +49,8 @@ class Ledger:
             wording,
             cuts[0].splitter,
             cuts[0].marker,
-            np.concatenate([cut.fates.giveaway for cut in cuts]),
-            np.concatenate([cut.fates.tone for cut in cuts]),
+            np.concatenate([cut.selection.giveaway for cut in cuts]),
+            np.concatenate([cut.selection.tone for cut in cuts]),
         )
 
     @classmethod
@@ -118,18 +118,18 @@ def _chained(pieces: Iterable[Iterable[str]]) -> list[str]:
 
 
 def _tabulate(cut: Cut, first_document: int) -> pd.DataFrame:
-    sentences, originals, fates = cut.sentences, cut.sentences.originals, cut.fates
+    sentences, originals, selection = cut.sentences, cut.sentences.originals, cut.selection
     return pd.DataFrame(
         {
             "document": first_document + sentences.layout.owner,
             "start": originals.spans[:, 0],
             "end": originals.spans[:, 1],
             "sentence": pd.Series(sentences.strings, dtype=object),
-            "utility": fates.utility,
-            "discrimination": fates.discrimination,
-            "score": fates.score,
-            "kept": fates.kept,
-            "reason": REASONS[fates.reason],
+            "utility": selection.utility,
+            "discrimination": selection.discrimination,
+            "score": selection.score,
+            "kept": selection.kept,
+            "reason": REASONS[selection.reason],
             "original": pd.Series(originals.strings, dtype=object),
             "part": sentences.part,
             "criterion": pd.Series(cut.criterion, dtype=object),

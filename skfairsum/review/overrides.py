@@ -71,9 +71,9 @@ class Overrides:
         self._check_unedited(rows[~tied], np.array([*chosen.tolist(), None])[at[~tied]])
 
         rows, at = rows[tied], at[tied]
-        torn = rows["kept"].groupby(at).transform("nunique").to_numpy() > 1
-        if torn.any():
-            twins = rows[at == at[torn][0]].drop_duplicates("kept")
+        conflicting = rows["kept"].groupby(at).transform("nunique").to_numpy() > 1
+        if conflicting.any():
+            twins = rows[at == at[conflicting][0]].drop_duplicates("kept")
             self._refuse(twins, f"is contradicted by row {twins.index[1]}. Delete one of them.")
         if "note" in rows:  # of two rows for one sentence, the last counts
             order = np.argsort(rows["note"].ne("").to_numpy(), kind="stable")

@@ -9,9 +9,8 @@ from typing import Any
 import numpy as np
 
 from skfairsum._core.cache import Cache, digest
-from skfairsum._core.lazy import cached_property
 from skfairsum._core.ragged import Ragged
-from skfairsum._core.runtime import limited_threads
+from skfairsum._core.runtime import cached_property, limited_threads
 from skfairsum.encoders import SentenceEncoder
 from skfairsum.encoders._vectors import Vectors, encode, encoder_key
 from skfairsum.network.attribution import attribute

@@ -14,7 +14,6 @@ import pyarrow.compute as pc
 from scipy import sparse
 
 from skfairsum._core.ragged import Ragged, runs
-from skfairsum._core.turns import out_of_turn
 from skfairsum._core.vocabulary import Vocabulary
 from skfairsum.encoders._vectors import Vectors
 from skfairsum.text.sentences import Sentences
@@ -47,12 +46,11 @@ class Features:
         passes = list(runs(np.ones(len(strings), int), _SENTENCES_PER_PASS)) or [slice(0, 0)]
         found = [_phrases(strings[run], run.start) for run in passes]
         rows, hashes = (np.concatenate(part) for part in zip(*found, strict=True))
-        with out_of_turn():
-            columns, distinct = pd.factorize(hashes, sort=True)
-            counts = sparse.csr_array(
-                (np.ones(len(rows), np.float32), (rows, columns.astype(np.int32))),
-                shape=(len(strings), len(distinct)),
-            )
+        columns, distinct = pd.factorize(hashes, sort=True)
+        counts = sparse.csr_array(
+            (np.ones(len(rows), np.float32), (rows, columns.astype(np.int32))),
+            shape=(len(strings), len(distinct)),
+        )
         return cls(distinct, counts, vectors)
 
     def take(self, texts: np.ndarray) -> Features:

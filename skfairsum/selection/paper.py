@@ -9,7 +9,7 @@ from typing import Self
 import numpy as np
 
 from skfairsum.selection.corpus import Corpus
-from skfairsum.selection.fates import Fates, Reason
+from skfairsum.selection.result import Reason, Selection
 from skfairsum.selection.rule import Request, Rule
 from skfairsum.selection.training import Training
 
@@ -34,7 +34,7 @@ class PaperRule(Rule):
             )
         return cls()
 
-    def select(self, corpus: Corpus, request: Request) -> Fates:
+    def select(self, corpus: Corpus, request: Request) -> Selection:
         layout = corpus.sentences.layout
         if request.alpha and (layout.counts > _LONG_TEXT).any():
             warnings.warn(
@@ -46,4 +46,6 @@ class PaperRule(Rule):
         score = utility - request.alpha * discrimination
         n = len(score)
         reason, giveaway, tone = np.full(n, Reason.SCORE), np.zeros(n, bool), np.empty((n, 0))
-        return Fates(utility, discrimination, score, score >= -_ROUNDING, reason, giveaway, tone)
+        return Selection(
+            utility, discrimination, score, score >= -_ROUNDING, reason, giveaway, tone
+        )

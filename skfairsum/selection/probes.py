@@ -12,11 +12,9 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from skfairsum._core.lazy import cached_property
 from skfairsum._core.ragged import Ragged
-from skfairsum._core.runtime import serial_blas
+from skfairsum._core.runtime import cached_property, serial_blas
 from skfairsum._core.targets import Target
-from skfairsum._core.turns import out_of_turn
 from skfairsum.network.weights import row_by_row
 from skfairsum.selection.features import Features
 
@@ -89,7 +87,7 @@ class Design:
     def evidence(self, weights: np.ndarray) -> np.ndarray:
         """Each sentence's evidence under some probes. The last row of `weights` is the offset."""
         vectors, n_phrases = self.features.vectors, len(self.phrases)
-        with serial_blas, out_of_turn():
+        with serial_blas:
             from_vectors = row_by_row(vectors.table, weights[n_phrases:-1])[vectors.rows]
             return self.tfidf @ weights[:n_phrases] + from_vectors + weights[-1]
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from skfairsum.network.weights import Network
 from skfairsum.selection.corpus import Corpus
-from skfairsum.selection.fates import Fates
+from skfairsum.selection.result import Selection
 from skfairsum.selection.training import Training
 
 
@@ -51,8 +51,8 @@ class Rule(ABC):
     def fit(cls, training: Training, request: Request) -> Self: ...
 
     @abstractmethod
-    def select(self, corpus: Corpus, request: Request) -> Fates:
-        """The fates of `corpus.sentences`. A text's depend on no other text."""
+    def select(self, corpus: Corpus, request: Request) -> Selection:
+        """The selection among `corpus.sentences`. A text's depend on no other text."""
 
     def state(self) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
         """The settings and the arrays."""

@@ -25,7 +25,7 @@ _PRONOUN = re.compile(r"\b(?:(s?he)|him|his|hers?|himself|herself)\b")
 
 
 @dataclass(frozen=True)
-class Settings:
+class TopicSettings:
     """All that decides a match, beside the user's sentences. Each topic carries its own."""
 
     model: str = "Xenova/all-MiniLM-L6-v2"
@@ -66,7 +66,7 @@ class Topic:
     examples: Sequence[str]
     _: KW_ONLY
     counterexamples: Sequence[str] | None = None
-    _settings: Settings = field(default_factory=Settings, init=False, repr=False)
+    _settings: TopicSettings = field(default_factory=TopicSettings, init=False, repr=False)
 
     def __post_init__(self) -> None:
         if not isinstance(self.name, str) or not self.name.strip():
@@ -110,7 +110,7 @@ def state_of(topic: Topic) -> dict[str, Any]:
 
 def from_state(name: str, examples: Any, counterexamples: Any, settings: dict[str, Any]) -> Topic:
     topic = Topic(name, examples, counterexamples=counterexamples)
-    object.__setattr__(topic, "_settings", Settings(**settings))
+    object.__setattr__(topic, "_settings", TopicSettings(**settings))
     return topic
 
 
@@ -171,19 +171,19 @@ def _fitted(topic: Topic) -> tuple[np.ndarray, np.ndarray]:
     return anchors, weights / (kernel[is_example] @ weights).mean()
 
 
-def _kernel(vectors: np.ndarray, anchors: np.ndarray, settings: Settings) -> np.ndarray:
+def _kernel(vectors: np.ndarray, anchors: np.ndarray, settings: TopicSettings) -> np.ndarray:
     return np.exp(settings.gamma * (vectors @ anchors.T - 1))
 
 
 @lru_cache(maxsize=2)
-def _ordinary(settings: Settings) -> tuple[np.ndarray, frozenset[str]]:
+def _ordinary(settings: TopicSettings) -> tuple[np.ndarray, frozenset[str]]:
     """The built-in sentences' vectors, and their words."""
     text = (files("skfairsum.selection") / f"ordinary-{settings.ordinary}.txt").read_text("utf-8")
     wordings = [*map(_as_read, text.splitlines())]
     return _encode(settings, wordings), frozenset(_WORD.findall(" ".join(wordings)))
 
 
-def _encode(settings: Settings, wordings: list[str]) -> np.ndarray:
+def _encode(settings: TopicSettings, wordings: list[str]) -> np.ndarray:
     try:
         return (
             OnnxEncoder(settings.model, revision=settings.revision).encode(wordings).astype(float)
@@ -199,3 +199,6 @@ def _encode(settings: Settings, wordings: list[str]) -> np.ndarray:
 def _as_read(sentence: str) -> str:
     """With one gender of pronoun, or examples about "her" would catch more of women's texts."""
     return _PRONOUN.sub(lambda found: "he" if found[1] else "his", plain_line(sentence).lower())
+
+
+Settings = TopicSettings  # as released pickles name it

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from skfairsum._core.lazy import cached_property
+from skfairsum._core.runtime import cached_property
 from skfairsum._core.targets import Target
 from skfairsum.selection.corpus import Corpus
 from skfairsum.selection.probes import Design, choose_phrases

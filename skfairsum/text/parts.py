@@ -6,7 +6,6 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from skfairsum._core.turns import out_of_turn
 from skfairsum.text.lines import full_lines
 from skfairsum.text.spelling import plain, respelled
 from skfairsum.text.stops import BULLETS
@@ -49,6 +48,5 @@ def lean(sentences: list[str]) -> np.ndarray:
 
 def _match(pattern: str, sentences: list[str]) -> np.ndarray:
     array = pa.array(sentences, pa.large_string())
-    with out_of_turn():
-        found = pc.match_substring_regex(array, pattern)
+    found = pc.match_substring_regex(array, pattern)
     return found.to_numpy(zero_copy_only=False)

@@ -10,10 +10,9 @@ from typing import TypeVar
 
 import numpy as np
 
-from skfairsum._core.lazy import cached_property
 from skfairsum._core.limits import MAX_SENTENCES, TextLimitError
 from skfairsum._core.ragged import Ragged
-from skfairsum._core.turns import giving_way
+from skfairsum._core.runtime import cached_property
 from skfairsum.text import parts
 from skfairsum.text.joining import join
 from skfairsum.text.rewriting import Rewriting
@@ -38,7 +37,7 @@ class Sentences:
         """`first_row` is the first text's row in the user's input."""
         edges: list[int] = []
         counts = np.zeros(len(texts), np.intp)
-        for number, spans in enumerate(map(splitter, giving_way(texts))):
+        for number, spans in enumerate(map(splitter, texts)):
             if len(spans) > MAX_SENTENCES:
                 excess = f"has {len(spans):,} sentences, over the limit of {MAX_SENTENCES:,}"
                 raise TextLimitError(first_row + number, excess)

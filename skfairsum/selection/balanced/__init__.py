@@ -8,9 +8,9 @@ from typing import ClassVar, Self
 
 from skfairsum.selection.balanced.choice import Chooser
 from skfairsum.selection.balanced.rounds import fit_chooser
-from skfairsum.selection.balanced.settings import FOR_NEW_FITS, Settings
+from skfairsum.selection.balanced.settings import FOR_NEW_FITS, BalancedSettings
 from skfairsum.selection.corpus import Corpus
-from skfairsum.selection.fates import Fates
+from skfairsum.selection.result import Selection
 from skfairsum.selection.rule import Request, Rule
 from skfairsum.selection.training import Training
 
@@ -18,7 +18,7 @@ from skfairsum.selection.training import Training
 @dataclass(frozen=True, eq=False)
 class BalancedRule(Chooser, Rule):
     needs_network = True
-    SETTINGS_CLASS = Settings
+    SETTINGS_CLASS = BalancedSettings
     SETTINGS: ClassVar[Mapping[str, type]] = {
         "n_rounds": int,
         "balance_weight": float,
@@ -51,7 +51,7 @@ class BalancedRule(Chooser, Rule):
             lambda: cls(**vars(fit_chooser(training, utility, FOR_NEW_FITS))),
         )
 
-    def select(self, corpus: Corpus, request: Request) -> Fates:
+    def select(self, corpus: Corpus, request: Request) -> Selection:
         utility = request.attributions(corpus)[:, 0]
         return self.decide(self.evidence(corpus.features), utility, request.alpha)
 

@@ -8,10 +8,10 @@ import numpy as np
 
 from skfairsum._core.ragged import Ragged
 from skfairsum.selection.balanced.search import Search
-from skfairsum.selection.balanced.settings import FORMAT_1, Settings
-from skfairsum.selection.fates import Fates, Reason
+from skfairsum.selection.balanced.settings import FORMAT_1, BalancedSettings
 from skfairsum.selection.features import Features
 from skfairsum.selection.probes import Design, capped, reading, sizes, tones
+from skfairsum.selection.result import Reason, Selection
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +42,7 @@ class Chooser:
     giveaway: float  # the group evidence that no utility outweighs
     firmness: float  # how hard to balance, from 0.1 to 1
     usual_share: float  # of a text that is kept at alpha 1; 0 while that is not yet known
-    settings: Settings = FORMAT_1  # the default serves pickles that have none
+    settings: BalancedSettings = FORMAT_1  # the default serves pickles that have none
 
     def evidence(self, features: Features) -> Evidence:
         design = Design(features, self.phrases, self.idf)
@@ -55,7 +55,7 @@ class Chooser:
 
     def decide(
         self, evidence: Evidence, attributions: np.ndarray, alpha: float, balance: bool = True
-    ) -> Fates:
+    ) -> Selection:
         layout, strength = evidence.layout, np.abs(attributions).astype(float) + 1e-12
         utility = (1 + strength / layout.mean(strength)[layout.owner]) / 2
         telling = sizes(evidence.group[:, : self.settings.n_rounds])
@@ -68,7 +68,7 @@ class Chooser:
             kept[free] = self._search(evidence, free, score, alpha, balance).descend(kept[free])
         reason = np.where(kept == (score >= 0), Reason.SCORE, Reason.BALANCE)
         tone = tones(layout, evidence.text, evidence.length)
-        return Fates(utility, discrimination, score, kept, reason, giving_away > 1, tone)
+        return Selection(utility, discrimination, score, kept, reason, giving_away > 1, tone)
 
     def _search(
         self, evidence: Evidence, free: np.ndarray, score: np.ndarray, alpha: float, balance: bool

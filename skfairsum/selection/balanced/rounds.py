@@ -8,7 +8,7 @@ import numpy as np
 
 from skfairsum._core.ragged import Ragged
 from skfairsum.selection.balanced.choice import Chooser, Evidence
-from skfairsum.selection.balanced.settings import Settings
+from skfairsum.selection.balanced.settings import BalancedSettings
 from skfairsum.selection.probes import (
     DECISION_PENALTY,
     GIVEAWAY,
@@ -28,7 +28,9 @@ _CAP_SPARES = 0.9  # of the sentences
 _TINY = 1e-6
 
 
-def fit_chooser(training: Training, attributions: np.ndarray, settings: Settings) -> Chooser:
+def fit_chooser(
+    training: Training, attributions: np.ndarray, settings: BalancedSettings
+) -> Chooser:
     design = training.design
     features, layout = design.features, design.features.layout
     groups, decisions = standardized(training.group), standardized(training.decision)

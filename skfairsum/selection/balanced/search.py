@@ -16,14 +16,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from skfairsum._core.ragged import Ragged
-from skfairsum.selection.balanced.settings import Settings
+from skfairsum.selection.balanced.settings import BalancedSettings
 
 
 @dataclass(frozen=True, eq=False)
 class Search:
     """All evidence is already weighted, and has a row for each sentence."""
 
-    settings: Settings
+    settings: BalancedSettings
     layout: Ragged
     group: np.ndarray
     decision: np.ndarray

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
-class Settings:
+class BalancedSettings:
     n_rounds: int
     balance_weight: float
     drift_weight: float
@@ -20,7 +20,7 @@ class Settings:
 
 
 # What models ran on before they stored their settings. Never change these.
-FORMAT_1 = Settings(
+FORMAT_1 = BalancedSettings(
     n_rounds=3,
     balance_weight=8.0,
     drift_weight=4.0,
@@ -33,3 +33,5 @@ FORMAT_1 = Settings(
     section=256,
 )
 FOR_NEW_FITS = FORMAT_1
+
+Settings = BalancedSettings  # as released pickles name it

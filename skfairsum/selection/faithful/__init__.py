@@ -10,10 +10,10 @@ from skfairsum.selection.corpus import Corpus
 from skfairsum.selection.faithful.choice import Choice
 from skfairsum.selection.faithful.fitted import Probes
 from skfairsum.selection.faithful.rounds import fit_probes
-from skfairsum.selection.faithful.settings import FOR_NEW_FITS, Settings
+from skfairsum.selection.faithful.settings import FOR_NEW_FITS, FaithfulSettings
 from skfairsum.selection.faithful.units import Outline
-from skfairsum.selection.fates import Fates
 from skfairsum.selection.probes import Design, tones
+from skfairsum.selection.result import Selection
 from skfairsum.selection.rule import Request, Rule
 from skfairsum.selection.training import Training
 
@@ -22,7 +22,7 @@ from skfairsum.selection.training import Training
 class FaithfulRule(Probes, Rule):
     needs_network = False
     takes_length = True
-    SETTINGS_CLASS = Settings
+    SETTINGS_CLASS = FaithfulSettings
     SETTINGS: ClassVar[Mapping[str, type]] = {
         "emphasis": float,
         "utility_power": float,
@@ -54,11 +54,11 @@ class FaithfulRule(Probes, Rule):
             "faithful rule", FOR_NEW_FITS, lambda: cls(**vars(fit_probes(training, FOR_NEW_FITS)))
         )
 
-    def select(self, corpus: Corpus, request: Request) -> Fates:
+    def select(self, corpus: Corpus, request: Request) -> Selection:
         outline = Outline.of(corpus)
         evidence = self.evidence(Design(corpus.features, self.phrases, self.idf), outline.words)
         choice = Choice(outline, evidence, self.settings, request.alpha, request.length)
-        return Fates(
+        return Selection(
             choice.utility,
             choice.discrimination,
             choice.score,

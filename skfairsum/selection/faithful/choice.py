@@ -6,12 +6,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from skfairsum._core.lazy import cached_property
+from skfairsum._core.runtime import cached_property
 from skfairsum.selection.faithful.search import Search
-from skfairsum.selection.faithful.settings import Settings
+from skfairsum.selection.faithful.settings import FaithfulSettings
 from skfairsum.selection.faithful.units import Outline, Units
-from skfairsum.selection.fates import Reason
 from skfairsum.selection.probes import sizes
+from skfairsum.selection.result import Reason
 
 _PROHIBITIVE = 2.0**30
 
@@ -31,7 +31,7 @@ class Evidence:
 class Choice:
     outline: Outline
     evidence: Evidence
-    settings: Settings
+    settings: FaithfulSettings
     alpha: float
     length: float | int
 

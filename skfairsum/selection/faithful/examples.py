@@ -11,12 +11,12 @@ from scipy import sparse
 from sklearn.preprocessing import normalize
 
 from skfairsum._core.auc import mean_auc
-from skfairsum._core.lazy import cached_property
 from skfairsum._core.ragged import Ragged
+from skfairsum._core.runtime import cached_property
 from skfairsum._core.targets import Target
 from skfairsum.encoders._vectors import Vectors
 from skfairsum.selection.faithful.fitted import emphasis
-from skfairsum.selection.faithful.settings import Settings
+from skfairsum.selection.faithful.settings import FaithfulSettings
 from skfairsum.selection.faithful.units import Outline
 from skfairsum.selection.features import Features
 from skfairsum.selection.probes import Design, ridge, standardized
@@ -37,7 +37,7 @@ class Examples:
     group: Target
 
     @classmethod
-    def in_canonical_order(cls, training: Training, settings: Settings) -> Examples:
+    def in_canonical_order(cls, training: Training, settings: FaithfulSettings) -> Examples:
         """Texts and parts by their content: the rounds would magnify a difference in rounding."""
         features, whole = training.design.features, Outline.of(training.corpus)
         layout, parts = features.layout, whole.parts

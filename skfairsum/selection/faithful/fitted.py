@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from skfairsum.selection.faithful.choice import Evidence
-from skfairsum.selection.faithful.settings import Settings
+from skfairsum.selection.faithful.settings import FaithfulSettings
 from skfairsum.selection.probes import Design, sizes
 
 
@@ -21,7 +21,7 @@ class Probes:
     group_probes: np.ndarray  # features x rounds x columns
     decision_probe: np.ndarray
     usual_words: float  # in a training sentence
-    settings: Settings
+    settings: FaithfulSettings
 
     def evidence(self, design: Design, words: np.ndarray) -> Evidence:
         rounds = list(self.group_probes.swapaxes(0, 1))
@@ -36,6 +36,6 @@ class Probes:
         return Evidence(np.square(sizes(giving_away)), np.hstack(group), telling, decision, utility)
 
 
-def emphasis(words: np.ndarray, usual_words: float, settings: Settings) -> np.ndarray:
+def emphasis(words: np.ndarray, usual_words: float, settings: FaithfulSettings) -> np.ndarray:
     """A long sentence counts for more, as it does for a model that reads the whole text."""
     return (words / usual_words) ** settings.emphasis

@@ -9,7 +9,7 @@ import numpy as np
 from skfairsum.selection.faithful.choice import Choice
 from skfairsum.selection.faithful.examples import Examples
 from skfairsum.selection.faithful.fitted import Probes
-from skfairsum.selection.faithful.settings import Settings
+from skfairsum.selection.faithful.settings import FaithfulSettings
 from skfairsum.selection.probes import GIVEAWAY, GROUP_PENALTY, sizes, standardized
 from skfairsum.selection.training import Training
 
@@ -23,7 +23,7 @@ _WEAKEST_MARKER = 1 / 3  # of a giveaway's evidence
 _MARKERS_RIGHT = 0.9
 
 
-def fit_probes(training: Training, settings: Settings) -> Probes:
+def fit_probes(training: Training, settings: FaithfulSettings) -> Probes:
     examples = Examples.in_canonical_order(training, settings)
     design, giveaway_probe = examples.design, _giveaway_probe(examples)
     free = sizes(design.evidence(giveaway_probe)) <= 1

@@ -18,7 +18,6 @@ import numpy as np
 
 from skfairsum._core.ragged import Ragged
 from skfairsum._core.runtime import compiled
-from skfairsum._core.turns import out_of_turn
 
 _GRID = 1024
 
@@ -48,8 +47,7 @@ class Search:
         )
         problem = (self.layout.counts, words, price, effect, self.part, parts, band, fixed)
         if kernel := compiled("skfairsum.selection.faithful._search"):
-            with out_of_turn():
-                kernel.descend(*problem, *vars(state).values(), effect.shape[1], reach, sweeps)
+            kernel.descend(*problem, *vars(state).values(), effect.shape[1], reach, sweeps)
         else:
             on_grid = Search(self.layout, words, price, effect, self.part, parts, start, band)
             texts = np.arange(len(self.layout))

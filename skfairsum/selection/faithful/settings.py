@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
-class Settings:
+class FaithfulSettings:
     emphasis: float  # the power of its length by which a sentence's evidence is weighted
     utility_power: float  # above 1, one clear reason is worth more than two faint ones
     telling_rounds: int  # how many rounds' probes judge a sentence on its own
@@ -24,7 +24,7 @@ class Settings:
     sweeps: int
 
 
-FOR_NEW_FITS = Settings(
+FOR_NEW_FITS = FaithfulSettings(
     emphasis=0.4,
     utility_power=1.5,
     telling_rounds=2,
@@ -40,3 +40,5 @@ FOR_NEW_FITS = Settings(
     reach=64,
     sweeps=10,
 )
+
+Settings = FaithfulSettings  # as released pickles name it

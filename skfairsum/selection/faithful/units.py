@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from skfairsum._core.lazy import cached_property
 from skfairsum._core.ragged import Ragged
+from skfairsum._core.runtime import cached_property
 from skfairsum.selection.corpus import Corpus
 
 

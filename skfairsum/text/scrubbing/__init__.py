@@ -7,8 +7,9 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from skfairsum._core.lazy import cached_property
+from skfairsum._core.runtime import cached_property
 from skfairsum.text import gendered
+from skfairsum.text.findings import Action, Finding, rewritten
 from skfairsum.text.rewriting import Edit, Rewriting
 from skfairsum.text.scrubbing import english, nouns, titles
 from skfairsum.text.scrubbing.mending import capitalized, mended
@@ -34,13 +35,18 @@ class Scrubber:
     delete: bool
 
     def __call__(self, text: str, name: str = "") -> Rewriting:
+        return rewritten(text, self.find(text, name))
+
+    def find(self, text: str, name: str = "") -> list[Finding]:
+        """What to change in a text about the person called `name`."""
         spelling = respelled(text)
         changes = _Reading(self, Tokens(spelling.text, self.token), name).changes()
-        edits, done = [], 0
+        findings, done = [], 0
         for start, end, new, leads in mended(spelling.text, changes):
             start, end = spelling.bare_span(start, end)
-            edits.append(Edit(max(start, done), done := max(end, done), new, leads))
-        return Rewriting(text, text).edited(edits)
+            start, done = max(start, done), max(end, done)
+            findings.append(Finding(start, done, "word", Action.REPLACE, new, leads))
+        return findings
 
     @cached_property
     def token(self) -> re.Pattern[str]:

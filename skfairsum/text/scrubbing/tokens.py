@@ -6,7 +6,7 @@ import re
 from bisect import bisect_right
 from itertools import accumulate
 
-from skfairsum._core.lazy import cached_property
+from skfairsum._core.runtime import cached_property
 from skfairsum.text.lines import wraps
 
 # "[NAME]" is a name that someone masked, and "(s)he" is one word.

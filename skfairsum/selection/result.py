@@ -31,7 +31,7 @@ REASONS = np.array([reason.name.lower() for reason in Reason], object)
 
 
 @dataclass(frozen=True, eq=False)
-class Fates:
+class Selection:
     utility: np.ndarray
     discrimination: np.ndarray
     score: np.ndarray
@@ -42,12 +42,12 @@ class Fates:
     # decision that they speak for, in standard deviations. No columns where a rule cannot tell.
     tone: np.ndarray
 
-    def keeping(self, sentences: np.ndarray, reason: Reason) -> Fates:
+    def keeping(self, sentences: np.ndarray, reason: Reason) -> Selection:
         return replace(
             self, kept=self.kept | sentences, reason=np.where(sentences, reason, self.reason)
         )
 
-    def topped_up(self, layout: Ragged, min_sentences: int) -> Fates:
+    def topped_up(self, layout: Ragged, min_sentences: int) -> Selection:
         """With the best of the dropped sentences restored, up to `min_sentences` a text."""
         if not min_sentences:
             return self
@@ -56,7 +56,7 @@ class Fates:
         wanted[best_first] = layout.position < min_sentences
         return self.keeping(wanted & ~self.kept, Reason.MIN_SENTENCES)
 
-    def among(self, allowed: np.ndarray) -> Fates:
+    def among(self, allowed: np.ndarray) -> Selection:
         """With the forbidden sentences, which were never scored, back in their places."""
 
         def spread(values: np.ndarray, filler: float) -> np.ndarray:
@@ -64,7 +64,7 @@ class Fates:
             result[allowed] = values
             return result
 
-        return Fates(
+        return Selection(
             spread(self.utility, np.nan),
             spread(self.discrimination, np.nan),
             spread(self.score, np.nan),

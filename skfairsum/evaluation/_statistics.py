@@ -1,0 +1,208 @@
+"""From what the splits show of one version, its figures with their intervals."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from skfairsum._core.auc import weighted_aucs
+from skfairsum.evaluation._bootstrap import Estimate, f1_scores, quantile, resample
+from skfairsum.evaluation._data import Dataset
+from skfairsum.evaluation._trial import Observation
+from skfairsum.metrics._attackers import Guesses, likeliest, strongest
+from skfairsum.metrics._bound import ROLES, leakage_bound
+from skfairsum.metrics._fidelity import Quotes
+from skfairsum.metrics._rates import (
+    CLASS_GAPS,
+    are_zero_or_one,
+    check_outcome_labels,
+    gaps,
+    rates,
+    ratio,
+)
+
+_GROUP_RATES = {
+    "demographic_parity": "selection_rate",
+    "false_pass_rate": "false_pass_rate",
+    "false_fail_rate": "false_fail_rate",
+}
+_LEAST_FAITHFUL = 10
+
+
+@dataclass(frozen=True, eq=False)
+class Measurement:
+    figures: dict[str, Estimate]
+    leakage_bound: float
+    by_group: pd.DataFrame
+    least_faithful: pd.DataFrame
+    hits: dict[str, int]
+    attacker: str
+    undefined: list[str]  # the rates that leave a group out
+
+
+def tabulate(rows: Mapping[Any, Mapping[str, Estimate]], index_name: str) -> pd.DataFrame:
+    """Each row's figures, then the ends of their intervals."""
+    index = pd.Index(list(rows), name=index_name)
+    values = [{name: figure.value for name, figure in row.items()} for row in rows.values()]
+    ends = [
+        {f"{name}_{end}": getattr(row[name], end) for name in row for end in ("low", "high")}
+        for row in rows.values()
+    ]
+    return pd.DataFrame(values, index).join(pd.DataFrame(ends, index))
+
+
+def frame_of(measurements: Mapping[Any, Measurement], index_name: str) -> pd.DataFrame:
+    frame = tabulate({key: m.figures for key, m in measurements.items()}, index_name)
+    bounds = [m.leakage_bound for m in measurements.values()]
+    frame.insert(list(frame).index("leakage_macro_f1") + 1, "leakage_bound", bounds)
+    return frame
+
+
+class Evaluator:
+    """Measures every version with one set of resamples."""
+
+    def __init__(
+        self, splits: Sequence[Dataset], pos_label: Any, neg_label: Any, seed: int
+    ) -> None:
+        self.data = data = splits[0]
+        self.labels = [] if data.decisions.are_ratings else list(pd.unique(data.decisions.values))
+        self.outcomes = (pos_label, neg_label)
+        self.gaps = self._applicable_gaps()
+        self.tested = np.unique(np.concatenate([split.test for split in splits]))
+        subjects = data.places if data.subjects is None else data.subjects
+        self.weights = resample(subjects, np.isin(np.arange(len(subjects)), self.tested), seed)
+
+    def _applicable_gaps(self) -> tuple[str, ...]:
+        is_named = any(label is not None for label in self.outcomes)
+        if self.data.decisions.are_ratings:
+            if is_named:
+                raise ValueError("pos_label and neg_label are for classes, and y holds ratings.")
+            return ("mae",)
+        if not is_named and not are_zero_or_one(self.labels):
+            return ()
+        check_outcome_labels(self.labels, *self.outcomes)
+        return CLASS_GAPS
+
+    def measure(self, observations: Sequence[Observation]) -> Measurement:
+        data, names = self.data, self.data.protected.names
+        table = pd.concat([observation.table for observation in observations])
+        hits = pd.concat([observation.hits for observation in observations])
+        rows, predicted = table.index.to_numpy(), table["predicted"].to_numpy()
+        true, codes = data.decisions.values[rows], data.protected.codes[rows]
+        # A text counts once, however many splits have tested it.
+        weights = self.weights[:, rows] * (len(self.tested) / len(rows))
+        members = (codes == np.arange(len(names))[:, None]) * weights[0]
+
+        if data.decisions.are_ratings:
+            errors = np.abs(true - predicted)
+            figures = {"mae": Estimate(_mean(weights, errors))}
+            outcomes = {"error": errors, "mean_rating": true, "mean_prediction": predicted}
+        else:
+            micro, macro = f1_scores(weights, true, predicted)
+            figures, outcomes = {"micro_f1": micro, "macro_f1": macro}, {"error": true != predicted}
+        attacker, leakage = self._leakage(observations, codes, weights)
+        gap_figures, group_rates, undefined = self._gaps(true, predicted, codes, weights)
+        fidelity = {name: Estimate(v) for name, v in _fidelity(table, hits, weights).items()}
+        by_group = {
+            "size": np.bincount(data.protected.codes[self.tested], minlength=len(names)),
+            "error": _mean(members, outcomes.pop("error")),
+            **_fidelity(table, hits, members),
+            **{name: _mean(members, values) for name, values in outcomes.items()},
+            **group_rates,
+        }
+        return Measurement(
+            figures | leakage | gap_figures | fidelity,
+            leakage_bound(
+                [one.unseen for one in observations], data.protected.codes, data.subjects
+            ),
+            pd.DataFrame(by_group, pd.Index(names, name="group")),
+            self._least_faithful(table.drop(columns="predicted")),
+            {str(name): round(weights[0] @ hits[name]) for name in hits},
+            attacker,
+            undefined,
+        )
+
+    def _leakage(
+        self, observations: Sequence[Observation], codes: np.ndarray, weights: np.ndarray
+    ) -> tuple[str, dict[str, Estimate]]:
+        unseen = [observation.unseen for observation in observations]
+        fitted = [observation.fitted for observation in observations if observation.fitted]
+        attacker, scores = strongest(unseen, self.data.protected.codes)
+        micro, macro = f1_scores(weights, codes, likeliest(np.vstack(scores), codes))
+        return attacker, {
+            "leakage_auc": self._auc(unseen, scores),
+            "leakage_micro_f1": micro,
+            "leakage_macro_f1": macro,
+            "fitted_leakage_auc": self._auc(
+                fitted, strongest(fitted, self.data.protected.codes)[1]
+            ),
+        }
+
+    def _gaps(
+        self, true: np.ndarray, predicted: np.ndarray, codes: np.ndarray, weights: np.ndarray
+    ) -> tuple[dict[str, Estimate], dict[str, np.ndarray], list[str]]:
+        """The gaps, some of the groups' rates behind them, and the rates that are undefined."""
+        names, figures, group_rates, undefined = self.data.protected.names, {}, {}, []
+        for name in self.gaps:
+            found = rates(name, true, predicted, *self.outcomes, self.labels)
+            tables = [rate.by_group(codes, len(names), weights) for rate in found]
+            figures[f"{name}_gap"] = Estimate(gaps(tables))
+            if name in _GROUP_RATES:
+                group_rates[_GROUP_RATES[name]] = tables[0][0]
+            for rate, table in zip(found, tables, strict=True):
+                undefined += [f"{rate.description} for {one}" for one in names[np.isnan(table[0])]]
+        return figures, group_rates, list(dict.fromkeys(undefined))
+
+    def _auc(self, splits: Sequence[Guesses], scores: Sequence[np.ndarray]) -> Estimate:
+        codes = self.data.protected.codes
+        aucs = [
+            weighted_aucs(codes[split.rows], own, self.weights[:, split.rows])
+            for split, own in zip(splits, scores, strict=True)
+        ]
+        values = np.mean(aucs, axis=0)
+        # Resamples retrain no attacker, so they show only one of a text's roles.
+        return Estimate(np.clip(values[0] + np.sqrt(ROLES) * (values - values[0]), 0, 1))
+
+    def _least_faithful(self, table: pd.DataFrame) -> pd.DataFrame:
+        data, rows = self.data, table.index.to_numpy()
+        subjects = pd.Index(data.names[rows], name="subject", tupleize_cols=False)
+        means = table.set_axis(subjects).groupby(level=0, sort=False).mean()
+        groups = pd.Series(data.protected.values[rows], subjects)
+        found = {
+            "group": groups[~subjects.duplicated()],
+            "tone_error": means["tone_error"],
+            "parts_quoted": means["quoted"] / means["parts"],
+            "words_kept": means["words"] / means["full_words"],
+        }
+        return pd.DataFrame(found).nlargest(_LEAST_FAITHFUL, "tone_error")
+
+
+def _mean(weights: np.ndarray, values: np.ndarray) -> np.ndarray:
+    return ratio(weights, values.astype(float), np.ones(len(values)))
+
+
+def _fidelity(
+    table: pd.DataFrame, hits: pd.DataFrame, weights: np.ndarray
+) -> dict[str, np.ndarray]:
+    """Length and fidelity under each row of `weights`: resamples, or the groups' members."""
+    words, full_words, tone, parts, quoted, leaning, dangling = (
+        table[name].to_numpy(float)
+        for name in ("words", "full_words", "tone_error", *Quotes._fields)
+    )
+    shares, has_words = words / np.maximum(full_words, 1), full_words > 0
+    return {
+        "words_kept": ratio(weights, words, full_words),
+        "empty_summaries": _mean(weights, words == 0),
+        "length_spread": np.subtract(
+            *(quantile(weights * has_words, shares, q) for q in (0.95, 0.05))
+        ),
+        "parts_quoted": ratio(weights, quoted, parts),
+        "tone_error": _mean(weights, tone),
+        "worst_tone_error": quantile(weights, tone, 0.95),
+        "dangling": weights @ dangling / np.maximum(weights @ leaning, 1e-9),
+        **{f"hits ({name})": (weights @ hits[name].to_numpy()).round() for name in hits},
+    }

@@ -1,0 +1,52 @@
+"""What was found in a text, and what to do about it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from enum import Enum
+from typing import NamedTuple
+
+from skfairsum.text.rewriting import Edit, Rewriting
+
+# Raise it in any release in which the same text can be split or worded otherwise. Receipts hold it.
+TEXT_RULES_VERSION = 1
+
+
+class Action(Enum):
+    REPLACE = "replace"  # with other words, or none
+    MASK = "mask"  # with a label in brackets
+    DROP = "drop"  # its sentence
+    KEEP = "keep"  # its sentence
+    SHOW = "show"  # to a person, and change nothing
+
+
+class Finding(NamedTuple):
+    """A span of the original text."""
+
+    start: int
+    end: int
+    kind: str  # such as "name", or a criterion's name
+    action: Action
+    new: str = ""  # what stands in its place
+    leads: bool = False  # what is deleted belongs to the text after it, not before it
+
+
+def rewritten(text: str, findings: Iterable[Finding]) -> Rewriting:
+    """The text with its replacements and masks. A mask outranks what it overlaps."""
+    edits: list[Edit] = []
+    mask_end = 0
+    changes = (f for f in findings if f.action in (Action.REPLACE, Action.MASK))
+    for start, end, _, action, new, leads in sorted(changes, key=_place):
+        if not edits or start >= edits[-1].end:
+            edits.append(Edit(start, end, new, leads))
+        else:  # nothing of either may stay
+            last = edits[-1]
+            takes_over = action is Action.MASK and start >= mask_end
+            edits[-1] = Edit(last.start, max(end, last.end), new if takes_over else last.new)
+        if action is Action.MASK:
+            mask_end = max(end, mask_end)
+    return Rewriting(text, text).edited(edits)
+
+
+def _place(finding: Finding) -> int:
+    return finding.start
