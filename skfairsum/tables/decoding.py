@@ -13,13 +13,11 @@ from skfairsum._core.limits import MAX_ROW_BYTES
 from skfairsum.tables.formats import open_bytes
 from skfairsum.tables.table import too_long
 
-_USUAL = ("utf-8", "windows-1252")
+_MARKED = ("utf-8", "utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be")  # 32's mark starts as 16's
 
 
 def find_encoding(path: Path, given: str | None) -> str:
     """The encoding that the file is marked with, or else the given one, or else a usual one."""
-    from bs4.dammit import EncodingDetector, UnicodeDammit
-
     with open_bytes(path) as file:
         head = file.read(4096)
     if head.startswith((b"PK\x03\x04", b"PAR1", b"\xd0\xcf\x11\xe0")):
@@ -27,35 +25,26 @@ def find_encoding(path: Path, given: str | None) -> str:
             f"{path} is a workbook, an archive or Parquet, not text. Give it its true ending, "
             "or save it as .xlsx or .csv."
         )
-    if marked := EncodingDetector.strip_byte_order_mark(head)[1]:
+    if marked := next((e for e in _MARKED if head.startswith("\ufeff".encode(e))), None):
         return marked
     if given in (None, "utf-16") and head.count(0) > len(head) / 8:  # it would pass for UTF-8
         return "utf-16-le" if head[1::2].count(0) > head[::2].count(0) else "utf-16-be"
-    if given:
-        return given
-    # The first byte that is not UTF-8 may come on the last line. Latin-1 leaves bytes as they are.
-    for number, line in read_lines(path, "latin-1"):
-        if line.isascii():
-            continue
-        found = UnicodeDammit(line.encode("latin-1"), _USUAL).original_encoding
-        if found not in _USUAL:
-            raise _not_in("UTF-8 or Windows-1252", path, number)
-        if found != "utf-8":
-            warnings.warn(
-                f"{path} is not UTF-8 (line {number}), so it is read as Windows-1252 (cp1252). "
-                "If letters come out wrong, name its encoding, as in --encoding cp1250.",
-                stacklevel=2,
-            )
-            return found
-    return "utf-8"
+    if given or not (number := _first_faulty_line(path, "utf-8")):
+        return given or "utf-8"
+    if faulty := _first_faulty_line(path, "windows-1252"):
+        raise _not_in("UTF-8 or Windows-1252", path, max(number, faulty))
+    warnings.warn(
+        f"{path} is not UTF-8 (line {number}), so it is read as Windows-1252 (cp1252). "
+        "If letters come out wrong, name its encoding, as in --encoding cp1250.",
+        stacklevel=2,
+    )
+    return "windows-1252"
 
 
 def read_lines(path: Path, encoding: str) -> Iterator[tuple[int, str]]:
     """Numbered lines, with every kind of line ending read as "\\n"."""
     try:
         for number, line in enumerate(_decoded(path, encoding, "strict"), start=1):
-            if len(line) > MAX_ROW_BYTES:
-                raise too_long(f"Line {number} of {path}")
             # Files that were joined keep their marks, and old ones end in a mark of their own.
             yield number, line.lstrip("\ufeff").rstrip("\x1a\0")
     except LookupError as error:
@@ -63,18 +52,24 @@ def read_lines(path: Path, encoding: str) -> Iterator[tuple[int, str]]:
             f"There is no encoding {encoding!r}. Name one such as utf-8, cp1250 or shift_jis."
         ) from error
     except UnicodeDecodeError as error:
-        # The decoder reads ahead, so the faulty line is the one that leniency changes.
-        pairs = zip_longest(*(_decoded(path, encoding, way) for way in ("ignore", "replace")))
-        number = next(n for n, (one, other) in enumerate(pairs, start=1) if one != other)
-        raise _not_in(encoding, path, number) from error
+        raise _not_in(encoding, path, _first_faulty_line(path, encoding)) from error
+
+
+def _first_faulty_line(path: Path, encoding: str) -> int | None:
+    # The decoder reads ahead, so the faulty line is the one that leniency changes.
+    pairs = zip_longest(*(_decoded(path, encoding, way) for way in ("ignore", "replace")))
+    return next((n for n, (one, other) in enumerate(pairs, start=1) if one != other), None)
 
 
 def _decoded(path: Path, encoding: str, errors: str) -> Iterator[str]:
     with open_bytes(path) as packed, io.TextIOWrapper(packed, encoding, errors) as file:
-        yield from iter(partial(file.readline, MAX_ROW_BYTES + 1), "")
+        for number, line in enumerate(iter(partial(file.readline, MAX_ROW_BYTES + 1), ""), 1):
+            if len(line) > MAX_ROW_BYTES:
+                raise too_long(f"Line {number} of {path}")
+            yield line
 
 
-def _not_in(encoding: str, path: Path, number: int) -> ValueError:
+def _not_in(encoding: str, path: Path, number: int | None) -> ValueError:
     return ValueError(
         f"Line {number} of {path} is not {encoding} text. Name the file's encoding with "
         "--encoding, or save it again as UTF-8."
