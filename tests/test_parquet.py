@@ -86,6 +86,26 @@ def test_a_huge_cell_is_refused_by_its_row(tmp_path, monkeypatch):
         read(path)
 
 
+@pytest.mark.parametrize("compression", ["none", "snappy", "zstd"])
+def test_a_row_group_may_be_larger_than_a_page(tmp_path, monkeypatch, compression):
+    monkeypatch.setattr(parquet, "MAX_PARQUET_PAGE_BYTES", 500_000)
+    texts = [f"Text {number}. " + "Fine. " * 50 for number in range(3000)]
+    save(path := tmp_path / "a.parquet", texts, compression=compression, use_dictionary=False)
+    assert read(path) == [[text] for text in texts]
+
+
+def test_a_huge_cell_among_many_is_refused_unread(tmp_path, monkeypatch):
+    monkeypatch.setattr(parquet, "MAX_PARQUET_PAGE_BYTES", 10**6)
+    save(
+        path := tmp_path / "a.parquet",
+        [""] * 20_000 + ["x" * 9 * 10**6],
+        compression="zstd",
+        write_statistics=False,
+    )
+    with pytest.raises(ValueError, match="over the limit of 1,000,000"):
+        read(path)
+
+
 def test_a_damaged_page_names_its_file(tmp_path):
     save(path := tmp_path / "a.parquet", ["Fine."] * 9)
     path.write_bytes(b"PAR1" + b"\xff" * 20 + path.read_bytes()[24:])

@@ -18,11 +18,12 @@ import pyarrow.parquet as pq
 from skfairsum._core.limits import MAX_PARQUET_PAGE_BYTES, MAX_ROW_BYTES
 from skfairsum._core.validation import listing
 from skfairsum.tables.headers import locate
-from skfairsum.tables.pages import page_sizes
 from skfairsum.tables.table import Row, Table, too_long
 
 _BATCH_ROWS = 256
+_PAGE_ROWS = 1024  # writers end a full page after a batch of so many
 _USUAL_PACKING = 10  # real text packs to no less than a tenth
+_ABSURD_PACKING = 10_000  # pages of the usual size never pack so well
 _NO_PARTITION_VALUE = "__HIVE_DEFAULT_PARTITION__"
 
 
@@ -59,21 +60,30 @@ class Piece:
     def _batch_rows(self, group: Any, stored: list[str], first_row: int) -> int:
         """As many rows as are safe to unpack at once: each may repeat a value as big as a page."""
         largest = 1
-        with self.path.open("rb") as file:
-            for column in map(group.column, range(group.num_columns)):
-                if not {column.path_in_schema, column.path_in_schema.split(".")[0]} & {*stored}:
-                    continue
-                for packed, unpacked in page_sizes(file, column):
-                    if unpacked > max(MAX_PARQUET_PAGE_BYTES, _USUAL_PACKING * packed):
-                        raise ValueError(
-                            f"Rows {first_row} to {first_row + group.num_rows - 1} ({self.path}) "
-                            f"have a cell or a page of {unpacked:,} bytes in column "
-                            f"{column.path_in_schema!r}, over the limit of "
-                            f"{MAX_PARQUET_PAGE_BYTES:,}. Shorten the cell, or write smaller "
-                            "row groups."
-                        )
-                    largest = max(largest, unpacked)
+        for column in map(group.column, range(group.num_columns)):
+            if not {column.path_in_schema, column.path_in_schema.split(".")[0]} & {*stored}:
+                continue
+            packed, unpacked = _largest_page(column)
+            if unpacked > max(MAX_PARQUET_PAGE_BYTES, _USUAL_PACKING * packed):
+                raise ValueError(
+                    f"Rows {first_row} to {first_row + group.num_rows - 1} ({self.path}) have a "
+                    f"cell or a page of about {unpacked:,} bytes in column "
+                    f"{column.path_in_schema!r}, over the limit of {MAX_PARQUET_PAGE_BYTES:,}. "
+                    "Shorten the cell, or write smaller row groups."
+                )
+            largest = max(largest, unpacked)
         return min(max(MAX_PARQUET_PAGE_BYTES // largest, 1), _BATCH_ROWS)
+
+
+def _largest_page(column: Any) -> tuple[int, int]:
+    """Its packed and unpacked bytes, roughly. Arrow unpacks a page whole, and tells only sums."""
+    packed, unpacked = max(column.total_compressed_size, 1), column.total_uncompressed_size
+    dictionary = column.data_page_offset - (
+        column.dictionary_page_offset or column.data_page_offset
+    )
+    share = max(_PAGE_ROWS / max(column.num_values, _PAGE_ROWS), dictionary / packed)
+    share = 1 if unpacked > _ABSURD_PACKING * packed else share
+    return round(packed * share), round(unpacked * share)
 
 
 def _cells(column: Any, kind: Any) -> list[Any]:
