@@ -127,6 +127,20 @@ def test_cells_are_read_as_they_are_shown(path, book, sheet):
     assert read(path) == [[day, "Very late."], [True, "a\x0b_x0041_\r\n🙂"], [2.5, "Far."]]
 
 
+def test_a_strict_workbook_with_a_faulty_style_is_read(path, book, sheet):
+    sheet.write("A2", 123, book.add_format({"num_format": "00000"}))
+    sheet.write("B2", "Late.")
+    book.close()
+    rewrite(path, "xl/styles.xml", '<fill><patternFill patternType="none"/></fill>', "<fill/>")
+    usual, strict = (
+        "schemas.openxmlformats.org/spreadsheetml/2006",
+        "purl.oclc.org/ooxml/spreadsheetml",
+    )
+    for part in (SHEET, "xl/workbook.xml", "xl/sharedStrings.xml", "xl/styles.xml"):
+        rewrite(path, part, usual, strict)
+    assert read(path) == [["00123", "Late."]]
+
+
 @pytest.mark.parametrize(
     ("part", "old", "new"),
     [

@@ -1,7 +1,8 @@
 """The cells of an .xlsx file, streamed from its XML.
 
-openpyxl's streaming mode hides merged ranges, hidden rows and formulas that have no stored value,
-and puts no bound on memory, so it serves here only to interpret formats and dates.
+The libraries change or refuse cells that Excel shows. openpyxl reads no Strict workbook, fails on
+slight faults in styles, and garbles escaped characters. calamine loses errors and leading zeros,
+and refuses a sheet with one far cell. openpyxl serves here to interpret formats and dates.
 """
 
 from __future__ import annotations
