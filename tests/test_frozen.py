@@ -12,79 +12,137 @@ import sklearn
 from sklearn.base import clone
 
 from skfairsum import FairSumTransformer
+from skfairsum.cli import main
 from tests.frozen.surface import flags, signatures
 
-RELEASE = Path(__file__).parent / "frozen" / "release-1"
-EXPECTED = json.loads(gzip.decompress((RELEASE / "expected.json.gz").read_bytes()))
-SURFACE = json.loads((RELEASE / "surface.json").read_text())
+FROZEN = Path(__file__).parent / "frozen"
+FIRST, SECOND = RELEASES = ("release-1", "release-2")
+EXPECTED = {
+    r: json.loads(gzip.decompress((FROZEN / r / "expected.json.gz").read_bytes())) for r in RELEASES
+}
+SURFACES = {r: json.loads((FROZEN / r / "surface.json").read_text()) for r in RELEASES}
+MODELS = [(release, name) for release in RELEASES for name in EXPECTED[release]["models"]]
 
+same_pandas = pytest.mark.skipif(
+    pd.__version__.split(".")[0] < EXPECTED[SECOND]["pandas"].split(".")[0],
+    reason="pandas does not open the pickles of its later versions",
+)
 same_sklearn = pytest.mark.skipif(
-    sklearn.__version__.split(".")[:2] != EXPECTED["scikit-learn"].split(".")[:2],
+    sklearn.__version__.split(".")[:2] != EXPECTED[FIRST]["scikit-learn"].split(".")[:2],
     reason="scikit-learn's own pickles open only in the version that wrote them",
 )
 pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.InconsistentVersionWarning")
 
 
-def opened(name):
-    path = RELEASE / name
+def opened(release, name):
+    path = FROZEN / release / name
     is_saved = path.suffix == ".fairsum"
     return FairSumTransformer.load(path) if is_saved else pickle.loads(path.read_bytes())
 
 
-def assert_as_released(model, name):
-    texts = EXPECTED["texts"][EXPECTED["models"][name]["texts"]]
-    for alpha, expected in EXPECTED["models"][name]["alphas"].items():
+def assert_as_released(model, release, name):
+    frozen = EXPECTED[release]["models"][name]
+    texts = EXPECTED[release]["texts"][frozen["texts"]]
+    for alpha, expected in frozen["alphas"].items():
         assert list(model.set_params(alpha=float(alpha)).transform(texts)) == expected["summaries"]
         scores = model.explain(texts).to_frame()[["utility", "discrimination", "score"]]
         np.testing.assert_allclose(scores, expected["scores"], rtol=0, atol=1e-4)
 
 
-@pytest.mark.parametrize("name", EXPECTED["models"])
+@pytest.mark.parametrize(("release", "name"), MODELS)
 @pytest.mark.usefixtures("either_arithmetic")
-def test_a_released_model_gives_its_summaries_and_scores(name):
-    assert_as_released(opened(name), name)
+def test_a_released_model_gives_its_summaries_and_scores(release, name):
+    assert_as_released(opened(release, name), release, name)
 
 
-@pytest.mark.parametrize("name", EXPECTED["models"])
-def test_a_released_model_can_be_cloned_and_saved_again(name, tmp_path):
-    model = opened(name)
+@pytest.mark.parametrize(("release", "name"), MODELS)
+def test_a_released_model_can_be_cloned_and_saved_again(release, name, tmp_path):
+    model = opened(release, name)
     assert repr(clone(model)) == repr(model)
     model.save(tmp_path / "again.fairsum")
-    assert_as_released(FairSumTransformer.load(tmp_path / "again.fairsum"), name)
+    assert_as_released(FairSumTransformer.load(tmp_path / "again.fairsum"), release, name)
 
 
 @same_sklearn
 def test_a_released_pipeline_predicts_the_same():
-    predicted = opened("pipeline.pickle").predict(EXPECTED["texts"]["reviews"])
-    np.testing.assert_allclose(predicted, EXPECTED["pipeline"], rtol=0, atol=1e-4)
+    predicted = opened(FIRST, "pipeline.pickle").predict(EXPECTED[FIRST]["texts"]["reviews"])
+    np.testing.assert_allclose(predicted, EXPECTED[FIRST]["pipeline"], rtol=0, atol=1e-4)
 
 
 @same_sklearn
 def test_a_released_search_predicts_and_scores():
-    search, texts = opened("search.pickle"), EXPECTED["texts"]["reports"]
+    search, texts = opened(FIRST, "search.pickle"), EXPECTED[FIRST]["texts"]["reports"]
     table = pd.DataFrame({"text": texts, "group": ["a", "b"] * (len(texts) // 2)})
-    np.testing.assert_allclose(search.predict_proba(table), EXPECTED["search"], rtol=0, atol=1e-4)
+    np.testing.assert_allclose(
+        search.predict_proba(table), EXPECTED[FIRST]["search"], rtol=0, atol=1e-4
+    )
     assert search.refit(search.cv_results_) == search.best_index_
     decisions = search.predict(table)
     assert -1 <= search.scorer_["parity"](search.best_estimator_, table, decisions) <= 0
     assert -1 <= search.scorer_["leakage"](search.best_estimator_, table, decisions) <= 0
 
 
-@pytest.mark.parametrize("name", SURFACE["signatures"])
-def test_a_released_call_still_fits(name):
-    then, now = SURFACE["signatures"][name], signatures()[name]
+def test_a_released_target_search_gives_its_summaries():
+    expected, texts = EXPECTED[SECOND]["cv"], EXPECTED[SECOND]["texts"]["reviews"]
+    search = opened(SECOND, "cv.pickle")
+    assert search.length_ == expected["length"]
+    assert search.transform(texts).tolist() == expected["summaries"]
+    assert opened(SECOND, "cv.fairsum").transform(texts).tolist() == expected["summaries"]
+    assert repr(clone(search)) == repr(search)
+
+
+@same_pandas
+def test_a_released_explanation_takes_overrides():
+    explanation = opened(SECOND, "explanation.pickle")
+    table = explanation.to_frame()
+    changed = explanation.with_overrides(table.assign(kept=~table["kept"]))
+    assert changed.summaries == EXPECTED[SECOND]["reversed"]
+
+
+@same_pandas
+def test_a_released_report_gives_its_figures_and_its_page(tmp_path):
+    report = opened(SECOND, "report.pickle")
+    assert report.to_frame()["leakage_auc"].round(5).to_dict() == EXPECTED[SECOND]["report"]
+    report.to_html(tmp_path / "audit.html")
+    assert "leakage" in (tmp_path / "audit.html").read_text("utf-8").lower()
+
+
+@pytest.mark.parametrize("name", ["overrides.csv", "record.csv"])
+def test_released_overrides_still_apply(name, tmp_path, monkeypatch):
+    """Some of their sentences are scrubbed otherwise today."""
+    monkeypatch.chdir(FROZEN / SECOND)
+    command = "summarize reviews.csv --text review --subject id --name name --model scrub.fairsum"
+    outputs = ["--record", str(tmp_path / "record.csv"), "--out", str(tmp_path / "copy.csv")]
+    assert not main([*command.split(), "--criteria=criteria.toml", "--overrides", name, *outputs])
+    now, then = pd.read_csv(tmp_path / "record.csv"), pd.read_csv("record.csv")
+    columns = ["subject", "start", "end", "original", "kept"]
+    pd.testing.assert_frame_equal(now[columns], then[columns])
+    assert not pd.read_csv(tmp_path / "copy.csv")["summary"].str.contains("edited").any()
+
+
+@pytest.fixture(scope="module")
+def signatures_today():
+    return signatures()
+
+
+@pytest.mark.parametrize(
+    ("release", "name"), [(r, name) for r in RELEASES for name in SURFACES[r]["signatures"]]
+)
+def test_a_released_call_still_fits(release, name, signatures_today):
+    then, now = SURFACES[release]["signatures"][name], signatures_today[name]
     positional = [parameter for parameter in then if "POSITIONAL" in parameter]
     assert now[: len(positional)] == positional
     assert set(then) <= set(now)
     assert not [parameter for parameter in set(now) - set(then) if parameter.endswith("required")]
 
 
-def test_released_flags_keep_their_defaults_and_choices():
-    now = flags()
-    for name, then in SURFACE["flags"].items():
+@pytest.mark.parametrize("release", RELEASES)
+def test_released_flags_keep_their_defaults_and_choices(release):
+    now, released = flags(), SURFACES[release]["flags"]
+    for name, then in released.items():
         assert now[name]["default"] == then["default"], name
         assert set(then["choices"]) <= set(now[name]["choices"]), name
         assert now[name]["required"] <= then["required"], name
-    commands = {name.split()[0] for name in SURFACE["flags"]}
-    added = (name for name in now.keys() - SURFACE["flags"].keys() if name.split()[0] in commands)
+    commands = {name.split()[0] for name in released}
+    added = (name for name in now.keys() - released.keys() if name.split()[0] in commands)
     assert not [name for name in added if now[name]["required"]]
