@@ -12,8 +12,7 @@ from corpora import columns, teaching
 from harness import MEGABYTE, at_most, run
 
 from skfairsum import FairSumTransformer, TextScrubber
-from skfairsum.review.page import ReviewPage
-from skfairsum.review.record import Record
+from skfairsum.review.page import page_of
 
 sys.path.append(str(Path(__file__).parents[1]))
 from tests.browser import chromium
@@ -31,21 +30,18 @@ SECONDS_OF_CLICK = f"""async element => {{
 }}"""
 
 
-def page_of(data: Path) -> str:
+def large_page(data: Path) -> str:
     """Scrubbed, so that the page holds two wordings, and with some instructors twice."""
     table = teaching(data, pronouns=True)
     fairsum = FairSumTransformer(selection="faithful", scrubber=TextScrubber())
     explanation = fairsum.fit(*columns(table[:300])).explain(np.resize(table["text"], N_SUBJECTS))
-    rows = range(N_SUBJECTS)
-    review = ReviewPage("teaching.csv", ["text"])
-    review.add(Record.of(explanation, 1, [[(0, row + 2, "text")] for row in rows], rows))
-    return review.to_html()
+    return page_of([explanation])
 
 
 def page(data: Path) -> None:
     with tempfile.TemporaryDirectory() as folder, chromium() as browser:
         path = Path(folder) / "review.html"
-        path.write_text(page_of(data), encoding="utf-8")
+        path.write_text(large_page(data), encoding="utf-8")
         print(f"{N_SUBJECTS:,} subjects, {path.stat().st_size / MEGABYTE:.0f} MB")
         tab = browser.new_page(offline=True)
         start = time.perf_counter()

@@ -11,8 +11,11 @@ if TYPE_CHECKING:
     from skfairsum._scrubber import TextScrubber
     from skfairsum._search import FairSumCV
     from skfairsum._transformer import FairSumTransformer
+    from skfairsum.copying import write_copy
     from skfairsum.review.explanation import Explanation
+    from skfairsum.selection.criteria_file import read_criteria
     from skfairsum.selection.topics import Topic
+    from skfairsum.tables.texts import read_texts
 
 __version__ = "0.2.0"
 __all__ = [
@@ -23,6 +26,9 @@ __all__ = [
     "SentenceCNNRegressor",
     "TextScrubber",
     "Topic",
+    "read_criteria",
+    "read_texts",
+    "write_copy",
 ]
 
 _HOMES = {
@@ -33,6 +39,9 @@ _HOMES = {
     "SentenceCNNRegressor": "_predictors",
     "TextScrubber": "_scrubber",
     "Topic": "selection.topics",
+    "read_criteria": "selection.criteria_file",
+    "read_texts": "tables.texts",
+    "write_copy": "copying",
 }
 _SUBPACKAGES = ("datasets", "encoders", "evaluation", "metrics")
 

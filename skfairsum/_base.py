@@ -1,36 +1,28 @@
-"""What the three sentence-CNN estimators share: parameters, training and chunking."""
+"""What the three sentence-CNN estimators share: parameters and training."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from numbers import Integral
 from typing import Any, Self, TypeVar
 
 import numpy as np
-from joblib import effective_n_jobs
 from sklearn.base import BaseEstimator
 from sklearn.utils import Tags, check_random_state
-from sklearn.utils.parallel import Parallel, delayed
 from sklearn.utils.validation import check_is_fitted
 
+from skfairsum._chunks import in_chunks, threads_for
 from skfairsum._core.cache import Cache, UnhashableError
-from skfairsum._core.ragged import runs
-from skfairsum._core.runtime import count_threads, progress, thread_map
 from skfairsum._core.targets import Target
 from skfairsum._core.validation import check_integer, check_real, check_texts
 from skfairsum.encoders._static import StaticEncoder
 from skfairsum.encoders._vectors import resolve_encoder
 from skfairsum.network.training import TrainingSettings, train
-from skfairsum.selection.corpus import Corpus, Stages, Texts
-from skfairsum.text.languages import language_code, warn_if_unknown
-from skfairsum.text.splitting import Splitter
+from skfairsum.selection.corpus import Corpus
+from skfairsum.selection.reading import Reader, Texts
+from skfairsum.text.languages import splitter_for, warn_if_unknown
 
 Result = TypeVar("Result")
 Class = TypeVar("Class", bound=type)
-
-_CHUNK_CHARACTERS = 500_000
-_SMALLEST_CHUNK = 50_000  # below this, sharing costs more than it gains
-_TEXT_OVERHEAD = 250  # in characters, so that a chunk of tiny texts is bounded too
 
 _SHARED_PARAMETERS = """encoder : str, path or SentenceEncoder, default="static"
         ``"static"`` (no download), ``"minilm"``, ``"use"``, a Hugging Face id, a model's folder
@@ -192,17 +184,8 @@ class SentenceCNNBase(TextEstimator):
             None if patience is None else check_integer("n_iter_no_change", patience, 1),
         )
 
-    def _splitter(self) -> Splitter:
-        if self.splitter is not None and not callable(self.splitter):
-            raise ValueError(
-                f"splitter must be None or a function of one text; got {self.splitter!r}."
-            )
-        if not isinstance(self.language, str):
-            raise ValueError(f'language must be a code such as "en"; got {self.language!r}.')
-        return Splitter(language_code(self.language), self.splitter)
-
-    def _stages(self, encoder: Any, n_dimensions: int | None) -> Stages:
-        return Stages(self._splitter(), encoder, Cache(self.memory), n_dimensions=n_dimensions)
+    def _reader(self) -> Reader:
+        return Reader(splitter_for(self.language, self.splitter))
 
     def _texts(self, X: Any) -> Texts:
         texts = check_texts(X, self.text_column)
@@ -211,25 +194,16 @@ class SentenceCNNBase(TextEstimator):
     def _n_dimensions(self) -> int | None:
         return self.network_.n_dimensions
 
-    def _n_workers(self) -> int:
-        if self.n_jobs is None:
-            return 1
-        if not isinstance(self.n_jobs, Integral) or self.n_jobs == 0:
-            raise ValueError(f"n_jobs must be None, -1 or a number of cores; got {self.n_jobs!r}.")
-        return effective_n_jobs(self.n_jobs)
-
-    def _n_threads(self) -> int:
-        return count_threads(None if self.n_jobs is None else self._n_workers())
-
     def _training_corpus(self, texts: Texts) -> Corpus:
         self._settings()  # a bad parameter should fail before the slow work
-        warn_if_unknown(self._splitter())
-        stages = self._stages(resolve_encoder(self.encoder), None)
-        return Corpus(texts, stages, self._n_threads(), self.verbose)
+        reader = self._reader()
+        warn_if_unknown(reader.splitter)
+        reading = texts, reader, Cache(self.memory), threads_for(self.n_jobs)
+        return Corpus(*reading, encoder=resolve_encoder(self.encoder), verbose=self.verbose)
 
     def _corpus(self, texts: Texts, n_threads: int | None = None) -> Corpus:
-        stages = self._stages(self.encoder_, self._n_dimensions())
-        return Corpus(texts, stages, n_threads or self._n_threads())
+        reading = texts, self._reader(), Cache(self.memory), n_threads or threads_for(self.n_jobs)
+        return Corpus(*reading, encoder=self.encoder_, n_dimensions=self._n_dimensions())
 
     def _train(self, corpus: Corpus, rows: np.ndarray, targets: Sequence[Target]) -> None:
         """Fit `network_` to the texts numbered `rows`."""
@@ -249,32 +223,13 @@ class SentenceCNNBase(TextEstimator):
             key,
             lambda: train(corpus.vectors.take(rows), targets, settings, seed, self.verbose),
         )
-        self.encoder_ = corpus.stages.encoder
+        self.encoder_ = corpus.encoder
 
     def _is_thread_safe(self) -> bool:
         """Users' own code need not be, and the other encoders bring their own threads."""
         return self.splitter is None and type(self.encoder_) is StaticEncoder
 
     def _in_chunks(self, work: Callable[[Corpus], Result], texts: Texts) -> list[Result]:
-        """`work` on a bounded amount of text at a time, in order, on the cores that are allowed."""
-        warn_if_unknown(self._splitter())
-        sizes = np.fromiter(map(len, texts.strings), np.intp) + _TEXT_OVERHEAD
-        n_workers, n_threads = self._n_workers(), self._n_threads()
-        # Two chunks or more for each thread or process, so that they finish at about one time.
-        share = np.clip(sizes.sum() // (2 * n_threads) + 1, _SMALLEST_CHUNK, _CHUNK_CHARACTERS)
-        chunks = [texts[run] for run in runs(sizes, share if n_threads > 1 else _CHUNK_CHARACTERS)]
-        with progress("Reading", len(sizes), "texts", self.verbose) as bar:
-
-            def counted(result: Result, chunk: Texts) -> Result:
-                bar.update(len(chunk.strings))
-                return result
-
-            def here(chunk: Texts) -> Result:
-                return counted(work(self._corpus(chunk, n_threads)), chunk)
-
-            if n_workers > 1 and sizes.sum() > 2 * _CHUNK_CHARACTERS:
-                tasks = (delayed(work)(self._corpus(chunk, 1)) for chunk in chunks)
-                return list(map(counted, Parallel(n_workers, return_as="generator")(tasks), chunks))
-            if self._is_thread_safe():
-                return thread_map(here, chunks, n_threads)
-            return list(map(here, chunks))
+        warn_if_unknown(splitter_for(self.language, self.splitter))
+        on_threads = self._is_thread_safe()
+        return in_chunks(work, self._corpus, texts, self.n_jobs, on_threads, self.verbose)

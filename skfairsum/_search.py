@@ -17,14 +17,13 @@ from sklearn.utils.validation import check_is_fitted
 from skfairsum._base import TextEstimator, TextOutputMixin
 from skfairsum._core import targets, validation
 from skfairsum._core.runtime import cached_property
-from skfairsum._transformer import FairSumTransformer, cuts_of
+from skfairsum._transformer import FairSumTransformer, explanations_of
 from skfairsum.metrics._attackers import Guesses, attack, default_attackers
 from skfairsum.metrics._bags import Bags
 from skfairsum.metrics._bound import leakage_bound
 from skfairsum.metrics._sequence import bounds_in_order
 from skfairsum.metrics._splits import Fold, fixed_seed, held_out_schemes, stratified_folds
 from skfairsum.review.explanation import Explanation
-from skfairsum.selection.cut import Cut
 from skfairsum.selection.rules import RULES
 
 # Both from the shortest summaries to the longest.
@@ -128,10 +127,12 @@ class FairSumCV(
 
         name = "length" if RULES[fairsum.selection].takes_length else "alpha"
         changes = [{name: value} for value in _values(fairsum, X, name)]
-        cuts = [cuts_of(model, X, changes) for model in halves.fitted(fairsum, X, decisions)]
+        explained = [
+            explanations_of(model, X, changes) for model in halves.fitted(fairsum, X, decisions)
+        ]
         candidates = (
             _Candidate(name, change[name], pair, halves)
-            for change, *pair in zip(changes, *cuts, strict=True)
+            for change, *pair in zip(changes, *explained, strict=True)
         )
         chosen, self.leakage_bound_ = self._choose(filter(_Candidate.has_words, candidates))
 
@@ -255,7 +256,7 @@ def _values(fairsum: FairSumTransformer, X: Any, name: str) -> Sequence[float]:
         return _ALPHAS
     if isinstance(validation.check_length(fairsum.length), float):
         return _SHARES
-    sentences = next(cuts_of(fairsum, X)).sentences
+    sentences = next(explanations_of(fairsum, X))._wording
     words = np.sort(sentences.layout.sum(sentences.n_words))
     kept = np.cumsum(words) + words * np.arange(len(words))[::-1]  # were each the budget
     budgets = np.interp(_SHARES, [0, *kept / kept[-1]], [0, *words])
@@ -308,12 +309,13 @@ class _Halves:
 class _Candidate:
     name: str
     value: float
-    cuts: Sequence[Cut]  # of all the texts, by each half's summarizer
+    explanations: Sequence[Explanation]  # of all the texts, by each half's summarizer
     halves: _Halves
 
     def has_words(self) -> bool:
         shares = [
-            np.average(cut.selection.kept, weights=cut.sentences.n_words) for cut in self.cuts
+            np.average(one._table["kept"], weights=one._wording.n_words)
+            for one in self.explanations
         ]
         return bool(np.mean(shares) >= _LEAST_SHARE)
 
@@ -329,9 +331,9 @@ class _Candidate:
         codes, subjects, seed = self.halves.codes, self.halves.subjects, self.halves.seed
         return [
             attack(
-                default_attackers(Bags(cut.summaries(), cut.marker), seed),
+                default_attackers(Bags(one.summaries, one._method.marker), seed),
                 codes,
                 held_out_schemes(fold, codes, subjects, seed),
             )
-            for cut, fold in zip(self.cuts, self.halves.folds, strict=True)
+            for one, fold in zip(self.explanations, self.halves.folds, strict=True)
         ]

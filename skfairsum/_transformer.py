@@ -19,11 +19,12 @@ from sklearn.utils.validation import check_is_fitted
 from skfairsum._base import SentenceCNNBase, TextOutputMixin, with_shared_parameters
 from skfairsum._core import dask, targets, validation
 from skfairsum._scrubber import TextScrubber, compiled, own_names
-from skfairsum.review.explanation import Explanation, explanation_of
-from skfairsum.selection.corpus import Corpus, Stages, Texts
+from skfairsum.review.explanation import Explanation, concatenated, explanation_of
+from skfairsum.selection.corpus import Corpus
 from skfairsum.selection.criteria import Criteria, NamedPattern, listed
-from skfairsum.selection.cut import Cut
 from skfairsum.selection.paper import PaperRule
+from skfairsum.selection.reading import Reader, Texts
+from skfairsum.selection.result import Selection
 from skfairsum.selection.rule import Request, Rule
 from skfairsum.selection.rules import RULES, name_of
 from skfairsum.selection.training import Training
@@ -239,8 +240,9 @@ class FairSumTransformer(
         Returns
         -------
         Series or ndarray of shape (n_texts,)
-            Each text's kept sentences, verbatim and in order; ``""`` for a missing or blank
-            text. A Series with the same index for pandas input, else an object array.
+            Each text's kept sentences, in order, and verbatim unless a ``scrubber`` or a mask
+            rewords them; ``""`` for a missing or blank text. A Series with the same index for
+            pandas input, else an object array.
         """
         self._check_ready()
         if dask.is_collection(X):
@@ -249,7 +251,7 @@ class FairSumTransformer(
         return validation.like_input(X, list(chain.from_iterable(chunks)), self._output_name)
 
     def explain(self, X: Any) -> Explanation:
-        """Give every sentence's offsets, scores and fate.
+        """Give every sentence's offsets and scores, and why it is kept or cut.
 
         Parameters
         ----------
@@ -263,8 +265,8 @@ class FairSumTransformer(
         """
         self._check_ready()
         texts = self._texts(X)
-        cuts = self._in_chunks(self._cut, texts) or [self._cut(self._corpus(texts))]
-        return explanation_of(cuts)
+        chunks = self._in_chunks(self._explain, texts)
+        return concatenated(chunks or [self._explain(self._corpus(texts))])
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the fitted model to one file, with no pickle and no training text.
@@ -356,7 +358,7 @@ class FairSumTransformer(
         if rule.needs_network:
             self._train(corpus, rows, [training.decision, training.group])
         else:
-            self.network_, self.n_iter_, self.encoder_ = None, 0, corpus.stages.encoder
+            self.network_, self.n_iter_, self.encoder_ = None, 0, corpus.encoder
         self._rule = rule.fit(training, self._request())
         signal = training.remembered("signal", None, lambda: training.fold_probes.signal())
         self.task_, self.sensitive_groups_ = decisions.task, groups.names
@@ -414,9 +416,9 @@ class FairSumTransformer(
         texts = validation.check_texts(X, column, [*chain(*others)])
         return Texts(texts, own_names(scrubber, X, len(texts)))
 
-    def _stages(self, encoder: Any, n_dimensions: int | None) -> Stages:
+    def _reader(self) -> Reader:
         return replace(
-            super()._stages(encoder, n_dimensions),
+            super()._reader(),
             scrubber=None if self.scrubber is None else compiled(self.scrubber),
             criteria=Criteria.of(self.always_keep, self.always_drop),
         )
@@ -436,18 +438,22 @@ class FairSumTransformer(
         alpha, n_steps = float(self.alpha), int(self.n_steps)
         return Request(alpha, self._length(), self.network_, self.attribution, n_steps)
 
-    def _cut(self, corpus: Corpus) -> Cut:
-        rule, request = self._chosen_rule(), self._request()
-        return Cut.of(corpus, rule, request, self.min_sentences, self.cut_marker)
+    def _select(self, corpus: Corpus) -> Selection:
+        selection = self._chosen_rule().select(corpus, self._request())
+        return selection.within_criteria(corpus, self.min_sentences)
 
     def _summarize(self, corpus: Corpus) -> list[str]:
-        return self._cut(corpus).summaries()
+        kept = self._select(corpus).kept
+        return corpus.all_sentences.join(kept, corpus.splitter, self.cut_marker)
+
+    def _explain(self, corpus: Corpus) -> Explanation:
+        return explanation_of(corpus, self._select(corpus), self.cut_marker)
 
 
-def cuts_of(
+def explanations_of(
     fairsum: FairSumTransformer, X: Any, changes: Iterable[Mapping[str, Any]] = ({},)
-) -> Iterator[Cut]:
-    """A fitted transformer's cut of `X` under each change of alpha or length in turn.
+) -> Iterator[Explanation]:
+    """A fitted transformer's explanation of `X` under each change of alpha or length in turn.
 
     The texts are split, encoded and attributed once, and held in memory together.
     """
@@ -456,4 +462,4 @@ def cuts_of(
     for change in changes:
         changed = copy(fairsum).set_params(**change)
         changed._check_selection()
-        yield changed._cut(corpus)
+        yield changed._explain(corpus)

@@ -91,7 +91,7 @@ def test_a_match_depends_on_no_other_sentence_or_thread(minilm, forgetful, monke
 
 
 def test_worker_processes_match_alike(model, minilm, monkeypatch):
-    monkeypatch.setattr("skfairsum._base._CHUNK_CHARACTERS", 200)
+    monkeypatch.setattr("skfairsum._chunks._CHUNK_CHARACTERS", 200)
     texts = [REVIEW, "What a cute face. Do the reading."]
     alone = list(model.set_params(always_drop=[LOOKS, ACCENT]).transform(texts))
     assert list(model.set_params(n_jobs=2).transform(texts)) == alone != texts

@@ -9,9 +9,11 @@ from hypothesis import strategies as st
 
 from skfairsum import FairSumTransformer, TextScrubber
 from skfairsum.review.cells import could_be
-from skfairsum.review.explanation import Explanation
+from skfairsum.review.explanation import Explanation, overridden
 from skfairsum.review.overrides import Overrides
-from skfairsum.review.record import RECORD_TYPES, Record
+from skfairsum.review.record import RECORD_TYPES, record_of, tally_of
+from skfairsum.review.summaries import joined
+from skfairsum.text.sources import Cell, Source, sourced
 
 TEXTS = [
     "The lectures are clear. She is a mother. Exams are fair.\n\nHe grades late.",
@@ -29,12 +31,25 @@ def keeping_all(**parameters):
 
 @pytest.fixture(scope="module")
 def explanation():
-    return keeping_all().explain(TEXTS)
+    return keeping_all().explain(from_cells(TEXTS, CELLS, ["007", "8", "9"]))
 
 
-@pytest.fixture
-def record(explanation):
-    return Record.of(explanation, 11, CELLS, ["007", "8", "9"])
+def from_cells(texts, cells, subjects):
+    return [
+        sourced(text, Source("staff.xlsx", ["good", "bad"], [Cell(*c) for c in own], subject, {}))
+        for text, own, subject in zip(texts, cells, subjects, strict=True)
+    ]
+
+
+def applied(explanation, frame, first_row=11):
+    overrides = Overrides.read(frame, "record.csv").between(
+        first_row, first_row + len(explanation.texts)
+    )
+    return overridden(explanation, overrides, record_of(explanation, first_row))
+
+
+def of_column(explanation, name):
+    return joined(explanation, record_of(explanation).source_column.to_numpy() == name)
 
 
 def flipped(frame, *rows):
@@ -145,34 +160,38 @@ def test_what_a_spreadsheet_makes_of_a_cell(cell, written, expected):
     assert could_be(cell, written) is expected
 
 
-def test_the_record_places_each_sentence(record):
-    table = record.to_frame()
+def test_the_record_places_each_sentence(explanation):
+    table = record_of(explanation, 11)
     assert list(table) == [*RECORD_TYPES, "subject"]
     assert list(table.row) == [11] * 4 + [13] * 3
     assert list(table.source_row) == [2, 2, 2, 2, 4, 7, 7]
-    assert record.summaries("bad") == ["He grades late.", "", ""]
-    assert record.summaries("good") == ["The lectures are clear. Exams are fair.", "", TEXTS[2]]
+    assert of_column(explanation, "bad") == ["He grades late.", "", ""]
+    assert of_column(explanation, "good") == [
+        "The lectures are clear. Exams are fair.",
+        "",
+        TEXTS[2],
+    ]
 
 
-def test_a_record_takes_only_its_own_rows(record):
-    frame = flipped(record.to_frame(), 3, 4)
+def test_a_record_takes_only_its_own_rows(explanation):
+    frame = flipped(record_of(explanation, 11), 3, 4)
     frame.loc[4, "row"] = 14
     overrides = Overrides.read(frame, "record.csv")
-    changed = record.overridden(overrides)
-    assert (changed.n_sentences, changed.n_kept, changed.n_overrides) == (7, 5, 1)
-    assert changed.summaries("bad") == ["", "", ""]
+    changed = applied(explanation, frame)
+    assert [tally_of(changed)[n] for n in ("sentences", "kept_sentences", "overrides")] == [7, 5, 1]
+    assert of_column(changed, "bad") == ["", "", ""]
     overrides.check_within(14)
     with pytest.raises(ValueError, match=r"Row 4 of record.csv, about '5/5' \(subject 9\)"):
         overrides.check_within(13)
 
 
-def test_the_same_sentence_about_someone_else_is_no_match(record):
-    frame = record.to_frame().assign(subject=12)
-    assert record.overridden(Overrides.read(frame, "record.csv")).n_overrides == 0
+def test_the_same_sentence_about_someone_else_is_no_match(explanation):
+    frame = record_of(explanation, 11).assign(subject=12)
+    assert tally_of(applied(explanation, frame))["overrides"] == 0
     with pytest.raises(ValueError, match="no longer matches"):
-        record.overridden(Overrides.read(flipped(frame, 0), "record.csv"))
+        applied(explanation, flipped(frame, 0))
 
 
 def test_a_record_of_no_sentences():
-    record = Record.of(keeping_all().explain([""]), 1, [[]], ["a"])
-    assert record.overridden(Overrides.read(record.to_frame(), "record.csv")).summaries() == [""]
+    empty = keeping_all().explain(from_cells([""], [[]], ["a"]))
+    assert applied(empty, record_of(empty), 1).summaries == [""]

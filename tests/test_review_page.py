@@ -1,19 +1,17 @@
 import csv
 import io
-from dataclasses import replace
+from copy import copy
 
 import numpy as np
 import pandas as pd
 import pytest
 
 from skfairsum import TextScrubber
-from skfairsum.review.overrides import Overrides
-from skfairsum.review.page import ReviewPage
 from skfairsum.review.page.reasons import PLAIN_WORDS
-from skfairsum.review.record import Record
+from skfairsum.review.record import record_of, tally_of
 from skfairsum.selection.result import REASONS
 from tests.browser import CHROMIUM, chromium
-from tests.test_overrides import keeping_all
+from tests.test_overrides import applied, from_cells, keeping_all, of_column
 
 HOSTILE = '</script><img src=x onerror="document.title=1"><!-- {{ 7 * 7 }} \ud800'
 # For each subject, its reviews; for each review, a cell of each column.
@@ -30,7 +28,7 @@ SUBJECTS = {
 COLUMNS = ["good", "bad"]
 
 
-def record_of(**parameters):
+def explained(**parameters):
     texts, cells, row = [], [], 1
     for reviews in SUBJECTS.values():
         text, places = "", []
@@ -42,12 +40,12 @@ def record_of(**parameters):
                     text += cell + "\n\n"
         texts.append(text.strip())
         cells.append(places)
-    return Record.of(keeping_all(**parameters).explain(texts), 1, cells, list(SUBJECTS))
+    return keeping_all(**parameters).explain(from_cells(texts, cells, SUBJECTS))
 
 
 @pytest.fixture(scope="module")
 def record():
-    return record_of()
+    return explained()
 
 
 @pytest.fixture(scope="module")
@@ -70,9 +68,7 @@ def opened(browser, tmp_path):
     path = tmp_path / "review.html"
 
     def open_page(record):
-        review = ReviewPage("staff.xlsx", COLUMNS)
-        review.add(record)
-        path.write_text(review.to_html(), encoding="utf-8")
+        record.to_page(path)
         page = context.new_page()
         page.on("pageerror", lambda error: faults.append(error))
         page.on("console", lambda message: faults.append(message.text))
@@ -119,21 +115,23 @@ def test_it_opens_on_the_subject_that_needs_a_look(opened, record, expect):
 
 @pytest.mark.parametrize("parameters", [{}, {"cut_marker": "[…]", "scrubber": TextScrubber()}])
 def test_the_summary_after_a_click_is_what_the_overrides_give(opened, parameters):
-    record = record_of(**parameters)
+    record = explained(**parameters)
     page = opened(record)
     for at in [1, 0, 6, 2, 4, 8, 7, 3]:
         page.locator(".sentence button").nth(at).click()
         if at in (0, 6, 8, 3):
-            changed = record.overridden(Overrides.read(read(downloaded(page)), "overrides.csv"))
-            written = [changed.summaries(column)[1] for column in COLUMNS]
+            changed = applied(record, read(downloaded(page)), 1)
+            written = [of_column(changed, column)[1] for column in COLUMNS]
             assert page.locator(".summary").all_text_contents() == written
-    assert changed.n_overrides == 8
+    assert tally_of(changed)["overrides"] == 8
 
 
 def test_restoring_a_giveaway_warns_and_a_tilted_tone_is_flagged(opened, record, expect):
-    telling = record.places.sentence.str.contains("mother").to_numpy()
-    tone = np.where(record.places.sentence.str.contains("lectures"), 2.0, 0)[:, None]
-    page = opened(replace(record, ledger=replace(record.ledger, giveaway=telling, tone=tone)))
+    telling = record_of(record).sentence.str.contains("mother").to_numpy()
+    tone = np.where(record_of(record).sentence.str.contains("lectures"), 2.0, 0)[:, None]
+    record = copy(record)
+    record._table, record._tone = record._table.assign(giveaway=telling), tone
+    page = opened(record)
     sentence(page, "caring").get_by_role("button").click()
     expect(sentence(page, "caring").get_by_role("alert")).to_contain_text("gives the group away")
     sentence(page, "caring").get_by_role("button").click()
@@ -173,7 +171,7 @@ def test_the_keyboard_does_it_all_and_the_work_can_be_taken_up_again(opened, rec
 
 
 def test_it_loads_a_record_that_excel_saved_and_refuses_a_stale_one(opened, record, expect):
-    frame = record.to_frame().query("row < 3").iloc[::-1]
+    frame = record_of(record).query("row < 3").iloc[::-1]
     frame = frame.assign(
         kept=np.where(frame.kept ^ frame.sentence.str.contains("Café"), "yes", "0")
     )
@@ -188,8 +186,8 @@ def test_it_loads_a_record_that_excel_saved_and_refuses_a_stale_one(opened, reco
 
 
 def test_earlier_overrides_are_shown_and_downloaded_again(opened, record, expect):
-    frame = record.to_frame()[:1].assign(kept=False, note="off topic")
-    page = opened(record.overridden(Overrides.read(frame, "earlier.csv")))
+    frame = record_of(record)[:1].assign(kept=False, note="off topic")
+    page = opened(applied(record, frame, 1))
     expect(page.locator("#changes")).to_have_text("1 change")
     (row,) = csv.DictReader(io.StringIO(downloaded(page).read_text("utf-8-sig")))
     assert (row["reason"], row["note"]) == ("override", "off topic")
@@ -227,4 +225,4 @@ def test_text_stays_text(opened, record, expect):
     expect(page.locator("#parts")).to_contain_text("{{ 7 * 7 }}")
     expect(page.locator("img")).to_have_count(0)
     page.locator(".sentence button").last.click()
-    assert record.overridden(Overrides.read(read(downloaded(page)), "o.csv")).n_overrides == 1
+    assert tally_of(applied(record, read(downloaded(page)), 1))["overrides"] == 1

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from threadpoolctl import threadpool_info, threadpool_limits
 
-from skfairsum import FairSumTransformer, _base
+from skfairsum import FairSumTransformer, _chunks
 from skfairsum._core import runtime
 from skfairsum._core.limits import MAX_SENTENCES, TextLimitError
 from skfairsum.datasets import make_evaluations
@@ -25,7 +25,7 @@ TEXTS = list(make_evaluations(80, random_state=3)[0])
 @pytest.fixture(autouse=True)
 def two_cores_and_small_chunks(monkeypatch):
     monkeypatch.setattr(runtime, "cpu_count", lambda: 2)
-    monkeypatch.setattr(_base, "_SMALLEST_CHUNK", 1000)
+    monkeypatch.setattr(_chunks, "_SMALLEST_CHUNK", 1000)
     with threadpool_limits(2):
         yield
 

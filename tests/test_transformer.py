@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
 
-from skfairsum import FairSumTransformer, TextScrubber, _base
+from skfairsum import FairSumTransformer, TextScrubber, _chunks
 from skfairsum.datasets import make_evaluations
 from skfairsum.text.splitting import Splitter
 from tests.helpers import QUICK, HashingEncoder, messy_texts
@@ -139,7 +139,7 @@ def test_pandas_input_keeps_its_index(fairsum, unseen):
 
 def test_chunks_and_workers_change_nothing(fairsum, unseen, monkeypatch):
     expected = fairsum.explain(unseen)
-    monkeypatch.setattr(_base, "_CHUNK_CHARACTERS", 3000)
+    monkeypatch.setattr(_chunks, "_CHUNK_CHARACTERS", 3000)
     for n_jobs in (None, 2):
         fairsum.set_params(n_jobs=n_jobs)
         assert list(fairsum.transform(unseen)) == expected.summaries

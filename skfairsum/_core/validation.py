@@ -30,6 +30,10 @@ def listing(values: Iterable[Any], most: int = 10) -> str:
     return ", ".join(shown[:most]) + (f" and {len(shown) - most} more" if len(shown) > most else "")
 
 
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
 def column(X: Any, name: Any, parameter: str) -> Any:
     if not is_frame(X):
         raise ValueError(

@@ -19,7 +19,9 @@ _EXPECTED = (OSError, ValueError, ImportError)
 def main(argv: Sequence[str] | None = None) -> int:
     """Run the command line, and return its exit status."""
     options = parse(sys.argv[1:] if argv is None else argv)
-    with warnings.catch_warnings(), interrupted_by_signals() as received:
+    from skfairsum.cli.console import showing_notes  # logging is slow to import
+
+    with warnings.catch_warnings(), showing_notes(), interrupted_by_signals() as received:
         warnings.simplefilter("default", UserWarning)  # these are the command's own notes
         warnings.showwarning = lambda message, *_, **__: _say("warning", message)
         try:

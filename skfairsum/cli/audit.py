@@ -9,11 +9,14 @@ from typing import Any
 import pandas as pd
 from sklearn.frozen import FrozenEstimator
 
+from skfairsum._core.outputs import check_ending, check_outputs
 from skfairsum.cli.arguments import refuse
-from skfairsum.cli.console import check_ending, check_outputs, note, on_terminal, say
-from skfairsum.cli.models import name_columns, new_model, saved_model
+from skfairsum.cli.console import note, on_terminal, say
+from skfairsum.cli.models import new_model, saved_model
 from skfairsum.cli.training import Examples, read_examples
+from skfairsum.copying.summarizers import name_columns
 from skfairsum.evaluation import AuditReport, audit
+from skfairsum.tables.columns import naming_limits
 from skfairsum.tables.values import label_key
 
 _TRAINING_FLAGS = (
@@ -41,10 +44,10 @@ def written_report(options: Namespace, split: Any = None) -> AuditReport:
         examples = read_examples(options, name_columns(model), options.task)
         summarizer = model.set_params(task=examples.task)
     passing, failing = _outcomes(options, examples)
-    with examples.cases.naming_limits():
+    with naming_limits(examples.X.iloc[:, 0], options.subject):
         report = audit(
             summarizer,
-            examples.cases.X.set_axis(examples.labels),
+            examples.X.set_axis(examples.labels),
             examples.decisions,
             examples.groups,
             groups=examples.subjects,

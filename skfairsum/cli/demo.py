@@ -11,10 +11,11 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from skfairsum._core.outputs import check_ending, check_outputs
 from skfairsum._transformer import FairSumTransformer
 from skfairsum.cli import audit, fit, summarize
 from skfairsum.cli.arguments import parse
-from skfairsum.cli.console import check_ending, check_outputs, say
+from skfairsum.cli.console import say
 from skfairsum.cli.demo_reviews import make_reviews
 from skfairsum.evaluation import AuditReport
 from skfairsum.tables.writing import table_writer

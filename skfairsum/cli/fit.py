@@ -4,12 +4,15 @@ from __future__ import annotations
 
 from argparse import Namespace
 
+from skfairsum._core.outputs import check_outputs
 from skfairsum._transformer import FairSumTransformer
 from skfairsum.cli.arguments import refuse
-from skfairsum.cli.console import check_outputs, note, on_terminal
-from skfairsum.cli.models import name_columns, new_model
+from skfairsum.cli.console import note, on_terminal
+from skfairsum.cli.models import new_model
 from skfairsum.cli.training import Examples, read_examples
+from skfairsum.copying.summarizers import name_columns
 from skfairsum.selection.rules import RULES
+from skfairsum.tables.columns import naming_limits
 
 
 def run(options: Namespace) -> None:
@@ -20,9 +23,9 @@ def run(options: Namespace) -> None:
         refuse(options, [f"--{sought}"], f"--max-leakage chooses the {sought}")
     examples = read_examples(options, name_columns(model), options.task)
     model.set_params(task=examples.task, verbose=on_terminal())
-    with examples.cases.naming_limits():
+    with naming_limits(examples.X.iloc[:, 0], options.subject):
         if options.max_leakage is None:
-            model.fit(examples.cases.X, examples.decisions, examples.groups)
+            model.fit(examples.X, examples.decisions, examples.groups)
         else:
             model = _searched(model, examples, options.max_leakage, sought)
     model.save(options.out)
@@ -35,7 +38,7 @@ def _searched(
     from skfairsum._search import FairSumCV
 
     search = FairSumCV(model, max_leakage=max_leakage)
-    search.fit(examples.cases.X, examples.decisions, examples.groups, examples.subjects)
+    search.fit(examples.X, examples.decisions, examples.groups, examples.subjects)
     chosen = f"{search.length_:.0%}" if sought == "length" else f"{search.alpha_:g}"
     note(
         f"Chose --{sought} {chosen}. With {search.confidence:.0%} confidence, the attackers that "

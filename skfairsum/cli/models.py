@@ -5,17 +5,16 @@ from __future__ import annotations
 from argparse import Namespace
 from typing import Any
 
-from skfairsum._core.validation import as_list, listing
+from skfairsum._core.validation import listing
 from skfairsum._scrubber import TextScrubber
 from skfairsum._transformer import FairSumTransformer
 from skfairsum.cli.arguments import refuse
-from skfairsum.cli.cases import distinct
 from skfairsum.cli.console import note
+from skfairsum.copying.receipt import CRITERIA
+from skfairsum.copying.summarizers import for_file, name_columns
 from skfairsum.selection.criteria import listed
 from skfairsum.selection.criteria_file import read_criteria
 from skfairsum.selection.rules import RULES
-
-CRITERIA = ("always_keep", "always_drop")
 
 
 def new_model(options: Namespace) -> FairSumTransformer:
@@ -36,9 +35,6 @@ def new_model(options: Namespace) -> FairSumTransformer:
 def saved_model(options: Namespace) -> FairSumTransformer:
     moved_encoder = options.encoder if "--encoder" in options.given else None
     model = FairSumTransformer.load(options.model, encoder=moved_encoder)
-    model.set_params(text_column=None, sensitive_column=None)  # the flags name this file's columns
-    if model.scrubber is not None:
-        model.scrubber.set_params(text_column=None)
     if name_columns(model) and not options.name:
         note(
             f"The model takes out the names in the column {listing(name_columns(model))}. "
@@ -49,32 +45,25 @@ def saved_model(options: Namespace) -> FairSumTransformer:
     return _adjusted(model, options)
 
 
-def name_columns(model: FairSumTransformer) -> list[str]:
-    return as_list(model.scrubber and model.scrubber.name_column)
-
-
 def _adjusted(model: FairSumTransformer, options: Namespace) -> FairSumTransformer:
     if not RULES[model.selection].takes_length:
         reason = f"the {model.selection} rule has no length. Fit with --selection faithful"
         refuse(options, ["--length"], reason)
     if options.length is not None:
         model.set_params(length=options.length)
-    if options.name:
-        scrubber = model.scrubber or TextScrubber(words=[])
-        model.set_params(scrubber=scrubber.set_params(name_column=distinct(options.name)))
     for path in options.criteria or []:
         model.set_params(**_with_criteria(model, path))
-    return model
+    return for_file(model, options.name)
 
 
 def _with_criteria(model: FairSumTransformer, path: str) -> dict[str, list[Any]]:
     """The model's criteria and the file's. Of two that share a name, the file's stands."""
     added, combined = read_criteria(path), {}
     names = {criterion.name for criteria in added.values() for criterion in criteria}
-    for fate in CRITERIA:
-        own = listed(getattr(model, fate), fate)
+    for kind in CRITERIA:
+        own = listed(getattr(model, kind), kind)
         renewed = [criterion for criterion in own if getattr(criterion, "name", None) in names]
-        if changed := [criterion.name for criterion in renewed if criterion not in added[fate]]:
-            note(f"{path} replaces these of the {fate} criteria: {listing(changed, 50)}.")
-        combined[fate] = [criterion for criterion in own if criterion not in renewed] + added[fate]
+        if changed := [criterion.name for criterion in renewed if criterion not in added[kind]]:
+            note(f"{path} replaces these of the {kind} criteria: {listing(changed, 50)}.")
+        combined[kind] = [criterion for criterion in own if criterion not in renewed] + added[kind]
     return combined

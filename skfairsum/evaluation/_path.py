@@ -11,7 +11,7 @@ import pandas as pd
 
 from skfairsum._core.runtime import progress
 from skfairsum._core.validation import check_real
-from skfairsum._transformer import FairSumTransformer, cuts_of
+from skfairsum._transformer import FairSumTransformer, explanations_of
 from skfairsum.evaluation._anatomy import Predictor
 from skfairsum.evaluation._data import check_dataset
 from skfairsum.evaluation._statistics import Evaluator, frame_of
@@ -88,12 +88,14 @@ def alpha_path(
     predictor = None if estimator is None else Predictor(estimator)
     with progress("Alpha path", 1 + len(grid), "steps", verbose) as bar:
         *before, fairsum = working_steps(data.fitted_clone(summarizer)[0])
-        cuts = cuts_of(fairsum, transform_steps(before, data.X), [{"alpha": a} for a in grid])
+        explained = explanations_of(
+            fairsum, transform_steps(before, data.X), [{"alpha": a} for a in grid]
+        )
         bar.update()
         measurements = {}
         with data.working_on():
-            for alpha, cut in zip(grid, cuts, strict=True):
-                observation = trial.observe(Version.of_cut(cut, fairsum), predictor)
+            for alpha, explanation in zip(grid, explained, strict=True):
+                observation = trial.observe(Version.of(explanation, fairsum), predictor)
                 measurements[alpha] = evaluator.measure([observation])
                 bar.update()
     return AlphaPath(frame_of(measurements, "alpha"))

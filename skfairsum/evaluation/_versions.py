@@ -11,13 +11,13 @@ import numpy as np
 
 from skfairsum._core.validation import check_texts
 from skfairsum._scrubber import TextScrubber, compiled, own_names
-from skfairsum._transformer import FairSumTransformer, cuts_of
+from skfairsum._transformer import FairSumTransformer, explanations_of
 from skfairsum.evaluation._data import Dataset, setting
 from skfairsum.metrics._bags import Bags
 from skfairsum.metrics._composite import transform_steps, working_steps
 from skfairsum.metrics._fidelity import Quotes, find_kept
+from skfairsum.review.explanation import Explanation
 from skfairsum.selection.criteria import Criteria
-from skfairsum.selection.cut import Cut
 from skfairsum.text.sentences import Sentences
 from skfairsum.text.splitting import Splitter
 
@@ -34,12 +34,15 @@ class Version:
         return cls(bags := Bags(texts), bags, Quotes.alike(len(texts), quoted=1))
 
     @classmethod
-    def of_cut(cls, cut: Cut, fairsum: FairSumTransformer) -> Self:
+    def of(cls, explanation: Explanation, fairsum: FairSumTransformer) -> Self:
         criteria = Criteria.of(fairsum.always_keep, fairsum.always_drop)
         names = [criterion.name for criterion in (*criteria.keep, *criteria.drop)]
-        hits = {name: cut.sentences.layout.sum(cut.criterion == name) for name in names}
-        quotes = Quotes.of(cut.sentences, cut.selection.kept)
-        return cls(Bags(cut.summaries(), cut.marker), Bags(cut.sentences.texts), quotes, hits)
+        sentences, table = explanation._wording, explanation._table
+        hits = {name: sentences.layout.sum(table["criterion"].to_numpy() == name) for name in names}
+        bags = Bags(explanation.summaries, explanation._method.marker)
+        return cls(
+            bags, Bags(sentences.texts), Quotes.of(sentences, table["kept"].to_numpy()), hits
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,8 +75,8 @@ def summarize(summarizer: Any, data: Dataset) -> Summaries:
         return _of_any_transformer(summarizer, data)
     *before, fairsum = steps = working_steps(data.fitted_clone(summarizer)[0])
     with data.working_on():
-        (cut,) = cuts_of(fairsum, transform_steps(before, data.X))
-    return Summaries(steps, Version.of_cut(cut, fairsum), cut.sentences)
+        (explanation,) = explanations_of(fairsum, transform_steps(before, data.X))
+    return Summaries(steps, Version.of(explanation, fairsum), explanation._wording)
 
 
 def _of_any_transformer(summarizer: Any, data: Dataset) -> Summaries:

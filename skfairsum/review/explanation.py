@@ -1,23 +1,45 @@
-"""Every sentence of some texts, with its scores and its fate."""
+"""The one result: every sentence of some texts, kept or cut. Each output is a function of it.
+
+Its private attributes are for the package's own use.
+"""
 
 from __future__ import annotations
 
+import os
 from collections.abc import Sequence
+from copy import copy
+from dataclasses import dataclass, field
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from skfairsum._core.html import render
-from skfairsum.review.ledger import Ledger
+from skfairsum._core.outputs import check_ending, write_text
+from skfairsum._core.ragged import Ragged
 from skfairsum.review.overrides import Overrides
-from skfairsum.selection.cut import Cut
+from skfairsum.review.page import page_of
+from skfairsum.review.summaries import joined
+from skfairsum.selection.reading import Reading
+from skfairsum.selection.result import REASONS, Reason, Selection
+from skfairsum.text.sentences import Sentences
+from skfairsum.text.splitting import Splitter
 
 _NOTEBOOK_TEXTS = 20
+_PRIVATE_COLUMNS = ["model_kept", "model_reason", "giveaway"]
+
+
+@dataclass(frozen=True)
+class Method:
+    """How the summaries were made."""
+
+    splitter: Splitter = field(default_factory=Splitter)
+    marker: str | None = None
 
 
 class Explanation:
-    """Every sentence of some texts, with its scores and its fate.
+    """Every sentence of some texts, with its scores and why it is kept or cut.
 
     :meth:`FairSumTransformer.explain` makes it. A notebook shows it as highlighted text.
 
@@ -29,12 +51,34 @@ class Explanation:
         Their summaries, as ``transform`` gives them, but for any overrides.
     """
 
-    _ledger: Ledger | None = None
-
     def __init__(self, texts: Sequence[str], summaries: Sequence[str], table: pd.DataFrame) -> None:
         self.texts = list(texts)
         self.summaries = list(summaries)
-        self._table = table
+        as_chosen = {
+            "model_kept": table["kept"],
+            "model_reason": table["reason"],
+            "giveaway": False,
+        }
+        self._table = table.assign(**{k: v for k, v in as_chosen.items() if k not in table})
+        layout = Ragged(np.bincount(table["document"].to_numpy(np.intp), minlength=len(texts)))
+        # What summaries quote. A summarizer that scrubs puts its own wording here.
+        self._wording = Sentences(self.texts, table[["start", "end"]].to_numpy(np.intp), layout)
+        self._method, self._tone = Method(), np.empty((len(table), 0))
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """Older pickles hold only the table, or the rest in a ledger."""
+        if "_method" in state:
+            vars(self).update(state)
+            return
+        Explanation.__init__(self, state["texts"], state["summaries"], state["_table"])
+        if (old := state.get("_ledger")) is not None:
+            self._wording, self._tone = old.wording, old.tone
+            self._method = Method(old.splitter, old.marker)
+            self._table = self._table.assign(
+                model_kept=old.chosen["kept"],
+                model_reason=old.chosen["reason"],
+                giveaway=old.giveaway,
+            )
 
     def to_frame(self) -> pd.DataFrame:
         """List the sentences.
@@ -68,7 +112,7 @@ class Explanation:
         - ``"always_keep"``, ``"always_drop"`` and ``"min_sentences"``: that parameter decided.
         - ``"override"``: a person decided.
         """
-        return self._table.copy()
+        return self._table.drop(columns=_PRIVATE_COLUMNS).copy()
 
     def with_overrides(self, frame: pd.DataFrame) -> Explanation:
         """Keep or cut sentences by hand.
@@ -96,7 +140,21 @@ class Explanation:
                 f"frame must be the DataFrame from to_frame(), edited; got {type(frame).__name__}."
             )
         overrides = Overrides.read(frame, "the frame", "document")
-        return _explanation(ledger_of(self).overridden(overrides, self._table))
+        return overridden(self, overrides, self._table)
+
+    def to_page(self, path: str | os.PathLike[str]) -> None:
+        """Write the review page, on which a person checks and changes each summary.
+
+        It holds the original texts, so do not hand it on. Texts from :func:`read_texts` are
+        shown under their subjects, with their rows in the file.
+
+        Parameters
+        ----------
+        path : str or path
+            Where to write; it ends in ``.html``.
+        """
+        check_ending(path, "page", ".html", ".htm")
+        write_text(path, page_of([self]))
 
     def to_html(self, max_texts: int | None = None) -> str:
         """Show the texts with kept sentences highlighted and dropped ones struck through.
@@ -130,18 +188,62 @@ class Explanation:
         )
 
 
-def explanation_of(cuts: Sequence[Cut]) -> Explanation:
-    """The cuts of consecutive chunks of texts, as one."""
-    return _explanation(Ledger.of_cuts(cuts))
-
-
-def ledger_of(explanation: Explanation) -> Ledger:
-    return explanation._ledger or Ledger.of_table(
-        explanation.texts, explanation.summaries, explanation._table
+def explanation_of(reading: Reading, selection: Selection, marker: str | None) -> Explanation:
+    sentences = reading.all_sentences
+    table = pd.DataFrame(
+        {
+            "document": sentences.layout.owner,
+            "start": sentences.originals.spans[:, 0],
+            "end": sentences.originals.spans[:, 1],
+            "sentence": pd.Series(sentences.strings, dtype=object),
+            "utility": selection.utility,
+            "discrimination": selection.discrimination,
+            "score": selection.score,
+            "kept": selection.kept,
+            "reason": REASONS[selection.reason],
+            "original": pd.Series(sentences.originals.strings, dtype=object),
+            "part": sentences.part,
+            "criterion": pd.Series(reading.matches.names, dtype=object),
+            "giveaway": selection.giveaway,
+        }
     )
-
-
-def _explanation(ledger: Ledger) -> Explanation:
-    explanation = Explanation(ledger.texts, ledger.summaries, ledger.to_frame())
-    explanation._ledger = ledger
+    summaries = sentences.join(selection.kept, reading.splitter, marker)
+    explanation = Explanation(reading.source.strings, summaries, table)
+    explanation._wording, explanation._tone = sentences, selection.tone
+    explanation._method = Method(reading.splitter, marker)
     return explanation
+
+
+def concatenated(chunks: Sequence[Explanation]) -> Explanation:
+    """The explanations of consecutive texts, as one that holds nothing of the stages."""
+    table = pd.concat([chunk._table for chunk in chunks], ignore_index=True)
+    layout = Ragged(np.concatenate([chunk._wording.layout.counts for chunk in chunks]))
+    whole = Explanation(
+        [text for chunk in chunks for text in chunk.texts],
+        [summary for chunk in chunks for summary in chunk.summaries],
+        table.assign(document=layout.owner),
+    )
+    spans = np.concatenate([chunk._wording.spans for chunk in chunks])
+    whole._wording = Sentences([t for chunk in chunks for t in chunk._wording.texts], spans, layout)
+    whole._method, whole._tone = chunks[0]._method, np.concatenate([c._tone for c in chunks])
+    return whole
+
+
+def overridden(explanation: Explanation, overrides: Overrides, places: pd.DataFrame) -> Explanation:
+    """`places` has a row for each sentence, with the columns that `overrides` ties to."""
+    before, table = explanation._table, explanation._table.copy()
+    at, wishes = overrides.match(places, table["model_kept"].to_numpy())
+    for name in wishes.columns.intersection(["kept", "note"]):
+        values = (
+            table[name].to_numpy(copy=True) if name in table else np.full(len(table), "", object)
+        )
+        values[at] = wishes[name]
+        table[name] = pd.Series(values, table.index, values.dtype)
+    is_changed = table["kept"] != table["model_kept"]
+    table["reason"] = table["model_reason"].mask(is_changed, REASONS[Reason.OVERRIDE])
+
+    result, layout = copy(explanation), explanation._wording.layout
+    result._table, touched = table, layout.sum((table["kept"] != before["kept"]).to_numpy()) > 0
+    again = zip(touched, joined(result, touched[layout.owner]), explanation.summaries, strict=True)
+    result.summaries = [new if is_touched else old for is_touched, new, old in again]
+    return result

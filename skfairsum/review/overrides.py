@@ -3,16 +3,28 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import NoReturn, Self
 
 import numpy as np
 import pandas as pd
 
+from skfairsum._core.files import PathLike
 from skfairsum.review.cells import could_be, text_of, truth_of
+from skfairsum.tables.reading import open_table
+from skfairsum.tables.writing import unguarded
 
 TIES = ("sentence", "subject", "source_row", "source_column")
 REQUIRED = ("row", "start", "end", "sentence", "kept")
 OPTIONAL = (*TIES[1:], "model_kept", "note")
+
+
+def read_file(path: PathLike) -> Overrides:
+    """The page's download, or an edited record."""
+    cells = open_table(Path(path), REQUIRED, optional=OPTIONAL).read()
+    if "note" in cells:
+        cells["note"] = cells["note"].map(unguarded)
+    return Overrides.read(cells, str(path))
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,21 +1,16 @@
-"""Explained texts with their places in a file: what --record, --overrides and --page share."""
+"""An explanation's sentences with their places in a file: the record."""
 
 from __future__ import annotations
 
-from bisect import bisect_right
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from operator import itemgetter
-from typing import Any, Self
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
-from skfairsum.review.explanation import Explanation, ledger_of
-from skfairsum.review.ledger import Ledger
-from skfairsum.review.overrides import Overrides
+from skfairsum.text.sources import Source, source_of
 
-Cell = tuple[int, int, str]  # where it starts in its text, and its row and column in the file
+if TYPE_CHECKING:
+    from skfairsum.review.explanation import Explanation
 
 RECORD_TYPES = {
     "row": "int64",
@@ -37,61 +32,30 @@ RECORD_TYPES = {
 }
 
 
-@dataclass(frozen=True, eq=False)
-class Record:
-    ledger: Ledger
-    first_row: int  # of the copy, counted from 1
-    subjects: Sequence[Any] | None
-    places: pd.DataFrame  # a row for each sentence
+def sources_of(explanation: Explanation, first_row: int = 1) -> list[Source]:
+    return [source_of(text, row) for row, text in enumerate(explanation.texts, first_row)]
 
-    @classmethod
-    def of(
-        cls,
-        explanation: Explanation,
-        first_row: int,
-        cells: Sequence[Sequence[Cell]],
-        subjects: Sequence[Any] | None = None,
-    ) -> Self:
-        """`cells` lists, for each text in turn, the cells that it was made of."""
-        ledger = ledger_of(explanation)
-        table, document = ledger.chosen, ledger.wording.layout.owner
-        found = [
-            cells[text][bisect_right(cells[text], start, key=itemgetter(0)) - 1]
-            for text, start in zip(document.tolist(), table["start"].tolist(), strict=True)
-        ]
-        places = table[["start", "end", "sentence"]].assign(
-            row=first_row + document,
-            source_row=np.array([row for _, row, _ in found], np.int64),
-            source_column=np.array([column for _, _, column in found], object),
-        )
-        if subjects is not None:
-            subjects = list(subjects)
-            places["subject"] = pd.Series([subjects[i] for i in document], table.index, object)
-        return cls(ledger, first_row, subjects, places)
 
-    @property
-    def n_sentences(self) -> int:
-        return len(self.places)
+def record_of(explanation: Explanation, first_row: int = 1) -> pd.DataFrame:
+    """`first_row` numbers the first text, where the explanation is one of several in a file."""
+    table, sources = explanation._table, sources_of(explanation, first_row)
+    own = [sources[document] for document in table["document"].tolist()]
+    cells = list(map(Source.cell_at, own, table["start"].tolist()))
+    record = table.assign(
+        row=first_row + table["document"],
+        source_row=np.array([cell.row for cell in cells], np.int64),
+        source_column=pd.Series([cell.column for cell in cells], table.index, object),
+    ).reindex(columns=list(RECORD_TYPES), fill_value="")
+    if any(source.subject is not None for source in sources):
+        record["subject"] = pd.Series([source.subject for source in own], table.index, object)
+    return record
 
-    @property
-    def n_kept(self) -> int:
-        return int(self.ledger.kept.sum())
 
-    @property
-    def n_overrides(self) -> int:
-        return int(self.ledger.changed.sum())
-
-    def overridden(self, overrides: Overrides) -> Self:
-        ours = overrides.between(self.first_row, self.first_row + len(self.ledger.texts))
-        return replace(self, ledger=self.ledger.overridden(ours, self.places))
-
-    def summaries(self, column: str | None = None) -> list[str]:
-        """Of the whole texts, or of what they took from one column."""
-        if column is None:
-            return self.ledger.summaries
-        return self.ledger.summaries_of(self.places["source_column"].to_numpy() == column)
-
-    def to_frame(self) -> pd.DataFrame:
-        table = self.ledger.to_frame().assign(**self.places, model_kept=self.ledger.chosen["kept"])
-        columns = [*RECORD_TYPES, *([] if self.subjects is None else ["subject"])]
-        return table.reindex(columns=columns, fill_value="")
+def tally_of(explanation: Explanation) -> dict[str, int]:
+    """What the receipt counts."""
+    table = explanation._table
+    return {
+        "sentences": len(table),
+        "kept_sentences": int(table["kept"].sum()),
+        "overrides": int((table["kept"] != table["model_kept"]).sum()),
+    }

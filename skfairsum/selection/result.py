@@ -8,6 +8,7 @@ from enum import IntEnum
 import numpy as np
 
 from skfairsum._core.ragged import Ragged
+from skfairsum.selection.reading import Reading
 
 
 class Reason(IntEnum):
@@ -46,6 +47,11 @@ class Selection:
         return replace(
             self, kept=self.kept | sentences, reason=np.where(sentences, reason, self.reason)
         )
+
+    def within_criteria(self, reading: Reading, min_sentences: int = 0) -> Selection:
+        """What a rule chose among the allowed sentences, as a selection among all of them."""
+        selection = self.keeping(reading.must_stay, Reason.ALWAYS_KEEP)
+        return selection.topped_up(reading.sentences.layout, min_sentences).among(reading.allowed)
 
     def topped_up(self, layout: Ragged, min_sentences: int) -> Selection:
         """With the best of the dropped sentences restored, up to `min_sentences` a text."""

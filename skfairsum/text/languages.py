@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import warnings
+from typing import Any
 
 import sentencex
 
@@ -17,6 +18,14 @@ _NEED_NO_RULES = ("en", "zh")  # Chinese has a full stop of its own, which all r
 def language_code(language: str) -> str:
     """Gives "de" for "DE", "de-DE" and "de_AT.UTF-8"."""
     return language.strip().lower().replace("_", "-").partition("-")[0]
+
+
+def splitter_for(language: Any, custom: Any = None) -> Splitter:
+    if custom is not None and not callable(custom):
+        raise ValueError(f"splitter must be None or a function of one text; got {custom!r}.")
+    if not isinstance(language, str):
+        raise ValueError(f'language must be a code such as "en"; got {language!r}.')
+    return Splitter(language_code(language), custom)
 
 
 def warn_if_unknown(splitter: Splitter) -> None:

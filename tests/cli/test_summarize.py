@@ -18,7 +18,7 @@ SURVEY = "survey.xlsx --text best --text worst --subject who --name name --model
 @pytest.fixture
 def small_chunks(monkeypatch):
     monkeypatch.setattr("skfairsum.tables.table._CHUNK_CHARACTERS", 300)
-    monkeypatch.setattr("skfairsum.cli.copying._BATCH_CHARACTERS", 300)
+    monkeypatch.setattr("skfairsum.copying.copier._BATCH_CHARACTERS", 300)
 
 
 @pytest.fixture
@@ -173,7 +173,7 @@ def test_no_output_appears_if_the_last_one_fails(run, monkeypatch):
     def fail(*_):
         raise OSError("The disk is full.")
 
-    monkeypatch.setattr("skfairsum.cli.summarize.receipt_of", fail)
+    monkeypatch.setattr("skfairsum.copying.receipt_of", fail)
     outputs = "--record r.xlsx --page page.html --receipt receipt.json --out copy.xlsx"
     assert "disk is full" in run(f"summarize reviews.csv {MODEL} {outputs}", 1)
 

@@ -1,4 +1,4 @@
-"""`skfairsum summarize --scheduler`: Parquet to Parquet on a Dask cluster.
+"""A copy from Parquet to Parquet on a Dask cluster.
 
 Workers read and write the shared folders themselves, so no text passes through the client.
 """
@@ -6,17 +6,15 @@ Workers read and write the shared folders themselves, so no text passes through 
 from __future__ import annotations
 
 import uuid
-from argparse import Namespace
 from collections import Counter
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from skfairsum._core.outputs import Staged, stage
 from skfairsum._core.runtime import progress, require
-from skfairsum._transformer import FairSumTransformer
-from skfairsum.cli.console import on_terminal
-from skfairsum.cli.copying import Copier, Staged, stage
+from skfairsum.copying.copier import Copier
 from skfairsum.tables.formats import kind_of
 from skfairsum.tables.parquet import Piece, find_pieces
 from skfairsum.tables.table import in_chunks
@@ -30,29 +28,29 @@ _WORKER_SECONDS = 120
 class _Model(distributed.WorkerPlugin):
     """Carries the model once to each worker, also to one that joins or restarts later."""
 
-    def __init__(self, model: FairSumTransformer) -> None:
+    def __init__(self, model: Any) -> None:
         self.model = model
 
 
-def summarize_on_cluster(
-    model: FairSumTransformer,
+def copy_on_cluster(
+    model: Any,
     copier: Copier,
-    options: Namespace,
+    path: Path,
+    scheduler: str,
     out: Staged,
     record: Staged | None,
+    verbose: bool,
 ) -> Counter[str]:
-    source = Path(options.file).resolve()
+    source = path.resolve()
     if not source.exists() or not (source.is_dir() or kind_of(source) == "parquet"):
-        raise ValueError(
-            f"--scheduler reads Parquet, and {options.file} is no such file or folder."
-        )
-    pieces, types = find_pieces(source, copier.wanted)
+        raise ValueError(f"--scheduler reads Parquet, and {path} is no such file or folder.")
+    pieces, types = find_pieces(source, copier.columns.wanted)
     if not pieces:
-        raise ValueError(f"{options.file} has no rows.")
+        raise ValueError(f"{path} has no rows.")
 
     tally: Counter[str] = Counter()
     with ExitStack() as stack:
-        client = stack.enter_context(_connect(options.scheduler))
+        client = stack.enter_context(_connect(scheduler))
         name = f"skfairsum-{uuid.uuid4().hex}"
         client.register_plugin(_Model(model.set_params(n_jobs=1)), name=name)
         stack.callback(client.unregister_worker_plugin, name)
@@ -67,7 +65,7 @@ def summarize_on_cluster(
             record=record and record.scratch,
             pure=False,
         )
-        with progress("Summarizing", len(pieces), "parts", on_terminal()) as bar:
+        with progress("Summarizing", len(pieces), "parts", verbose) as bar:
             for future in distributed.as_completed(futures, loop=client.loop):
                 tally += future.result()
                 bar.update()
@@ -96,7 +94,7 @@ def _summarize_piece(
     if not out.is_dir() or not piece.path.exists():
         raise OSError("A worker cannot see the input or the output. Use folders that all share.")
     model = distributed.get_worker().plugins[plugin].model
-    chunks = in_chunks(piece.rows(), copier.wanted)
+    chunks = in_chunks(piece.rows(), copier.columns.wanted)
     with ExitStack() as stack:
         files = stage(stack, out / part), stage(stack, record and record / part)
         return copier.run(model, chunks, *files, piece.first_row)

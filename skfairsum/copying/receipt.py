@@ -1,19 +1,18 @@
-"""What a run of `summarize` did, with no text and no group."""
+"""What a run did, with no text and no group."""
 
 from __future__ import annotations
 
 import hashlib
 import json
-from argparse import Namespace
 from collections import Counter
+from collections.abc import Mapping
 from datetime import datetime
 from pathlib import Path
 from typing import Any
 
+from skfairsum._core.files import PathLike
+from skfairsum._core.outputs import Staged
 from skfairsum._core.versions import versions
-from skfairsum._transformer import FairSumTransformer
-from skfairsum.cli.copying import Staged
-from skfairsum.cli.models import CRITERIA
 from skfairsum.storage.parameters import (
     describe_criteria,
     describe_encoder,
@@ -22,11 +21,20 @@ from skfairsum.storage.parameters import (
 )
 from skfairsum.tables.parquet import files_of
 
-_FLAGS = ("text", "subject", "name", "sheet", "encoding", "keep", "mean")
+CRITERIA = ("always_keep", "always_drop")
+_COUNTS = ("input_rows", "copy_rows", "empty_summaries", "sentences", "kept_sentences", "overrides")
+
+
+def counts_of(tally: Counter[str]) -> dict[str, Any]:
+    return {name: tally[name] for name in _COUNTS}
 
 
 def receipt_of(
-    options: Namespace, model: FairSumTransformer, tally: Counter[str], copy: Staged
+    model: Any,
+    flags: Mapping[str, Any],
+    tally: Counter[str],
+    inputs: Mapping[str, PathLike | None],
+    copy: Staged,
 ) -> str:
     settings = describe_parameters(model.get_params(deep=False))
     settings["scrubber"] = model.scrubber and model.scrubber.get_params()
@@ -34,28 +42,17 @@ def receipt_of(
     receipt = {
         "date": datetime.now().astimezone().isoformat(timespec="seconds"),
         "versions": versions(),
-        "columns": {flag: getattr(options, flag) for flag in _FLAGS},
+        "columns": flags,
         "settings": {name: value for name, value in settings.items() if name not in CRITERIA},
-        "criteria": {fate: describe_criteria(getattr(model, fate)) for fate in CRITERIA},
-        "counts": {
-            "input_rows": tally["rows"],
-            "copy_rows": tally["summaries"],
-            "empty_summaries": tally["empty"],
-            "sentences": tally["sentences"],
-            "kept_sentences": tally["kept"],
-            "overrides": tally["overrides"],
-        },
-        "files": {
-            "input": _file(options.file),
-            "model": _file(options.model),
-            "overrides": options.overrides and _file(options.overrides),
-            "copy": _file(copy.path, copy.scratch),
-        },
+        "criteria": {kind: describe_criteria(getattr(model, kind)) for kind in CRITERIA},
+        "counts": counts_of(tally),
+        "files": {role: path and _file(path) for role, path in inputs.items()}
+        | {"copy": _file(copy.path, copy.scratch)},
     }
     return json.dumps(receipt, indent=2, default=plain) + "\n"
 
 
-def _file(name: str | Path, content: Path | None = None) -> dict[str, Any]:
+def _file(name: PathLike, content: Path | None = None) -> dict[str, Any]:
     return {"name": Path(name).resolve().name, "sha256": _sha256(content or Path(name))}
 
 

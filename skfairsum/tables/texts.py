@@ -1,0 +1,87 @@
+"""`read_texts`: a file as a frame with a row for each text."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+import pandas as pd
+
+from skfairsum._core.validation import check_choice
+from skfairsum.tables.columns import Columns, check_apart, distinct
+from skfairsum.tables.labels import labelled
+from skfairsum.tables.reading import open_table
+
+Names = str | Sequence[str] | None
+
+
+def read_texts(
+    path: str | os.PathLike[str],
+    *,
+    text: str | Sequence[str],
+    subject: str | None = None,
+    name: Names = None,
+    keep: Names = None,
+    mean: Names = None,
+    decision: str | None = None,
+    sensitive: Names = None,
+    task: str = "auto",
+    sheet: str | None = None,
+    encoding: str | None = None,
+) -> pd.DataFrame:
+    """Read a file as the command does, with a row for each text.
+
+    The arguments are the command's flags of the same names, and errors call them so. Each text
+    remembers its subject and its cells, for :meth:`Explanation.to_page`.
+
+    Parameters
+    ----------
+    path : str or path
+        A CSV, TSV, JSON Lines, xlsx or Parquet file, or a folder of Parquet.
+    text : str or list of str
+        The column with the texts. Several are parts of one text.
+    subject : str, default=None
+        Merge the rows that share this column: whom they are about.
+    name : str or list of str, default=None
+        The columns with the subject's name, for a scrubber's ``name_column``.
+    keep : str or list of str, default=None
+        Other columns to have. A subject's different values are joined by semicolons.
+    mean : str or list of str, default=None
+        Columns of numbers that give ``mean_NAME`` and ``count_NAME`` for each subject.
+    decision : str, default=None
+        The column to learn from. Ratings are averaged for each subject. Where a subject has
+        different classes, rows are not merged. Texts without one are left out.
+    sensitive : str or list of str, default=None
+        The columns with the protected group; they need ``decision``.
+    task : {"auto", "classification", "regression"}, default="auto"
+        With ``"auto"``, three or more different numbers are ratings, and all else is classes.
+    sheet : str, default=None
+        The workbook's sheet, if several have these columns.
+    encoding : str, default=None
+        A text file's encoding, such as ``"cp1250"``.
+
+    Returns
+    -------
+    DataFrame
+        The columns that were named, indexed by each text's first row in the file. The texts are
+        under the first name in ``text``. Ratings are floats, and classes are strings.
+    """
+    path, groups = Path(path).expanduser(), distinct(sensitive)
+    columns = Columns.of(path, text, subject, name, keep, mean)
+    check_choice("task", task, ("auto", "classification", "regression"))
+    if groups and decision is None:
+        raise ValueError("sensitive is read together with decision. Name that too, or use keep.")
+    for flag, own in {
+        "--text": columns.text,
+        "--name": columns.name,
+        "--subject": [subject],
+    }.items():
+        check_apart({flag: own, "--decision": [decision], "--sensitive": groups})
+    wanted = [*columns.wanted, *distinct(decision), *groups]
+    cells = open_table(path, wanted, sheet, encoding).read()
+    if decision is None:
+        return columns.frame(cells, columns.subjects(cells))
+    if cells.empty:
+        raise ValueError(f"{path} has a header but no rows.")
+    return labelled(cells, columns, decision, groups, task)
