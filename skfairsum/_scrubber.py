@@ -22,15 +22,23 @@ class TextScrubber(TextOutputMixin, TransformerMixin, TextEstimator, auto_wrap_o
     """Take pronouns, titles, gendered nouns and names out of English texts.
 
     This handles the blatant signs of gender, so that :class:`FairSumTransformer` need not drop
-    a sentence for its pronoun alone. It learns nothing, and finds a name only after a title or
-    where ``name_column`` gives it. Words that tell how others are treated stay, as in "rude to
-    women".
+    a sentence for its pronoun alone. It learns nothing. The mode ``"role"`` looks for every name;
+    the others find one only after a title or where ``name_column`` gives it. Words that tell how
+    others are treated stay, as in "rude to women". A sentence that is clearly in another language
+    loses only its names.
 
     Parameters
     ----------
-    mode : {"neutralize", "delete"}, default="neutralize"
-        Whether to put neutral words in their place. A text and its twin about the other gender
-        nearly always come out the same either way.
+    mode : {"neutralize", "delete", "role"}, default="neutralize"
+        ``"neutralize"`` puts neutral words in their place, and ``"delete"`` none. ``"role"``
+        writes a copy for people to read: the subject's name becomes "the" and ``role``, other
+        names "[Person 2]", pronouns singular "they", and addresses and phone numbers a label
+        such as "[email]". A text and its twin about the other gender nearly always come out the
+        same in every mode.
+    role : str, default="person"
+        What the mode ``"role"`` calls the subject, such as ``"instructor"``. Without
+        ``name_column`` the subject is the person whom a text is mainly about; where that is in
+        doubt, everyone gets a number.
     words : list of str or dict, default=None
         Words or phrases to scrub *instead of* the built-in pronouns, titles and nouns. A dict
         gives each its neutral word; a listed word that has no built-in one is deleted.
@@ -48,20 +56,25 @@ class TextScrubber(TextOutputMixin, TransformerMixin, TextEstimator, auto_wrap_o
     >>> from skfairsum import TextScrubber
     >>> TextScrubber().fit_transform(["Mrs. Doe is a kind lady. Her notes help; ask her for them."])
     array(['This person is kind. Their notes help; ask them for them.'], dtype=object)
+    >>> TextScrubber(mode="role", role="tutor").transform(["Ms. Doe is fair. She helps Omar."])
+    array(['The tutor is fair. They help [Person 2].'], dtype=object)
     """
 
     _output_name = "text"
+    role = "person"  # for pickles that are older than the parameter
 
     def __init__(
         self,
         *,
         mode: str = "neutralize",
+        role: str = "person",
         words: Words | None = None,
         extra_words: Words | None = None,
         text_column: Any = None,
         name_column: Any = None,
     ) -> None:
         self.mode = mode
+        self.role = role
         self.words = words
         self.extra_words = extra_words
         self.text_column = text_column
@@ -147,16 +160,28 @@ def own_names(scrubber: TextScrubber, X: Any, n_rows: int) -> list[str]:
 
 def compiled(scrubber: TextScrubber) -> Scrubber:
     """The function of one text that the parameters stand for."""
-    validation.check_choice("mode", scrubber.mode, ("neutralize", "delete"))
+    validation.check_choice("mode", scrubber.mode, ("neutralize", "delete", "role"))
+    role = _role(scrubber.role) if scrubber.mode == "role" else None
+    built_in = gendered.NEUTRAL_WORDS if role is None else gendered.ROLE_WORDS
     titles, given = gendered.TITLES | gendered.PROFESSIONAL_TITLES, scrubber.words
-    listed = _stand_ins("words", given) | _stand_ins("extra_words", scrubber.extra_words)
-    words = gendered.NEUTRAL_WORDS | listed if given is None else listed
-    if given is not None:
+    listed = _stand_ins("words", given, built_in)
+    listed |= _stand_ins("extra_words", scrubber.extra_words, built_in)
+    words = built_in | listed if given is None else listed
+    if given is not None and role is None:
         titles = titles.intersection(words)
-    return Scrubber(words, frozenset(listed), titles, scrubber.mode == "delete")
+    return Scrubber(words, frozenset(listed), titles, scrubber.mode == "delete", role)
 
 
-def _stand_ins(parameter: str, words: Any) -> dict[str, str]:
+def _role(role: Any) -> str:
+    """The noun alone, without any article that the user gave it."""
+    words = role.split() if isinstance(role, str) else []
+    if not any(map(str.isalpha, "".join(words))):
+        raise ValueError(f'role must be a noun, such as "instructor"; got {role!r}.')
+    has_article = len(words) > 1 and words[0].lower() in ("the", "a", "an")
+    return " ".join(words[has_article:])
+
+
+def _stand_ins(parameter: str, words: Any, built_in: Mapping[str, str]) -> dict[str, str]:
     if words is None:
         return {}
     if isinstance(words, str) or not isinstance(words, Iterable) or iter(words) is words:
@@ -165,4 +190,4 @@ def _stand_ins(parameter: str, words: Any) -> dict[str, str]:
     if not all(isinstance(word, str) for word in [*words, *given.values()]):
         raise ValueError(f"{parameter} must hold only strings; got {words!r:.80}.")
     keys = {word: normal(word) for word in words}
-    return {key: given.get(word, gendered.NEUTRAL_WORDS.get(key, "")) for word, key in keys.items()}
+    return {key: given.get(word, built_in.get(key, "")) for word, key in keys.items()}

@@ -9,6 +9,13 @@ PERSON = "this person"
 
 OBJECT_OR_POSSESSIVE = word_set("him his her hers")
 TITLES = word_set("mr mrs ms mx miss mister sir madam madame dame")
+FOREIGN_TITLES = word_set(
+    """monsieur mme mlle mademoiselle docteur professeur professeure herr herrn frau doktor
+    professorin señor señora señorita sr sra srta dra doña profesor profesora profe doctora signor
+    signora signorina dott dottor dottoressa professore professoressa senhor senhora professora
+    doutor doutora meneer mevrouw dhr mevr fru pan pani"""
+)
+SHORT_TITLES = word_set("mr mrs ms mx dr prof mme mlle sr sra srta dra dott dhr mevr")
 PROFESSIONAL_TITLES = word_set("dr prof professor doctor")
 
 _PRONOUNS = {
@@ -20,8 +27,8 @@ _PRONOUNS = {
     "theirs": "her's",
     "themself": "himself herself hisself",
 }
-# Each stand-in's masculine and feminine words. Where a neutral word is a masculine one too, it is
-# listed, so that deleting takes both.
+# Each stand-in's masculine and feminine words. A neutral word that serves as the masculine one is
+# listed too.
 _NOUNS = {
     "person": (
         "man guy dude gentleman boy bloke lad fella bro",
@@ -59,15 +66,60 @@ _NOUNS = {
     "adult": ("male", "female"),
     "adults": ("males", "females"),
 }
+# Only the mode "role" replaces these, so that the others keep their results.
+_FURTHER_NOUNS = {
+    "parents": ("daddies", "mums mommies mamas"),
+    "parenthood": ("fatherhood", "motherhood"),
+    "stepparent": ("stepfather stepdad", "stepmother stepmom stepmum"),
+    "stepchild": ("stepson", "stepdaughter"),
+    "stepsibling": ("stepbrother", "stepsister"),
+    "godparent": ("godfather", "godmother"),
+    "grandparent": ("gramps", "nana"),
+    "grandparents": ("grandfathers grandpas", "grandmothers grandmas"),
+    "grandchild": ("grandson", "granddaughter"),
+    "grandchildren": ("grandsons", "granddaughters"),
+    "relative": ("", "auntie aunty"),
+    "relatives": ("uncles nephews", "aunts nieces"),
+    "spouse": ("hubby", "wifey"),
+    "partners": ("boyfriends", "girlfriends"),
+    "surviving spouse": ("widower", "widow"),
+    "homemaker": ("househusband", "housewife"),
+    "actors": ("", "actresses"),
+    "servers": ("waiters", "waitresses"),
+    "flight attendant": ("", "stewardess"),
+    "chairs": ("chairmen", "chairwomen"),
+    "officers": ("policemen", "policewomen"),
+    "firefighter": ("fireman", "firewoman"),
+    "firefighters": ("firemen", "firewomen"),
+    "supervisor": ("foreman", "forewoman"),
+    "mail carrier": ("mailman postman", "mailwoman postwoman"),
+    "bartender": ("barman", "barmaid"),
+    "legislator": ("congressman", "congresswoman"),
+    "businesspeople": ("businessmen", "businesswomen"),
+    "salespeople": ("salesmen", "saleswomen"),
+    "salesperson": ("", "saleslady"),
+    "pupil": ("schoolboy", "schoolgirl"),
+}
 # Each noun's stand-in, and whether it is feminine.
 NOUNS = {
     word: (neutral, is_feminine)
-    for neutral, both in _NOUNS.items()
+    for neutral, both in (*_NOUNS.items(), *_FURTHER_NOUNS.items())
     for is_feminine, words in zip((False, True), both, strict=True)
     for word in words.split()
 }
 NEUTRAL_WORDS = {word: neutral for neutral, words in _PRONOUNS.items() for word in words.split()}
-NEUTRAL_WORDS |= {word: neutral for word, (neutral, _) in NOUNS.items()}
+PRONOUNS = frozenset(NEUTRAL_WORDS) - TITLES - {"ma'am", "maam"}
+NEUTRAL_WORDS |= {w: neutral for neutral, both in _NOUNS.items() for w in " ".join(both).split()}
+ROLE_WORDS = NEUTRAL_WORDS | {word: neutral for word, (neutral, _) in NOUNS.items()}
+# These are said of anyone.
+UNMARKED = frozenset(word for word, (neutral, _) in NOUNS.items() if word == neutral)
+# These hint at a gender, and no neutral word means the same.
+UNREPLACED = word_set(
+    """feminine masculine femininity masculinity manly womanly girly girlish boyish ladylike
+    gentlemanly macho tomboy diva matronly sisterly brotherly bride groom bachelorette nun nuns monk
+    priestess ballerina sorority fraternity bitch witch hag beard bearded mustache moustache goatee
+    menopause menopausal"""
+)
 
 SEXES = word_set("male female")
 GROUPS = frozenset(w for w, (kind, _) in NOUNS.items() if kind in ("people", "people's", "adults"))

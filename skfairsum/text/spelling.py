@@ -8,7 +8,7 @@ from __future__ import annotations
 import html
 import re
 import unicodedata
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from html.entities import html5
 
 from skfairsum.text.rewriting import Edit, Rewriting
@@ -18,6 +18,13 @@ _ORDINARY = bytes({*range(32, 127), ord("\n")} - set(b"&<*_~`]"))
 _ENTITY = re.compile(r"&(?:amp;)*(#\d{1,7};|#[xX][\da-fA-F]{1,6};|\w{2,31};|(?<=;))")
 _LINE_END = re.compile(r"\r\r?\n|_x000D_\r?\n?")  # Excel writes a carriage return so
 _PADDED_QUOTE = re.compile(r"«(?<![^\s(]«)[ \xa0\u202f]|[ \xa0\u202f]»(?!\w)")
+
+_DAMAGED = re.compile(
+    r"""[âÃ?;"\\%'\ufffd](?<=[A-Za-z].)"""
+    r"""(?:(?<=â)[€?\x80\ufffd][™˜?\x98\x99\ufffd]|(?<=Ã)¢[^\sa-z]{0,3}(?:â[^\sa-z]{1,3}){1,2}"""
+    r"""|(?<=[?\ufffd])[?\ufffd]{0,2}|(?<=\\)\\*+'|(?<=%)27|(?<=')'|(?<=")|(?<=;)(?<=[eEnN];))"""
+    r"(?=(?i:s|t|d|ll|re|ve|m)\b)(?<!&shy;)"
+)
 
 _UNUSUAL = re.compile(r"[^ -~\n]+")
 _BEYOND_ASCII = re.compile(r"\\?([^\0-\x7f]+)")
@@ -98,13 +105,18 @@ def in_either_spelling(pattern: re.Pattern[str]) -> Callable[[str], object]:
     return lambda sentence: pattern.search(sentence) or twin.search(sentence)
 
 
-def respelled(text: str) -> Rewriting:
-    """The plain spelling, and the way back."""
-    result = Rewriting(text, text)
-    if not _is_plain(text):
+def respelled(text: str, first: Iterable[Edit] = ()) -> Rewriting:
+    """The plain spelling, after any edits to be made `first`, and the way back."""
+    result = Rewriting(text, text).edited(first)
+    if not _is_plain(result.text):
         for find in (_entities, _pairs, _characters, _raised, _tags, _links, _emphasis, _spaces):
             result = result.edited(find(result.text))
     return result
+
+
+def damaged_apostrophes(text: str) -> list[Edit]:
+    """What a wrong encoding or a slip made of the apostrophe in "she's" or "isn't"."""
+    return _replace(_DAMAGED, "'", text)
 
 
 def _is_plain(text: str) -> bool:

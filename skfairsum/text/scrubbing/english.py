@@ -59,6 +59,18 @@ ROLES = word_set(
     """professor prof teacher instructor lecturer doctor tutor ta advisor adviser coach manager
     owner supervisor boss employee colleague candidate applicant client patient"""
 )
+RELATIVES = word_set(
+    """wife husband spouse partner son daughter child baby mother father mom mum dad brother sister
+    aunt uncle cousin niece nephew grandson granddaughter boyfriend girlfriend fiance fiancee"""
+)
+# A name may follow these.
+PEOPLE = (ROLES | RELATIVES) - {"baby"} | word_set(
+    """nurse receptionist assistant secretary hygienist technician tech therapist pharmacist midwife
+    physician surgeon dentist practitioner pa np rn clerk grader dean chair chairman director
+    principal student classmate friend roommate neighbor neighbour coworker inspector officer agent
+    waiter waitress server chef lawyer attorney judge president senator governor mayor minister
+    spokesman spokeswoman captain sergeant lieutenant colonel reverend pastor rabbi imam sheikh"""
+)
 EVERYDAY = GRAMMAR | VERBS | DEGREES | TRAITS | TIMES | DATES
 EVERYDAY |= word_set("class classes lectures exams tests all one lots every")
 # Given names and surnames that are also words.
@@ -86,10 +98,42 @@ NAMES_THAT_ARE_WORDS = word_set(
     wild will win winter winters wise wolf wood woods word work worth young
     an can do he so to you ever more back call son man king prince queen guy"""
 )
+# What a dictionary of inflections lacks.
+UNINFLECTED = word_set(
+    """mine ours yours theirs hers whom whose whoever whichever wherever whereas ourselves yourselves
+    themselves themself itself anybody everybody somebody nobody none neither every few several
+    many much other others else shall ought am onto within throughout beside besides beyond below
+    beneath behind except unlike till amid amongst versus whilst albeit yes oh hello hi hey bye
+    two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
+    seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred
+    thousand million aren't weren't haven't hadn't shouldn't we're they're we've they've we'll
+    they'll he'd she'd we'd you'd they'd let's what's who's here's ain't"""
+)
+INFORMAL = word_set(
+    """ok okay lol lmao omg btw imo fyi tbh idk asap etc aka ie eg ugh wow yay yeah yep yup nope nah
+    haha hmm um uh ah aw eh meh ya yo ur tho thru til gonna wanna gotta kinda sorta dunno thats
+    theres whats youre theyre youll wasnt werent hasnt havent wouldnt couldnt shouldnt arent aint
+    prof profs ta tas hw gpa info bio chem calc psych econ stats math maths intro undergrad grad
+    prereq eval evals ppl plz pls thx fav fave def uber esp min mins hr hrs pm online email emails
+    website internet powerpoint powerpoints midterm midterms app apps blog doc docs meds"""
+)
+# Past participles that neither end in "ed" nor are spelled like their infinitive.
+PARTICIPLES = word_set(
+    """been had got gotten done gone made seen taken given written spoken known shown told said
+    taught thought brought bought caught sought fought found left lost kept felt met sent spent
+    built heard held led paid sold stood understood won begun broken chosen driven eaten fallen
+    flown forgotten forgiven grown hidden risen stolen thrown worn drawn dealt meant slept sat
+    lent sworn beaten blown torn withdrawn misunderstood"""
+)
 _OF_FREQUENCY = word_set("always never also just often sometimes still even")
+_INFINITIVES_IN_ED = word_set("need feed speed proceed succeed exceed bleed breed heed shed embed")
 _NOUNS_IN_LY = word_set("family reply belly ally assembly supply")
 
 
 def is_adverb(word: str) -> bool:
     """Whether a word is one that may stand before a verb or an adjective."""
     return word in _OF_FREQUENCY or (word.endswith("ly") and word not in _NOUNS_IN_LY)
+
+
+def is_participle(word: str) -> bool:
+    return word in PARTICIPLES or (word.endswith("ed") and word not in _INFINITIVES_IN_ED)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 
-from skfairsum.text.rewriting import Edit
+from skfairsum.text.findings import Action, Finding
 
 _OPENING = re.compile(r"(?:\A|[.!?\n|][\"')\]]*)[\s\"'(\[*•-]*\Z")
 _ARTICLE = re.compile(r"(?<![\w'])(?:an?|AN|(?<![a-z] )An?)(?= \Z)")  # not the grade in "an A"
@@ -14,16 +14,14 @@ _WORD = re.compile(r"\w*")
 _CONTEXT = 8
 
 
-def mended(text: str, changes: Iterable[Edit]) -> Iterator[Edit]:
-    """`changes`, which are in order, with the edits that tidy up around them."""
+def mended(text: str, changes: Iterable[Finding]) -> Iterator[Finding]:
+    """`changes`, which are in order, with those that tidy up around them."""
     runs, done = _runs(text, changes), 0
-    for (start, end, new, _), following in zip(runs, [*runs[1:], None], strict=False):
-        if new:
-            edits = [*_article(text, done, start, new), Edit(start, end, new)]
+    for change, following in zip(runs, [*runs[1:], None], strict=False):
+        if change.new:
+            edits = [*_article(text, done, change.start, change.new), change]
         else:
-            edits = [
-                *_deletion(text, done, start, end, following.start if following else len(text))
-            ]
+            edits = [*_deletion(text, done, change, following.start if following else len(text))]
         yield from edits
         done = edits[-1].end
 
@@ -32,23 +30,24 @@ def capitalized(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
-def _runs(text: str, changes: Iterable[Edit]) -> list[Edit]:
+def _runs(text: str, changes: Iterable[Finding]) -> list[Finding]:
     """A deletion and the change right after it are one."""
-    runs: list[Edit] = []
+    runs: list[Finding] = []
     for change in changes:
         if runs and not runs[-1].new:
             start, between = runs[-1].start, text[runs[-1].end : change.start]
             opens = _opens(text, start)
             if between in ("", " ", "/") or (opens and between == ", "):
                 new = capitalized(change.new) if opens and text[start].isupper() else change.new
-                runs[-1] = Edit(start, change.end, new)
+                runs[-1] = change._replace(start=start, new=new)
                 continue
         runs.append(change)
     return runs
 
 
-def _deletion(text: str, done: int, start: int, end: int, limit: int) -> Iterator[Edit]:
+def _deletion(text: str, done: int, change: Finding, limit: int) -> Iterator[Finding]:
     """One deletion, with edits between `done` and `limit`."""
+    start, end = change.start, change.end
     opens = _opens(text, start)
     resume = end + (opens and text.startswith((",", ". ", "! "), end, limit))
     resume += text.startswith(" ", resume, limit)
@@ -56,25 +55,31 @@ def _deletion(text: str, done: int, start: int, end: int, limit: int) -> Iterato
         lead = text[max(done, start - 2) : start]
         is_address = lead == ", " and text[end : end + 1] in ",.!?"
         if width := 2 if is_address else lead.endswith(" "):
-            yield Edit(start - width, start, "")
-        yield Edit(start, end, "")
+            yield _tidying(start - width, start, "")
+        yield change
         return
     word = _WORD.findall(text[resume : min(limit, resume + 40)])[0]
     if word:
         yield from _article(text, done, start, word)
-    yield Edit(start, end, "", leads=True)
+    yield change._replace(leads=True)
     if resume > end:
-        yield Edit(end, resume, "", leads=True)
+        yield _tidying(end, resume, "", leads=True)
     if opens and text[start].isupper() and word[:1].islower():
-        yield Edit(resume, resume + len(word), capitalized(word))
+        yield _tidying(resume, resume + len(word), capitalized(word))
 
 
 def _opens(text: str, position: int) -> bool:
     return bool(_OPENING.search(text, max(position - _CONTEXT, 0), position))
 
 
-def _article(text: str, done: int, start: int, word: str) -> Iterator[Edit]:
+def _article(text: str, done: int, start: int, word: str) -> Iterator[Finding]:
+    if text[start - 2 : start - 1] not in "aAnN":
+        return
     if found := _ARTICLE.search(text, max(start - 3, done), start):
         ending = ("N" if word.isupper() else "n") if _VOWEL_SOUND.match(word) else ""
         if (article := found[0][0] + ending) != found[0]:
-            yield Edit(*found.span(), article)
+            yield _tidying(*found.span(), article)
+
+
+def _tidying(start: int, end: int, new: str, leads: bool = False) -> Finding:
+    return Finding(start, end, "grammar", Action.REPLACE, new, leads)

@@ -3,16 +3,20 @@
 from __future__ import annotations
 
 import re
-import unicodedata
+from collections.abc import Set as AbstractSet
 
+from skfairsum._core.runtime import cached_property
+from skfairsum.text import gendered
 from skfairsum.text.abbreviations import DATES
-from skfairsum.text.scrubbing import english, titles
-from skfairsum.text.scrubbing.tokens import WORD, Tokens
-from skfairsum.text.spelling import plain
+from skfairsum.text.scrubbing import english, lexicon, titles
+from skfairsum.text.scrubbing.roster import PARTICLES, SUFFIXES, OwnName, bare, spellings
+from skfairsum.text.scrubbing.tokens import Tokens
 from skfairsum.text.words import word_set
 
-_PARTICLES = word_set("de del della di da van von der den la le bin al el")
-_SUFFIXES = word_set("jr sr ii iii phd md")
+_SUFFIX = re.compile(
+    r"(?:(?<=\b\w)\.|(?<=\b[JS]r)\.)?,? (?:(?i:[js]r|esq|ph\.? ?d|m\.d|d\.o|ed\.d|d\.d\.s)|II|III|MD|DDS|DMD|RN|FACS|PA-C)\b(?!-)"
+    r"(?! (?:student|program|degree|candidate|thesis|year)s?\b)"
+)
 _NOT_BEFORE_A_NAME = (english.DEGREES | english.DETERMINERS) - word_set("so how that her")
 _BEFORE_A_SUBJECT = english.CONJUNCTIONS | {"", "think", "know", "feel", "guess", "that"}
 _BEFORE_A_PERSON = word_set(
@@ -24,41 +28,83 @@ _MAX_TITLES, _MAX_NAME_WORDS = 3, 4
 class Names:
     """The names in one text. Any name is taken after one of `known_titles`."""
 
-    def __init__(self, tokens: Tokens, known_titles: frozenset[str], own_name: str) -> None:
-        self.tokens, self.known_titles = tokens, known_titles
-        parts = set(re.findall(WORD, _bare(plain(own_name).lower()))) - titles.ALL - _SUFFIXES
-        words = {part for part in parts if len(part) > 1}
-        self.own = words - _PARTICLES or words  # "Al" and "Le" are names too
-        self.initials = {part[0] for part in parts}
+    def __init__(
+        self, tokens: Tokens, known_titles: frozenset[str], own: OwnName, are_guessed: bool = False
+    ) -> None:
+        self.tokens, self.known_titles, self.own_name = tokens, known_titles, own
+        self.own, self.initials = own.parts | own.nicknames, own.initials
+        self.are_guessed = are_guessed
+        self.foreign_titles: AbstractSet[int] = frozenset()
 
     def openers(self) -> frozenset[str]:
         """The stems with which a name in this text can start."""
+        foreign = {self.tokens.words[at] for at in self.foreign_titles}
         if not self.own:
-            return self.known_titles
+            return self.known_titles | foreign if foreign else self.known_titles
         forms = {*self.own, *(f"{part}s" for part in self.own)}
-        found = (word for word in set(self.tokens.words) if _bare(word) in forms)
-        return titles.ALL.union(_PARTICLES, self.initials, (w.partition("'")[0] for w in found))
+        words = set(self.tokens.words)
+        odd = (word for word in words if not (word.isalpha() and word.isascii()))
+        found = [*(words & forms), *(word for word in odd if not forms.isdisjoint(spellings(word)))]
+        stems = (word.partition("'")[0] for word in found)
+        return titles.ALL.union(PARTICLES, self.initials, foreign, stems, self._beginnings)
+
+    def after_titles(self, at: int) -> int:
+        first = at
+        while first < at + _MAX_TITLES and (first == at or self.joined(first)):
+            if not (first in self.foreign_titles or titles.is_title(self.tokens, first)):
+                break
+            first += 1
+        return first
 
     def end(self, at: int) -> int | None:
         """The place after the name that starts here, with its titles."""
-        tokens, first = self.tokens, at
-        while first < at + _MAX_TITLES and titles.is_title(tokens, first):
-            first += 1
-            if not self._joined(first):
-                return None
-        may_guess = first > at and tokens.words[first - 1] in self.known_titles
+        tokens, first = self.tokens, self.after_titles(at)
+        if first > at and not self.joined(first):
+            return None
+        may_guess = first > at and (
+            tokens.words[first - 1] in self.known_titles
+            or (first - 1 in self.foreign_titles and tokens.written[first][0].isupper())
+        )
         end = first
-        while end == first or (self._joined(end) and not self.possessive(end - 1)):
+        while end == first or (self.joined(end) and not self.possessive(end - 1)):
             has_room = end - first < _MAX_NAME_WORDS or tokens.gaps[end] == "-"
             if not (
                 (may_guess and has_room and titles.is_name(tokens, first, end))
-                or (end > first and tokens.words[end] in _SUFFIXES)
+                or (end > first and tokens.words[end] in SUFFIXES)
                 or self._is_own(end, continues=end > at)
                 or self._leads_to_name(end, end > at, may_guess)
             ):
                 break
             end += 1
-        return end if end > first else None
+        return self.with_suffix(end) if end > first else None
+
+    def with_suffix(self, end: int) -> int:
+        """The place after any ", Jr." or "Ph.D." that follows a name."""
+        tokens = self.tokens
+        while end < tokens.count and not self.possessive(end - 1):
+            if not (suffix := _SUFFIX.match(tokens.text, tokens.ends[end - 1])):
+                break
+            end = tokens.within(*suffix.span()).stop
+        return end
+
+    def span(self, start: int, end: int) -> tuple[int, int, str]:
+        """Where the words of a name lie in the text, and what its stand-in must end with."""
+        tokens, ending = self.tokens, self.possessive(end - 1)
+        stop = titles.end_of(tokens, end - 1) + (ending == "'") - 2 * (ending == "'s")
+        has_comma = any(", " in gap for gap in tokens.gaps[start + 1 : end])
+        if has_comma and tokens.text.startswith(", ", stop):  # as in "Doe, Jr., is fair"
+            following = tokens.words[end]
+            stop += (
+                following in english.AUXILIARIES
+                or following.endswith(("s", "ed", "ly"))
+                or following in english.VERBS
+            )
+        return tokens.starts[start], stop, "'s" if ending in ("'", "s") else ""
+
+    def is_own_word(self, word: str) -> bool:
+        """For a word as `bare` gives it."""
+        forms = (word, word.replace("'", ""), word.removesuffix("s"))
+        return not self.own.isdisjoint(forms)
 
     def possessive(self, at: int) -> str:
         """The ending of "Doe's", of "Jones'" and of a known name's "Smiths"."""
@@ -68,22 +114,22 @@ class Names:
             return "'s"
         if self.tokens.gaps[at + 1] == "' ":
             return "'"
-        return "s" if _bare(word) not in self.own and _bare(word[:-1]) in self.own else ""
+        return "s" if bare(word) not in self.own and bare(word[:-1]) in self.own else ""
 
     def _is_own(self, at: int, continues: bool) -> bool:
         """Whether a word is the known name, and not the everyday word that is spelled like it."""
         tokens = self.tokens
-        word, has_capital = _bare(tokens.words[at]), tokens.has_capital(at)
+        word, has_capital = self._key(at), tokens.has_capital(at)
         if word not in self.own:
             is_known = self.possessive(at) == "s" and has_capital
-            return is_known and not _is_word(word) and not _is_word(word[:-1])
+            return is_known and not self._is_word(word) and not self._is_word(word[:-1])
         if continues:  # but not in "Will Doe will help"
             return has_capital or word not in english.GRAMMAR
-        following = _bare(tokens.words[at + 1]) if self._joined(at + 1) else ""
+        following = self._key(at + 1) if self.joined(at + 1) else ""
         if following in self.own and following != word and self._is_own(at + 1, continues=True):
             return True
         previous = tokens.before(at)
-        if not _is_word(word):
+        if not self._is_word(word):
             return has_capital or previous not in _NOT_BEFORE_A_NAME
         if has_capital and not tokens.opens_sentence(at):
             is_date = word in DATES and previous in ("in", "until", "since", "last", "next")
@@ -106,7 +152,7 @@ class Names:
     def _leads_to_name(self, at: int, continues: bool, may_guess: bool) -> bool:
         """An initial or a particle before the rest of a name, as in "Ana M. de Souza"."""
         tokens, end = self.tokens, at
-        while end < at + _MAX_NAME_WORDS and self._joined(end + 1):
+        while end < at + _MAX_NAME_WORDS and self.joined(end + 1):
             word = tokens.words[end]
             is_first = (
                 word in self.initials and "." in tokens.gaps[end + 1] and word not in "abcdfi"
@@ -114,7 +160,11 @@ class Names:
             is_initial = (
                 len(word) == 1 and tokens.written[end].isupper() and (continues or is_first)
             )
-            if not (is_initial or word in _PARTICLES):
+            if self._is_short_name(end) and (continues or self._shortens_own(word)):
+                if may_guess:
+                    return True
+                is_initial = True
+            if not (is_initial or word in PARTICLES):
                 return False
             end += 1
             is_guessed = may_guess and not is_initial and tokens.written[end][0].isupper()
@@ -122,27 +172,43 @@ class Names:
                 return True
         return False
 
-    def _joined(self, at: int) -> bool:
+    def joined(self, at: int) -> bool:
         """Whether a word can continue the name before it."""
         tokens = self.tokens
         if not 0 < at < tokens.count:
             return False
         gap, previous = tokens.gaps[at], tokens.words[at - 1]
-        if previous in titles.UNMISTAKABLE:
+        if previous in titles.UNMISTAKABLE or (
+            at - 1 in self.foreign_titles and previous in gendered.SHORT_TITLES
+        ):
             return gap.removeprefix(".").strip(" ") in ("", "\n")
-        if gap in (".", ". ", "'"):
-            return previous == "prof" or len(previous) == 1
+        if gap in (".", ". ", "'", ".-"):
+            return previous == "prof" or len(previous) == 1 or self._is_short_name(at - 1)
         return gap == "-" or tokens.follows(at)
 
+    def _is_short_name(self, at: int) -> bool:
+        tokens = self.tokens
+        if tokens.gaps[at + 1][:1] != ".":
+            return False
+        is_own = tokens.has_capital(at) and self._shortens_own(tokens.words[at])
+        return (is_own and self._key(at + 1) in self.own) or titles.is_short_name(tokens, at)
 
-def _is_word(name: str) -> bool:
-    return name in english.NAMES_THAT_ARE_WORDS or name in english.EVERYDAY
+    def _shortens_own(self, word: str) -> bool:
+        return 1 < len(word) < 4 and word not in self.own and word in self._beginnings
 
+    @cached_property
+    def _beginnings(self) -> set[str]:
+        return {part[:length] for part in self.own for length in (2, 3)}
 
-def _bare(word: str) -> str:
-    """Without accents or a possessive ending."""
-    if not word.isascii():
-        word = "".join(
-            c for c in unicodedata.normalize("NFD", word) if not unicodedata.combining(c)
-        )
-    return word.removesuffix("'s")
+    def _is_word(self, name: str) -> bool:
+        if name in english.NAMES_THAT_ARE_WORDS or name in english.EVERYDAY:
+            return True
+        is_guessed = self.are_guessed or name in self.own_name.nicknames
+        return is_guessed and name in lexicon.english_words()
+
+    def _key(self, at: int) -> str:
+        """A word as the known name would have it."""
+        word = self.tokens.words[at]
+        if word.isalpha() and word.isascii():
+            return word
+        return min(spellings(word) & self.own, default=bare(word))

@@ -23,6 +23,7 @@ _TREATING = word_set("to by from on at with against than about told called asked
 _SPEAKERS = word_set("i i'm im me my you you're youre your ur u")
 _EXCLAIMED = word_set("man boy dude bro girl sir ma'am maam")
 _ROOMS = word_set("room bathroom washroom restroom toilet locker")
+_BEFORE_A_VERB = word_set("to will would must should can could not")
 _LONGEST_PHRASE = 5
 
 
@@ -47,7 +48,7 @@ def carries_meaning(tokens: Tokens, at: int, is_contrasted: bool) -> bool:
     stem, previous, following = tokens.stems[at], tokens.before(at), tokens.after(at)
     if stem not in gendered.NOUNS:
         return False
-    if _is_part_of_a_term(tokens, at):
+    if names_no_person(tokens, at):
         return True
     if _describes_the_person(tokens, at):
         return False
@@ -134,8 +135,17 @@ def _describes_the_person(tokens: Tokens, at: int) -> bool:
     return is_praised and not lead and tokens.after(at) in ("", "and", "but", "who")
 
 
-def _is_part_of_a_term(tokens: Tokens, at: int) -> bool:
+def gives_a_standpoint(tokens: Tokens, at: int) -> bool:
+    """As in "as a mother herself", where the word is the reason for what follows."""
+    is_reason = tokens.before(at) in ("a", "an") and tokens.before(at - 1) in ("as", "being")
+    return is_reason and tokens.after(at) in ("herself", "himself")
+
+
+def names_no_person(tokens: Tokens, at: int) -> bool:
+    """As in "man-made", "50 gal", "King Lear" and "to man the desk"."""
     stem = tokens.stems[at]
+    if tokens.words[at] == "man" and tokens.before(at) in _BEFORE_A_VERB:
+        return tokens.after(at) in english.DETERMINERS
     if f"{stem}-{tokens.stems[at + 1]}" in gendered.TERMS and tokens.gaps[at + 1] in (" ", "-"):
         return True
     if tokens.words[at].endswith("'s") and tokens.after(at) in _ROOMS:

@@ -41,6 +41,25 @@ _AFTER_A_CLAUSE = (
     | english.ARTICLES
     | word_set("for then again too either")
 )
+_LEAVING = word_set(
+    """left leave leaving wrote write written texted text mailed handed hand bought buy lent lend
+    owed owes cost costs charged charge awarded made make called call pays paying sold"""
+)
+_NUMBERS = word_set(
+    "one two three four five six seven eight nine ten eleven twelve twenty several multiple many"
+)
+_UNITS = english.TIMES | word_set("months hours minutes mins seconds tries quarters")
+_TWO_PEOPLE = {
+    pair: neutral
+    for neutral, pairs in {
+        "these people": ("he she", "she he"),
+        "them both": ("him her", "her him"),
+        "their": ("his her",),
+        "theirs": ("his hers", "hers his"),
+        "themselves": ("himself herself", "herself himself"),
+    }.items()
+    for pair in pairs
+}
 _LONGEST_PHRASE = 4
 
 
@@ -69,6 +88,54 @@ def neutral_pronoun(tokens: Tokens, first: int, last: int) -> str:
     return "their" if owns else "theirs" if "his" in words else "them"
 
 
+def alike(tokens: Tokens, first: int, last: int) -> str:
+    """The same, by one rule for "him", "his" and "her", so that a mistake tells no gender."""
+    word = tokens.words[first]
+    if "hers" in (word, tokens.words[last]):
+        return "theirs"
+    if owns(tokens, first, last):
+        return "their"
+    stands_alone = not tokens.after(last) or tokens.before(first) in _BEFORE_A_LONE_POSSESSIVE
+    return "theirs" if word == "his" and stands_alone else "them"
+
+
+def two_people(tokens: Tokens, at: int) -> str:
+    """The one stand-in for "him and her" and its like, or ""."""
+    other = at + 1 if tokens.gaps[at + 1] == " & " else at + 2
+    if other == at + 2 and not (tokens.after(at) == "and" and tokens.follows(other)):
+        return ""
+    pair = f"{tokens.words[at]} {tokens.words[other]}"
+    if pair == "him her" and _owns(tokens, other, other):  # "him and her class"
+        return ""
+    return _TWO_PEOPLE.get(pair, "")
+
+
+def means_had(tokens: Tokens, at: int) -> bool:
+    """Whether "he'd" is "he had", as in "he'd never been" and "he'd better"."""
+    while (word := tokens.after(at)) in english.ADVERBS or english.is_adverb(word):
+        at += 1
+    return english.is_participle(word) or word == "better" or word in english.ARTICLES | {"no"}
+
+
+def is_a_code(tokens: Tokens, at: int) -> bool:
+    """As in the course "HIS 101" and the gene "HER-2"."""
+    if tokens.written[at] not in ("HIS", "HER") or tokens.is_in_one_case(at):
+        return False
+    number = tokens.words[at + 1]
+    is_course = tokens.written[at] == "HIS" and tokens.follows(at + 1) and len(number) > 2
+    return (
+        number.isdigit()
+        and (is_course or tokens.gaps[at + 1] == "-")
+        and (
+            not tokens.written[at + 2].isupper() and tokens.after(at + 1) not in ("class", "course")
+        )
+    )
+
+
+def owns(tokens: Tokens, first: int, last: int) -> bool:
+    return _owns(tokens, first, last)
+
+
 def _owns(tokens: Tokens, first: int, last: int) -> bool:
     previous, following = tokens.before(first), tokens.after(last)
     if not following:
@@ -92,8 +159,28 @@ def _owns(tokens: Tokens, first: int, last: int) -> bool:
     noun = tokens.after(head)
     if previous in _GIVING and noun in _GIFTS:
         return False
+    if _counts_gifts(tokens, first, last):
+        return False
     return _is_noun(noun) and not (
         head > last and noun in english.TIMES and tokens.after(head + 1) not in ("class", "course")
+    )
+
+
+def _counts_gifts(tokens: Tokens, first: int, last: int) -> bool:
+    """As in "left her 3 messages", but not "took her 3 exams" or "left her 101 class"."""
+    number = tokens.after(last)
+    if not (number[:1].isdigit() or number in _NUMBERS) or number.endswith(
+        ("st", "nd", "rd", "th")
+    ):
+        return False
+    counted = tokens.after(last + 1)
+    if tokens.before(first) in _GIVING or tokens.before(first) in _LEAVING:
+        return counted not in ("class", "course", "students", "lecture", "section", "office")
+    is_time = counted in _UNITS or (counted == "more" and tokens.after(last + 2) in _UNITS)
+    return (
+        is_time
+        and tokens.before(first) not in english.PREPOSITIONS - {"with", "to"}
+        and (not _is_noun(tokens.after(last + 2)) or tokens.after(last + 2) in ("ago", "times"))
     )
 
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from skfairsum.text import abbreviations, gendered
 from skfairsum.text.scrubbing import english
 from skfairsum.text.scrubbing.tokens import Tokens
@@ -10,6 +12,10 @@ from skfairsum.text.words import word_set
 ALL = gendered.TITLES | gendered.PROFESSIONAL_TITLES
 UNMISTAKABLE = word_set("mr mrs ms mx dr")
 _AFTER_A_VERB = english.TRAITS | english.DEGREES | word_set("to well hard fast every about")
+_SHORTENED = UNMISTAKABLE | word_set("prof jr sr esq")
+_SHORT_NAME = re.compile(
+    r"(?!Ng|Jr|Sr|Mr|Ms|Dr)[B-DF-HJ-NP-TV-Z][b-df-hj-np-tv-xz]{1,3}|Y[aeou]|Geo|Jos|Jas|Chas|Thos|Joh"
+)
 _ALSO_WORDS = word_set("miss dame doctor")
 
 
@@ -44,6 +50,28 @@ def is_name(tokens: Tokens, first: int, at: int) -> bool:
     if not word.replace("'", "").isalpha() or "'" in word[2:]:
         return False
     return _continues_name(tokens, at, word) if at > first else _starts_name(tokens, at, word)
+
+
+def is_short_name(tokens: Tokens, at: int) -> bool:
+    """Whether a word is an initial of several letters, as in "Th. Quill" and "Wm. Quill"."""
+    if not (_SHORT_NAME.fullmatch(tokens.written[at]) and tokens.gaps[at + 1] in (".", ". ", ".-")):
+        return False
+    following = tokens.stems[at + 1]
+    may_be_name = following not in english.EVERYDAY or following in english.NAMES_THAT_ARE_WORDS
+    is_capital = tokens.written[at + 1][:1].isupper() and following not in english.GRAMMAR
+    return (
+        is_capital
+        and may_be_name
+        and not abbreviations.opens_clause(tokens.text, tokens.starts[at + 1])
+    )
+
+
+def end_of(tokens: Tokens, at: int) -> int:
+    """Where a word ends, with the full stop that only shortens it."""
+    if tokens.gaps[at + 1] not in (". ", "., "):
+        return tokens.ends[at]
+    is_short = len(tokens.words[at]) == 1 or tokens.words[at] in _SHORTENED
+    return tokens.ends[at] + (is_short and tokens.written[at + 1].islower())
 
 
 def acts(tokens: Tokens, at: int) -> bool:

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import re
-from bisect import bisect_right
-from itertools import accumulate
+from bisect import bisect_left, bisect_right
+from itertools import accumulate, compress
 
 from skfairsum._core.runtime import cached_property
 from skfairsum.text.lines import wraps
@@ -26,16 +26,18 @@ class Tokens:
         self.gaps = pieces[::2] + _BLANKS  # before each word
         self.written = pieces[1::2] + _BLANKS
         self.words = [*map(str.lower, self.written)]
-        self.stems = [word.partition("'")[0] for word in self.words]
+        self.stems = self.words
+        if "'" in text:
+            self.stems = [word.partition("'")[0] if "'" in word else word for word in self.words]
 
     def follows(self, at: int) -> bool:
         """Whether only a space or a line wrap parts a word from the one before."""
         if not 0 < at < self.count:
             return False
         gap = self.gaps[at]
-        if gap.strip(" ") == "\n":
-            return self.ends[at - 1] + gap.index("\n") in self._wraps
-        return gap == " "
+        if gap == " ":
+            return True
+        return gap.strip(" ") == "\n" and self.ends[at - 1] + gap.index("\n") in self._wraps
 
     def before(self, at: int) -> str:
         """The word before, if nothing parts the two."""
@@ -49,6 +51,14 @@ class Tokens:
         if at == 0:
             return True
         return bool(_OPENS.search(self.gaps[at])) and not self.follows(at)
+
+    def within(self, start: int, end: int) -> range:
+        """The words that a span of the text touches."""
+        return range(bisect_right(self.ends, start), bisect_left(self.starts, end, hi=self.count))
+
+    def places(self, stems: frozenset[str] | set[str]) -> list[int]:
+        """Where the words with these stems are."""
+        return [*compress(range(self.count), map(stems.__contains__, self.stems))]
 
     def has_capital(self, at: int) -> bool:
         """Whether a word starts with a capital, and is not all capitals."""

@@ -1,0 +1,70 @@
+"""Find e-mail addresses, links, handles and phone numbers."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from skfairsum.text.findings import Action, Finding
+
+_DOMAINS = "com|org|net|edu|gov|info|io|(?:ac|co|org|gov|edu|nhs|com)\\.[a-z]{2}"
+_REST = r"""(?:[^\s<>"]*[^\s<>"'.,;:!?)\]*_])?"""
+_AT, _DOT = r" ?[(\[]at[)\]] ?", r"(?:\.| ?[(\[]dot[)\]] ?| dot )"
+_HINT = re.compile(rf"@|://|[(\[]at[)\]]|www\.|(?:\.| dot )(?:{_DOMAINS})\b|\.[a-z][a-z]/")
+_ADDRESS = re.compile(
+    rf"(?<![\w.+%-])(?P<email>(?:mailto:)?\w[\w.+%'-]{{0,63}}+"
+    rf"(?:@\w[\w-]*+(?:\.\w[\w-]*+)*|{_AT}[\w-]++(?:{_DOT}[\w-]++)+"
+    rf"| at [\w-]++(?: dot [\w-]++){{0,3}} dot (?:{_DOMAINS})\b))"
+    rf"|(?P<link>\b(?:(?i:https?|ftp)://|(?i:www)\.(?=\w)){_REST}"
+    rf"|(?<![\w.-])(?:[\w-]{{1,63}}+\.){{1,5}}(?:(?:{_DOMAINS})\b|[a-z][a-z](?=/\w{{3}}))(?:/{_REST})?)"
+    r"|(?<![\w@])(?P<handle>@(?!\d+(?:[ap]m)?\b)\w(?:\.?\w)++)"
+)
+_DIGITS = re.compile(
+    r"[+(\d](?<![\w$€£/.+-].)(?<!\d[,:].)(?:[ .()-]{0,3}\d){6,16}+(?![\w%]|[/:,]\d)"
+    r"(?P<extension>,? ?(?i:x|ext\.?) ?\d{1,5}\b)?"
+)
+_CALLING = re.compile(
+    r"(?i)\b(?:call(?:ed|ing)?|(?:tele)?phone[ds]?|tel|cell|mobile|fax|text|ring|dial|whatsapp)\b"
+    r"[^.!?\d]{0,25}\.?\s?\Z"
+)
+_NO_NUMBER = re.compile(
+    r"(?:\d\d?[.-]\d\d?[.-]\d{4}|\d{4}([.-])\d\d?\1\d\d?)(?: .*)?"  # a date
+    r"|(?:(?:19|20)\d\d[ -]*)+|\d+0 ?- ?\d+00|\d+\.\d+"  # years, a range, a fraction
+)
+_LOCAL = re.compile(r"[2-9]\d\d-\d{4}")
+_NORTH_AMERICAN = re.compile(r"(?:1[ .-]?)?\(?\d{3}[ .)-]+\d{3}[ .-]*\d{4}")
+_DIAL_A_ZERO = ("GB", "FR", "AU", "IN")  # between them, the lengths of most countries' numbers
+
+
+def contacts(text: str) -> list[Finding]:
+    """Each is masked by its kind."""
+    found = [*_phones(text)]
+    if _HINT.search(text):
+        found += [(*match.span(), match.lastgroup or "") for match in _ADDRESS.finditer(text)]
+    return [Finding(start, end, kind, Action.MASK, f"[{kind}]") for start, end, kind in found]
+
+
+def _phones(text: str) -> Iterator[tuple[int, int, str]]:
+    for match in _DIGITS.finditer(text):
+        start, end = match.span()
+        start += text[start] == "(" and ")" not in match[0]
+        number = text[start : end - len(match["extension"] or "")]
+        if not _NO_NUMBER.fullmatch(number) and (
+            _LOCAL.fullmatch(number)
+            or _NORTH_AMERICAN.fullmatch(number)
+            or _CALLING.search(text, max(start - 40, 0), start)
+            or _can_be_dialled(number)
+        ):
+            yield start, end, "phone"
+
+
+def _can_be_dialled(number: str) -> bool:
+    import phonenumbers
+
+    if number.isdigit() and number[0] != "0":  # more often an id, so it must be in use
+        is_whole = len(number) in (10, 11)
+        return is_whole and phonenumbers.is_valid_number(phonenumbers.parse(number, "US"))
+    is_marked = number.lstrip("(")[0] in "+0" and sum(map(str.isdigit, number)) > 8
+    return is_marked and any(
+        phonenumbers.is_possible_number_string(number, region) for region in _DIAL_A_ZERO
+    )

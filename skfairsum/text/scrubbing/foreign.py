@@ -1,0 +1,89 @@
+"""Find the sentences that are clearly not English."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import compress
+
+from skfairsum.text import gendered
+from skfairsum.text.scrubbing import english, lexicon
+from skfairsum.text.scrubbing.tokens import Tokens
+from skfairsum.text.words import UNSPACED, word_set
+
+# Everyday words of English that its neighbours have too, and that so tell nothing.
+_SHARED = word_set(
+    """he son man mama papa dame madame sir gal lass dad bro fiance fiancé fiancée
+    a an i in is on no me so to do as at for of was we u us am also die den come per pour par
+    plus car fort pas met van de en ben hat war will bin kind dig dog men far bra mine sin con
+    tan fin pro dies nun fast mit nett over under all her has had ha mat gut sale dice vote"""
+)
+_TOO_COMMON = english.GRAMMAR - _SHARED
+_LAST_LATIN = "\u024f"
+
+
+def foreign_sentences(tokens: Tokens) -> list[range]:
+    """The words of each. Only a sentence with a word that hints at a language is looked at."""
+    found, done = [], 0
+    for at in _hints(tokens):
+        if at >= done:
+            sentence = _sentence(tokens, at)
+            done = sentence.stop
+            if _is_foreign(tokens, sentence):
+                found.append(sentence)
+    return found
+
+
+def _hints(tokens: Tokens) -> Iterator[int]:
+    common = lexicon.function_words()
+    if not tokens.text.isascii():
+        hints = [word in common or not word.isascii() for word in tokens.words]
+        return compress(range(tokens.count), hints)
+    if common.keys().isdisjoint(tokens.words):
+        return iter(())
+    return compress(range(tokens.count), map(common.__contains__, tokens.words))
+
+
+def _sentence(tokens: Tokens, at: int) -> range:
+    first, end = at, at + 1
+    while not _opens(tokens, first):
+        first -= 1
+    while end < tokens.count and not _opens(tokens, end):
+        end += 1
+    return range(first, end)
+
+
+def _opens(tokens: Tokens, at: int) -> bool:
+    gap = tokens.gaps[at]
+    if at == 0 or gap == " ":
+        return at == 0
+    is_short = len(tokens.words[at - 1]) == 1 or tokens.words[at - 1] in gendered.SHORT_TITLES
+    return (tokens.opens_sentence(at) and not (is_short and gap == ". ")) or "。" in gap
+
+
+def _is_foreign(tokens: Tokens, sentence: range) -> bool:
+    """Names and mistypings are no English either, so it takes a language's commonest words."""
+    known, common = lexicon.english_words(), lexicon.function_words()
+    languages: Counter[str] = Counter()
+    n_english = n_other = 0.0
+    for at in sentence:
+        word = tokens.words[at]
+        if word in _SHARED or not word[0].isalpha() or (len(word) == 1 and word <= _LAST_LATIN):
+            continue
+        if word in known or (tokens.stems[at] in known and len(tokens.stems[at]) > 2):
+            n_english += 2 if word in _TOO_COMMON else 1
+        elif word[0] > _LAST_LATIN and not "Ḁ" <= word[0] <= "ỿ":
+            weight = len(word) / 2 if UNSPACED[0] <= word[0] else 1
+            n_other += weight
+            languages["another script"] += 1 + (weight > 1)
+        elif tokens.has_capital(at) and at > sentence.start:
+            n_other += 0.5
+        else:
+            n_other += 1
+            is_written_so = word.isascii() or at == sentence.start
+            languages.update(common.get(word, () if is_written_so else ("accented",)))
+    accents = languages.pop("accented", 0) > 0
+    n_common = max(languages.values(), default=0) + accents
+    if n_common > 1:
+        return n_other > n_english
+    return n_common == 1 and n_other >= 2 + 2 * n_english

@@ -1,0 +1,322 @@
+"""Find every mention of a person by name, with no title and no roster to go by.
+
+Word lists say what a word can be, and its neighbours what it is. A name that is sure in one place
+is a name throughout its text.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from collections.abc import Set as AbstractSet
+from typing import NamedTuple
+
+from skfairsum.text import gendered
+from skfairsum.text.abbreviations import DATES
+from skfairsum.text.scrubbing import english, lexicon, namesakes, titles
+from skfairsum.text.scrubbing.names import Names
+from skfairsum.text.scrubbing.roster import PARTICLES, SUFFIXES, bare
+from skfairsum.text.words import word_set
+
+_ADDRESSING = word_set(
+    """thanks thank dear hi hello hey regards sincerely cheers bye congrats congratulations named
+    ask asked tell told met"""
+)
+_OF_A_PERSON = word_set(
+    """said says told tells asked asks wrote writes thinks thought believes knows knew cares cared
+    teaches taught explains explained listens listened wants wanted loves loved likes liked hates
+    tries tried answered replied spoke speaks talks talked yelled smiled laughed refused died
+    greeted examined diagnosed prescribed who himself herself"""
+)
+_NO_PERSON_AFTER = english.ARTICLES | word_set("in at near into my our your their its this")
+_NEVER = english.GRAMMAR | english.UNINFLECTED | english.INFORMAL | titles.ALL | {*gendered.NOUNS}
+_LONGEST = 6
+
+
+class Mention(NamedTuple):
+    """Places of words. Titles lie between `start` and `first`."""
+
+    start: int
+    first: int
+    end: int
+
+
+class Mentions:
+    """`sure` and `doubtful` are in order. The words at `skipped` are never names."""
+
+    def __init__(self, names: Names, skipped: AbstractSet[int], foreign: AbstractSet[int]) -> None:
+        self.names, self.tokens, self.foreign = names, names.tokens, foreign
+        self.lists, self.known = lexicon.name_lists(), lexicon.dictionary()
+        self.taken = set(skipped)
+        self.sure: list[Mention] = []
+        self.doubtful: list[Mention] = []
+        self._add(self._titled_or_own())
+        self._add(self._guessed())
+        self._add(self._repeated())
+        self.sure.sort()
+        self.doubtful = [m for m in self.doubtful if self.taken.isdisjoint(range(m.start, m.end))]
+
+    def parts(self, mention: Mention) -> list[str]:
+        """The words of a name, without titles, suffixes and particles."""
+        words = [bare(word) for word in self.tokens.words[mention.first : mention.end]]
+        if self.names.possessive(mention.end - 1) == "s":
+            words[-1] = words[-1][:-1]
+        words = words[:1] + [word for word in words[1:] if word not in SUFFIXES]
+        return [word for word in words if word not in PARTICLES] or words
+
+    def _add(self, found: Iterator[Mention]) -> None:
+        for mention in found:
+            self.sure.append(mention)
+            self.taken.update(range(mention.start, mention.end))
+
+    def _titled_or_own(self) -> Iterator[Mention]:
+        tokens, names = self.tokens, self.names
+        for at in tokens.places(names.openers() | {"[name]"}):
+            if at in self.taken:
+                continue
+            first = names.after_titles(at)
+            end = names.end(at) or self._after_title(at, first)
+            if end and (first > at or not namesakes.is_eponym(tokens, end - 1)):
+                start = at if first > at else self._backwards(at)
+                end = names.with_suffix(self._onwards(start, end))
+                yield Mention(start, first if first > at else start, end)
+
+    def _after_title(self, at: int, first: int) -> int | None:
+        """The end of a name that only the lists can tell, as in "professor smith"."""
+        tokens = self.tokens
+        if tokens.stems[at] == "[name]":
+            return at + 1
+        if first == at or not tokens.follows(first) or first in self.taken:
+            return None
+        word = bare(tokens.words[first])
+        if word in self.known.words:
+            is_name = word in self.lists.common_family and word not in english.EVERYDAY
+            return first + 1 if is_name and titles.acts(tokens, first) else None
+        return first + 1 if len(word) > 2 and self._is_listed(word) else None
+
+    def _guessed(self) -> Iterator[Mention]:
+        tokens, words, lists, done = self.tokens, self.known.words, self.lists, 0
+        for at, (written, stem) in enumerate(zip(tokens.written, tokens.stems, strict=True)):
+            if written == stem:  # in lower case
+                if stem in words or stem not in lists.given:
+                    continue
+            elif stem in _NEVER or not written[0].isupper():
+                continue
+            if at >= done and at not in self.taken and (found := self._guess(at)):
+                mention, is_sure = found
+                done = mention.end
+                if is_sure:
+                    yield mention._replace(end=self.names.with_suffix(mention.end))
+                elif is_sure is not None:
+                    self.doubtful.append(mention)
+
+    def _guess(self, at: int) -> tuple[Mention, bool | None] | None:
+        """The run of words from here, and whether it is a sure name, a doubtful one or none."""
+        tokens = self.tokens
+        word = bare(tokens.words[at])
+        is_word = word in self.known.words
+        if is_word and not self._is_listed(word) and not self._follows_role(at):
+            return None
+        if len(word) < 2 or not word.replace("'", "").isalpha() or "'" in word[2:]:
+            return None
+        end = self._onwards(at, at + 1, is_sure=not is_word)
+        verdict = self._is_word_a_name(at, end) if is_word else self._is_name(at, end)
+        if verdict is None and is_word:
+            return None
+        start = self._backwards(at) if verdict else at
+        if verdict is not None and namesakes.is_a_thing(tokens, start, end):
+            verdict = None
+        return Mention(start, start, end), verdict
+
+    def _is_name(self, at: int, end: int) -> bool | None:
+        """For a run whose first word is not English."""
+        tokens, lists = self.tokens, self.lists
+        words = [bare(word) for word in tokens.words[at:end]]
+        word, is_alone = words[0], end == at + 1
+        if not tokens.has_capital(at):
+            return self._is_name_in_one_case(at, end)
+        if at in self.foreign and is_alone and word not in lists.common_given:
+            return (word in lists.given and not tokens.opens_sentence(at)) or None
+        if at in self.foreign and word not in lists.given:
+            return None
+        acts = self._is_a_person(at, end)
+        is_place = " ".join(words) in lists.places or namesakes.is_a_people(word, self.known)
+        if is_place and (is_alone or " ".join(words) in lists.places):
+            may_be_name = is_alone and word in lists.common_given
+            return self._is_used_as_a_name(at, end) or None if may_be_name else None
+        follows_place = tokens.before(at) in _NO_PERSON_AFTER and not self.names.possessive(end - 1)
+        if word in lists.common_given:
+            return acts or not (is_alone and follows_place)
+        if acts:
+            return True
+        if follows_place:
+            return False if any(map(self._is_listed, words)) else None
+        if not is_alone:
+            return (
+                word in lists.given
+                or self._is_listed(words[-1])
+                or not any(word in self.known.words or word in self.known.proper for word in words)
+            )
+        if self._is_listed(word):
+            return len(word) > 3 or titles.acts(tokens, at)
+        if tokens.opens_sentence(at):  # more often mistyped than a name
+            return False if titles.acts(tokens, at) else None
+        return None if word in self.known.proper or not tokens.written[at].istitle() else False
+
+    def _is_name_in_one_case(self, at: int, end: int) -> bool | None:
+        """For a word all in small letters or all in capitals."""
+        tokens, lists = self.tokens, self.lists
+        word = bare(tokens.words[at])
+        if at in self.foreign or word in lists.places or tokens.before(at) in _NO_PERSON_AFTER:
+            return None
+        if word in lists.common_given:
+            return len(word) > 3 or end > at + 1 or self._is_used_as_a_name(at, end) or None
+        if len(word) > 3 and self._is_listed(word):
+            is_full = end > at + 1 and word in lists.given
+            return is_full or self._is_a_person(at, end) or None
+        return None
+
+    def _is_word_a_name(self, at: int, end: int) -> bool | None:
+        """For a run that opens with a word such as "Mark" or "Brown"."""
+        tokens, lists = self.tokens, self.lists
+        word, last = bare(tokens.words[at]), bare(tokens.words[end - 1])
+        if not tokens.has_capital(at) or at in self.foreign:
+            return None
+        is_given = word in lists.common_given or (
+            word in lists.given and word in english.NAMES_THAT_ARE_WORDS
+        )
+        if tokens.before(at) in _NO_PERSON_AFTER:
+            return None
+        if end > at + 1 and is_given and last not in DATES:
+            return last not in self.known.words or last in lists.common_family or None
+        if end > at + 1 or word in DATES or self._is_in_a_heading(at):
+            return None
+        if not (is_given or word in lists.common_family):
+            is_name = word in english.NAMES_THAT_ARE_WORDS and word not in english.EVERYDAY
+            return (is_name and self._follows_role(at) and titles.acts(tokens, at)) or None
+        if self._is_a_person(at, end):
+            return True
+        if tokens.opens_sentence(at):
+            is_subject = titles.acts(tokens, at) and word not in english.EVERYDAY
+            return is_given if is_subject else None
+        return None if word in english.EVERYDAY else is_given or titles.acts(tokens, at)
+
+    def _repeated(self) -> Iterator[Mention]:
+        """The other places of the names that are sure, in any case."""
+        tokens = self.tokens
+        parts = {part for mention in self.sure for part in self.parts(mention) if len(part) > 1}
+        if not (parts := parts - self.names.own - {"[name]"}):
+            return
+        names = Names(
+            tokens, frozenset(), self.names.own_name._replace(parts=frozenset(parts)), True
+        )
+        for at in tokens.places(names.openers() - titles.ALL):
+            if at not in self.taken and (end := names.end(at)):
+                is_free = self.taken.isdisjoint(range(at, end))
+                if is_free and not namesakes.is_eponym(tokens, end - 1):
+                    yield Mention(at, at, end)
+
+    def _onwards(self, start: int, end: int, is_sure: bool = True) -> int:
+        """The end of a name, with the words that go on with it."""
+        tokens, names, at = self.tokens, self.names, end
+        while at < start + _LONGEST and names.joined(at) and not names.possessive(at - 1):
+            word = bare(tokens.words[at])
+            if at in self.taken or tokens.words[at - 1] in SUFFIXES or "[" in tokens.words[at - 1]:
+                break
+            is_initial = len(word) == 1 and tokens.written[at].isupper()
+            if is_initial and word not in "ai" and (is_sure or "." in tokens.gaps[at + 1]):
+                end = at + 1 if tokens.gaps[at + 1][:1] not in ("+", "-", "/", "&") else end
+            elif not (is_initial and "." in tokens.gaps[at + 1]) and word not in PARTICLES:
+                if not self._goes_on(at, word):
+                    break
+                end = at + 1
+            at += 1
+        return end
+
+    def _goes_on(self, at: int, word: str) -> bool:
+        tokens, lists = self.tokens, self.lists
+        if (
+            len(word) < 2
+            or not word.replace("'", "").isalpha()
+            or "'" in word[2:]
+            or word in _NEVER
+        ):
+            return False
+        is_word, previous = word in self.known.words, bare(tokens.words[at - 1])
+        if not tokens.has_capital(at):
+            is_alike = tokens.written[at - 1].isupper() == tokens.written[at].isupper()
+            is_alike &= not tokens.has_capital(at - 1) and previous in lists.given
+            if is_word:
+                is_name = word in lists.common_family and word not in english.EVERYDAY
+                return is_alike and is_name and titles.acts(tokens, at)
+            return is_alike and word in lists.family and at not in self.foreign
+        if not is_word:
+            return not namesakes.is_a_people(word, self.known) or word in lists.family
+        if tokens.opens_sentence(at) and word not in lists.common_family:  # after an initial
+            return False
+        if tokens.gaps[at] == "-" or word in lists.common_family:
+            return word not in namesakes.PLACES or previous in lists.common_given
+        if word in namesakes.PLACES or word in DATES or tokens.after(at).isdigit():
+            return False
+        if previous not in lists.given or word in english.EVERYDAY:
+            return False
+        is_name = self._is_listed(word) or word in english.NAMES_THAT_ARE_WORDS
+        return is_name or (previous not in self.known.words and not self._is_in_a_heading(at, 1))
+
+    def _backwards(self, at: int) -> int:
+        """The start of a name, with the initials and given names before it."""
+        tokens, start = self.tokens, at
+        while start > at - _LONGEST and self.names.joined(start) and start - 1 not in self.taken:
+            written, word = tokens.written[start - 1], bare(tokens.words[start - 1])
+            if tokens.words[start - 1].endswith("'s") or not written[0].isupper():
+                break
+            if len(word) == 1:
+                is_part = "." in tokens.gaps[start] and word not in "ai"
+                is_part &= tokens.before(start - 1) not in english.ARTICLES
+            elif word in self.known.words or word in titles.ALL:
+                is_part = word in self.lists.common_given and word not in english.EVERYDAY
+            else:
+                is_part = tokens.has_capital(start - 1) and (
+                    word in self.lists.given or word in PARTICLES
+                )
+            if not is_part:
+                break
+            start -= 1
+        return start
+
+    def _is_listed(self, word: str) -> bool:
+        return word in self.lists.given or word in self.lists.family
+
+    def _follows_role(self, at: int) -> bool:
+        return self.tokens.before(at) in english.PEOPLE
+
+    def _is_a_person(self, at: int, end: int) -> bool:
+        """As in "Thanks, Kofi", "nurse Kofi" and "Kofi said"."""
+        tokens = self.tokens
+        if tokens.gaps[at] in (" ", ", ") and tokens.words[at - 1] in _ADDRESSING:
+            return True
+        if tokens.before(at) == "you" and tokens.before(at - 1) == "thank":
+            return True
+        if tokens.before(at) == "is" and tokens.before(at - 1) == "name":
+            return True
+        verb = end - 1 + english.is_adverb(tokens.after(end - 1))
+        if tokens.after(verb) in _OF_A_PERSON and not self.names.possessive(end - 1):
+            return tokens.before(at) not in english.DETERMINERS - {"that"}
+        is_apposed = tokens.gaps[at] in (", ", " (") and tokens.gaps[end][:1] in (",", ")")
+        return self._follows_role(at) or (is_apposed and tokens.words[at - 1] in english.PEOPLE)
+
+    def _is_used_as_a_name(self, at: int, end: int) -> bool:
+        """For a name that is a place too: "Austin helps", but not "in Austin"."""
+        is_subject = self.tokens.before(at) not in english.PREPOSITIONS | english.DETERMINERS
+        return self._is_a_person(at, end) or (is_subject and titles.acts(self.tokens, at))
+
+    def _is_in_a_heading(self, at: int, side: int = 0) -> bool:
+        """Whether an ordinary word beside it has a capital too."""
+        tokens = self.tokens
+        before = not side and tokens.follows(at) and not tokens.opens_sentence(at - 1)
+        beside = [at - 1] * before + [at + 1] * tokens.follows(at + 1)
+        return any(
+            tokens.has_capital(n)
+            and tokens.words[n] not in english.PEOPLE
+            and len(tokens.stems[n]) > 1
+            for n in beside
+        )

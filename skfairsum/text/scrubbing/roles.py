@@ -1,0 +1,45 @@
+"""What stands in the place of a name in the mode "role"."""
+
+from __future__ import annotations
+
+from skfairsum.text.findings import Action, Finding
+from skfairsum.text.scrubbing import english
+from skfairsum.text.scrubbing.mending import capitalized
+from skfairsum.text.scrubbing.mentions import Mention
+from skfairsum.text.scrubbing.names import Names
+from skfairsum.text.scrubbing.people import SUBJECT
+from skfairsum.text.scrubbing.tokens import Tokens
+from skfairsum.text.words import word_set
+
+_DETERMINERS = english.ARTICLES | word_set("my our your another dear")
+
+
+def stand_in(names: Names, mention: Mention, number: int, role: str) -> Finding:
+    tokens, at = names.tokens, mention.start
+    start, end, ending = names.span(at, mention.end)
+    if number != SUBJECT:
+        return Finding(start, end, "name", Action.REPLACE, f"[Person {number}]{ending}")
+    noun = tokens.before(at)
+    if noun in english.PEOPLE or noun == role:
+        if not _has_determiner(tokens, at - 1, reach=2):  # "Nurse Kofi" is one name
+            at, start = at - 1, tokens.starts[at - 1]
+        elif not names.possessive(mention.end - 1) and tokens.before(at - 1) in english.DETERMINERS:
+            return Finding(start, end, "name", Action.REPLACE)  # "my teacher Ana" is "my teacher"
+    new = (role if _has_determiner(tokens, at) else f"the {role}") + ending
+    if tokens.text[start:end].isupper() and tokens.is_in_one_case(at):
+        new = new.upper()
+    elif tokens.opens_sentence(at) and not tokens.is_in_one_case(at):
+        new = capitalized(new)
+    return Finding(start, end, "name", Action.REPLACE, new)
+
+
+def _has_determiner(tokens: Tokens, at: int, reach: int = 0) -> bool:
+    """As in "a Doe exam" and "the great Dr. Doe". `reach` words of any kind may lie between."""
+    while tokens.before(at) in english.TRAITS or (
+        reach and tokens.before(at) not in english.GRAMMAR
+    ):
+        if not tokens.follows(at):
+            return False
+        at, reach = at - 1, max(reach - 1, 0)
+    is_grade = tokens.written[at - 1] == "A" and not tokens.opens_sentence(at - 1)
+    return tokens.before(at) in (english.DETERMINERS if reach else _DETERMINERS) and not is_grade
