@@ -65,11 +65,11 @@ RELATIVES = word_set(
 )
 # A name may follow these.
 PEOPLE = (ROLES | RELATIVES) - {"baby"} | word_set(
-    """nurse receptionist assistant secretary hygienist technician tech therapist pharmacist midwife
-    physician surgeon dentist practitioner pa np rn clerk grader dean chair chairman director
+    """nurse receptionist assistant secretary hygienist technician tech therapist pharmacist
+    midwife physician surgeon dentist practitioner pa np rn clerk grader dean chair director
     principal student classmate friend roommate neighbor neighbour coworker inspector officer agent
     waiter waitress server chef lawyer attorney judge president senator governor mayor minister
-    spokesman spokeswoman captain sergeant lieutenant colonel reverend pastor rabbi imam sheikh"""
+    spokesman spokeswoman captain sergeant lieutenant colonel reverend pastor rabbi imam"""
 )
 EVERYDAY = GRAMMAR | VERBS | DEGREES | TRAITS | TIMES | DATES
 EVERYDAY |= word_set("class classes lectures exams tests all one lots every")

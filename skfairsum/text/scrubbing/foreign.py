@@ -34,6 +34,16 @@ def foreign_sentences(tokens: Tokens) -> list[range]:
     return found
 
 
+def lookalikes(tokens: Tokens, sentences: list[range]) -> set[int]:
+    """The places where a word may only look English, as none can in another script."""
+    latin = (s for s in sentences if not any(_is_other_script(tokens.words[at]) for at in s))
+    return {at for sentence in latin for at in sentence}
+
+
+def _is_other_script(word: str) -> bool:
+    return word[0] > _LAST_LATIN and not "Ḁ" <= word[0] <= "ỿ"
+
+
 def _hints(tokens: Tokens) -> Iterator[int]:
     common = lexicon.function_words()
     if not tokens.text.isascii():
@@ -72,10 +82,10 @@ def _is_foreign(tokens: Tokens, sentence: range) -> bool:
             continue
         if word in known or (tokens.stems[at] in known and len(tokens.stems[at]) > 2):
             n_english += 2 if word in _TOO_COMMON else 1
-        elif word[0] > _LAST_LATIN and not "Ḁ" <= word[0] <= "ỿ":
+        elif _is_other_script(word):
             weight = len(word) / 2 if UNSPACED[0] <= word[0] else 1
             n_other += weight
-            languages["another script"] += 1 + (weight > 1)
+            languages["another script"] += 1 + (weight > 2)
         elif tokens.has_capital(at) and at > sentence.start:
             n_other += 0.5
         else:

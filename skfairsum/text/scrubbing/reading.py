@@ -9,7 +9,7 @@ from skfairsum.text import gendered
 from skfairsum.text.findings import Action, Finding
 from skfairsum.text.scrubbing import cues, english, glued, people, roles
 from skfairsum.text.scrubbing.contacts import contacts
-from skfairsum.text.scrubbing.foreign import foreign_sentences
+from skfairsum.text.scrubbing.foreign import foreign_sentences, lookalikes
 from skfairsum.text.scrubbing.mentions import Mentions
 from skfairsum.text.scrubbing.names import Names
 from skfairsum.text.scrubbing.roster import own_name
@@ -26,7 +26,7 @@ class Reading:
         if self._foreign and listing.titles:
             found = self._foreign.intersection(tokens.places(gendered.FOREIGN_TITLES))
             self._names.foreign_titles = found
-        self._words = Words(listing, tokens, self._foreign)
+        self._words = Words(listing, tokens, lookalikes(tokens, self._sentences))
         self._taken: set[int] = set()  # the words that an earlier kind has changed
 
     def contacts(self) -> list[Finding]:
@@ -72,7 +72,7 @@ class Reading:
                 yield cues.cue(tokens.starts[start], tokens.ends[end - 1], "doubtful name")
 
     def gendered_words(self) -> Iterator[Finding]:
-        return cues.gendered_words(self.tokens, self._foreign)
+        return cues.gendered_words(self.tokens, self._words.foreign)
 
     def languages(self) -> list[Finding]:
         return [cues.sentence(self.tokens, words) for words in self._sentences]
