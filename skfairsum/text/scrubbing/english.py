@@ -114,8 +114,11 @@ INFORMAL = word_set(
     haha hmm um uh ah aw eh meh ya yo ur tho thru til gonna wanna gotta kinda sorta dunno thats
     theres whats youre theyre youll wasnt werent hasnt havent wouldnt couldnt shouldnt arent aint
     prof profs ta tas hw gpa info bio chem calc psych econ stats math maths intro undergrad grad
-    prereq eval evals ppl plz pls thx fav fave def uber esp min mins hr hrs pm online email emails
-    website internet powerpoint powerpoints midterm midterms app apps blog doc docs meds"""
+    prereq eval evals ppl plz pls thx fav fave def uber esp min mins hr hrs pm online"""
+)
+NEW_NOUNS = word_set(
+    """lab labs email emails website internet powerpoint powerpoints midterm midterms app apps blog
+    doc docs meds covid homeworks"""
 )
 # Past participles that neither end in "ed" nor are spelled like their infinitive.
 PARTICIPLES = word_set(

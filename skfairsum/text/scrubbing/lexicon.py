@@ -5,6 +5,7 @@ from __future__ import annotations
 import gzip
 import pkgutil
 import re
+from bisect import bisect_left
 from collections.abc import Callable, Iterator
 from functools import cache
 from importlib import import_module
@@ -15,11 +16,14 @@ from typing import Any, NamedTuple, TypeVar
 from anyascii import anyascii
 
 from skfairsum.text.scrubbing import english
+from skfairsum.text.words import word_set
 
 Result = TypeVar("Result")
 
 _LOADING = RLock()
 _LATIN = re.compile(r"[A-Za-zÀ-ɏḀ-ỿ']{2,}")
+_ENDING = re.compile(r"...(?:ology|ics|graphy|metry|tions?|ately|ally|ment|ence|itis|osis|ial)$")
+_PREFIXES = word_set("pre bio geo web micro macro neuro psycho physio multi non")
 _ENGLISH_SPEAKING = ("en_US", "en_GB")
 
 
@@ -42,6 +46,7 @@ class NameLists(NamedTuple):
     family: frozenset[str]
     common_given: frozenset[str]  # where English is spoken
     common_family: frozenset[str]
+    familiar: frozenset[str]  # the nicknames of those
     places: frozenset[str]
 
 
@@ -66,7 +71,13 @@ def _lemma_table() -> str:
 @_once
 def english_words() -> frozenset[str]:
     listed = re.findall(r"(?m)^[a-z]+(?=,)", _lemma_table())
-    return frozenset(listed) | english.EVERYDAY | english.UNINFLECTED | english.INFORMAL
+    return (
+        frozenset(listed)
+        | english.EVERYDAY
+        | english.UNINFLECTED
+        | english.INFORMAL
+        | english.NEW_NOUNS
+    )
 
 
 @_once
@@ -78,11 +89,12 @@ def dictionary() -> Dictionary:
             kinds[kind][word] = lemma
         else:
             proper[kind].add(word.lower())
+    plurals = (f"{noun}s" for noun in kinds["noun"] if f"{noun}s" in kinds["verb"])  # it lacks some
     return Dictionary(
         words=english_words(),
         proper=frozenset(proper["noun"] | proper["adj"]),
         proper_adjectives=frozenset(proper["adj"]),
-        nouns=frozenset(kinds["noun"]),
+        nouns=english.NEW_NOUNS.union(kinds["noun"], plurals),
         adjectives=frozenset(kinds["adj"]),
         adverbs=frozenset(kinds["adv"]),
         verbs=kinds["verb"],
@@ -93,15 +105,28 @@ def dictionary() -> Dictionary:
 def name_lists() -> NameLists:
     locales = pkgutil.iter_modules(import_module("faker.providers.person").__path__)
     everywhere = [locale.name for locale in locales]
-    given = _faker("person", everywhere, "first_") | {
-        name for names in _nicknames().values() for name in names if len(name) > 2
-    }
+    common_given = _faker("person", _ENGLISH_SPEAKING, "first_")
+    short = {name for full in common_given for name in nicknames(full) if len(name) > 2}
+    everyone = _faker("person", everywhere, "first_")
     return NameLists(
-        given=given,
+        given=everyone | short,
         family=_faker("person", everywhere, "last_"),
-        common_given=_faker("person", _ENGLISH_SPEAKING, "first_"),
+        common_given=common_given | (short & _faker("person", ["en"], "first_") - english_words()),
+        familiar=frozenset(short),
         common_family=_faker("person", _ENGLISH_SPEAKING, "last_"),
         places=frozenset(map(str.lower, _places())),
+    )
+
+
+def is_wordlike(word: str) -> bool:
+    """Whether a word that the dictionary lacks is short for one, or is built like one."""
+    ordered, words = _ordered_words(), english_words()
+    at = bisect_left(ordered, word)
+    if "".join(ordered[at : at + 1]).startswith(word) or _ENDING.search(word):
+        return True
+    cuts = range(3, min(len(word) - 3, 12))
+    return any(
+        word[cut:] in words and (word[:cut] in words or word[:cut] in _PREFIXES) for cut in cuts
     )
 
 
@@ -122,6 +147,11 @@ def function_words() -> dict[str, frozenset[str]]:
             if _LATIN.fullmatch(word):
                 found[word] = found[word] | alone if word in found else alone
     return found
+
+
+@_once
+def _ordered_words() -> list[str]:
+    return sorted(english_words())
 
 
 @_once
@@ -146,10 +176,10 @@ def _faker(topic: str, locales: Any, prefix: str) -> frozenset[str]:
 
 
 def _places() -> Iterator[str]:
+    yield from ("America", "England", "Britain", "Scotland", "Wales", "Korea", "Holland")
     yield from _provider("address", "en").countries
     yield from _provider("address", "en_US").states
     yield from _provider("address", "en_CA").provinces
-    yield from (anyascii(place[2]) for place in _provider("geo", "en_US").land_coords)
     for country in _provider("date_time", "en_US").countries:
         yield from (country.name, country.capital, country.continent)
         yield from (zone.rpartition("/")[2].replace("_", " ") for zone in country.timezones)

@@ -29,6 +29,7 @@ _OF_A_PERSON = word_set(
 )
 _NO_PERSON_AFTER = english.ARTICLES | word_set("in at near into my our your their its this")
 _NEVER = english.GRAMMAR | english.UNINFLECTED | english.INFORMAL | titles.ALL | {*gendered.NOUNS}
+_PERSONAL = word_set("he she his her guy man woman lady person kind caring rude friendly")
 _LONGEST = 6
 
 
@@ -138,7 +139,7 @@ class Mentions:
             return (word in lists.given and not tokens.opens_sentence(at)) or None
         if at in self.foreign and word not in lists.given:
             return None
-        acts = self._is_a_person(at, end)
+        acts = self._is_a_person(at, end) and (self._is_listed(word) or not self._is_wordlike(word))
         is_place = " ".join(words) in lists.places or namesakes.is_a_people(word, self.known)
         if is_place and (is_alone or " ".join(words) in lists.places):
             may_be_name = is_alone and word in lists.common_given
@@ -150,6 +151,11 @@ class Mentions:
             return True
         if follows_place:
             return False if any(map(self._is_listed, words)) else None
+        is_common = word in lists.common_family
+        if not is_common and not self._is_listed(words[-1]) and all(map(self._is_wordlike, words)):
+            return None
+        if is_alone and not is_common and (word in self.known.proper or self._is_wordlike(word)):
+            return False if self._is_listed(word) and not tokens.opens_sentence(at) else None
         if not is_alone:
             return (
                 word in lists.given
@@ -158,9 +164,12 @@ class Mentions:
             )
         if self._is_listed(word):
             return len(word) > 3 or titles.acts(tokens, at)
+        if titles.acts(tokens, at) and self._is_spoken_of(end):
+            return True
         if tokens.opens_sentence(at):  # more often mistyped than a name
             return False if titles.acts(tokens, at) else None
-        return None if word in self.known.proper or not tokens.written[at].istitle() else False
+        is_label = tokens.after(at).isdigit() or word in tokens.in_lower_case or len(word) < 3
+        return None if is_label or not tokens.written[at].istitle() else False
 
     def _is_name_in_one_case(self, at: int, end: int) -> bool | None:
         """For a word all in small letters or all in capitals."""
@@ -169,8 +178,9 @@ class Mentions:
         if at in self.foreign or word in lists.places or tokens.before(at) in _NO_PERSON_AFTER:
             return None
         if word in lists.common_given:
-            return len(word) > 3 or end > at + 1 or self._is_used_as_a_name(at, end) or None
-        if len(word) > 3 and self._is_listed(word):
+            is_plain = len(word) > 3 and not lexicon.is_wordlike(word)
+            return is_plain or end > at + 1 or self._is_used_as_a_name(at, end) or None
+        if len(word) > 3 and self._is_listed(word) and not lexicon.is_wordlike(word):
             is_full = end > at + 1 and word in lists.given
             return is_full or self._is_a_person(at, end) or None
         return None
@@ -182,18 +192,19 @@ class Mentions:
         if not tokens.has_capital(at) or at in self.foreign:
             return None
         is_given = word in lists.common_given or (
-            word in lists.given and word in english.NAMES_THAT_ARE_WORDS
+            word in lists.given
+            and (word in english.NAMES_THAT_ARE_WORDS or word in self.known.proper)
         )
         if tokens.before(at) in _NO_PERSON_AFTER:
             return None
-        if end > at + 1 and is_given and last not in DATES:
-            return last not in self.known.words or last in lists.common_family or None
+        if end > at + 1 and (is_given or word in lists.familiar) and last not in DATES:
+            return last in lists.common_family or not self._is_wordlike(last) or None
         if end > at + 1 or word in DATES or self._is_in_a_heading(at):
             return None
         if not (is_given or word in lists.common_family):
             is_name = word in english.NAMES_THAT_ARE_WORDS and word not in english.EVERYDAY
             return (is_name and self._follows_role(at) and titles.acts(tokens, at)) or None
-        if self._is_a_person(at, end):
+        if self._is_a_person(at, end) or (is_given and self._is_listed_with_others(at)):
             return True
         if tokens.opens_sentence(at):
             is_subject = titles.acts(tokens, at) and word not in english.EVERYDAY
@@ -286,6 +297,14 @@ class Mentions:
     def _is_listed(self, word: str) -> bool:
         return word in self.lists.given or word in self.lists.family
 
+    def _is_wordlike(self, word: str) -> bool:
+        return word in self.known.words or lexicon.is_wordlike(word)
+
+    def _is_spoken_of(self, end: int) -> bool:
+        """As in "Kofi is a fine teacher" and "Kofi is fair, and he"."""
+        ahead = self.tokens.stems[end : end + _LONGEST + 1]
+        return not (english.PEOPLE.isdisjoint(ahead) and _PERSONAL.isdisjoint(ahead))
+
     def _follows_role(self, at: int) -> bool:
         return self.tokens.before(at) in english.PEOPLE
 
@@ -303,6 +322,14 @@ class Mentions:
             return tokens.before(at) not in english.DETERMINERS - {"that"}
         is_apposed = tokens.gaps[at] in (", ", " (") and tokens.gaps[end][:1] in (",", ")")
         return self._follows_role(at) or (is_apposed and tokens.words[at - 1] in english.PEOPLE)
+
+    def _is_listed_with_others(self, at: int) -> bool:
+        """As in "Mark and I" and "Mark, Ana and Kofi"."""
+        tokens = self.tokens
+        other = at + 1 if tokens.gaps[at + 1] == ", " else at + 2 * (tokens.after(at) == "and")
+        word = tokens.words[other]
+        is_name = word in self.lists.common_given and word not in self.known.words
+        return other > at and (is_name or (word == "i" and other > at + 1))
 
     def _is_used_as_a_name(self, at: int, end: int) -> bool:
         """For a name that is a place too: "Austin helps", but not "in Austin"."""

@@ -15,7 +15,7 @@ PLACES = word_set(
     associates press times news award prize scholarship act"""
 )
 _BEFORE_A_PLACE = word_set(
-    "st saint san santa los las fort ft mount mt lake port cape new hurricane"
+    "st saint san santa los las north south east west fort ft mount mt lake port cape new hurricane"
 )
 _IDEAS = word_set(
     """law laws theorem theorems lemma equation equations formula constant principle paradox

@@ -178,7 +178,6 @@ def _is_compared(tokens: Tokens, mention: Mention) -> bool:
     if before in _COMPARING or tokens.after(mention.end - 1) == "instead":
         return tokens.after(mention.end) != "of"
     if before in ("to", "by", "of"):
-        return (
-            (("me" in lead or before == "by") and not _SENDING.isdisjoint(lead)) or "instead" in lead
-        )
+        is_sent = ("me" in lead or before == "by") and not _SENDING.isdisjoint(lead)
+        return is_sent or "instead" in lead
     return False

@@ -33,7 +33,7 @@ _DOING = word_set(
     "talk lecture look work help try answer talking speaking lecturing reading saying doing"
 )
 _BEFORE_A_SUBJECT = word_set("but because although though while when if unless since however")
-_BEFORE_A_LONE_POSSESSIVE = word_set("of than is was are not like")
+BEFORE_A_LONE_POSSESSIVE = word_set("of than is was are not like")
 _AFTER_A_CLAUSE = (
     english.AUXILIARIES - {"will"}
     | english.CONJUNCTIONS
@@ -70,33 +70,12 @@ def neutral_pronoun(tokens: Tokens, first: int, last: int) -> str:
         return "them"
     if "hers" in words:
         return "theirs"
-    if _BEFORE_A_NOUN.fullmatch(tokens.gaps[last + 1]):
-        is_aside = tokens.gaps[last + 1] == " (" and not tokens.opens_sentence(first)
-        owns = not is_aside and tokens.words[last + 1] not in english.PRONOUNS
-    elif "his" in words:
-        following = tokens.after(last)
-        is_complete = (
-            tokens.before(first) in _BEFORE_A_LONE_POSSESSIVE or following in _AFTER_A_CLAUSE
-        )
-        owns = (
-            _is_noun(following)
-            or (following != "" and not is_complete)
-            or _owns(tokens, first, last)
-        )
-    else:
-        owns = _owns(tokens, first, last)
-    return "their" if owns else "theirs" if "his" in words else "them"
-
-
-def alike(tokens: Tokens, first: int, last: int) -> str:
-    """The same, by one rule for "him", "his" and "her", so that a mistake tells no gender."""
-    word = tokens.words[first]
-    if "hers" in (word, tokens.words[last]):
-        return "theirs"
-    if owns(tokens, first, last):
-        return "their"
-    stands_alone = not tokens.after(last) or tokens.before(first) in _BEFORE_A_LONE_POSSESSIVE
-    return "theirs" if word == "his" and stands_alone else "them"
+    if "his" not in words:
+        return "their" if owns(tokens, first, last) else "them"
+    following = tokens.after(last)
+    is_complete = tokens.before(first) in BEFORE_A_LONE_POSSESSIVE or following in _AFTER_A_CLAUSE
+    goes_on = is_noun(following) or (following != "" and not is_complete)
+    return "their" if goes_on or owns(tokens, first, last) else "theirs"
 
 
 def two_people(tokens: Tokens, at: int) -> str:
@@ -105,7 +84,7 @@ def two_people(tokens: Tokens, at: int) -> str:
     if other == at + 2 and not (tokens.after(at) == "and" and tokens.follows(other)):
         return ""
     pair = f"{tokens.words[at]} {tokens.words[other]}"
-    if pair == "him her" and _owns(tokens, other, other):  # "him and her class"
+    if pair == "him her" and owns(tokens, other, other):  # "him and her class"
         return ""
     return _TWO_PEOPLE.get(pair, "")
 
@@ -133,10 +112,10 @@ def is_a_code(tokens: Tokens, at: int) -> bool:
 
 
 def owns(tokens: Tokens, first: int, last: int) -> bool:
-    return _owns(tokens, first, last)
-
-
-def _owns(tokens: Tokens, first: int, last: int) -> bool:
+    """Whether a noun follows that belongs to the pronoun."""
+    if _BEFORE_A_NOUN.fullmatch(tokens.gaps[last + 1]):
+        is_aside = tokens.gaps[last + 1] == " (" and not tokens.opens_sentence(first)
+        return not is_aside and tokens.words[last + 1] not in english.PRONOUNS
     previous, following = tokens.before(first), tokens.after(last)
     if not following:
         return False
@@ -145,12 +124,12 @@ def _owns(tokens: Tokens, first: int, last: int) -> bool:
         while tokens.gaps[end + 1] == "-" and end < last + _LONGEST_PHRASE:
             end += 1
         is_adverb = following in ("one", "face", "full", "part", "first")
-        return not is_adverb or _is_noun(tokens.after(end))
+        return not is_adverb or is_noun(tokens.after(end))
     if tokens.opens_sentence(first) or previous in _BEFORE_A_SUBJECT:
         return following not in _AFTER_A_CLAUSE
     is_listening = previous == "to" and tokens.before(first - 1).startswith("listen")
     if (previous in _WITNESSING or is_listening) and following in _DOING:
-        return _is_noun(tokens.after(last + 1))  # "hear her lecture", but "her lecture videos"
+        return is_noun(tokens.after(last + 1))  # "hear her lecture", but "her lecture videos"
     if following == "back":
         return previous in ("has", "with", "on", "behind", "turns", "turned", "hurt")
     head = last
@@ -161,7 +140,10 @@ def _owns(tokens: Tokens, first: int, last: int) -> bool:
         return False
     if _counts_gifts(tokens, first, last):
         return False
-    return _is_noun(noun) and not (
+    is_length = tokens.words[head].isdigit() and noun in ("week", "day", "year", "month")
+    if is_length and tokens.words[head] != "1" and is_noun(tokens.after(head + 1)):
+        return True  # "her 2 week trip"
+    return is_noun(noun) and not (
         head > last and noun in english.TIMES and tokens.after(head + 1) not in ("class", "course")
     )
 
@@ -176,11 +158,13 @@ def _counts_gifts(tokens: Tokens, first: int, last: int) -> bool:
     counted = tokens.after(last + 1)
     if tokens.before(first) in _GIVING or tokens.before(first) in _LEAVING:
         return counted not in ("class", "course", "students", "lecture", "section", "office")
+    if counted in ("week", "day", "hour", "year", "month", "minute") and number not in ("1", "one"):
+        return False  # "her 3 hour class"
     is_time = counted in _UNITS or (counted == "more" and tokens.after(last + 2) in _UNITS)
     return (
         is_time
         and tokens.before(first) not in english.PREPOSITIONS - {"with", "to"}
-        and (not _is_noun(tokens.after(last + 2)) or tokens.after(last + 2) in ("ago", "times"))
+        and (not is_noun(tokens.after(last + 2)) or tokens.after(last + 2) in ("ago", "times"))
     )
 
 
@@ -189,5 +173,5 @@ def _is_modifier(word: str) -> bool:
     return may_modify and word not in english.GRAMMAR
 
 
-def _is_noun(word: str) -> bool:
+def is_noun(word: str) -> bool:
     return bool(word) and word not in _NO_NOUNS

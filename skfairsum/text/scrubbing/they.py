@@ -34,10 +34,14 @@ _STATES = word_set(
     focused determined scared worried opinionated disorganized unorganized respected loved liked
     called named considered paid lost"""
 )
-# Only a person does these, so a thing in between is not their subject.
+_HUMAN_TRAITS = word_set(
+    """kind willing available happy patient caring friendly approachable passionate understanding
+    funny rude nice knowledgeable polite honest lenient open"""
+)
 _OF_PEOPLE = word_set(
     """cares knows wants loves likes enjoys tries listens expects understands answers responds
-    replies jokes talks speaks grades curves encourages thinks believes asks refuses"""
+    replies jokes talks speaks grades curves encourages thinks believes asks refuses
+    respects explains teaches blames admits apologizes forgets remembers prescribes"""
 )
 _ALSO_THINGS = word_set(
     """lectures tests quizzes grades notes answers jokes questions papers projects reviews slides
@@ -231,7 +235,7 @@ def _further_verbs(tokens: Tokens, subject: int, verb: int) -> Iterator[tuple[in
             rival = rival or _has_own_subject(tokens, at)
         elif is_relative and joint == ",":
             return
-        elif _is_verb(tokens, at, joint, is_present) and (word in _OF_PEOPLE or not rival):
+        elif _is_verb(tokens, at, joint, is_present) and (not rival or _is_human(tokens, at)):
             yield at, plural
             rival = False
 
@@ -262,7 +266,7 @@ def _has_own_subject(tokens: Tokens, at: int) -> bool:
     word, before = tokens.words[at], tokens.before(at)
     if _is_aside(before):
         before = tokens.before(at - 1)
-    if before in SUBJECTS:
+    if before in SUBJECTS or before == "to":
         return False
     if word in _PLURALS or word not in lexicon.dictionary().nouns:
         return True
@@ -271,12 +275,21 @@ def _has_own_subject(tokens: Tokens, at: int) -> bool:
     )
 
 
+def _is_human(tokens: Tokens, at: int) -> bool:
+    """Whether only a person can do it, so that a thing in between is not its subject."""
+    word, rest = tokens.words[at], tokens.words[_past_adverbs(tokens, at + 1)]
+    if word.startswith("does"):
+        return f"{rest}s" in _OF_PEOPLE
+    return rest in _HUMAN_TRAITS if word in _PLURALS else word in _OF_PEOPLE
+
+
 def _is_verb(tokens: Tokens, at: int, joint: str, is_present: bool) -> bool:
     """Whether a word after a joint is a verb, as in "and grades fairly" but not "and quizzes"."""
     word, following = tokens.words[at], tokens.after(at)
     known = lexicon.dictionary()
     if word in _PLURALS:
-        return following not in ("it", "there", "that") or word.startswith(("has", "do"))
+        is_question = following in ("it", "there", "that") and _asks(tokens, at)
+        return not is_question
     if word not in known.nouns:
         return word != "thanks"
     if following in _FINITE or following in ("of", "have", "do") or word == "thanks":

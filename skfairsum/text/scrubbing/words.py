@@ -11,7 +11,7 @@ from typing import NamedTuple
 from skfairsum._core.runtime import cached_property
 from skfairsum.text import gendered
 from skfairsum.text.findings import Action, Finding
-from skfairsum.text.scrubbing import nouns, pronouns, they, titles
+from skfairsum.text.scrubbing import nouns, possessives, pronouns, they, titles
 from skfairsum.text.scrubbing.mending import capitalized
 from skfairsum.text.scrubbing.tokens import WORD, Tokens
 
@@ -107,7 +107,9 @@ class Words:
         if last == at and (both := pronouns.two_people(tokens, at)):
             last, neutral = at + 2 - (tokens.gaps[at + 1] == " & "), both
         elif word in gendered.OBJECT_OR_POSSESSIVE:
-            resolve = pronouns.neutral_pronoun if self.listing.role is None else pronouns.alike
+            resolve = (
+                pronouns.neutral_pronoun if self.listing.role is None else possessives.stand_in
+            )
             neutral = resolve(tokens, at, last)
         elif word.endswith("'d") and pronouns.means_had(tokens, last):
             neutral = f"{gendered.PERSON} had"
