@@ -2,16 +2,20 @@ import hashlib
 import json
 import pickle
 import re
+import warnings
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
+import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from sklearn.base import clone
 
 from skfairsum import FairSumTransformer, Topic
 from skfairsum.encoders import OnnxEncoder
 from skfairsum.selection import topics
-from skfairsum.selection.criteria import NamedPattern
+from skfairsum.selection.criteria import Criteria, NamedPattern
 from skfairsum.selection.criteria_file import read_criteria
 from skfairsum.storage.parameters import describe_criteria
 from tests.helpers import ROOT
@@ -172,9 +176,106 @@ def test_a_file_from_notepad_reads_the_same(tmp_path):
         ("[always_keep.a]\nexamples = ['x']\ncounterexamples = [1]", "a.counterexamples must"),
         ("[always_keep.a]\npattern = 'x'\n[always_keep.a]\npattern = 'y'", "'a') twice"),
         ("[always_keep.a]\npattern = 'x'\n[always_drop.a]\npattern = 'y'", "always_drop.a has the"),
+        ("[always_drop.a]\npattern = 'x'\n[always_mask.a]\npattern = 'y'", "always_mask.a has the"),
+        ("[always_mask.a]\nexamples = ['x']", "always_mask.a needs either a pattern or phrases"),
+        ("[always_drop.a]\npattern\xa0= 'x'", "line 2 has an invisible no-break space"),
+        ("\u200b[always_drop.a]\npattern = 'x'", "line 1 has an invisible zero width space"),
+        ("# mine\r[always_drop.a]\rpattern = 'x'\r", "old Mac line ends"),
+        ("{\\rtf1 [always_drop.a]", "rich text"),
+        ("[always_drop.a]\nexamples = [“x”]", "straight quotes"),
+        ("[always_drop.a]\npattern = ['x']", "For a list, write phrases"),
+        ("[always_drop.a]\npattern = 'x{9999999999}'", "a.pattern is not a regular expression"),
+        ("[always_drop.a]\nphrases = 'x'", "always_drop.a.phrases must be a list"),
+        ("[always_drop.a]\nphrases = ['x', ' ']", "a.phrases has ' ', which matches any"),
+        ("[always_drop.a]\nphrases = ['x', 'y(']", "always_drop.a has 'y(', which is not"),
+        ("[always_drop.a]\nphrases = ['{pet}']", "has {pet}, which is not among the [terms]"),
+        ("[always_drop.a]\nunless = ['x']", "it has unless"),
+        ("[[always_drop.a]]\nphrases = ['x']\n[[always_drop.a]]\npattern = 'x'", "each needs"),
     ],
 )
 def test_a_mistake_in_the_file_is_named_by_its_key(tmp_path, content, message):
     (path := tmp_path / "criteria.toml").write_text(content, "utf-8")
     with pytest.raises(ValueError, match=rf"criteria\.toml: .*{re.escape(message)}"):
         read_criteria(path)
+
+
+def dropped(tmp_path, content, *sentences):
+    (path := tmp_path / "criteria.toml").write_text(content, "utf-8")
+    criteria = Criteria.of(**read_criteria(path))
+    criteria.check()
+    matches = criteria.match_forms(sentences, np.arange(len(sentences)), len(sentences))
+    return matches.must_go.tolist()
+
+
+@pytest.mark.parametrize(
+    "pattern",
+    [
+        "\npregnan|\nmaternity\n",
+        "\n  pregnan |\n\n  maternity |\n",
+        "pregnan\n  | maternity",
+        "\n\\b(\n  pregnant|\n  maternity\n)\\b\n",
+        "(?x)\n  pregnan  # any ending\n  | maternity\n",
+    ],
+)
+def test_a_pattern_may_run_over_several_lines(tmp_path, pattern):
+    content = f"[always_drop.family]\npattern = '''{pattern}'''"
+    assert dropped(tmp_path, content, "Pregnant", "On maternity leave.", "Fair.") == [1, 1, 0]
+
+
+def test_lines_without_bars_are_alternatives_with_a_warning(tmp_path):
+    content = "[always_drop.looks]\npattern = '''\ncute\nsexy\n'''"
+    with pytest.warns(UserWarning, match=r"always_drop\.looks\.pattern runs over .*cute\|sexy"):
+        assert dropped(tmp_path, content, "So cute.", "Sexy.", "Fair.") == [1, 1, 0]
+
+
+def test_phrases_are_whole_words_with_terms_and_exceptions(tmp_path):
+    content = r"""
+        [terms]
+        pet = 'cat|dog'
+        [[always_drop.pets]]
+        phrases = ['{pet}s?', 'c\+\+']
+        unless = ['guide {pet}']
+        [[always_drop.pets]]
+        phrases = ['parrot']
+    """
+    sentences = [
+        "Two DOGS.",
+        "A catalogue.",
+        "A cat,\na guide dog.",
+        "A parrot, a guide dog.",
+        "C++!",
+    ]
+    assert dropped(tmp_path, content, *sentences) == [1, 0, 0, 1, 1]
+
+
+def test_a_file_names_its_masks(tmp_path):
+    (path := tmp_path / "criteria.toml").write_text("[always_mask.ward]\npattern = 'ward \\d'")
+    masks = [NamedPattern("ward", r"ward \d")]
+    assert read_criteria(path) == {"always_keep": [], "always_drop": [], "always_mask": masks}
+
+
+HEADERS = ["[always_keep.a]", "[always_mask.b]", "[[always_drop.c]]", "[always_drop]", "[terms]"]
+KEYS = ["pattern", "phrases", "unless", "examples", "counterexamples", "t", "always_drop"]
+STRINGS = st.lists(st.sampled_from([*"a |()[]*\\\n,\xa0", "{t}", "(?x)", r"\b"]), max_size=5).map(
+    lambda pieces: f"'''{''.join(pieces)}'''"
+)
+VALUES = st.one_of(
+    STRINGS,
+    st.lists(STRINGS, max_size=2).map(lambda items: f"[{', '.join(items)}]"),
+    st.sampled_from(["1", "[[]]", "{}", "[{}]", "{a = 1}", "'", "1979-05-27", "\r", "\x7f"]),
+)
+ENTRIES = st.lists(st.tuples(st.sampled_from(KEYS), VALUES).map(" = ".join), max_size=2)
+
+
+@given(st.lists(st.tuples(st.sampled_from([*HEADERS, ""]), ENTRIES), min_size=1, max_size=2))
+def test_any_file_gives_criteria_or_a_clear_error(tmp_path_factory, tables):
+    path = tmp_path_factory.getbasetemp() / "fuzzed.toml"
+    path.write_text("\n".join("\n".join([head, *lines]) for head, lines in tables), "utf-8")
+    with warnings.catch_warnings(action="ignore"):
+        try:
+            read = read_criteria(path)
+        except ValueError as error:
+            assert str(error).startswith(f"{path}: ")
+        else:
+            (criteria := Criteria.of(**read)).check()
+            assert criteria.names

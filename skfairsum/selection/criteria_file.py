@@ -71,6 +71,12 @@ def read_criteria(path_or_builtin: str | os.PathLike[str]) -> dict[str, list[Any
     return criteria
 
 
+def builtin_keep() -> list[NamedPattern | Topic]:
+    """`always_keep` of the built-in criteria, without the time that compiling the rest takes."""
+    document = _parse(criteria_text(PEOPLE))
+    return _criteria("always_keep", document["always_keep"], _terms(document["terms"]))
+
+
 def criteria_text(path_or_builtin: str | os.PathLike[str]) -> str:
     """The TOML as it is written."""
     if path_or_builtin == PEOPLE:
@@ -231,7 +237,7 @@ def _phrase(source: Any, terms: dict[str, str]) -> str:
     _check_text(source)
     if not source.strip() or re.search(r"^\s*\||(?<!\\)\|\s*$", source):
         raise ValueError(f"has {source!r}, which matches any sentence. Remove what is empty.")
-    return phrases.with_terms(phrases.on_one_line(source.strip())[0], terms)
+    return phrases.with_terms(phrases.on_one_line(source)[0], terms)
 
 
 def _check_text(source: Any) -> None:

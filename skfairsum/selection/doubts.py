@@ -43,7 +43,7 @@ _SIGNS = {
     r"\S (?:OR|AND|NOT|&&) \S|^\w+(?: ?/ ?\w{3,}){2,}$|^\w{4,} ?/ ?\w{4,}$": (
         "matches only all of its words in a row, as they are written. Put | between alternatives"
     ),
-    r"\|\||(?<![\w\]])\((?:\?:)?(?:\|[^()|]+\|[^()]+|[^()|]+\|[^()]+\|)\)": (
+    r"\|\||(?:\\b|(?<![\w\]]))\((?:\?:)?(?:\|[^()|]+\|[^()]+|[^()|]+\|[^()]+\|)\)": (
         "has an empty alternative, so it matches without any of the others. Remove the stray |"
     ),
     r"(?<!\\)([^\W\d])(?!\1)[^\W\d]\*(?=$|[|) ]|\\b)": (

@@ -85,7 +85,7 @@ class Haystack:
             s if s.isascii() and s.isprintable() else _UNCOMMON.sub(lambda c: _stand_in(c[0]), s)
             for s in self._sentences
         ]
-        return pc.ascii_lower(pa.array(common, pa.large_string()))
+        return pc.ascii_lower(pa.array(common, pa.large_string())).cast(pa.large_binary())
 
 
 @lru_cache(maxsize=4096)

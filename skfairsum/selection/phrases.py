@@ -16,7 +16,7 @@ _MAX_CHARACTERS = 1_000_000  # terms that hold terms can double at each line
 
 def on_one_line(source: str) -> tuple[str, bool]:
     """Without line breaks and indents, and whether a | had to be put between two lines."""
-    guessed = False
+    source, guessed = source.lstrip(), False
 
     def joint(found: re.Match[str]) -> str:
         nonlocal guessed
@@ -30,7 +30,7 @@ def on_one_line(source: str) -> tuple[str, bool]:
         guessed |= "|" not in found["gap"]
         return "|"
 
-    return _BREAK.sub(joint, source), guessed
+    return _BREAK.sub(joint, source).rstrip(), guessed
 
 
 def with_terms(source: str, terms: Mapping[str, str]) -> str:

@@ -8,7 +8,7 @@ from functools import cache
 import numpy as np
 
 from skfairsum.selection.criteria import Criteria
-from skfairsum.selection.criteria_file import PEOPLE, read_criteria
+from skfairsum.selection.criteria_file import builtin_keep
 
 
 def serious_remarks(sentences: Sequence[str]) -> np.ndarray:
@@ -19,4 +19,4 @@ def serious_remarks(sentences: Sequence[str]) -> np.ndarray:
 
 @cache
 def _criteria() -> Criteria:
-    return Criteria.of(read_criteria(PEOPLE)["always_keep"], None)
+    return Criteria.of(builtin_keep(), None)
