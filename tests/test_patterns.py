@@ -1,6 +1,7 @@
 import re
 import warnings
 
+import numpy as np
 import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
@@ -13,8 +14,8 @@ from skfairsum.text.findings import Action, Finding, rewritten
 
 PIECES = [
     *"abKsi_0 .|()?*+^$éÉſ’\n\v",
-    *r"\b \B \w \W \s \S \d \D \A \Z \1 \. (?: (?= (?! (?<= (?> (?a: (?-i: (?s: (a)".split(),
-    *r"[a-c] [^a] [^\w] [\W_] [A-z] [à-ÿ] [\s\d] [^\sé] {2} {0,9} {1,2}? (?(1)a|b)".split(),
+    *str.split(r"\b \B \w \W \s \S \d \D \A \Z \1 \. (?: (?= (?! (?<= (?> (?a: (?-i: (?s: (a)"),
+    *str.split(r"[a-c] [^a] [^\w] [\W_] [A-z] [à-ÿ] [\s\d] [^\sé] {2} {0,9} {1,2}? (?(1)a|b)"),
 ]
 LETTERS = "abABkKsSiI_0 .~\n\v\x1c\0éÉſİı\u212a٣²\xa0’😀\u0301\ud800"
 
@@ -93,8 +94,10 @@ def test_a_doubtful_pattern_is_warned_of_by_name(pattern, message):
 @pytest.mark.parametrize(
     "pattern",
     [
-        *r"maternity \b(pregnan|[mp]aternity\b) colo(u|)r walk(s|ed|) \d{1,3} [,;]\s*but".split(),
-        *r"bomb hott* and/or ^n/?a$ \$\d+ c\+\+ ^(?=.*late)(?=.*rude) (\w+\W+){0,3}rude".split(),
+        *str.split(
+            r"maternity \b(pregnan|[mp]aternity\b) colo(u|)r walk(s|ed|) \d{1,3} [,;]\s*but"
+        ),
+        *str.split(r"bomb hott* and/or ^n/?a$ \$\d+ c\+\+ ^(?=.*late)(?=.*rude) (\w+\W+){0,3}rude"),
         r"well\, actually",
         "yes,? but",
         "(very |so )?hot|on leave",
@@ -154,6 +157,14 @@ def test_what_two_spellings_find_is_one_finding():
 
 def test_an_unnamed_mask_does_not_show_its_pattern():
     assert masked(["nobel", re.compile("Oak")], "A Nobel, Oak, oak") == "A [masked], [masked], oak"
+
+
+def test_each_criterion_counts_its_sentences_whatever_matched_first():
+    criteria = Criteria.of({"rude": "rude"}, {"late": "late", "none": "xyz"})
+    forms = ["He is rude and late.", "They are rude and late.", "Late."]
+    matches = criteria.match_forms(forms, np.array([0, 0, 1]), 3)
+    assert matches.names.tolist() == ["rude", "late", None]
+    assert matches.counts == {"rude": 1, "late": 2, "none": 0}
 
 
 def test_names_come_in_order():

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -52,6 +52,8 @@ class Matches:
     must_stay: np.ndarray
     must_go: np.ndarray
     names: np.ndarray  # None where none matched
+    # The sentences that each criterion matched, by name, whether or not an earlier one did too.
+    counts: Mapping[str, int] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -100,7 +102,8 @@ class Criteria:
         np.minimum.at(first, owners[hits], numbers)
         names = np.array([*(criterion.name for criterion in criteria), None], object)
         must_stay = first < len(self.keep)
-        return Matches(must_stay, ~must_stay & (first < len(criteria)), names[first])
+        counts = {name: len(set(owners[hits[names[numbers] == name]])) for name in names[:-1]}
+        return Matches(must_stay, ~must_stay & (first < len(criteria)), names[first], counts)
 
     def masks(self, text: str) -> list[Finding]:
         """What `always_mask` finds in the text as it is, or in its plain spelling, in order."""
