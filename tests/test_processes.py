@@ -1,8 +1,11 @@
 """What shows only in a new interpreter: imports, noise and global state."""
 
 import json
+import subprocess
+import sys
 
 import joblib
+import psutil
 
 from skfairsum import FairSumTransformer
 from tests.helpers import QUICK, run_python
@@ -53,3 +56,24 @@ def test_help_imports_nothing_heavy():
         assert not {"numpy", "pandas", "sklearn"} & set(sys.modules)
     """
     assert "summarize" in run_python(code).stdout
+
+
+def test_workers_end_when_their_parent_is_killed():
+    code = """if True:
+        import time
+        from skfairsum._core.runtime import process_map
+        for _ in process_map(time.sleep, [0, 600], 2):
+            print(flush=True)
+    """
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+    with subprocess.Popen([sys.executable, "-c", code], **pipes) as parent:
+        parent.stdout.readline()
+        workers = psutil.Process(parent.pid).children(recursive=True)
+        parent.kill()
+        assert len(workers) >= 2
+        try:
+            parent.communicate(timeout=60)  # the pipe stays open while any of them lives
+        except subprocess.TimeoutExpired:
+            for worker in workers:
+                worker.kill()
+            raise

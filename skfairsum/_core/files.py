@@ -3,13 +3,17 @@
 from __future__ import annotations
 
 import os
+import re
 import secrets
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
+from filelock import FileLock
+
 SCRATCH_PREFIX = ".skfairsum-"
+_SCRATCH_NAME = re.compile(re.escape(SCRATCH_PREFIX) + "[0-9a-f]{16}")
 
 PathLike = str | os.PathLike[str]
 
@@ -50,8 +54,7 @@ def _scratch(path: PathLike, folder: bool) -> Iterator[tuple[Path, Path]]:
         target = Path(path).expanduser().resolve()
         _check_replaceable(target, path, folder)
         # Beside the target, so that it gets the permissions that this folder gives.
-        scratch = target.with_name(SCRATCH_PREFIX + secrets.token_hex(8))
-        try:
+        with scratch_name(target.parent) as scratch:
             if folder:
                 scratch.mkdir()
                 shutil.copymode(target.parent, scratch)  # other users may have to fill it
@@ -60,8 +63,39 @@ def _scratch(path: PathLike, folder: bool) -> Iterator[tuple[Path, Path]]:
             if target.exists():
                 shutil.copymode(target, scratch)  # what was private stays private
             yield scratch, target
-        finally:
-            _remove(scratch)
+
+
+@contextmanager
+def scratch_name(folder: Path) -> Iterator[Path]:
+    """A free name for a file or folder, which goes after the block, or else with the next run."""
+    # A cluster's machines share a scratch folder, and may not see one another's locks.
+    if not _SCRATCH_NAME.fullmatch(folder.name):
+        _clear_dead_scratch(folder)
+    scratch = folder / (SCRATCH_PREFIX + secrets.token_hex(8))
+    with ExitStack() as stack:
+        stack.callback(_remove, _lock_of(scratch))
+        with suppress(OSError, NotImplementedError):  # a disk without locks is never cleared
+            stack.enter_context(_locked(scratch))
+        stack.callback(_remove, scratch)
+        yield scratch
+
+
+def _clear_dead_scratch(folder: Path) -> None:
+    """A scratch file is locked before it is made, and the system unlocks it when its run dies."""
+    for scratch in folder.glob(f"{SCRATCH_PREFIX}*"):
+        if _SCRATCH_NAME.fullmatch(scratch.name):
+            with suppress(OSError, NotImplementedError):  # it is in use, or another user's
+                with _locked(scratch):
+                    _remove(scratch)
+                _remove(_lock_of(scratch))
+
+
+def _lock_of(scratch: Path) -> Path:
+    return scratch.with_name(f"{scratch.name}.lock")
+
+
+def _locked(scratch: Path) -> FileLock:
+    return FileLock(_lock_of(scratch), timeout=0)
 
 
 def _check_replaceable(target: Path, name: PathLike, folder: bool) -> None:
@@ -82,4 +116,4 @@ def _remove(path: Path) -> None:
     if path.is_dir():
         shutil.rmtree(path, ignore_errors=True)
     elif path.exists():
-        path.unlink()
+        path.unlink(missing_ok=True)

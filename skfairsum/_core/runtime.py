@@ -1,12 +1,14 @@
-"""Optional imports, a quiet TensorFlow, threads and progress bars."""
+"""Optional imports, a quiet TensorFlow, threads, processes and progress bars."""
 
 from __future__ import annotations
 
 import functools
+import multiprocessing
 import os
 import sys
 import threading
-from collections.abc import Callable, Iterator, Sequence
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, nullcontext
 from contextvars import ContextVar
@@ -14,11 +16,13 @@ from functools import cache
 from importlib import import_module
 from typing import Any, TypeVar
 
-from joblib import cpu_count, effective_n_jobs
+from joblib import Parallel, cpu_count, delayed, effective_n_jobs
 from threadpoolctl import ThreadpoolController
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+
+_WATCH_SECONDS = 0.25
 
 _thread_limit: ContextVar[int | None] = ContextVar("thread_limit", default=None)
 _native_pools = cache(ThreadpoolController)
@@ -157,6 +161,27 @@ def thread_map(
             return list(pool.map(function, items))
         finally:
             pool.shutdown(cancel_futures=True)
+
+
+def process_map(
+    function: Callable[[Item], Result], items: Iterable[Item], n_jobs: int
+) -> Iterator[Result]:
+    """`map` on joblib's workers, which end with this process even if it is killed."""
+    pool = Parallel(n_jobs, return_as="generator", initializer=_end_with_parent)
+    results: Iterator[Result] = pool(map(delayed(function), items))
+    return results
+
+
+def _end_with_parent() -> None:
+    def watch(parent: Any) -> None:
+        if parent.sentinel is not None:
+            parent.join()
+        while parent.sentinel is None and os.getppid() == parent.pid:  # loky gives none on POSIX
+            time.sleep(_WATCH_SECONDS)
+        os._exit(1)
+
+    if parent := multiprocessing.parent_process():
+        threading.Thread(target=watch, args=[parent], daemon=True).start()
 
 
 def progress(description: str, total: int | None, unit: str, verbose: bool | int) -> Any:
