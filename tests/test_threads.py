@@ -144,6 +144,10 @@ def test_ctrl_c_waits_only_for_the_work_in_hand():
             signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
         time.sleep(0.01)
 
-    with pytest.raises(KeyboardInterrupt):
-        runtime.thread_map(work, range(1000), 2)
+    usual = signal.signal(signal.SIGINT, signal.default_int_handler)  # ignored in the background
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            runtime.thread_map(work, range(1000), 2)
+    finally:
+        signal.signal(signal.SIGINT, usual)
     assert len(begun) < 500

@@ -15,8 +15,18 @@ from tests.cli.files import MODEL, table
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")
 
 
+@pytest.fixture
+def heeded_signals():
+    """Under nohup or in the background they are ignored, and a command inherits that."""
+    wanted = {signal.SIGINT: signal.default_int_handler, signal.SIGHUP: signal.SIG_DFL}
+    usual = {number: signal.signal(number, handler) for number, handler in wanted.items()}
+    yield
+    for number, handler in usual.items():
+        signal.signal(number, handler)
+
+
 @pytest.mark.parametrize(("name", "n_jobs"), [("SIGTERM", 2), ("SIGHUP", 1)])
-def test_a_signal_leaves_no_files_and_no_workers(run, name, n_jobs):
+def test_a_signal_leaves_no_files_and_no_workers(run, heeded_signals, name, n_jobs):
     pd.concat([table()] * 1000).to_parquet("many.parquet")
     before = set(Path().iterdir())
     words = f"summarize many.parquet {MODEL} --n-jobs {n_jobs} --record r.csv --out a.csv".split()
@@ -42,7 +52,7 @@ def test_a_signal_leaves_no_files_and_no_workers(run, name, n_jobs):
 
 
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT])
-def test_a_signal_that_lands_in_a_finalizer_still_stops(monkeypatch, number):
+def test_a_signal_that_lands_in_a_finalizer_still_stops(heeded_signals, monkeypatch, number):
     class Finalized:
         def __del__(self):
             signal.raise_signal(number)
@@ -53,11 +63,7 @@ def test_a_signal_that_lands_in_a_finalizer_still_stops(monkeypatch, number):
             time.sleep(0.01)
 
     monkeypatch.setattr("skfairsum.cli.summarize.run", work)
-    on_interrupt = signal.signal(signal.SIGINT, signal.default_int_handler)
-    try:
-        assert main(f"summarize reviews.csv {MODEL} --out a.csv".split()) == 128 + number
-    finally:
-        signal.signal(signal.SIGINT, on_interrupt)
+    assert main(f"summarize reviews.csv {MODEL} --out a.csv".split()) == 128 + number
 
 
 def test_an_error_in_the_cleaning_is_still_a_stop(monkeypatch):
