@@ -175,6 +175,27 @@ def test_onnx_weights_must_lie_beside_the_graph(tmp_path):
         folder_of(tiny_onnx(location=b"../table.bin"), tmp_path / "b").encode(SENTENCES)
 
 
+def test_onnx_weights_may_be_links_into_a_cache(tmp_path):
+    plain = folder_of(tiny_onnx(), tmp_path / "plain")
+    (tmp_path / "snapshot/onnx").mkdir(parents=True)
+    for number, (name, content) in enumerate(tiny_onnx().items()):
+        folder_of({"blob": content}, tmp_path / "blobs" / str(number))
+        (tmp_path / "snapshot" / name).symlink_to(tmp_path / "blobs" / str(number) / "blob")
+    linked = OnnxEncoder(tmp_path / "snapshot")
+    np.testing.assert_array_equal(linked.encode(SENTENCES), plain.encode(SENTENCES))
+
+
+def test_onnx_telemetry_is_off_before_it_starts(tmp_path):
+    (tmp_path / "onnxruntime.py").write_text(
+        "import os\n"
+        "print(os.environ['ORT_DISABLE_TELEMETRY'])\n"
+        "def disable_telemetry_events(): raise SystemExit(print('off'))"
+    )
+    folder_of(tiny_onnx(), tmp_path / "model")
+    code = "from skfairsum.encoders import OnnxEncoder; OnnxEncoder('model').encode(['Fine.'])"
+    assert run_python(code, tmp_path, ORT_DISABLE_TELEMETRY="0").stdout.split() == ["1", "off"]
+
+
 def test_a_saved_model_fetches_its_own_revision_with_its_weights(server, tmp_path):
     def publish(commit, files):
         for name, content in files.items():

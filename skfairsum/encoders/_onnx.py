@@ -112,9 +112,17 @@ def _weight_names(graph: Stamped) -> list[str]:
     return sorted(names)
 
 
+def _runtime() -> Any:
+    """ONNX Runtime, without the telemetry that it would send from version 1.29 on."""
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read as it starts; worker processes inherit it
+    runtime = require("onnxruntime", "onnx")
+    runtime.disable_telemetry_events()  # for Windows' own tracing, and if it had started before
+    return runtime
+
+
 @lru_cache(maxsize=8)
 def _download(model: str, revision: str | None) -> tuple[Path, ...]:
-    require("onnxruntime", "onnx")
+    _runtime()
     hub = require("huggingface_hub", "onnx")
 
     def fetch(revision: str | None, *names: str) -> Path:
@@ -143,11 +151,17 @@ def _download(model: str, revision: str | None) -> tuple[Path, ...]:
 
 
 @lru_cache(maxsize=2)
-def _load(tokenizer_file: Stamped, graph: Stamped, *_weights: Stamped) -> tuple[Any, Any]:
-    runtime = require("onnxruntime", "onnx")
+def _load(tokenizer_file: Stamped, graph: Stamped, *weights: Stamped) -> tuple[Any, Any]:
+    runtime = _runtime()
     options = runtime.SessionOptions()
     options.log_severity_level = 3
     # Its own pool would ignore thread limits. Ours runs whole batches side by side.
     options.intra_op_num_threads = 1
+    # It refuses links that lead out of the graph's folder, as in Hugging Face's cache.
+    is_linked = any(path.is_symlink() for path, *_ in weights)
+    if buffers := [np.memmap(path, mode="r") for path, *_ in weights if is_linked]:
+        options.add_external_initializers_from_files_in_memory(
+            _weight_names(graph), buffers, list(map(len, buffers))
+        )
     session = runtime.InferenceSession(graph[0], options, providers=["CPUExecutionProvider"])
     return load_tokenizer(tokenizer_file[0], _MAX_TOKENS), session
