@@ -132,6 +132,50 @@ def test_numbers(cells, expected):
     np.testing.assert_equal(parse_numbers(pd.Series(cells), "rating"), expected)
 
 
+STARS = [1, 2, 3, 4, 5] * 2
+
+
+@pytest.mark.parametrize(
+    ("scale", "codes"),
+    [
+        *((STARS, [code]) for code in (-999, -99, -9, -1, 9, 77, 99, 999.9, 9999, -9999)),
+        (STARS, [8, 9]),
+        (STARS, [-9, -8, 97, 98, 99]),
+        ([4], [-999]),
+        ([0, 1], [99]),
+        ([9, 8, 10], [99]),
+        ([-2, -1, 0, 1, 2], [-99]),
+        ([55, 88, 99, 100], [-1, 999]),
+        ([1200, 3400], [-999]),
+    ],
+)
+def test_a_code_for_no_answer_is_pointed_out_by_its_value(scale, codes):
+    named = ", ".join(map(str, codes))
+    with pytest.warns(UserWarning, match=rf"'rating' has {named} \(row {len(scale)}\b"):
+        assert (
+            list(parse_numbers(pd.Series(scale + codes, dtype=object), "rating")) == scale + codes
+        )
+
+
+@pytest.mark.parametrize(
+    "scale",
+    [
+        [*range(1, 10)] * 2,
+        [3, 5, 9],
+        [60, 77, 88, 99],
+        [99],
+        [-1, 0, 1],
+        [*range(-9, 10)],
+        [1, 2, 500],
+        [-88, -87.6],
+        [],
+    ],
+)
+def test_a_value_of_the_scale_is_no_code(scale, recwarn):
+    assert list(parse_numbers(pd.Series(scale, dtype=object), "rating")) == scale
+    assert not recwarn
+
+
 @pytest.mark.parametrize(
     ("cells", "message"),
     [

@@ -7,12 +7,16 @@ import json
 import math
 import re
 import unicodedata
+import warnings
 from collections import Counter
 from decimal import Decimal
+from itertools import takewhile
 from typing import Any
 
 import numpy as np
 import pandas as pd
+
+from skfairsum._core.validation import listing
 
 # "NA" and "None" can be real labels, so they are missing only among numbers.
 _NO_LABEL = frozenset(("", "n/a", "nan", "null", "<na>", "-", "--", "–", "—", "?", "\\n")) | {
@@ -32,6 +36,8 @@ _GROUPED = {
 }
 _GROUPED_BY_SPACES = re.compile(r"[-+]?[1-9]\d{0,2}(?: \d{3})+(?:[.,]\d*)?")
 _WHOLE_NUMBER = re.compile(r"^([-+]?\d+)[.,](?!000$)0+$")  # 1.000 may be a thousand
+# What surveys and statistics programs put for no answer, such as 9, 98, -1, -77 or 999.9.
+_NO_ANSWER_CODE = re.compile(r"-1|[89]|-[789]|-?(?:9+[5-9](?:\.9+)?|([678])\1+|9\.9+)")
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060\xad"))
 _TYPOGRAPHY = str.maketrans("‘’ʼ‐−", "'''--")
 
@@ -48,7 +54,7 @@ def as_text(cell: Any) -> str:
         return ""
     if isinstance(cell, float | Decimal) and cell % 1 == 0:
         return str(int(cell))
-    if isinstance(cell, datetime.datetime) and cell.time() == datetime.time():
+    if isinstance(cell, datetime.datetime) and cell.time() == datetime.time() and not cell.tzinfo:
         return cell.date().isoformat()
     if isinstance(cell, dict | list):
         return json.dumps(cell, ensure_ascii=False, default=as_text)
@@ -131,7 +137,38 @@ def parse_numbers(cells: pd.Series, name: str) -> np.ndarray:
                 f"Column {name!r} holds numbers, but row {cells.index[at]} has "
                 f"{as_text(cells.iloc[at])!r:.40}. Correct that cell or empty it."
             )
+    if codes := _no_answer_codes(numbers):
+        rows = cells.index[np.isin(numbers, codes)]
+        warnings.warn(
+            f"Column {name!r} has {', '.join(map(as_text, codes))} (row {listing(rows, 5)}), "
+            "unlike its other values. If that is a code for no answer, empty those cells: it is "
+            "counted as a number, in means too.",
+            stacklevel=2,
+        )
     return numbers
+
+
+def _no_answer_codes(numbers: np.ndarray) -> list[float]:
+    """The usual codes among the values, where they stand apart from the scale."""
+
+    def is_code(value: float) -> bool:
+        return bool(_NO_ANSWER_CODE.fullmatch(as_text(value)))
+
+    given = numbers[~np.isnan(numbers)]
+    values = sorted(np.unique(given).tolist(), key=abs, reverse=True)
+    codes: list[float] = []
+    for at, value in enumerate(takewhile(is_code, values), start=1):
+        size, below = abs(value), abs(values[at]) if at < len(values) else 100
+        # 8 and 9 are also ratings, so it takes some answers to show that the scale ends at 5.
+        is_apart = size >= 2 * below if size > 9 else 5 >= below < size - 2 and len(given) >= 10
+        codes = values[:at] if is_apart else codes
+    negative = [value for value in values if value < 0 and value not in codes]
+    scale = [value for value in values if value >= 0 and value not in codes]
+    # -1 is also a rating, beside 0 and 1.
+    is_rating = negative == [-1] and (max(scale, default=0) <= 2 or len(given) < 3)
+    if scale and not is_rating and all(map(is_code, negative)):
+        codes += negative
+    return sorted(codes)
 
 
 def _decimal_mark(texts: list[str], name: str) -> str:
