@@ -186,3 +186,17 @@ def test_limits_are_named_with_the_line(read, name, start, filler, limit):
     content = start + filler * (2 * limit // len(filler) + 1)
     with pytest.raises(ValueError, match=f"ine 2 .* limit of {limit:,}"):
         read(gzip.compress(content.encode(), 1), name)
+
+
+@pytest.mark.parametrize("separator", ",;\t")
+@pytest.mark.parametrize("title", ["", "Spring\n"])
+def test_too_many_columns_are_named_as_the_cause(read, separator, title):
+    def table(n_columns):
+        return title + "".join(
+            f"{first}{f'{separator}{rest}' * (n_columns - 1)}\n"
+            for first, rest in [("review", "a"), ("Fine.", "1")]
+        )
+
+    assert list(read(table(MAX_COLUMNS)).values()) == ["Fine."]
+    with pytest.raises(ValueError, match=f"limit of {MAX_COLUMNS:,} columns"):
+        read(table(MAX_COLUMNS + 1))

@@ -6,7 +6,6 @@ import csv
 import warnings
 from collections import deque
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import dropwhile
 from pathlib import Path
@@ -26,6 +25,10 @@ _QUOTE_IT = 'Put that cell in quotes, and double each " inside it.'
 
 class _RowError(ValueError):
     """A fault that another separator, or another reading of quotes, might not have."""
+
+
+class _TooWideError(_RowError):
+    pass
 
 
 @dataclass(frozen=True)
@@ -66,8 +69,9 @@ class _Dialect:
             if cells is None:
                 return
             if len(cells) > MAX_COLUMNS:
-                raise _RowError(
-                    f"Line {line} of {self.path} is over the limit of {MAX_COLUMNS:,} columns."
+                raise _TooWideError(
+                    f"Line {line} of {self.path} is over the limit of {MAX_COLUMNS:,} columns. "
+                    "Save only the columns that you need."
                 )
             if any(map(str.strip, cells)):
                 yield line, cells
@@ -139,12 +143,18 @@ def open_delimited(
 def _find_dialect(
     path: Path, columns: Sequence[str], encoding: str, usual_separator: str
 ) -> tuple[_Dialect, Header]:
+    too_wide: list[_TooWideError] = []
+
     def readable(dialect: _Dialect) -> Iterator[Row]:
-        with suppress(_RowError):
+        try:
             yield from dialect.rows(strict=False)
+        except _RowError as error:
+            too_wide.extend([error] if isinstance(error, _TooWideError) else [])
 
     dialects = [_Dialect(path, encoding, s) for s in dict.fromkeys(usual_separator + _SEPARATORS)]
     found = [(d, header) for d in dialects if (header := find_header(readable(d), columns))]
+    if too_wide and not any(header.n_wanted == len(columns) for _, header in found):
+        raise too_wide[0]
     if not found:
         raise ValueError(f"{path} is empty. It needs a header row and rows of data.")
 

@@ -10,6 +10,10 @@ from skfairsum._core.validation import listing
 from skfairsum.tables.values import as_text, is_blank, label_key
 
 
+class MissingColumnError(ValueError):
+    """The table is sound, but lacks a column that was asked for."""
+
+
 def loose_key(name: Any) -> str:
     return re.sub(r"[\W_]", "", label_key(name))
 
@@ -31,7 +35,9 @@ def locate(header: Sequence[Any], names: Sequence[str], source: object) -> list[
         found = matches(header, name)
         if not found:
             real = listing((as_text(cell)[:40] for cell in header if not is_blank(cell)), 40)
-            raise ValueError(f"{source} has no column {name!r}. Its columns are {real or 'none'}.")
+            raise MissingColumnError(
+                f"{source} has no column {name!r}. Its columns are {real or 'none'}."
+            )
         if len(found) > 1:
             raise ValueError(
                 f"{source} has several columns called {name!r} "
