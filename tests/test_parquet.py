@@ -1,5 +1,6 @@
 """Parquet files and folders."""
 
+import datetime
 from decimal import Decimal
 
 import pyarrow as pa
@@ -110,4 +111,26 @@ def test_a_damaged_page_names_its_file(tmp_path):
     save(path := tmp_path / "a.parquet", ["Fine."] * 9)
     path.write_bytes(b"PAR1" + b"\xff" * 20 + path.read_bytes()[24:])
     with pytest.raises(ValueError, match=r"a\.parquet is .* damaged"):
+        read(path)
+
+
+@pytest.mark.parametrize("store_schema", [True, False])
+def test_far_dates_in_old_style_timestamps(tmp_path, store_schema):
+    days = [datetime.datetime(1, 1, 1), datetime.datetime(9999, 12, 31, 23, 59, 59, 999_999)]
+    save(
+        path := tmp_path / "a.parquet",
+        days,
+        use_deprecated_int96_timestamps=True,
+        store_schema=store_schema,
+    )
+    table = open_table(path, ["a"])
+    with table_writer(tmp_path / "out.parquet", ["a"], table.types) as write:
+        write(table.read())
+    assert read(path) == read(tmp_path / "out.parquet") == [[day] for day in days]
+
+
+@pytest.mark.parametrize("kind", [pa.timestamp("ms"), pa.date64()])
+def test_a_date_past_the_calendar_is_refused(tmp_path, kind):
+    save(path := tmp_path / "a.parquet", pa.array([86_400_000 * 10**7], kind))
+    with pytest.raises(ValueError, match="outside the years 1 to 9999 in column 'a'"):
         read(path)

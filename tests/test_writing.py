@@ -1,17 +1,22 @@
 """Tables are written whole, and their text stays text."""
 
+import datetime
 import json
 import time
 import zipfile
+from decimal import Decimal
 
 import numpy as np
 import openpyxl
 import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from skfairsum.tables.reading import open_table
+from skfairsum.tables.subjects import Subjects
 from skfairsum.tables.writing import table_writer, unguarded
 
 ENDINGS = ["csv", "tsv.gz", "jsonl", "parquet", "xlsx"]
@@ -122,3 +127,84 @@ def test_a_full_disk_is_said_of_the_users_file(tmp_path, ending, n_rows):
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, usual)
     assert not any(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("text", ["<r>a\x0b\r_x0041_</r>", "<r></r>", "<r><t>a</t> & b</r>"])
+def test_text_that_looks_like_a_workbooks_own_markup(tmp_path, text):
+    write(path := tmp_path / "out.xlsx", [text])
+    assert open_table(path, ["summary"]).read().summary.tolist() == [text]
+
+
+def written(path, cells, types=None):
+    """The cells as they read back, after each was written as a chunk of its own."""
+    with table_writer(path, ["a", "b"], types or {}) as append:
+        for cell in cells:
+            append(pd.DataFrame({"a": [cell], "b": "x"}, dtype=object))
+    assert list(path.parent.iterdir()) == [path]
+    return [(type(cell), cell) for cell in open_table(path, ["a", "b"]).read().a]
+
+
+def typed(*cells):
+    return [(type(cell), cell) for cell in cells]
+
+
+DAY = datetime.datetime(2024, 3, 4)
+ZONED = DAY.replace(tzinfo=datetime.UTC)
+
+
+@pytest.mark.parametrize("ending", ["xlsx", "parquet"])
+@pytest.mark.parametrize(
+    "cell",
+    [
+        DAY,
+        DAY.replace(hour=9),
+        DAY.replace(year=9999),
+        datetime.time(9, 30),
+        datetime.timedelta(hours=30),
+        True,
+        7,
+        2.5,
+        "007",
+    ],
+    ids=str,
+)
+def test_a_subjects_one_value_keeps_its_type(tmp_path, ending, cell):
+    merged = Subjects.named_in(pd.Series([*"abbb"])).listed([None, cell, None, cell])
+    assert written(tmp_path / f"out.{ending}", merged) == typed(None, cell)
+
+
+@pytest.mark.parametrize(
+    ("cell", "expected"),
+    [
+        (DAY.date(), DAY),
+        (Decimal("1.50"), 1.5),
+        (Decimal("0.1234567890123456789"), "0.1234567890123456789"),
+        (DAY.replace(year=1850), "1850-03-04"),
+        (ZONED, "2024-03-04 00:00:00+00:00"),
+    ],
+)
+def test_what_excel_cannot_hold_is_written_as_text(tmp_path, cell, expected):
+    assert written(tmp_path / "out.xlsx", [cell]) == typed(expected)
+
+
+@pytest.mark.parametrize(
+    ("cells", "kind", "expected"),
+    [
+        ([1, None, 2.5], None, [1.0, None, 2.5]),
+        ([None, 1, 2.5, "x", 3], None, [None, "1", "2.5", "x", "3"]),
+        ([True, 2], None, ["True", "2"]),
+        ([2**60 + 1, 0.5], None, [str(2**60 + 1), "0.5"]),
+        ([1, 10**20], None, ["1", str(10**20)]),
+        ([{"k": 1}], None, ['{"k": 1}']),
+        (
+            [DAY, "2024-03-04; 2024-03-05"],
+            pa.timestamp("ms"),
+            ["2024-03-04", "2024-03-04; 2024-03-05"],
+        ),
+        ([["x"], "ab"], pa.list_(pa.string()), ['["x"]', "ab"]),
+        ([None, ZONED], pa.timestamp("ms", "UTC"), [None, ZONED]),
+    ],
+)
+def test_a_parquet_column_widens_to_hold_later_rows(tmp_path, cells, kind, expected):
+    assert written(path := tmp_path / "out.parquet", cells, {"a": kind}) == typed(*expected)
+    assert pq.read_schema(path).field("b").type == pa.string()

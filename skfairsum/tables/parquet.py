@@ -36,7 +36,7 @@ class Piece:
     first_row: int
     names: tuple[str, ...]  # what this file calls the wanted columns
     from_folders: dict[str, str | None]  # columns that folders named like year=2020 stand for
-    types: tuple[Any, ...] = ()  # of the wanted columns across all files, or None
+    types: tuple[Any, ...] = ()  # of the wanted columns across all files
 
     def rows(self) -> Iterator[Row]:
         stored = list(dict.fromkeys(name for name in self.names if name not in self.from_folders))
@@ -51,11 +51,23 @@ class Piece:
                     columns = [
                         repeat(self.from_folders[name], len(batch))
                         if name in self.from_folders
-                        else _cells(batch[name], kind)
+                        else self._cells(batch[name], kind, name, number)
                         for name, kind in zip(self.names, self.types, strict=True)
                     ]
                     yield from enumerate(zip(*columns, strict=True), number)
                     number += len(batch)
+
+    def _cells(self, column: Any, kind: Any, name: str, first_row: int) -> list[Any]:
+        if column.type == pa.float32():  # or 0.1 becomes 0.10000000149
+            column, kind = column.cast(pa.string()), pa.float64()
+        is_float = pa.types.is_floating(kind)
+        try:
+            return list((column.cast(kind) if is_float else column).to_pylist())
+        except OverflowError as error:
+            raise ValueError(
+                f"Rows {first_row} to {first_row + len(column) - 1} ({self.path}) have a date or "
+                f"time outside the years 1 to 9999 in column {name!r}. Correct it, or empty it."
+            ) from error
 
     def _batch_rows(self, group: Any, stored: list[str], first_row: int) -> int:
         """As many rows as are safe to unpack at once: each may repeat a value as big as a page."""
@@ -86,13 +98,6 @@ def _largest_page(column: Any) -> tuple[int, int]:
     return round(packed * share), round(unpacked * share)
 
 
-def _cells(column: Any, kind: Any) -> list[Any]:
-    if column.type == pa.float32():  # or 0.1 becomes 0.10000000149
-        column, kind = column.cast(pa.string()), pa.float64()
-    is_float = kind is not None and pa.types.is_floating(kind)
-    return list((column.cast(kind) if is_float else column).to_pylist())
-
-
 def open_parquet(path: Path, columns: Sequence[str]) -> Table:
     pieces, types = find_pieces(path, columns)
     with _open(files_of(path)[0]) as file:
@@ -103,10 +108,7 @@ def open_parquet(path: Path, columns: Sequence[str]) -> Table:
 def find_pieces(
     path: Path, columns: Sequence[str], piece_bytes: int = 2**24
 ) -> tuple[list[Piece], dict[str, Any]]:
-    """The table's pieces in order, and for each column the Arrow type that holds all its values.
-
-    A column has none where only text can hold them.
-    """
+    """The table's pieces in order, and for each column the Arrow type that holds all its values."""
     kinds: dict[str, set[Any]] = {name: set() for name in columns}
     pieces, first_row = [], 1
     for file_path in files_of(path):
@@ -133,6 +135,7 @@ def find_pieces(
                 groups, first_row, n_rows, n_bytes = [], first_row + n_rows, 0, 0
     types = {}
     for name, found in kinds.items():
+        types[name] = pa.string()  # where only text can hold them
         if schemas := [pa.schema([(name, kind)]) for kind in found - {pa.null()}]:
             with suppress(pa.ArrowTypeError, pa.ArrowInvalid):
                 types[name] = pa.unify_schemas(schemas, promote_options="permissive").types[0]
@@ -174,7 +177,10 @@ def _is_meant_as_parquet(path: Path) -> bool:
 def _open(path: Path) -> Iterator[Any]:
     try:
         # Buffered, so that a large row group is streamed, not loaded.
-        with pq.ParquetFile(path, buffer_size=2**20, pre_buffer=False) as file:
+        # In nanoseconds, old-style timestamps would wrap around outside the years 1677 to 2262.
+        with pq.ParquetFile(
+            path, buffer_size=2**20, pre_buffer=False, coerce_int96_timestamp_unit="us"
+        ) as file:
             yield file
     except (pa.ArrowInvalid, OSError, LookupError, UnicodeError, RecursionError) as error:
         if getattr(error, "errno", None):

@@ -7,15 +7,15 @@ import math
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from decimal import Decimal
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from traceback import walk_tb
 from typing import IO, Any
 from zipfile import ZipFile
 
 import xlsxwriter
 
-from skfairsum._core.files import SCRATCH_PREFIX
+from skfairsum._core.files import scratch_name
 from skfairsum._core.validation import listing
 from skfairsum.tables.values import as_text
 
@@ -23,6 +23,8 @@ _ROWS, _CELL, _TALLEST = 1_048_576, 32_767, 409  # Excel's most: rows, UTF-16 un
 _FONT_SIZES = (11, 9, 8)  # the first that lets a row show all its text
 _LEADING = 1.36
 _LETTERS_PER_DIGIT = 1.1  # a column's width is counted in digits
+_FIRST_DAY = datetime.date(1900, 3, 1)  # spreadsheets disagree about earlier ones, or have none
+_DAY, _MOMENT, _TIME, _DURATION = "yyyy-mm-dd", "yyyy-mm-dd hh:mm:ss", "hh:mm:ss", "[h]:mm:ss"
 
 
 @contextmanager
@@ -30,7 +32,8 @@ def sheet_writer(
     file: IO[bytes], columns: Sequence[str], path: Path
 ) -> Iterator[Callable[[list[list[Any]]], None]]:
     # Its scratch files hold the text, so they go beside the output and not to /tmp.
-    with TemporaryDirectory(prefix=SCRATCH_PREFIX, dir=Path(file.name).parent) as folder:
+    with scratch_name(Path(file.name).parent) as folder:
+        folder.mkdir(0o700)
         options = {"constant_memory": True, "tmpdir": folder, "use_zip64": True}
         book = xlsxwriter.Workbook(file, options)
         book.set_properties({"created": datetime.datetime(2000, 1, 1)})
@@ -60,6 +63,10 @@ class _Sheet:
         wrapped = {"text_wrap": True, "valign": "top", "align": "left", "bottom": 7}
         self.styles = {size: book.add_format(wrapped | {"font_size": size}) for size in _FONT_SIZES}
         self.rounded = book.add_format(wrapped | {"num_format": "0.00"})
+        self.dated = {
+            layout: book.add_format(wrapped | {"num_format": layout})
+            for layout in (_DAY, _MOMENT, _TIME, _DURATION)
+        }
         self.widest = min(max(480 // len(columns), 60), 120)  # in characters
         self.n_rows, self.longest = 0, [0] * len(columns)
         self.too_tall: list[int] = []
@@ -111,7 +118,9 @@ class _Sheet:
             text, place = as_text(cell), (self.n_rows, at)
             if isinstance(cell, bool):
                 self.cells.write_boolean(*place, cell, style)
-            elif isinstance(cell, int | float) and abs(cell) < 1e15:
+            elif layout := _date_layout(cell):
+                self.cells.write_datetime(*place, cell, self.dated[layout])
+            elif _fits_a_number(cell):
                 is_endless = cell % 1 and len(text) > 15  # such as a mean or a score
                 text = f"{cell:.2f}" if is_endless else text
                 self.cells.write_number(*place, cell, self.rounded if is_endless else style)
@@ -121,11 +130,33 @@ class _Sheet:
                     f"column {self.columns[at]!r:.40} (an emoji counts twice), and a workbook's "
                     f"cell holds {_CELL:,}. Write .csv or .parquet."
                 )
-            elif text.startswith("<r>") and text.endswith("</r>"):  # or it passes as XML
-                self.cells.write_rich_string(*place, text[0], text[1], text[2:], style)
             elif text:
                 self.cells.write_string(*place, text, style)
             else:
                 self.cells.write_blank(*place, None, style)
             self.longest[at] = max(self.longest[at], len(text))
         self.n_rows += 1
+
+
+def _fits_a_number(cell: Any) -> bool:
+    """Excel holds 15 digits. A longer id or amount is written as text."""
+    if isinstance(cell, Decimal):
+        return len(cell.normalize().as_tuple().digits) <= 15 and abs(cell) < 10**15
+    return isinstance(cell, int | float) and abs(cell) < 1e15
+
+
+def _date_layout(cell: Any) -> str | None:
+    """None for what Excel cannot hold as a date, such as a time with a zone."""
+    if getattr(cell, "tzinfo", None):
+        return None
+    if isinstance(cell, datetime.datetime):
+        is_day = cell.time() == datetime.time()
+        is_held = cell.date() >= _FIRST_DAY and cell < datetime.datetime(
+            9999, 12, 31, 23, 59, 59, 1
+        )
+        return (_DAY if is_day else _MOMENT) if is_held else None
+    if isinstance(cell, datetime.date):
+        return _DAY if cell >= _FIRST_DAY else None
+    if isinstance(cell, datetime.timedelta):
+        return _DURATION if cell.days >= 0 else None
+    return _TIME if isinstance(cell, datetime.time) else None

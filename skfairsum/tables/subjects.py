@@ -108,8 +108,8 @@ class Subjects:
         return [_distinct(own) for own in self._split(cells)]
 
     def listed(self, cells: Any) -> list[Any]:
-        """The one value as it is, or the different ones joined by semicolons."""
-        found = self.distinct(cells)
+        """The one value as it is, even if blank, or the different ones joined by semicolons."""
+        found = (_distinct(own) or own[:1] for own in self._split(cells))
         return [own[0] if len(own) == 1 else "; ".join(map(as_text, own)) for own in found]
 
     def mean(self, numbers: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -30,7 +30,7 @@ _PLAIN_NUMBER = re.compile(r"[-+]?\d+(?:[.,]\d+)?(?:e[-+]?\d+)?")
 def table_writer(
     path: Path, columns: Sequence[str], types: Mapping[str, Any], into: Path | None = None
 ) -> Iterator[Callable[[pd.DataFrame], None]]:
-    """A function that appends rows. `types` are Arrow's; other Parquet columns are strings.
+    """A function that appends rows. `types` are Arrow's, for the Parquet columns that have one.
 
     With `into`, that scratch file is filled, and the caller puts it in the place of `path`.
     """
@@ -44,7 +44,9 @@ def table_writer(
                 file, [*map(_plain, columns)], path
             )
         elif kind == "parquet":
-            writer = _parquet(file, columns, types)
+            from skfairsum.tables.parquet_writing import parquet_writer
+
+            writer = parquet_writer(file, columns, types)
         elif kind == "jsonl":
             writer = _json_lines(_text(file, path), columns)
         else:
@@ -110,21 +112,3 @@ def _finite(value: Any) -> Any:
     if isinstance(value, float) and not math.isfinite(value):
         return as_text(value) or None
     return value
-
-
-@contextmanager
-def _parquet(
-    file: IO[bytes], columns: Sequence[str], types: Mapping[str, Any]
-) -> Iterator[_Append]:
-    import pyarrow as pa
-    import pyarrow.parquet as pq
-
-    schema = pa.schema([(name, types.get(name, pa.string())) for name in columns])
-
-    def typed(name: str, cells: list[Any]) -> list[Any]:
-        return cells if name in types else [c if c is None else as_text(c) for c in cells]
-
-    with pq.ParquetWriter(file, schema) as writer:
-        yield lambda cells: writer.write_table(
-            pa.table([*map(typed, columns, cells)], schema=schema)
-        )
