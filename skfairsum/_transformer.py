@@ -18,10 +18,11 @@ from sklearn.utils.validation import check_is_fitted
 
 from skfairsum._base import SentenceCNNBase, TextOutputMixin, with_shared_parameters
 from skfairsum._core import dask, targets, validation
-from skfairsum._scrubber import TextScrubber, compiled, own_names
+from skfairsum._readers import check_wording, reader_for, texts_for
+from skfairsum._scrubber import TextScrubber
 from skfairsum.review.explanation import Explanation, concatenated, explanation_of
 from skfairsum.selection.corpus import Corpus
-from skfairsum.selection.criteria import Criteria, NamedPattern, listed
+from skfairsum.selection.criteria import NamedPattern, listed
 from skfairsum.selection.paper import PaperRule
 from skfairsum.selection.reading import Reader, Texts
 from skfairsum.selection.result import Selection
@@ -74,6 +75,10 @@ class FairSumTransformer(
         Sentences that must go: regular expressions (strings ignore case) to search each sentence
         for, functions from a sentence to a bool, or topics. Such sentences are left out of
         training and of every summary, whatever ``min_sentences`` is.
+    always_mask : str, pattern, list of them or dict, default=None
+        Words that must go from a sentence that may stay. Each match is replaced by its
+        criterion's name in brackets: ``{"course": "algebra|biology"}`` gives ``[course]``, and
+        a pattern with no name gives ``[masked]``.
     scrubber : TextScrubber, default=None
         Scrubs each text first. Summaries then have the scrubbed wording, criteria see both
         wordings, and ``explain`` points into the user's own.
@@ -131,6 +136,7 @@ class FairSumTransformer(
         min_sentences: int = 0,
         always_keep: Any = None,
         always_drop: Any = None,
+        always_mask: Any = None,
         scrubber: TextScrubber | None = None,
         cut_marker: str | None = None,
         attribution: str = "logit",
@@ -181,6 +187,7 @@ class FairSumTransformer(
         self.length = length
         self.always_keep = always_keep
         self.always_drop = always_drop
+        self.always_mask = always_mask
         self.scrubber = scrubber
         self.cut_marker = cut_marker
         self.attribution = attribution
@@ -265,8 +272,8 @@ class FairSumTransformer(
         """
         self._check_ready()
         texts = self._texts(X)
-        chunks = self._in_chunks(self._explain, texts)
-        return concatenated(chunks or [self._explain(self._corpus(texts))])
+        chunks = self._in_chunks(self._explain_with_cues, texts)
+        return concatenated(chunks or [self._explain(self._corpus(texts))], self._chosen_rule())
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the fitted model to one file, with no pickle and no training text.
@@ -343,6 +350,7 @@ class FairSumTransformer(
             raise ValueError(_NO_GROUPS)
 
         corpus = self._training_corpus(texts)
+        corpus.reader.criteria.check()
         rows = np.flatnonzero(corpus.sentences.layout.counts)
         targets.check_enough_texts(len(rows))
         decisions, groups = decisions.take(rows), groups.take(rows)
@@ -382,15 +390,7 @@ class FairSumTransformer(
         validation.check_integer("min_sentences", self.min_sentences, 0)
         validation.check_choice("attribution", self.attribution, ("logit", "probability"))
         validation.check_integer("n_steps", self.n_steps, 1)
-        if not isinstance(self.scrubber, TextScrubber | None):
-            raise ValueError(
-                f"scrubber must be None or a TextScrubber(); got {self.scrubber!r}. Put any other "
-                "transformer before this one in a Pipeline."
-            )
-        if not isinstance(self.cut_marker, str | None):
-            raise ValueError(
-                f'cut_marker must be None or text, such as "[…]"; got {self.cut_marker!r}.'
-            )
+        check_wording(self)
 
     def _check_ready(self) -> None:
         check_is_fitted(self, "task_")
@@ -410,18 +410,10 @@ class FairSumTransformer(
         return wanted()
 
     def _texts(self, X: Any) -> Texts:
-        scrubber = self.scrubber or TextScrubber()
-        column = scrubber.text_column if self.text_column is None else self.text_column
-        others = [*map(validation.as_list, (self.sensitive_column, scrubber.name_column))]
-        texts = validation.check_texts(X, column, [*chain(*others)])
-        return Texts(texts, own_names(scrubber, X, len(texts)))
+        return texts_for(self, X, self.sensitive_column)
 
     def _reader(self) -> Reader:
-        return replace(
-            super()._reader(),
-            scrubber=None if self.scrubber is None else compiled(self.scrubber),
-            criteria=Criteria.of(self.always_keep, self.always_drop),
-        )
+        return reader_for(self, super()._reader().splitter)
 
     def _is_thread_safe(self) -> bool:
         criteria = listed(self.always_keep, "always_keep") + listed(self.always_drop, "always_drop")
@@ -447,7 +439,10 @@ class FairSumTransformer(
         return corpus.all_sentences.join(kept, corpus.splitter, self.cut_marker)
 
     def _explain(self, corpus: Corpus) -> Explanation:
-        return explanation_of(corpus, self._select(corpus), self.cut_marker)
+        return explanation_of(corpus, self._select(corpus), self)
+
+    def _explain_with_cues(self, corpus: Corpus) -> Explanation:
+        return self._explain(replace(corpus, finds_cues=True))
 
 
 def explanations_of(

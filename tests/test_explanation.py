@@ -3,7 +3,7 @@ def test_the_frame_locates_every_sentence(fairsum, unseen):
     table = fairsum.explain(texts).to_frame()
     assert " ".join(table) == (
         "document start end sentence utility discrimination score kept reason "
-        "original part criterion"
+        "original part criterion cues model_kept model_sentence"
     )
     assert set(table.document) == {0, 2}
     assert [texts[r.document][r.start : r.end] for r in table.itertuples()] == list(table.sentence)

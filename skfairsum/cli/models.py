@@ -10,11 +10,11 @@ from skfairsum._scrubber import TextScrubber
 from skfairsum._transformer import FairSumTransformer
 from skfairsum.cli.arguments import refuse
 from skfairsum.cli.console import note
-from skfairsum.copying.receipt import CRITERIA
 from skfairsum.copying.summarizers import for_file, name_columns
 from skfairsum.selection.criteria import listed
 from skfairsum.selection.criteria_file import read_criteria
 from skfairsum.selection.rules import RULES
+from skfairsum.storage.parameters import CRITERIA
 
 
 def new_model(options: Namespace) -> FairSumTransformer:

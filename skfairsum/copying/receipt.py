@@ -14,6 +14,7 @@ from skfairsum._core.files import PathLike
 from skfairsum._core.outputs import Staged
 from skfairsum._core.versions import versions
 from skfairsum.storage.parameters import (
+    CRITERIA,
     describe_criteria,
     describe_encoder,
     describe_parameters,
@@ -21,7 +22,6 @@ from skfairsum.storage.parameters import (
 )
 from skfairsum.tables.parquet import files_of
 
-CRITERIA = ("always_keep", "always_drop")
 _COUNTS = ("input_rows", "copy_rows", "empty_summaries", "sentences", "kept_sentences", "overrides")
 
 

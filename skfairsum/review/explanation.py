@@ -6,6 +6,7 @@ Its private attributes are for the package's own use.
 from __future__ import annotations
 
 import os
+from collections import Counter
 from collections.abc import Sequence
 from copy import copy
 from dataclasses import dataclass, field
@@ -18,16 +19,18 @@ import pandas as pd
 from skfairsum._core.html import render
 from skfairsum._core.outputs import check_ending, write_text
 from skfairsum._core.ragged import Ragged
+from skfairsum.review.cues import cues_in, in_words
 from skfairsum.review.overrides import Overrides
 from skfairsum.review.page import page_of
 from skfairsum.review.summaries import joined
-from skfairsum.selection.reading import Reading
+from skfairsum.selection.reading import Reader, Reading
 from skfairsum.selection.result import REASONS, Reason, Selection
+from skfairsum.text.findings import Action
 from skfairsum.text.sentences import Sentences
 from skfairsum.text.splitting import Splitter
 
 _NOTEBOOK_TEXTS = 20
-_PRIVATE_COLUMNS = ["model_kept", "model_reason", "giveaway"]
+_PRIVATE_COLUMNS = ["model_reason", "giveaway", "cue_spans"]
 
 
 @dataclass(frozen=True)
@@ -36,12 +39,29 @@ class Method:
 
     splitter: Splitter = field(default_factory=Splitter)
     marker: str | None = None
+    scrubbed: bool = False  # of more than names
+    role: str | None = None
+    selection: str | None = None  # None where no model chose
+    criteria: Sequence[Sequence[str]] = ((), (), ())  # the names of those that keep, drop and mask
+
+    @classmethod
+    def of(cls, summarizer: Any, reader: Reader) -> Method:
+        scrubber, criteria = summarizer.scrubber, reader.criteria
+        return cls(
+            reader.splitter,
+            summarizer.cut_marker,
+            reader.scrubber is not None and bool(reader.scrubber.words),
+            scrubber.role if scrubber and scrubber.mode == "role" else None,
+            getattr(summarizer, "selection", None),
+            [[one.name for one in kind] for kind in (criteria.keep, criteria.drop, criteria.mask)],
+        )
 
 
 class Explanation:
     """Every sentence of some texts, with its scores and why it is kept or cut.
 
-    :meth:`FairSumTransformer.explain` makes it. A notebook shows it as highlighted text.
+    :meth:`FairSumTransformer.explain` and :meth:`Redactor.explain` make it.
+    A notebook shows it as highlighted text.
 
     Attributes
     ----------
@@ -56,14 +76,19 @@ class Explanation:
         self.summaries = list(summaries)
         as_chosen = {
             "model_kept": table["kept"],
+            "model_sentence": table["sentence"],
             "model_reason": table["reason"],
             "giveaway": False,
+            "cue_spans": pd.Series([()] * len(table), table.index, object),
         }
         self._table = table.assign(**{k: v for k, v in as_chosen.items() if k not in table})
         layout = Ragged(np.bincount(table["document"].to_numpy(np.intp), minlength=len(texts)))
         # What summaries quote. A summarizer that scrubs puts its own wording here.
         self._wording = Sentences(self.texts, table[["start", "end"]].to_numpy(np.intp), layout)
         self._method, self._tone = Method(), np.empty((len(table), 0))
+        self._names: Sequence[str] = [""] * len(texts)
+        self._rule: Any = None  # for the page, which asks it what hinted at the group
+        self._masked: Counter[str] = Counter()  # sentences, by criterion
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         """Older pickles hold only the table, or the rest in a ledger."""
@@ -95,6 +120,8 @@ class Explanation:
             - ``utility``, ``discrimination`` and ``score``: NaN where ``always_drop`` forbids it.
             - ``kept``, and ``reason``, which says what decided.
             - ``criterion``: the entry of ``always_keep`` or ``always_drop`` that matched, or None.
+            - ``cues``: what a scrubber saw and left that may tell a reader too much, or None.
+            - ``model_kept`` and ``model_sentence``: those two before any override.
             - ``note``, if one came with :meth:`with_overrides`.
 
         Notes
@@ -110,6 +137,7 @@ class Explanation:
         - ``"group"``: it says more of the group than the others.
         - ``"giveaway"``: it alone gives the group away.
         - ``"always_keep"``, ``"always_drop"`` and ``"min_sentences"``: that parameter decided.
+        - ``"rest"``: no criterion matched, and a :class:`Redactor` keeps the rest.
         - ``"override"``: a person decided.
         """
         return self._table.drop(columns=_PRIVATE_COLUMNS).copy()
@@ -188,8 +216,9 @@ class Explanation:
         )
 
 
-def explanation_of(reading: Reading, selection: Selection, marker: str | None) -> Explanation:
-    sentences = reading.all_sentences
+def explanation_of(reading: Reading, selection: Selection, summarizer: Any) -> Explanation:
+    sentences, cues = reading.all_sentences, cues_in(reading)
+    method = Method.of(summarizer, reading.reader)
     table = pd.DataFrame(
         {
             "document": sentences.layout.owner,
@@ -204,17 +233,22 @@ def explanation_of(reading: Reading, selection: Selection, marker: str | None) -
             "original": pd.Series(sentences.originals.strings, dtype=object),
             "part": sentences.part,
             "criterion": pd.Series(reading.matches.names, dtype=object),
+            "cues": pd.Series(list(map(in_words, sentences.strings, cues)), dtype=object),
+            "cue_spans": pd.Series(cues, dtype=object),
             "giveaway": selection.giveaway,
         }
     )
-    summaries = sentences.join(selection.kept, reading.splitter, marker)
+    summaries = sentences.join(selection.kept, method.splitter, method.marker)
     explanation = Explanation(reading.source.strings, summaries, table)
     explanation._wording, explanation._tone = sentences, selection.tone
-    explanation._method = Method(reading.splitter, marker)
+    explanation._method, explanation._names = method, reading.source.names
+    if masks := method.criteria[-1]:
+        found = {(at, one.kind) for at, one in reading.placed(Action.MASK) if one.kind in masks}
+        explanation._masked = Counter(kind for _, kind in found)
     return explanation
 
 
-def concatenated(chunks: Sequence[Explanation]) -> Explanation:
+def concatenated(chunks: Sequence[Explanation], rule: Any = None) -> Explanation:
     """The explanations of consecutive texts, as one that holds nothing of the stages."""
     table = pd.concat([chunk._table for chunk in chunks], ignore_index=True)
     layout = Ragged(np.concatenate([chunk._wording.layout.counts for chunk in chunks]))
@@ -226,6 +260,8 @@ def concatenated(chunks: Sequence[Explanation]) -> Explanation:
     spans = np.concatenate([chunk._wording.spans for chunk in chunks])
     whole._wording = Sentences([t for chunk in chunks for t in chunk._wording.texts], spans, layout)
     whole._method, whole._tone = chunks[0]._method, np.concatenate([c._tone for c in chunks])
+    whole._names = [name for chunk in chunks for name in chunk._names]
+    whole._rule, whole._masked = rule, sum((chunk._masked for chunk in chunks), Counter())
     return whole
 
 

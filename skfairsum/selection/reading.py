@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
 
@@ -38,10 +39,12 @@ class Reader:
     scrubber: Scrubber | None = None
     criteria: Criteria = field(default_factory=Criteria)
 
-    def finders(self) -> Iterator[Finder]:
+    def finders(self, cues: bool) -> Iterator[Finder]:
         """A new kind of finding is a function in a module of its own, and a line here."""
         if self.scrubber is not None:
-            yield self.scrubber.find
+            yield partial(self.scrubber.find, cues=cues)
+        if self.criteria.mask:
+            yield lambda text, _: self.criteria.masks(text)
 
 
 @dataclass(eq=False)
@@ -55,6 +58,7 @@ class Reading:
     reader: Reader
     cache: Cache = field(default_factory=lambda: Cache(None))
     n_jobs: int | None = None
+    finds_cues: bool = False  # which change nothing, so only an explanation needs them
 
     @property
     def splitter(self) -> Splitter:
@@ -63,7 +67,7 @@ class Reading:
     @cached_property
     def findings(self) -> list[list[Finding]]:
         """Those of each text, or no lists at all where nothing looks for any."""
-        finders = list(self.reader.finders())
+        finders = list(self.reader.finders(self.finds_cues))
         texts = zip(self.source.strings, self.source.names, strict=True) if finders else ()
         return [[found for find in finders for found in find(*text)] for text in texts]
 

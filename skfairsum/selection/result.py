@@ -26,6 +26,7 @@ class Reason(IntEnum):
     TONE = 9
     GROUP = 10
     LENGTH = 11
+    REST = 12
 
 
 REASONS = np.array([reason.name.lower() for reason in Reason], object)
@@ -42,6 +43,13 @@ class Selection:
     # Sentences x columns. Its mean over some sentences, weighted by their words, estimates the
     # decision that they speak for, in standard deviations. No columns where a rule cannot tell.
     tone: np.ndarray
+
+    @classmethod
+    def of_all(cls, n_sentences: int) -> Selection:
+        """Keep the rest: what is chosen where there is no model, and so no score."""
+        unscored, kept = np.full(n_sentences, np.nan), np.ones(n_sentences, bool)
+        reason, tone = np.full(n_sentences, Reason.REST), np.empty((n_sentences, 0))
+        return cls(unscored, unscored, unscored, kept, reason, ~kept, tone)
 
     def keeping(self, sentences: np.ndarray, reason: Reason) -> Selection:
         return replace(

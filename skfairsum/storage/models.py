@@ -49,11 +49,12 @@ def save(state: State, path: str | os.PathLike[str]) -> None:
     ):
         for number, layer in enumerate(layers):
             arrays |= {f"{kind}{number}/{name}": getattr(layer, name) for name in names}
+    version, described = schema.oldest_form(parameters.describe_parameters(state.parameters))
     document = {
         "format": schema.FORMAT,
-        "version": schema.VERSION,
+        "version": version,
         "written_by": __version__,
-        "parameters": parameters.describe_parameters(state.parameters),
+        "parameters": described,
         "encoder": parameters.describe_encoder(state.encoder, state.parameters["encoder"]),
         "task": state.task,
         "classes": None if state.classes is None else _labels(state.classes),

@@ -21,8 +21,8 @@ from skfairsum.storage.schema import checked_keys
 
 _ENCODERS: dict[str, Any] = {"static": StaticEncoder, "onnx": OnnxEncoder, "hub": HubEncoder}
 # These describe a machine or a run, not the model.
-_NOT_STORED = ("encoder", "memory", "n_jobs", "verbose")
-_CRITERIA = ("always_keep", "always_drop")
+_NOT_STORED = ("encoder", "memory", "n_jobs", "verbose", "cv")
+CRITERIA = ("always_keep", "always_drop", "always_mask")
 
 
 def describe_parameters(parameters: Mapping[str, Any]) -> dict[str, Any]:
@@ -31,7 +31,7 @@ def describe_parameters(parameters: Mapping[str, Any]) -> dict[str, Any]:
         raise _refusal("a splitter function", "fit with the built-in splitter")
     if isinstance(stored["random_state"], np.random.RandomState):
         raise _refusal("a RandomState", "call set_params(random_state=None) first")
-    for name in _CRITERIA:
+    for name in CRITERIA:
         items = listed(stored[name], name)
         if any(map(callable, items)):
             raise _refusal(f"a callable {name}", "write it as regular expressions or topics")
@@ -43,7 +43,7 @@ def describe_parameters(parameters: Mapping[str, Any]) -> dict[str, Any]:
 def restore_parameters(stored: Mapping[str, Any]) -> dict[str, Any]:
     parameters = {name: value for name, value in stored.items() if name not in _NOT_STORED}
     parameters["window_sizes"] = tuple(parameters["window_sizes"])
-    for name in parameters.keys() & _CRITERIA:
+    for name in parameters.keys() & CRITERIA:
         value, restore = parameters[name], _restore_criterion
         parameters[name] = [*map(restore, value)] if isinstance(value, list) else restore(value)
     return parameters

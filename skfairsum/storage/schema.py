@@ -1,4 +1,4 @@
-"""Format version 2: what a model file holds, the checks on it, and the way up from version 1."""
+"""Format version 3: what a model file holds, the checks on it, and the way up from version 1."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ import numpy as np
 
 from skfairsum.selection.balanced.settings import FORMAT_1
 
-FORMAT, VERSION = "skfairsum-model", 2
+FORMAT, VERSION = "skfairsum-model", 3
 
 Arrays = dict[str, np.ndarray]
 
@@ -47,6 +47,16 @@ HEAD = {
     "output_kernel": ("hidden", "outputs"),
     "output_bias": ("outputs",),
 }
+
+
+def oldest_form(parameters: dict[str, Any]) -> tuple[int, dict[str, Any]]:
+    """Version 3 adds masks and the scrubber's role. A model with neither is written as 2."""
+    scrubber = parameters["scrubber"]
+    if parameters["always_mask"] or (scrubber and scrubber["mode"] == "role"):
+        return VERSION, parameters
+    scrubber = scrubber and {name: value for name, value in scrubber.items() if name != "role"}
+    older = {name: value for name, value in parameters.items() if name != "always_mask"}
+    return 2, older | {"scrubber": scrubber}
 
 
 def upgraded(document: dict[str, Any], arrays: Arrays) -> tuple[dict[str, Any], Arrays]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from bisect import bisect_left
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import NamedTuple
 
 Span = tuple[int, int]
@@ -30,6 +31,16 @@ class _Pass(NamedTuple):
         if at:
             position += edits[at - 1].end - ends[at - 1]
         return min(position, edits[at].end) if at < len(ends) else position
+
+    def forth(self, position: int, is_end: bool) -> int:
+        """Where a position is once the edits are made."""
+        at = bisect_left(self.edits, position, key=attrgetter("start")) - 1
+        if at < 0:
+            return position
+        edit, end = self.edits[at], self.ends[at]
+        if position >= edit.end:
+            return end + position - edit.end
+        return end if is_end else end - len(edit.new)
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,6 +68,12 @@ class Rewriting:
             start, end = step.back(start, _trails), step.back(end, _trails)
         piece = self.original[start:end].lstrip()
         return end - len(piece), end - len(piece) + len(piece.rstrip())
+
+    def new_span(self, start: int, end: int) -> Span:
+        """Where `original[start:end]` is now, with all of each edit that it touches."""
+        for step in reversed(self.passes):
+            start, end = step.forth(start, is_end=False), step.forth(end, is_end=True)
+        return start, max(start, end)
 
     def bare_span(self, start: int, end: int) -> Span:
         """What `text[start:end]` was, without what was deleted at its edges."""
