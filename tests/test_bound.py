@@ -3,8 +3,8 @@ import pytest
 from scipy.stats import norm
 
 from skfairsum._core.auc import auc_and_influence, mean_auc
-from skfairsum.metrics._attackers import Guesses, strongest
-from skfairsum.metrics._bound import leakage_bound
+from skfairsum.metrics._attackers import Exposure, Guesses, strongest
+from skfairsum.metrics._bound import group_bounds, leakage_bound
 
 CODES = np.arange(400) % 2
 
@@ -54,8 +54,40 @@ def test_a_turned_around_signal_is_the_strongest():
 
 def test_influence_is_what_leaving_a_text_out_changes():
     rng = np.random.default_rng(0)
-    codes, scores = rng.integers(3, size=300), rng.integers(5, size=(300, 3))
-    auc, influence = auc_and_influence(codes, scores)
+    codes, scores = rng.integers(2, size=300), np.outer(rng.integers(5, size=300), [-1, 1])
+    auc, influence = auc_and_influence(codes == 1, scores[:, 1])
     left_out = [mean_auc(np.delete(codes, i), np.delete(scores, i, 0)) for i in range(20)]
     assert auc == pytest.approx(mean_auc(codes, scores))
     np.testing.assert_allclose(auc - np.array(left_out), influence[:20], atol=3e-5)
+
+
+def one_exposed(codes, auc, seed=0):
+    """An attack that tells group 3 alone, and one that tells every group a little."""
+    rng, is_own = np.random.default_rng(seed), np.eye(5)[codes]
+    shifts = {"narrow": is_own * (np.arange(5) == 3) * norm.ppf(auc), "broad": is_own * 0.3}
+    scores = {name: rng.normal(np.sqrt(2) * shift) for name, shift in shifts.items()}
+    return Guesses(np.arange(len(codes)), scores)
+
+
+@pytest.mark.parametrize("auc", [0.8, 0.2])
+def test_the_bound_covers_the_most_exposed_group(auc):
+    codes = np.arange(600) % 5
+    found = [[one_exposed(codes, auc, seed)] for seed in range(40)]
+    bounds = np.array([leakage_bound(splits, codes) for splits in found])
+    assert np.mean(bounds >= 0.8) >= 0.95
+    assert bounds.mean() < 0.88
+    exposure = Exposure.of(found[0], codes)
+    assert (exposure.group, exposure.attacks[3], strongest(found[0], codes)[0]) == (
+        3,
+        "narrow",
+        "broad",
+    )
+
+
+def test_a_lone_subject_cannot_be_vouched_for_and_an_untested_group_has_no_bound():
+    codes = np.array([0, 1, 2] * 100 + [3, 4])
+    tested = one_exposed(codes[:-1], 0.5)
+    bounds = group_bounds([tested], codes)
+    assert bounds[:3].max() < 0.8
+    np.testing.assert_array_equal(bounds[3:], [1, np.nan])
+    assert leakage_bound([tested], codes) == 1

@@ -80,3 +80,21 @@ def test_auc_equals_scikit_learns():
     rng = np.random.default_rng(0)
     codes, scores = rng.integers(3, size=200), rng.multinomial(4, [1 / 3] * 3, 200) / 4
     assert mean_auc(codes, scores) == pytest.approx(roc_auc_score(codes, scores, multi_class="ovr"))
+
+
+def test_the_worst_case_is_the_most_exposed_groups():
+    groups = np.array(list("abcde"))[np.arange(240) % 5]
+    texts = np.where(groups == "d", "in the annex", np.where(FIRST, "in the hall", "in the attic"))
+    mean, worst = (demographic_leakage(texts, groups, agg=agg) for agg in ("mean", "worst_case"))
+    assert mean == demographic_leakage(texts, groups)
+    assert mean.auc < 0.75
+    assert (worst.auc, worst.most_exposed, mean.most_exposed) == (1, "d", "d")
+    with pytest.raises(ValueError, match="'worst_case'"):
+        demographic_leakage(texts, groups, agg="max")
+
+
+def test_two_groups_are_equally_exposed():
+    texts = np.where(FIRST | SECOND, "ant", "bee")
+    mean, worst = (demographic_leakage(texts, FIRST, agg=agg) for agg in ("mean", "worst_case"))
+    assert worst.auc == pytest.approx(mean.auc)
+    assert worst.most_exposed is None

@@ -3,16 +3,22 @@
 from __future__ import annotations
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 
 def mean_auc(codes: np.ndarray, scores: np.ndarray) -> float:
     """The mean over the groups that occur. `scores` has a column for each group."""
-    return float(weighted_aucs(codes, scores, np.ones((1, len(codes))))[0])
+    return float(defined_mean(group_aucs(codes, scores)))
+
+
+def group_aucs(codes: np.ndarray, scores: np.ndarray) -> np.ndarray:
+    """Each group's AUC against the rest; NaN where either is absent."""
+    return weighted_aucs(codes, scores, np.ones((1, len(codes))))[0]
 
 
 def weighted_aucs(codes: np.ndarray, scores: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """`mean_auc` under each row of `weights`: a whole bootstrap for one sort."""
-    total, n_defined = np.zeros(len(weights)), np.zeros(len(weights))
+    """`group_aucs` under each row of `weights`: a whole bootstrap for one sort."""
+    aucs = np.full((len(weights), scores.shape[1]), np.nan)
     for group in np.unique(codes):
         order = np.argsort(scores[:, group], kind="stable")
         ties = np.unique(scores[order, group], return_index=True)[1]
@@ -21,23 +27,24 @@ def weighted_aucs(codes: np.ndarray, scores: np.ndarray, weights: np.ndarray) ->
         others = np.add.reduceat(ordered * ~is_member, ties, axis=1, dtype=float)
         wins = (members * (others.cumsum(axis=1) - others / 2)).sum(axis=1)
         pairs = members.sum(axis=1) * others.sum(axis=1)
-        total += wins / np.where(pairs > 0, pairs, 1)
-        n_defined += pairs > 0
-    return np.where(n_defined > 0, total / np.maximum(n_defined, 1), np.nan)
+        aucs[:, group] = wins / np.where(pairs > 0, pairs, np.nan)
+    return aucs
 
 
-def auc_and_influence(codes: np.ndarray, scores: np.ndarray) -> tuple[float, np.ndarray]:
-    """`mean_auc`, and how far each text moves it. The squares add up to DeLong's variance."""
-    groups = np.unique(codes)
-    aucs, influence = [], np.zeros(len(codes))
-    for group in groups:
-        is_member = codes == group
-        members, others = scores[is_member, group], scores[~is_member, group]
-        wins, losses = _share_below(members, others), _share_below(others, members)
-        aucs.append(wins.mean())
-        influence[is_member] += (wins - wins.mean()) / len(wins)
-        influence[~is_member] -= (losses - losses.mean()) / len(losses)
-    return float(np.mean(aucs)), influence / len(groups)
+def defined_mean(values: ArrayLike, axis: int = 0) -> np.ndarray:
+    """`np.nanmean`, without its warning where nothing is defined."""
+    counts = np.isfinite(values).sum(axis=axis)
+    return np.nansum(values, axis=axis) / np.where(counts > 0, counts, np.nan)
+
+
+def auc_and_influence(is_member: np.ndarray, scores: np.ndarray) -> tuple[float, np.ndarray]:
+    """One group's AUC, and how far each text moves it. The squares add up to DeLong's variance."""
+    members, others = scores[is_member], scores[~is_member]
+    wins, losses = _share_below(members, others), _share_below(others, members)
+    influence = np.empty(len(scores))
+    influence[is_member] = (wins - wins.mean()) / len(wins)
+    influence[~is_member] = (losses.mean() - losses) / len(losses)
+    return float(wins.mean()), influence
 
 
 def _share_below(values: np.ndarray, rivals: np.ndarray) -> np.ndarray:
@@ -47,11 +54,16 @@ def _share_below(values: np.ndarray, rivals: np.ndarray) -> np.ndarray:
     return (below + not_above) / (2 * len(rivals))
 
 
-def chance_spread(codes: np.ndarray) -> float:
-    """The standard deviation of a cross-validated `mean_auc` when scores say nothing."""
-    sizes = np.unique(codes, return_counts=True)[1]
-    variances = (len(codes) + 1) / (12 * sizes * (len(codes) - sizes))  # Mann and Whitney's
-    # The groups' AUCs move together, and two groups' are the same.
-    spread = np.sqrt(variances.mean() / (len(sizes) - 1))
+def chance_spreads(sizes: np.ndarray) -> np.ndarray:
+    """The standard deviation of each group's cross-validated AUC when scores say nothing."""
+    pairs = sizes * (sizes.sum() - sizes)
+    variances = (sizes.sum() + 1) / (12 * np.where(pairs > 0, pairs, np.nan))  # Mann and Whitney's
     # Under cross-validation each pair of texts counts twice, once in each direction.
-    return float(spread * np.sqrt(2))
+    return np.sqrt(2 * variances)
+
+
+def chance_spread(codes: np.ndarray) -> float:
+    """The same for `mean_auc`."""
+    spreads = chance_spreads(np.unique(codes, return_counts=True)[1])
+    # The groups' AUCs move together, and two groups' are the same.
+    return float(np.sqrt(np.mean(spreads**2) / (len(spreads) - 1)))

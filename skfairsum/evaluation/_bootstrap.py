@@ -6,8 +6,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from skfairsum.metrics._rates import ratio
-
 _MOST_RESAMPLES, _FEWEST_RESAMPLES = 400, 100
 _MOST_WEIGHTS = 10_000_000
 
@@ -49,6 +47,12 @@ def resample(subjects: np.ndarray, is_tested: np.ndarray, seed: int) -> np.ndarr
         chances = np.full(len(distinct), 1 / len(distinct))
         weights[1:, side] = rng.multinomial(len(distinct), chances, n_resamples)[:, owner]
     return weights
+
+
+def ratio(weights: np.ndarray, numerators: np.ndarray, denominators: np.ndarray) -> np.ndarray:
+    """The ratio of weighted sums; NaN where there is nothing to count."""
+    totals = weights @ denominators
+    return weights @ numerators / np.where(totals > 0, totals, np.nan)
 
 
 def f1_scores(

@@ -9,21 +9,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from skfairsum._core.auc import weighted_aucs
-from skfairsum.evaluation._bootstrap import Estimate, f1_scores, quantile, resample
+from skfairsum._core.auc import defined_mean, weighted_aucs
+from skfairsum.evaluation._bootstrap import Estimate, f1_scores, quantile, ratio, resample
 from skfairsum.evaluation._data import Dataset
+from skfairsum.evaluation._extremes import Gap, Largest, resampled_rates
 from skfairsum.evaluation._trial import Observation
-from skfairsum.metrics._attackers import Guesses, likeliest, strongest
-from skfairsum.metrics._bound import ROLES, leakage_bound
+from skfairsum.metrics._attackers import Exposure, Guesses, likeliest, strongest
+from skfairsum.metrics._bound import ROLES, group_bounds
 from skfairsum.metrics._fidelity import Quotes
-from skfairsum.metrics._rates import (
-    CLASS_GAPS,
-    are_zero_or_one,
-    check_outcome_labels,
-    gaps,
-    rates,
-    ratio,
-)
+from skfairsum.metrics._rates import CLASS_GAPS, are_zero_or_one, check_outcome_labels, rates
 
 _GROUP_RATES = {
     "demographic_parity": "selection_rate",
@@ -42,6 +36,16 @@ class Measurement:
     hits: dict[str, int]
     attacker: str
     undefined: list[str]  # the rates that leave a group out
+    most_exposed: Any = None  # a group's name; None if they are equally exposed, as two are
+
+    @property
+    def worst_leakage(self) -> Estimate:
+        """The most exposed group's AUC. With two groups it is the mean, and is not listed twice."""
+        return self.figures.get("worst_leakage_auc", self.figures["leakage_auc"])
+
+    @property
+    def worst_fitted_leakage(self) -> Estimate:
+        return self.figures.get("worst_fitted_leakage_auc", self.figures["fitted_leakage_auc"])
 
 
 def tabulate(rows: Mapping[Any, Mapping[str, Estimate]], index_name: str) -> pd.DataFrame:
@@ -73,8 +77,9 @@ class Evaluator:
         self.outcomes = (pos_label, neg_label)
         self.gaps = self._applicable_gaps()
         self.tested = np.unique(np.concatenate([split.test for split in splits]))
-        subjects = data.places if data.subjects is None else data.subjects
-        self.weights = resample(subjects, np.isin(np.arange(len(subjects)), self.tested), seed)
+        self.subjects = data.places if data.subjects is None else data.subjects
+        is_tested = np.isin(np.arange(len(self.subjects)), self.tested)
+        self.weights, self.seed = resample(self.subjects, is_tested, seed), seed
 
     def _applicable_gaps(self) -> tuple[str, ...]:
         is_named = any(label is not None for label in self.outcomes)
@@ -104,8 +109,17 @@ class Evaluator:
         else:
             micro, macro = f1_scores(weights, true, predicted)
             figures, outcomes = {"micro_f1": micro, "macro_f1": macro}, {"error": true != predicted}
-        attacker, leakage = self._leakage(observations, codes, weights)
-        gap_figures, group_rates, undefined = self._gaps(true, predicted, codes, weights)
+        unseen = [observation.unseen for observation in observations]
+        fitted = [observation.fitted for observation in observations if observation.fitted]
+        attacker, leakage = self._leakage(unseen, fitted, codes, weights)
+        exposure = Exposure.of(unseen, data.protected.codes)
+        if len(names) > 2:
+            leakage["worst_leakage_auc"] = self._worst(unseen, exposure)
+            leakage["worst_fitted_leakage_auc"] = self._worst(
+                fitted, Exposure.of(fitted, data.protected.codes)
+            )
+        bounds = group_bounds(unseen, data.protected.codes, data.subjects)
+        gap_figures, group_rates, undefined = self._gaps(true, predicted, rows, weights)
         fidelity = {name: Estimate(v) for name, v in _fidelity(table, hits, weights).items()}
         by_group = {
             "size": np.bincount(data.protected.codes[self.tested], minlength=len(names)),
@@ -113,24 +127,27 @@ class Evaluator:
             **_fidelity(table, hits, members),
             **{name: _mean(members, values) for name, values in outcomes.items()},
             **group_rates,
+            "leakage_auc": exposure.aucs,
+            "leakage_bound": bounds,
         }
         return Measurement(
             figures | leakage | gap_figures | fidelity,
-            leakage_bound(
-                [one.unseen for one in observations], data.protected.codes, data.subjects
-            ),
+            float(np.nanmax(bounds)),
             pd.DataFrame(by_group, pd.Index(names, name="group")),
             self._least_faithful(table.drop(columns="predicted")),
             {str(name): round(weights[0] @ hits[name]) for name in hits},
             attacker,
             undefined,
+            exposure.name_among(names),
         )
 
     def _leakage(
-        self, observations: Sequence[Observation], codes: np.ndarray, weights: np.ndarray
+        self,
+        unseen: Sequence[Guesses],
+        fitted: Sequence[Guesses],
+        codes: np.ndarray,
+        weights: np.ndarray,
     ) -> tuple[str, dict[str, Estimate]]:
-        unseen = [observation.unseen for observation in observations]
-        fitted = [observation.fitted for observation in observations if observation.fitted]
         attacker, scores = strongest(unseen, self.data.protected.codes)
         micro, macro = f1_scores(weights, codes, likeliest(np.vstack(scores), codes))
         return attacker, {
@@ -143,14 +160,18 @@ class Evaluator:
         }
 
     def _gaps(
-        self, true: np.ndarray, predicted: np.ndarray, codes: np.ndarray, weights: np.ndarray
+        self, true: np.ndarray, predicted: np.ndarray, rows: np.ndarray, weights: np.ndarray
     ) -> tuple[dict[str, Estimate], dict[str, np.ndarray], list[str]]:
         """The gaps, some of the groups' rates behind them, and the rates that are undefined."""
         names, figures, group_rates, undefined = self.data.protected.names, {}, {}, []
+        codes, subjects = self.data.protected.codes[rows], self.subjects[rows]
         for name in self.gaps:
             found = rates(name, true, predicted, *self.outcomes, self.labels)
-            tables = [rate.by_group(codes, len(names), weights) for rate in found]
-            figures[f"{name}_gap"] = Estimate(gaps(tables))
+            tables = [
+                resampled_rates(rate, codes, len(names), subjects, weights, self.seed)
+                for rate in found
+            ]
+            figures[f"{name}_gap"] = Gap.of(tables, np.inf if name == "mae" else 1)
             if name in _GROUP_RATES:
                 group_rates[_GROUP_RATES[name]] = tables[0][0]
             for rate, table in zip(found, tables, strict=True):
@@ -158,14 +179,19 @@ class Evaluator:
         return figures, group_rates, list(dict.fromkeys(undefined))
 
     def _auc(self, splits: Sequence[Guesses], scores: Sequence[np.ndarray]) -> Estimate:
+        means = defined_mean(self._aucs(splits, scores), axis=2).mean(axis=0)
+        return Estimate(np.clip(_in_both_roles(means), 0, 1))
+
+    def _worst(self, splits: Sequence[Guesses], exposure: Exposure) -> Estimate:
+        return Largest.of(_in_both_roles(defined_mean(self._aucs(splits, exposure.scores))), 1)
+
+    def _aucs(self, splits: Sequence[Guesses], scores: Sequence[np.ndarray]) -> list[np.ndarray]:
+        """For each split, a row for each resample and a column for each group."""
         codes = self.data.protected.codes
-        aucs = [
+        return [
             weighted_aucs(codes[split.rows], own, self.weights[:, split.rows])
             for split, own in zip(splits, scores, strict=True)
         ]
-        values = np.mean(aucs, axis=0)
-        # Resamples retrain no attacker, so they show only one of a text's roles.
-        return Estimate(np.clip(values[0] + np.sqrt(ROLES) * (values - values[0]), 0, 1))
 
     def _least_faithful(self, table: pd.DataFrame) -> pd.DataFrame:
         data, rows = self.data, table.index.to_numpy()
@@ -179,6 +205,11 @@ class Evaluator:
             "words_kept": means["words"] / means["full_words"],
         }
         return pd.DataFrame(found).nlargest(_LEAST_FAITHFUL, "tone_error")
+
+
+def _in_both_roles(aucs: np.ndarray) -> np.ndarray:
+    """Resamples retrain no attacker, so they show only one of a text's roles."""
+    return aucs[0] + np.sqrt(ROLES) * (aucs - aucs[0])
 
 
 def _mean(weights: np.ndarray, values: np.ndarray) -> np.ndarray:

@@ -16,7 +16,7 @@ from sklearn.preprocessing import SplineTransformer, StandardScaler
 from sklearn.tree import ExtraTreeClassifier
 from sklearn.utils.class_weight import compute_sample_weight
 
-from skfairsum._core.auc import mean_auc
+from skfairsum._core.auc import defined_mean, group_aucs, mean_auc
 from skfairsum._core.runtime import thread_map
 from skfairsum.encoders._vectors import encode, resolve_encoder
 from skfairsum.metrics._bags import Bags, tfidf
@@ -144,6 +144,40 @@ def strongest(splits: Sequence[Guesses], codes: np.ndarray) -> tuple[str, list[n
     }
     name = max(edges, key=lambda name: abs(edges[name]))
     return name, [split.scores[name] * (-1 if edges[name] < 0 else 1) for split in splits]
+
+
+@dataclass(frozen=True, eq=False)
+class Exposure:
+    """For each group, the attack that tells it best from the rest."""
+
+    aucs: np.ndarray  # NaN for a group that was not tested
+    attacks: list[str]
+    scores: list[np.ndarray]  # in each split; a group's column is from its own attack
+
+    @classmethod
+    def of(cls, splits: Sequence[Guesses], codes: np.ndarray) -> Self:
+        """As in `strongest`, scores that are reliably wrong are turned back."""
+        names = list(splits[0].scores)
+        aucs = [[group_aucs(codes[s.rows], s.scores[name]) for name in names] for s in splits]
+        edges = defined_mean(aucs) - 0.5
+        best = np.nan_to_num(np.abs(edges)).argmax(axis=0)
+        edge, attacks = edges[best, np.arange(len(best))], [names[at] for at in best]
+        signs = np.where(edge < 0, -1, 1)
+        scores = [
+            signs * np.column_stack([s.scores[name][:, at] for at, name in enumerate(attacks)])
+            for s in splits
+        ]
+        return cls(0.5 + np.abs(edge), attacks, scores)
+
+    @property
+    def group(self) -> int:
+        """The most exposed."""
+        return int(np.nanargmax(self.aucs))
+
+    def name_among(self, names: np.ndarray) -> Any:
+        """None if the groups are equally exposed, as two always are."""
+        aucs = self.aucs[np.isfinite(self.aucs)]
+        return names.tolist()[self.group] if len(aucs) > 2 and np.ptp(aucs) > 0 else None
 
 
 def likeliest(probabilities: np.ndarray, codes: np.ndarray) -> np.ndarray:

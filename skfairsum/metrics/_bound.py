@@ -20,20 +20,48 @@ def leakage_bound(
     subjects: np.ndarray | None = None,
     confidence: float = 0.95,
 ) -> float:
-    """A one-sided upper limit on the AUC that the strongest attack has on fresh texts.
+    """A one-sided upper limit on the AUC that the strongest attack has for the most exposed
+    group, on fresh texts.
 
-    It is the highest of all attacks' own limits, each read both ways round. That is at least the
-    limit of the one that is truly strongest, whichever looks so here, so choosing among them
-    costs no confidence.
+    It is the highest of all attacks' own limits for all groups, each read both ways round. That
+    is at least the limit of the pair that is truly strongest, whichever looks so here, so
+    choosing among them costs no confidence.
     """
+    return float(np.nanmax(group_bounds(splits, codes, subjects, confidence)))
+
+
+def group_bounds(
+    splits: Sequence[Guesses],
+    codes: np.ndarray,
+    subjects: np.ndarray | None = None,
+    confidence: float = 0.95,
+) -> np.ndarray:
+    """The limit for each group against the rest; NaN for one that no split has tested."""
     subjects = np.arange(len(codes)) if subjects is None else subjects
+    groups = range(codes.max() + 1)
+    return np.array([_bound(splits, group, codes, subjects, confidence) for group in groups])
+
+
+def _bound(
+    splits: Sequence[Guesses],
+    group: int,
+    codes: np.ndarray,
+    subjects: np.ndarray,
+    confidence: float,
+) -> float:
+    is_member = codes == group
+    splits = [split for split in splits if 0 < is_member[split.rows].sum() < len(split.rows)]
+    if not splits:
+        return np.nan
     tested = np.concatenate([split.rows for split in splits])
-    members = np.unique(np.c_[codes, subjects][tested], axis=0)[:, 0]
-    fewest_subjects = np.unique(members, return_counts=True)[1].min()
+    sides = (is_member[tested], ~is_member[tested])
+    fewest_subjects = min(len(np.unique(subjects[tested][side])) for side in sides)
+    if fewest_subjects < 2 and confidence > 0.5:  # one subject shows no spread
+        return 1.0
     quantile = stats.t.ppf(confidence, max(fewest_subjects - 1, 1))
     limits = []
     for name in splits[0].scores:
-        found = [auc_and_influence(codes[split.rows], split.scores[name]) for split in splits]
+        found = [auc_and_influence(is_member[s.rows], s.scores[name][:, group]) for s in splits]
         aucs, influences = zip(*found, strict=True)
         by_subject = np.bincount(subjects[tested], np.concatenate(influences)) / len(splits)
         luck_of_sample = ROLES * np.sum(by_subject**2)

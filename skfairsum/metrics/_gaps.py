@@ -5,13 +5,16 @@ from __future__ import annotations
 import warnings
 from collections.abc import Callable
 from inspect import cleandoc
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 
 from skfairsum._core.targets import check_groups
 from skfairsum._core.validation import check_weights, listing
-from skfairsum.metrics._rates import Rate, gaps, rates
+from skfairsum.metrics._rates import Rate, rates
+
+if TYPE_CHECKING:
+    from fairlearn.metrics import MetricFrame
 
 Function = TypeVar("Function", bound=Callable[..., float])
 
@@ -136,9 +139,10 @@ def mae_gap(
 def largest_gap(found: list[Rate], sensitive_features: Any, sample_weight: Any) -> float:
     n_rows = len(found[0].values)
     groups, weights = check_groups(sensitive_features, n_rows), check_weights(sample_weight, n_rows)
-    tables = [rate.by_group(groups.codes, len(groups.names), weights[None]) for rate in found]
-    for rate, table in zip(found, tables, strict=True):
-        is_defined = np.isfinite(table[0])
+    gaps = []
+    for rate in found:
+        frame = metric_frame(rate, groups.codes, weights)
+        is_defined = frame.by_group.notna().to_numpy()
         if not is_defined.all():
             warnings.warn(
                 f"{rate.description} is undefined for {listing(groups.names[~is_defined], 20)}, "
@@ -150,4 +154,23 @@ def largest_gap(found: list[Rate], sensitive_features: Any, sample_weight: Any) 
                 f"{rate.description} is defined for fewer than two groups, so the gap is NaN.",
                 stacklevel=3,
             )
-    return float(gaps(tables)[0])
+        gaps.append(frame.difference() if is_defined.sum() >= 2 else np.nan)
+    return float(np.max(gaps))
+
+
+def metric_frame(rate: Rate, codes: np.ndarray, weights: np.ndarray) -> MetricFrame:
+    from fairlearn.metrics import MetricFrame  # slow to import, and FairSumCV needs no gap
+
+    return MetricFrame(
+        metrics=_mean_among,
+        y_true=rate.among,
+        y_pred=rate.values,
+        sensitive_features=codes,
+        sample_params={"sample_weight": weights},
+    )
+
+
+def _mean_among(among: np.ndarray, values: np.ndarray, sample_weight: np.ndarray) -> float:
+    """NaN with nothing to count. fairlearn's own rates give 0 there, which invents a gap."""
+    weights = sample_weight * among
+    return float(np.average(values, weights=weights)) if weights.any() else np.nan

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import warnings
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -12,19 +12,22 @@ from sklearn.model_selection import check_cv
 
 from skfairsum._core import targets, validation
 from skfairsum._core.auc import mean_auc
-from skfairsum.metrics._attackers import attack, default_attackers, likeliest, strongest
+from skfairsum.metrics._attackers import Exposure, attack, default_attackers, likeliest, strongest
 from skfairsum.metrics._bags import Bags
 from skfairsum.metrics._splits import fixed_seed, stratified_folds
+
+AGGREGATES = ("mean", "worst_case")
 
 
 @dataclass(frozen=True)
 class Leakage:
-    """The strongest attacker's scores, and its name."""
+    """The strongest attacker's scores, its name, and the group that is easiest to tell."""
 
     auc: float
     micro_f1: float
     macro_f1: float
     attacker: str
+    most_exposed: Any = None
 
 
 def demographic_leakage(
@@ -34,6 +37,7 @@ def demographic_leakage(
     groups: Any = None,
     cv: Any = 3,
     random_state: Any = None,
+    agg: str = "mean",
 ) -> Leakage:
     """Measure how well freshly trained attackers recover the protected group from texts.
 
@@ -53,12 +57,16 @@ def demographic_leakage(
         The number of folds, which are stratified by protected group.
     random_state : int or RandomState, default=None
         Seeds the folds and the attackers. None means 0, so that scores can be compared.
+    agg : {"mean", "worst_case"}, default="mean"
+        Each group has an AUC against the rest. ``"mean"`` averages them, which hides one exposed
+        group among many. ``"worst_case"`` gives the highest, by whichever attacker reaches it;
+        luck lifts that more, above all for a small group. With two groups they are the same.
 
     Returns
     -------
     Leakage
-        With ``auc`` (0.5 is chance; the mean of each group against the rest), ``micro_f1``,
-        ``macro_f1``, and ``attacker``, the strongest one's name.
+        With ``auc`` (0.5 is chance), ``micro_f1``, ``macro_f1``, ``attacker`` (the strongest
+        one's name) and ``most_exposed`` (the group with the highest AUC; None with two groups).
 
     Examples
     --------
@@ -68,6 +76,7 @@ def demographic_leakage(
     >>> demographic_leakage(texts, gender).auc > 0.8
     True
     """
+    validation.check_choice("agg", agg, AGGREGATES)
     strings = np.array(validation.check_texts(texts), object)
     protected = targets.check_groups(sensitive_features, len(strings))
     subjects = targets.check_subjects(groups, len(strings))
@@ -84,11 +93,15 @@ def demographic_leakage(
         )
     attackers = default_attackers(Bags(strings.tolist()), seed)
     guesses = attack(attackers, protected.codes, {"": folds})
+    exposure, codes = Exposure.of([guesses], protected.codes), protected.codes[guesses.rows]
+    if agg == "worst_case":
+        name = exposure.attacks[exposure.group]
+        guesses = replace(guesses, scores={name: guesses.scores[name]})
     name, (scores,) = strongest([guesses], protected.codes)
-    codes = protected.codes[guesses.rows]
+    auc = mean_auc(codes, scores) if agg == "mean" else float(exposure.aucs[exposure.group])
     guessed = likeliest(scores, codes)
     micro, macro = (float(f1_score(codes, guessed, average=a)) for a in ("micro", "macro"))
-    return Leakage(mean_auc(codes, scores), micro, macro, name)
+    return Leakage(auc, micro, macro, name, exposure.name_among(protected.names))
 
 
 def _rows_of_large_groups(protected: targets.Labels, n_folds: int) -> np.ndarray:

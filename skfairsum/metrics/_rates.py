@@ -27,32 +27,6 @@ class Rate(NamedTuple):
     among: np.ndarray
     description: str
 
-    def by_group(self, codes: np.ndarray, n_groups: int, weights: np.ndarray) -> np.ndarray:
-        """Each group's rate under each row of `weights`; NaN where it has nothing to count."""
-        counted = (codes[:, None] == np.arange(n_groups)) * self.among[:, None].astype(float)
-        return ratio(weights, counted * self.values[:, None], counted)
-
-
-def ratio(weights: np.ndarray, numerators: np.ndarray, denominators: np.ndarray) -> np.ndarray:
-    """The ratio of weighted sums; NaN where there is nothing to count."""
-    totals = weights @ denominators
-    return weights @ numerators / np.where(totals > 0, totals, np.nan)
-
-
-def gaps(tables: Iterable[np.ndarray]) -> np.ndarray:
-    """The widest gap in each row of some rates' `by_group`; NaN if one lacks two groups."""
-    return np.max(
-        [
-            np.where(
-                np.isfinite(table).sum(axis=1) >= 2,
-                np.fmax.reduce(table, axis=1) - np.fmin.reduce(table, axis=1),
-                np.nan,
-            )
-            for table in tables
-        ],
-        axis=0,
-    )
-
 
 def rates(
     gap: str,
