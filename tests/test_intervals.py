@@ -40,7 +40,7 @@ def test_the_fast_path_equals_metric_frame(seed, name, n_rows):
 
 @pytest.mark.parametrize("chances", [[0.5] * 2, [0.5] * 8, [0.03] * 8, [0.3, 0.5, 0.5, 0.6]])
 def test_a_gaps_interval_covers_the_truth(chances):
-    found = [parity(chances, seed) for seed in range(60)]
+    found = [parity(chances, seed) for seed in range(200)]
     assert np.mean([gap.low <= np.ptp(chances) <= gap.high for gap in found]) >= 0.92
     assert np.mean([gap.high - gap.low for gap in found]) < 0.5
 

@@ -1,28 +1,31 @@
 import pickle
 import warnings
+from typing import ClassVar
 
 import numpy as np
 import pandas as pd
 import pytest
+from fairlearn.postprocessing import ThresholdOptimizer
+from fairlearn.reductions import DemographicParity, ExponentiatedGradient
 from sklearn import config_context
 from sklearn.base import clone
-from sklearn.compose import ColumnTransformer
+from sklearn.compose import ColumnTransformer, TransformedTargetRegressor
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.frozen import FrozenEstimator
 from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.model_selection import GridSearchCV, GroupKFold, KFold, cross_validate
-from sklearn.pipeline import Pipeline, make_pipeline
+from sklearn.pipeline import Pipeline, make_pipeline, make_union
+from sklearn.preprocessing import FunctionTransformer, OneHotEncoder
 
-from skfairsum import FairSumCV, FairSumTransformer, metrics
+from skfairsum import FairSumCV, FairSumTransformer, SentenceCNNRegressor, TextScrubber, metrics
 from skfairsum.metrics import best_within_tolerance, make_fairness_scorer, make_leakage_scorer
-from tests.helpers import QUICK
 
 GAPS = ["demographic_parity", "equalized_odds", "false_pass_rate", "false_fail_rate"]
 ALPHAS = [0, 1]
 
 
 def pipeline(model, **parameters):
-    fairsum = FairSumTransformer(selection="balanced", **QUICK, **parameters)
+    fairsum = FairSumTransformer(selection="faithful", random_state=0, **parameters)
     return Pipeline([("fairsum", fairsum), ("tfidf", TfidfVectorizer()), ("model", model)])
 
 
@@ -79,7 +82,7 @@ def test_each_folds_score_is_the_metric_on_that_fold(reports, by_hand, way, n_jo
 def test_subjects_reach_the_leakage_scorer_inside_a_column_transformer(reviews):
     texts, ratings, gender = reviews
     frame, subjects = pd.DataFrame({"notes": texts}), np.arange(400) // 2
-    branch = make_pipeline(FairSumTransformer(0, **QUICK), TfidfVectorizer())
+    branch = make_pipeline(FairSumTransformer(selection="faithful", length=1.0), TfidfVectorizer())
     with config_context(enable_metadata_routing=True):
         result = cross_validate(
             make_pipeline(ColumnTransformer([("text", branch, "notes")]), Ridge()),
@@ -125,8 +128,13 @@ def test_misuse_is_refused(reviews):
         make_fairness_scorer("parity")
     with pytest.raises(TypeError, match="pos_label"):
         make_fairness_scorer("calibration", positive="Pass")
-    with pytest.raises(ValueError, match="no FairSumTransformer"):
-        make_leakage_scorer()(Ridge(), reviews[0], sensitive_features=reviews[2])
+    with pytest.raises(ValueError, match="'worst_case'"):
+        make_leakage_scorer(agg="max")
+    with pytest.raises(ValueError, match="No text reaches"):
+        make_leakage_scorer()(Ridge(), np.ones((400, 2)), sensitive_features=reviews[2])
+    hidden = TransformedTargetRegressor(pipeline(Ridge()))
+    with pytest.raises(ValueError, match="out of reach inside this TransformedTargetRegressor"):
+        make_leakage_scorer()(hidden, reviews[0], sensitive_features=reviews[2])
 
 
 @pytest.mark.parametrize(("tolerance", "chosen"), [(0, 0), (0.02, 1), (0.1, 2), (9, 3)])
@@ -158,7 +166,8 @@ def test_choosing_a_candidate_that_cuts_nothing_warns(key, uncut, cutting):
 
 def test_the_leakage_scorer_reaches_into_frozen_steps_and_searches(reviews):
     fairsum = FairSumTransformer(selection="faithful")
-    search = FairSumCV(fairsum, max_leakage=0.9).fit(*reviews)
+    search = FairSumCV(fairsum, max_leakage=0.9)
+    search.best_estimator_ = fairsum.fit(*reviews)
     texts, _, gender = (column[:100] for column in reviews)
     expected = -metrics.demographic_leakage(search.transform(texts), gender).auc
     pipe = Pipeline([("fairsum", FrozenEstimator(search)), ("model", Ridge())])
@@ -171,3 +180,92 @@ def test_best_within_tolerance_refuses_to_guess():
         best_within_tolerance("f1", "gap", 0.1)(results)
     with pytest.raises(ValueError, match="'f1', 'gap'"):
         best_within_tolerance("accuracy", "gap", 0.1)(results)
+
+
+class RoutedGradient(ExponentiatedGradient):
+    __metadata_request__fit: ClassVar = {"sensitive_features": True}
+
+
+@pytest.mark.parametrize("way", ["routing", "column", "two columns"])
+@pytest.mark.parametrize("mitigator", ["thresholds", "gradient"])
+def test_a_pipeline_may_end_in_a_mitigator(reviews, mitigator, way):
+    texts, ratings, gender = (column[:160] for column in reviews)
+    frame = pd.DataFrame({"notes": texts, "gender": gender, "site": np.arange(160) % 2})
+    y, columns = 1 * (ratings > np.median(ratings)), ["gender", "site"][: 1 + ("two" in way)]
+    if mitigator == "thresholds":
+        with config_context(enable_metadata_routing=True):
+            model = ThresholdOptimizer(estimator=LogisticRegression())
+            model.set_fit_request(sensitive_features=True)
+    else:
+        model = RoutedGradient(LogisticRegression(), DemographicParity(), max_iter=2)
+    vectors = ColumnTransformer([("text", TfidfVectorizer(), "notes")])
+    dense = FunctionTransformer(lambda X: X.toarray() if hasattr(X, "toarray") else X)
+    pipe = Pipeline([("vectors", vectors), ("dense", dense), ("model", model)])
+    is_routed, groups = way == "routing", frame[columns]
+    scorer = make_fairness_scorer("equalized_odds", sensitive_column=None if is_routed else columns)
+    search = GridSearchCV(pipe, {}, scoring=scorer, cv=[(np.arange(160),) * 2], error_score="raise")
+    with config_context(enable_metadata_routing=is_routed):
+        search.fit(frame, y, **{"model__" * (not is_routed) + "sensitive_features": groups})
+    asked = {"sensitive_features": groups} if mitigator == "thresholds" else {}
+    predicted = search.best_estimator_.predict(frame, random_state=0, **asked)
+    expected = -metrics.equalized_odds_gap(y, predicted, sensitive_features=groups)
+    assert search.best_score_ == expected < 0
+    assert scorer(FrozenEstimator(search), frame, y, sensitive_features=groups) == expected
+
+
+def test_a_search_compares_fairsum_with_passthrough(reviews):
+    texts, ratings, gender = reviews
+    train, test = np.arange(250), np.arange(250, 400)
+    fairsum = FairSumTransformer(selection="faithful", sensitive_column="gender")
+    steps = ["passthrough", TextScrubber(text_column="notes"), fairsum]
+    notes = FunctionTransformer(lambda X: X["notes"] if X.ndim == 2 else X)
+    search = GridSearchCV(
+        make_pipeline("passthrough", notes, TfidfVectorizer(), Ridge()),
+        {"passthrough": steps},
+        scoring=make_leakage_scorer(sensitive_column="gender"),
+        cv=[(train, test)],
+        refit=False,
+        error_score="raise",
+    )
+    search.fit(pd.DataFrame({"notes": texts, "gender": gender}), ratings)
+    full, scrubbed, cut = -search.cv_results_["mean_test_score"]
+    assert full == metrics.demographic_leakage(texts[test], gender[test]).auc
+    assert (
+        scrubbed
+        == metrics.demographic_leakage(TextScrubber().transform(texts[test]), gender[test]).auc
+    )
+    assert cut < full - 0.1
+
+
+def lengths(texts):
+    return np.array([[len(text)] for text in texts])
+
+
+@pytest.mark.parametrize(
+    ("steps", "is_read"),
+    [
+        ([("plain", TfidfVectorizer(), "plain"), ("city", OneHotEncoder(), ["telling"])], False),
+        ([("plain", TfidfVectorizer(), "plain"), ("telling", TfidfVectorizer(), "telling")], True),
+        ([("plain", TfidfVectorizer(), "plain"), ("none", OneHotEncoder(), [])], False),
+        ([("own", FunctionTransformer(lengths), "telling")], True),
+        ([("both", make_union(TfidfVectorizer(), "drop", TfidfVectorizer()), "telling")], True),
+    ],
+    ids=["a category", "a second text", "dropped", "an embedding", "a union"],
+)
+def test_the_leakage_scorer_reads_every_text_that_the_model_does(steps, is_read):
+    groups = np.arange(60) % 2
+    frame = pd.DataFrame({"plain": "all is well", "telling": np.where(groups, "north", "east")})
+    pipe = make_pipeline(ColumnTransformer(steps), Ridge()).fit(frame, np.arange(60))
+    assert make_leakage_scorer()(pipe, frame, sensitive_features=groups) == (
+        -1 if is_read else -0.5
+    )
+
+
+def test_the_leakage_scorer_reads_a_text_models_column_and_takes_the_worst_case():
+    groups = np.arange(60) % 3
+    frame = pd.DataFrame({"notes": np.where(groups, "north", "east"), "group": groups})
+    mean, worst = (
+        make_leakage_scorer(sensitive_column="group", agg=agg)(SentenceCNNRegressor(), frame)
+        for agg in ("mean", "worst_case")
+    )
+    assert worst == -1 < mean < -0.7

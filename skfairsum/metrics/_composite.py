@@ -1,4 +1,4 @@
-"""Reach the summarizer inside Pipelines and other composite estimators."""
+"""Fit, predict and look for texts inside Pipelines and other composite estimators."""
 
 from __future__ import annotations
 
@@ -10,8 +10,10 @@ from sklearn.compose import ColumnTransformer
 from sklearn.frozen import FrozenEstimator
 from sklearn.pipeline import FeatureUnion, Pipeline
 from sklearn.utils import _safe_indexing  # documented, despite its name
+from sklearn.utils.metadata_routing import get_routing_for_object
 from sklearn.utils.validation import has_fit_parameter
 
+from skfairsum._core.validation import check_texts, is_frame
 from skfairsum._transformer import FairSumTransformer
 
 
@@ -60,18 +62,24 @@ def fit_steps(
         if isinstance(step, FrozenEstimator):
             X = step if name == "fit" else step.transform(X)
         elif _takes_groups(step):
-            more = {"groups": subjects} if has_fit_parameter(step, "groups") else {}
+            methods = (step.fit, getattr(step, name, step.fit))
+            takes_subjects = any("groups" in signature(method).parameters for method in methods)
+            more = {"groups": subjects} if takes_subjects else {}
             X = _call(step, name, X, y, sensitive_features=groups, **more)
         elif holds_fairsum(step):
             with config_context(enable_metadata_routing=True):
-                X = _call(step, name, X, y, sensitive_features=groups)
+                more = dict.fromkeys(
+                    get_routing_for_object(step).consumes(name, ["groups"]), subjects
+                )
+                X = _call(step, name, X, y, sensitive_features=groups, **more)
         else:
             X = _call(step, name, X, y)
     return X
 
 
 def _takes_groups(step: Any) -> bool:
-    is_reduction = type(step).__module__.startswith("fairlearn.reductions")  # they take **kwargs
+    # fairlearn's reductions take **kwargs.
+    is_reduction = any(c.__module__.startswith("fairlearn.reductions") for c in type(step).__mro__)
     return is_reduction or has_fit_parameter(step, "sensitive_features")
 
 
@@ -89,30 +97,55 @@ def transform_steps(steps: list[Any], X: Any) -> Any:
 
 def predict_steps(estimator: Any, X: Any, groups: Any, seed: int) -> Any:
     """Predict, with the groups and the seed that fairlearn's mitigators ask for."""
-    *before, last = steps_of(estimator)
+    *before, last = working_steps(estimator)
     offered = {"sensitive_features": groups, "random_state": seed}
     asked = {name: offered[name] for name in signature(last.predict).parameters if name in offered}
+    if not asked:
+        return estimator.predict(X)
     return last.predict(transform_steps(before, X), **asked)
 
 
-def summaries_within(estimator: Any, X: Any) -> Any:
-    """What the first FairSumTransformer inside a fitted estimator makes of `X`."""
-    steps = working_steps(estimator)
-    for at, step in enumerate(steps):
-        if not holds_fairsum(step):
-            continue
-        X = transform_steps(steps[:at], X)
-        if isinstance(step, FairSumTransformer):
-            return step.transform(X)
-        if isinstance(step, ColumnTransformer):
-            branch, columns = next((t, c) for _, t, c in step.transformers_ if holds_fairsum(t))
-            return summaries_within(branch, _safe_indexing(X, columns, axis=1))
-        if isinstance(step, FeatureUnion):
-            return summaries_within(
-                next(t for _, t in step.transformer_list if holds_fairsum(t)), X
+def texts_read(estimator: Any, X: Any, other_columns: Any = None) -> list[list[str]]:
+    """The texts as each vectorizer or model inside a fitted estimator gets them from `X`.
+
+    Where no step is known to read texts, they are the last that a step was given or gave.
+    """
+    found = _as_texts(X)
+    for step in working_steps(estimator):
+        branches = _branches(step, X)
+        if read := [texts for pair in branches for texts in texts_read(*pair, other_columns)]:
+            return read
+        if not branches and not isinstance(step, FairSumTransformer) and holds_fairsum(step):
+            raise ValueError(
+                f"The summaries are out of reach inside this {type(step).__name__}. Make FairSum "
+                "a step of the Pipeline before it."
             )
-        break
-    raise ValueError(
-        f"Found no FairSumTransformer in this {type(estimator).__name__}, so it has no summaries "
-        "to score. Make it a step of a Pipeline; for a full-text baseline use alpha=0."
-    )
+        is_reader = hasattr(step, "build_analyzer") or not hasattr(step, "transform")
+        if is_reader and is_frame(X) and hasattr(step, "text_column"):
+            return [check_texts(X, step.text_column, other_columns)]
+        if is_reader:
+            break
+        X = step.transform(X)
+        found = _as_texts(X) or found
+    return found
+
+
+def _branches(step: Any, X: Any) -> list[tuple[Any, Any]]:
+    """Each branch of a ColumnTransformer or FeatureUnion, with its input."""
+    branches = []
+    if isinstance(step, FeatureUnion):
+        branches = [(branch, X) for _, branch in step.transformer_list]
+    elif isinstance(step, ColumnTransformer):
+        used = [(b, columns) for _, b, columns in step.transformers_ if b != "drop"]
+        branches = [(b, _safe_indexing(X, columns, axis=1)) for b, columns in used]
+    return [(b, X) for b, X in branches if not isinstance(b, str) and 0 not in _shape(X)]
+
+
+def _as_texts(X: Any) -> list[list[str]]:
+    """Texts come in one dimension. A table's columns of strings may be categories."""
+    are_texts = len(_shape(X)) == 1 and any(isinstance(value, str) for value in X)
+    return [check_texts(X)] if are_texts else []
+
+
+def _shape(X: Any) -> tuple[int, ...]:
+    return X.shape if hasattr(X, "shape") else (len(X),)

@@ -8,9 +8,9 @@ from typing import Any
 from sklearn.utils.metadata_routing import MetadataRequest
 
 from skfairsum._core import targets, validation
-from skfairsum.metrics._composite import summaries_within
+from skfairsum.metrics._composite import predict_steps, texts_read
 from skfairsum.metrics._gaps import largest_gap
-from skfairsum.metrics._leakage import demographic_leakage
+from skfairsum.metrics._leakage import AGGREGATES, demographic_leakage
 from skfairsum.metrics._rates import GAPS, rates
 
 _NO_GROUPS = """This scorer got no groups; fairsum__sensitive_features= never reaches a scorer.
@@ -27,6 +27,9 @@ def make_fairness_scorer(
 
     With metadata routing on, it requests ``sensitive_features`` and ``sample_weight`` by itself.
     Pass ``error_score="raise"`` to a search: it would otherwise turn a scorer's error into NaN.
+
+    The model may be, or end in, a fairlearn mitigator. ``ThresholdOptimizer`` gets the groups in
+    ``predict``, and a model that predicts at random gets ``random_state=0``, so that scores repeat.
 
     Parameters
     ----------
@@ -54,24 +57,29 @@ def make_fairness_scorer(
     return _FairnessScorer(sensitive_column, name, **metric_arguments)
 
 
-def make_leakage_scorer(*, sensitive_column: Any = None) -> _LeakageScorer:
-    """Make a scorer of the leakage in a fitted Pipeline's summaries: the negated AUC.
+def make_leakage_scorer(*, sensitive_column: Any = None, agg: str = "mean") -> _LeakageScorer:
+    """Make a scorer of the leakage in the text that a fitted model reads: the negated AUC.
 
-    It summarizes the fold's texts with the Pipeline's :class:`~skfairsum.FairSumTransformer`
-    and calls :func:`demographic_leakage`. With metadata routing on, it requests
-    ``sensitive_features`` and ``groups`` by itself.
+    It runs the fold's texts through the Pipeline as far as its vectorizer or model, and calls
+    :func:`demographic_leakage` on what arrives: summaries, scrubbed text or the full text. So a
+    search can compare FairSum with ``"passthrough"``. Where several branches read text, their
+    texts are joined. With metadata routing on, it requests ``sensitive_features`` and ``groups``
+    by itself.
 
     Parameters
     ----------
     sensitive_column : str or list of str, default=None
         The column of a DataFrame ``X`` that holds the group; the way with routing off.
+    agg : {"mean", "worst_case"}, default="mean"
+        Whether to average the groups' AUCs, or to score the most exposed group.
 
     Returns
     -------
     callable
         A scorer for ``scoring=``, alone or in a dict.
     """
-    return _LeakageScorer(sensitive_column)
+    validation.check_choice("agg", agg, AGGREGATES)
+    return _LeakageScorer(sensitive_column, agg)
 
 
 @dataclass(frozen=True, eq=False)
@@ -117,14 +125,18 @@ class _FairnessScorer(_Scorer):
     ) -> float:
         groups = self._groups(X, sensitive_features)
         known = getattr(estimator, "classes_", ())
-        found = rates(
-            self.name, y_true, estimator.predict(X), self.pos_label, self.neg_label, known
-        )
+        # A mitigator knows the groups as its fit got them, and names intersections its own way.
+        if sensitive_features is None:
+            sensitive_features = X[validation.as_list(self.sensitive_column)]
+        predicted = predict_steps(estimator, X, sensitive_features, seed=0)
+        found = rates(self.name, y_true, predicted, self.pos_label, self.neg_label, known)
         return -largest_gap(found, groups, sample_weight)
 
 
 @dataclass(frozen=True, eq=False)
 class _LeakageScorer(_Scorer):
+    agg: str = "mean"
+
     _also_requests = "groups"
 
     def __call__(
@@ -137,4 +149,10 @@ class _LeakageScorer(_Scorer):
         groups: Any = None,
     ) -> float:
         protected = self._groups(X, sensitive_features)
-        return -demographic_leakage(summaries_within(estimator, X), protected, groups=groups).auc
+        if not (read := texts_read(estimator, X, self.sensitive_column)):
+            raise ValueError(
+                f"No text reaches a vectorizer or a model in this {type(estimator).__name__}, so "
+                "there is no leakage to score. Pass the texts as X, and vectorize in a Pipeline."
+            )
+        texts = ["\n".join(dict.fromkeys(versions)) for versions in zip(*read, strict=True)]
+        return -demographic_leakage(texts, protected, groups=groups, agg=self.agg).auc
