@@ -82,7 +82,9 @@ def test_each_folds_score_is_the_metric_on_that_fold(reports, by_hand, way, n_jo
 def test_subjects_reach_the_leakage_scorer_inside_a_column_transformer(reviews):
     texts, ratings, gender = reviews
     frame, subjects = pd.DataFrame({"notes": texts}), np.arange(400) // 2
-    branch = make_pipeline(FairSumTransformer(selection="faithful", length=1.0), TfidfVectorizer())
+    branch = make_pipeline(
+        FairSumTransformer(0, selection="faithful", length=1.0), TfidfVectorizer()
+    )
     with config_context(enable_metadata_routing=True):
         result = cross_validate(
             make_pipeline(ColumnTransformer([("text", branch, "notes")]), Ridge()),
