@@ -18,7 +18,8 @@ from skfairsum._core.versions import versions
 from skfairsum.evaluation._anatomy import Predictor, dissect
 from skfairsum.evaluation._data import Dataset, check_dataset, setting
 from skfairsum.evaluation._phrases import dropped_phrases, revealing_phrases
-from skfairsum.evaluation._provenance import attribute_name, describe, describe_data
+from skfairsum.evaluation._provenance import attribute_name, describe, describe_data, limits
+from skfairsum.evaluation._representation import tone_limit
 from skfairsum.evaluation._result import AuditReport, Finding
 from skfairsum.evaluation._statistics import Evaluator
 from skfairsum.evaluation._study import Study, scrubbed_settings
@@ -127,11 +128,12 @@ def audit(
             measurements["Empty"], measurements["Full"], alone, result.cut, result.random
         )
         findings[name] = Finding(
-            judge(comparison, data, study.evaluator.tested, result.is_frozen),
+            judge(comparison, result, data, study.evaluator.tested),
             {"random": randoms[name], "scrubbed": scrubbed.get(name)},
             dropped_phrases(study.full.bags, result.first.version.bags, data.test),
             revealing_phrases(result.first.version.bags, data.protected, data.test),
             _samples(result.first.steps, data, seed),
+            result.poorly_represented,
         )
     settings = {
         "summarizers": {name: describe(head) for name, (head, _) in parted.items()},
@@ -150,6 +152,7 @@ def audit(
         "date": date.today().isoformat(),
         "settings": settings,
         "data": about | describe_data(splits),
+        "limits": limits(tone_limit(data)),
         "versions": versions(),
     }
     return AuditReport(measurements, findings, provenance)

@@ -34,6 +34,7 @@ class Dataset:
     places: np.ndarray  # each text's position in the user's X
     train: np.ndarray
     test: np.ndarray
+    n_without_group: int = 0  # texts left out for that
 
     def rows_of_X(self, rows: np.ndarray) -> Any:
         return _safe_indexing(self.X, rows)
@@ -88,6 +89,7 @@ class Dataset:
             used,
             np.searchsorted(used, self.train),
             np.searchsorted(used, self.test),
+            self.n_without_group,
         )
 
 

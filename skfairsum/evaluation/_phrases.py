@@ -4,14 +4,17 @@ from __future__ import annotations
 
 import numpy as np
 import pandas as pd
+from scipy.stats import binom, false_discovery_control
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
 from skfairsum._core.targets import Labels
 from skfairsum.metrics._bags import Bags, text_frequency
 
+FEWEST_FOR_PHRASES = 100  # test texts, for a page to list any
 _MIN_TEXTS = 5  # a rarer phrase could point to one person
 _MOST_DROPPED, _MOST_REVEALING = 15, 8
 _MIN_Z = 4.0  # thousands of phrases are tested, so a lower bar would list luck
+_FALSE_DISCOVERIES = 0.05
 # scikit-learn's list has words that do say something here, and lacks the pieces of contractions.
 _TELLING = "he she him his her hers himself herself cry sincere serious thick thin fire interest"
 _PIECES = "s t d m ll ve don doesn didn isn wasn won does did doing having just really"
@@ -19,7 +22,8 @@ _FILLERS = ENGLISH_STOP_WORDS.union(_PIECES.split()).difference(_TELLING.split()
 
 
 def dropped_phrases(full: Bags, summaries: Bags, rows: np.ndarray) -> pd.DataFrame:
-    """Ranked by how far a phrase is dropped beyond the average, so that "the" does not lead."""
+    """Ranked by how far a phrase is dropped beyond the average, so that "the" does not lead.
+    Those that luck would drop as often are left out."""
     before, after = (_text_counts(bags, rows) for bags in (full, summaries))
     before = before[before >= _MIN_TEXTS]
     dropped = (before - after.reindex(before.index, fill_value=0)).clip(lower=0)
@@ -28,7 +32,8 @@ def dropped_phrases(full: Bags, summaries: Bags, rows: np.ndarray) -> pd.DataFra
     expected = (
         before * dropped.groupby(peers).transform("sum") / before.groupby(peers).transform("sum")
     )
-    excess = ((dropped - expected) / np.sqrt(expected + 1))[dropped > 0]
+    by_luck = false_discovery_control(binom.sf(dropped - 1, before, (expected / before).clip(0, 1)))
+    excess = ((dropped - expected) / np.sqrt(expected + 1))[by_luck < _FALSE_DISCOVERIES]
     table = pd.DataFrame({"texts": before, "dropped_from": dropped, "share": dropped / before})
     ranked = _without_overlaps(excess.sort_values(ascending=False, kind="stable"), _MOST_DROPPED)
     return table.loc[ranked].rename_axis("phrase").reset_index()

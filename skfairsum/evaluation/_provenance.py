@@ -5,11 +5,15 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+import numpy as np
+import pandas as pd
 from sklearn.frozen import FrozenEstimator
 
 from skfairsum._core.cache import digest
 from skfairsum._core.validation import as_list, is_frame
 from skfairsum.evaluation._data import Dataset
+from skfairsum.evaluation._phrases import FEWEST_FOR_PHRASES
+from skfairsum.evaluation._representation import FEWEST_QUOTED, FEWEST_TO_LEARN_FROM
 from skfairsum.metrics._composite import steps_of
 
 
@@ -33,12 +37,25 @@ def describe(estimator: Any) -> list[dict[str, Any]]:
     ]
 
 
+def limits(tone_error: float | None) -> dict[str, float | None]:
+    """What the report holds the summaries and the data to."""
+    return {
+        "tone_error": tone_error,
+        "parts_quoted": FEWEST_QUOTED,
+        "texts_to_learn_from": FEWEST_TO_LEARN_FROM,
+        "texts_for_phrases": FEWEST_FOR_PHRASES,
+    }
+
+
 def describe_data(splits: Sequence[Dataset]) -> dict[str, Any]:
     data = splits[0]
     labels = (data.decisions.values.tolist(), data.protected.values.tolist())
     return {
         "training_texts": len(data.train),
         "test_texts": len(data.test),
+        "subjects": len(pd.unique(data.names)),
+        "tested_subjects": len(pd.unique(data.names[np.hstack([one.test for one in splits])])),
+        "texts_without_group": data.n_without_group,
         "splits": len(splits),
         "task": data.decisions.task,
         "sha256": digest((data.texts, *labels, data.subjects)),

@@ -14,6 +14,7 @@ import pandas as pd
 
 from skfairsum._core.files import atomic
 from skfairsum._core.html import render
+from skfairsum.evaluation._provenance import limits
 from skfairsum.evaluation._statistics import Measurement, frame_of, tabulate
 from skfairsum.evaluation._verdict import Verdict
 from skfairsum.review.explanation import Explanation
@@ -31,6 +32,7 @@ class Finding:
     dropped: pd.DataFrame
     revealing: pd.DataFrame
     samples: Explanation | None
+    poorly_represented: pd.DataFrame | None = None  # None in reports of version 0.2
 
 
 class AuditReport:
@@ -161,9 +163,9 @@ class AuditReport:
         path : str or path, default=None
             Where to write it too.
         samples : bool, default=True
-            Whether to show some test texts with their kept and dropped sentences, and to name
-            the least faithfully summarized subjects. Without them the page quotes only phrases
-            of one or two words that 5 or more texts share.
+            Whether to show some summaries beside their original texts, and to name the least
+            faithfully summarized subjects. The page then opens with a warning. Without them it
+            quotes only phrases of one or two words that 5 or more texts share.
 
         Returns
         -------
@@ -172,7 +174,7 @@ class AuditReport:
         """
         from skfairsum.evaluation.report.page import page_of
 
-        shown = {k: f.samples.to_html() for k, f in self._findings.items() if f.samples is not None}
+        shown = {name: finding.samples for name, finding in self._findings.items()}
         return _written(page_of(self._document(math.nan), shown if samples else None), path)
 
     def to_json(self, path: str | os.PathLike[str] | None = None) -> str:
@@ -202,10 +204,19 @@ class AuditReport:
             "by_group": self.by_group().reset_index().to_dict("records"),
             # A report is handed on, so it must not say which group a person is in.
             "least_faithful": self.least_faithful().drop(columns="group").to_dict("records"),
+            "poorly_represented": [
+                {"setting": name} | row
+                for name, finding in self._findings.items()
+                if finding.poorly_represented is not None
+                for row in finding.poorly_represented.to_dict("records")
+            ],
             "dropped_phrases": self.dropped_phrases().to_dict("records"),
             "revealing_phrases": self.revealing_phrases().to_dict("records"),
         }
-        return _plain(document, undefined) | self._provenance
+        # Reports that version 0.2 pickled lack what was added since.
+        provenance = {"limits": limits(None)} | self._provenance
+        data = dict.fromkeys(("subjects", "tested_subjects", "texts_without_group"))
+        return _plain(document, undefined) | provenance | {"data": data | provenance["data"]}
 
     def __repr__(self) -> str:
         return self.verdict

@@ -7,10 +7,12 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+import pandas as pd
 from sklearn.frozen import FrozenEstimator
 
 from skfairsum.evaluation._anatomy import Predictor
 from skfairsum.evaluation._data import Dataset
+from skfairsum.evaluation._representation import poorly_represented
 from skfairsum.evaluation._statistics import Evaluator, Measurement
 from skfairsum.evaluation._trial import Trial
 from skfairsum.evaluation._versions import Summaries, Version, summarize
@@ -25,6 +27,7 @@ class Result:
     first: Summaries  # those of the first split
     cut: Measurement
     random: Measurement
+    poorly_represented: pd.DataFrame
     is_frozen: bool
 
 
@@ -61,7 +64,8 @@ class Study:
             randoms.append(trial.observe(summaries.random_control(self.seed + number), predictor))
             on_split()
         measure = self.evaluator.measure
-        return Result(first, measure(cuts), measure(randoms), are_frozen[-1])
+        poorly = poorly_represented(cuts, self.trials[0].data)
+        return Result(first, measure(cuts), measure(randoms), poorly, are_frozen[-1])
 
 
 def scrubbed_settings(

@@ -9,10 +9,11 @@ import numpy as np
 from scipy.stats import norm
 
 from skfairsum._core.auc import chance_spread
-from skfairsum._core.targets import Decisions
 from skfairsum.evaluation._bootstrap import Estimate
 from skfairsum.evaluation._data import Dataset
+from skfairsum.evaluation._representation import FEWEST_TO_LEARN_FROM, Representation
 from skfairsum.evaluation._statistics import Measurement
+from skfairsum.evaluation._study import Result
 
 # The strongest of several attackers is a little lucky even when there is nothing to find.
 _STANDARD_DEVIATIONS = 2.2
@@ -21,8 +22,6 @@ _REASSURING_BOUND = 0.65
 _WORTH_MENTIONING = 0.1  # of the leakage above chance
 _SMALL_GROUP = 30
 _UNEQUAL_CUT = 0.05
-_FEWEST_QUOTED, _MOST_DANGLING = 0.8, 0.2
-_MOST_TONE_ERROR = 0.5  # in standard deviations of the ratings, or in a probability
 
 _HEADLINES = {
     "too_small": "The sample is too small to tell how much the summaries reveal the group.",
@@ -62,9 +61,18 @@ class Verdict:
     misrepresents: list[str]  # the figures of fidelity that are too poor
     unequal_cut: bool
     small_groups: list[str]
+    # Reports that version 0.2 pickled lack these.
+    clearly_leaks: bool | None = None
+    most_exposed_group: str | None = None  # among three groups or more
+    no_better_than_random: bool | None = None
+    poorly_represented: int | None = None  # subjects
+    tone_is_measured: bool | None = None
+    is_redactor: bool = False
+    criteria: dict[str, str] | None = None  # what each does: "keep", "drop" or "mask"
 
 
-def judge(found: Comparison, data: Dataset, tested: np.ndarray, is_frozen: bool) -> Verdict:
+def judge(found: Comparison, result: Result, data: Dataset, tested: np.ndarray) -> Verdict:
+    is_frozen = result.is_frozen
     full, cut, n_texts = found.full, found.cut, len(data.texts)
     before, after = full.figures["leakage_auc"], cut.figures["leakage_auc"]
     fitted = cut.figures["fitted_leakage_auc"]
@@ -108,9 +116,11 @@ def judge(found: Comparison, data: Dataset, tested: np.ndarray, is_frozen: bool)
     retained, cost = _cost(found)
     if retained is not None and retained < 0.5:
         headline += " The summaries lost most of what explains the decision."
-    faults, fidelity = _fidelity(cut, data.decisions)
-    if faults:
+    has_tone = len(data.train) >= FEWEST_TO_LEARN_FROM and retained is not None
+    representation = Representation(cut, data, len(result.poorly_represented), has_tone)
+    if faults := representation.faults:
         headline += " Warning: the summaries misrepresent their texts."
+    is_random = (found.random.figures["leakage_auc"] - after).low <= 0
 
     def beats(control: Measurement) -> bool:
         return removed is not None and (control.figures["leakage_auc"] - after).low > 0
@@ -131,7 +141,7 @@ def judge(found: Comparison, data: Dataset, tested: np.ndarray, is_frozen: bool)
         *_controls(found, beats(found.random), beats_scrubbing),
         cost,
         length,
-        *fidelity,
+        *representation.lines(),
         gaps,
         *_caveats(cut, small),
     ]
@@ -151,6 +161,10 @@ def judge(found: Comparison, data: Dataset, tested: np.ndarray, is_frozen: bool)
         misrepresents=faults,
         unequal_cut=is_unequal,
         small_groups=small,
+        clearly_leaks=shows,
+        no_better_than_random=is_random,
+        poorly_represented=representation.n_poor,
+        tone_is_measured=has_tone,
     )
 
 
@@ -207,36 +221,6 @@ def _length(cut: Measurement) -> tuple[bool, str]:
             f"{kept.max():.0%} for {kept.idxmax()}."
         )
     return is_unequal, text
-
-
-def _fidelity(cut: Measurement, decisions: Decisions) -> tuple[list[str], list[str]]:
-    quoted, dangling, tone, worst = (
-        cut.figures[name].value
-        for name in ("parts_quoted", "dangling", "tone_error", "worst_tone_error")
-    )
-    is_ratings = decisions.are_ratings
-    most_tone = _MOST_TONE_ERROR * (decisions.values.std() if is_ratings else 1)
-    is_poor = {
-        "parts_quoted": quoted < _FEWEST_QUOTED,
-        "worst_tone_error": worst > most_tone,
-        "dangling": dangling > _MOST_DANGLING,
-    }
-    marks = {name: " (a poor figure)" if poor else "" for name, poor in is_poor.items()}
-    text = (
-        f"Fidelity: the tone is off by {tone:.2f} "
-        f"{'rating points' if is_ratings else 'in the probability of a decision'} on average, and "
-        f"by over {worst:.2f} for one text in twenty{marks['worst_tone_error']}. "
-    ) + (
-        "The summaries are not in their texts' own sentences, so quoted parts cannot be counted."
-        if math.isnan(dangling)
-        else f"{quoted:.0%} of the parts are quoted{marks['parts_quoted']}, and {dangling:.0%} of "
-        f'the kept sentences like "But ..." dangle without the one before{marks["dangling"]}.'
-    )
-    lines = [text]
-    if cut.hits:
-        counts = ", ".join(f"{name!r} {count:,}" for name, count in cut.hits.items())
-        lines.append(f"Sentences that each criterion matched: {counts}.")
-    return [name for name, poor in is_poor.items() if poor], lines
 
 
 def _gaps(full: Measurement, cut: Measurement) -> tuple[list[str], list[str], str]:

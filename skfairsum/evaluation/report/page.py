@@ -11,16 +11,33 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from skfairsum._core.html import render
-from skfairsum.evaluation.report.labels import LABELS
+from skfairsum.evaluation.report.answers import answers
 from skfairsum.evaluation.report.plots import AuditDisplay
+from skfairsum.evaluation.report.samples import samples_of
+from skfairsum.evaluation.report.tables import figures_table, shows_tone, tables_of
+from skfairsum.review.explanation import Explanation
 
 
-def page_of(document: Mapping[str, Any], samples: Mapping[str, str] | None) -> str:
-    """`document` is what the JSON holds. `samples` has each summarizer's fragment of HTML;
-    without it the page quotes no text and names no subject."""
-    plots = _plots(pd.DataFrame(document["figures"]).T.drop("Empty"))
+def page_of(document: Mapping[str, Any], samples: Mapping[str, Explanation | None] | None) -> str:
+    """`document` is what the JSON holds. Without `samples`, by summarizer, the page quotes no
+    text and names no subject."""
+    parts = {}
+    for name, verdict in document["verdicts"].items():
+        explanation = (samples or {}).get(name)
+        parts[name] = {
+            "answers": answers(document, name),
+            "leakage": "leakage_auc",
+            "shows_tone": shows_tone(verdict),
+            "tables": tables_of(document, name),
+            "samples": [] if explanation is None else samples_of(explanation),
+        }
     return render(
-        "evaluation/report/page.html", **document, labels=LABELS, plots=plots, samples=samples
+        "evaluation/report/page.html",
+        **document,
+        parts=parts,
+        names_subjects=samples is not None,
+        figures_table=figures_table(document),
+        plots=_plots(pd.DataFrame(document["figures"]).T.drop("Empty")),
     )
 
 
