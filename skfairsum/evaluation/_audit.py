@@ -17,13 +17,14 @@ from skfairsum._core.validation import listing
 from skfairsum._core.versions import versions
 from skfairsum.evaluation._anatomy import Predictor, dissect
 from skfairsum.evaluation._data import Dataset, check_dataset, setting
+from skfairsum.evaluation._luck import TOO_WIDE_SPREAD
 from skfairsum.evaluation._phrases import dropped_phrases, revealing_phrases
 from skfairsum.evaluation._provenance import attribute_name, describe, describe_data, limits
 from skfairsum.evaluation._representation import tone_limit
 from skfairsum.evaluation._result import AuditReport, Finding
 from skfairsum.evaluation._statistics import Evaluator
 from skfairsum.evaluation._study import Study, scrubbed_settings
-from skfairsum.evaluation._verdict import TOO_WIDE_SPREAD, Comparison, judge
+from skfairsum.evaluation._verdict import Comparison, judge
 from skfairsum.evaluation._versions import Version
 from skfairsum.metrics._composite import transform_steps, working_steps
 from skfairsum.metrics._splits import fixed_seed
@@ -128,7 +129,7 @@ def audit(
             measurements["Empty"], measurements["Full"], alone, result.cut, result.random
         )
         findings[name] = Finding(
-            judge(comparison, result, data, study.evaluator.tested),
+            judge(comparison, result, data),
             {"random": randoms[name], "scrubbed": scrubbed.get(name)},
             dropped_phrases(study.full.bags, result.first.version.bags, data.test),
             revealing_phrases(result.first.version.bags, data.protected, data.test),

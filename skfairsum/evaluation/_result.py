@@ -69,7 +69,9 @@ class AuditReport:
             ``fitted_leakage_auc``; the gaps; ``words_kept``, ``empty_summaries``,
             ``length_spread``, ``parts_quoted``, ``tone_error``, ``worst_tone_error``,
             ``dangling``, and ``hits (name)`` for each criterion. All but the bound have a
-            ``_low`` and a ``_high`` column, the ends of a 95% bootstrap interval.
+            ``_low`` and a ``_high`` column, the ends of a 95% bootstrap interval. With three
+            groups or more ``leakage_auc`` is their mean, while ``leakage_bound``,
+            ``worst_leakage_auc`` and ``worst_fitted_leakage_auc`` are of the most exposed one.
         """
         return frame_of(self._measurements, "setting")
 
@@ -98,7 +100,8 @@ class AuditReport:
         -------
         DataFrame
             Indexed by setting and group, with ``size``, ``error`` (the MAE, or the share of
-            wrong decisions), and the figures of length and fidelity. Ratings add
+            wrong decisions), ``leakage_auc`` and ``leakage_bound`` against the other groups,
+            and the figures of length and fidelity. Ratings add
             ``mean_rating`` and ``mean_prediction``; classes with a passing label add
             ``selection_rate``, ``false_pass_rate`` and ``false_fail_rate``.
         """

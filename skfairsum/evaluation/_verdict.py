@@ -3,21 +3,18 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.stats import norm
 
-from skfairsum._core.auc import chance_spread
 from skfairsum.evaluation._bootstrap import Estimate
 from skfairsum.evaluation._data import Dataset
+from skfairsum.evaluation._luck import Luck
 from skfairsum.evaluation._representation import FEWEST_TO_LEARN_FROM, Representation
 from skfairsum.evaluation._statistics import Measurement
 from skfairsum.evaluation._study import Result
 
-# The strongest of several attackers is a little lucky even when there is nothing to find.
-_STANDARD_DEVIATIONS = 2.2
-TOO_WIDE_SPREAD, _USEFUL_SPREAD = 0.06, 0.04  # standard deviations of an AUC
 _REASSURING_BOUND = 0.65
 _WORTH_MENTIONING = 0.1  # of the leakage above chance
 _SMALL_GROUP = 30
@@ -71,124 +68,180 @@ class Verdict:
     criteria: dict[str, str] | None = None  # what each does: "keep", "drop" or "mask"
 
 
-def judge(found: Comparison, result: Result, data: Dataset, tested: np.ndarray) -> Verdict:
-    is_frozen = result.is_frozen
-    full, cut, n_texts = found.full, found.cut, len(data.texts)
-    before, after = full.figures["leakage_auc"], cut.figures["leakage_auc"]
-    fitted = cut.figures["fitted_leakage_auc"]
-    # A subject's texts resemble one another, which only the bound allows for.
-    spread = max(
-        chance_spread(data.protected.codes[tested]),
-        (cut.leakage_bound - after.value) / norm.ppf(0.95),
-    )
-    luck = 0.5 + _STANDARD_DEVIATIONS * spread
-    removed = min((before - after).value / (before.value - 0.5), 1) if before.value > luck else None
-    fell = removed is not None and removed >= _WORTH_MENTIONING and (before - after).low > 0
-    fitted_more = not is_frozen and fitted.value > luck and (fitted - after).low > 0
-    shows = after.value > luck
+class _Leakage:
+    """What became of the leakage of the most exposed group."""
 
-    if shows and (after - before).low > 0:
-        outcome = "increased"
-    elif spread > TOO_WIDE_SPREAD:
-        outcome = "too_small"
-    elif removed is None:
-        is_sure = max(full.leakage_bound, cut.leakage_bound) <= _REASSURING_BOUND
-        outcome = "no_leak" if is_sure else "too_small"
-    elif not fell:
-        outcome = "not_reduced"
-    elif shows or fitted_more or cut.leakage_bound > _REASSURING_BOUND:
-        outcome = "reduced"
-    else:
-        outcome = "reduced_to_chance"
+    def __init__(self, found: Comparison, is_fitted_here: bool) -> None:
+        self.found, self.luck = found, Luck.of(found.cut)
+        before, after = found.full.worst_leakage, found.cut.worst_leakage
+        self.before, self.after, self.fitted = before, after, found.cut.worst_fitted_leakage
+        self._group = int(np.nanargmax(found.cut.by_group["leakage_auc"]))
+        self.by_luck = float(self.luck.reaches[self._group])
+        self.shows = bool(self.luck.exceeded(found.cut).any())
+        self.fitted_more = (
+            is_fitted_here and self.fitted.value > self.by_luck and (self.fitted - after).low > 0
+        )
+        leaked = self.luck.exceeded(found.full).any()
+        removed = min((before - after).value / (before.value - 0.5), 1) if leaked else None
+        self.outcome = self._outcome(removed)
+        self.removed = None if self.outcome == "too_small" else removed
 
-    needed, bound = None, math.ceil(100 * cut.leakage_bound) / 100
-    headline = _HEADLINES[outcome].format("" if shows or fitted_more else "may ") + (
-        f" With 95% confidence the summaries' AUC is at most {bound:.2f}, "
-        f"for these attackers with {n_texts:,} texts."
-    )
-    if outcome == "too_small":
-        needed = 100 * math.ceil(n_texts * max((spread / _USEFUL_SPREAD) ** 2, 1.5) / 100)
-        headline += f" It would take about {needed:,} texts."
-        headline += " Even so, they clearly reveal the group." if shows else ""
-        removed = None
-    if fitted_more:
-        headline += f" The summaries of the fitted texts leak more: {fitted.value:.2f}."
+    def _outcome(self, removed: float | None) -> str:
+        full, cut = self.found.full, self.found.cut
+        if self.shows and (self.after - self.before).low > 0:
+            return "increased"
+        if self.luck.hides_all:
+            return "too_small"
+        if removed is None:
+            is_sure = max(full.leakage_bound, cut.leakage_bound) <= _REASSURING_BOUND
+            return "no_leak" if is_sure else "too_small"
+        if removed < _WORTH_MENTIONING or (self.before - self.after).low <= 0:
+            # One small group's noise can hide a fall in all.
+            stayed = removed < _WORTH_MENTIONING and self.after.value > self.by_luck
+            return "too_small" if self.luck.hides_a_group and not stayed else "not_reduced"
+        is_left = self.shows or self.fitted_more or cut.leakage_bound > _REASSURING_BOUND
+        return "reduced" if is_left else "reduced_to_chance"
+
+    def beats(self, control: Measurement) -> bool:
+        return self.removed is not None and (control.worst_leakage - self.after).low > 0
+
+    @property
+    def is_like_random(self) -> bool:
+        """Whether it clearly beats random deletion for neither that group nor the mean."""
+        random, cut = self.found.random, self.found.cut
+        in_the_mean = random.figures["leakage_auc"] - cut.figures["leakage_auc"]
+        return in_the_mean.low <= 0 and (random.worst_leakage - self.after).low <= 0
+
+
+def judge(found: Comparison, result: Result, data: Dataset) -> Verdict:
+    cut, is_redactor = found.cut, result.first.is_redactor
+    leakage = _Leakage(found, is_fitted_here=not result.is_frozen and not is_redactor)
+    is_small = leakage.outcome == "too_small"
+    needed = leakage.luck.texts_needed(len(data.texts)) if is_small else None
     retained, cost = _cost(found)
-    if retained is not None and retained < 0.5:
-        headline += " The summaries lost most of what explains the decision."
     has_tone = len(data.train) >= FEWEST_TO_LEARN_FROM and retained is not None
     representation = Representation(cut, data, len(result.poorly_represented), has_tone)
-    if faults := representation.faults:
-        headline += " Warning: the summaries misrepresent their texts."
-    is_random = (found.random.figures["leakage_auc"] - after).low <= 0
-
-    def beats(control: Measurement) -> bool:
-        return removed is not None and (control.figures["leakage_auc"] - after).low > 0
-
-    beats_scrubbing = None if found.scrubbed is None else beats(found.scrubbed)
+    is_like_random = not is_redactor and leakage.is_like_random
     is_unequal, length = _length(cut)
-    grew, shrank, gaps = _gaps(full, cut)
+    grew, shrank, gaps = _gaps(found.full, cut)
     sizes = cut.by_group["size"]
     small = [str(group) for group in sizes.index[sizes < _SMALL_GROUP]]
+
+    headline = _headline(leakage, len(data.texts), needed)
+    if is_like_random:
+        headline += (
+            " The summaries are no better than cutting at random, as far as these texts can show, "
+            "so use `skfairsum redact` or Redactor, which need no model."
+        )
+    if retained is not None and retained < 0.5:
+        headline += " The summaries lost most of what explains the decision."
+    if representation.faults:
+        headline += " Warning: the summaries misrepresent their texts."
     details = [
-        f"Leakage: the strongest attacker's AUC is {_with_interval(after)} on the summaries and "
-        f"{_with_interval(before)} on the full texts. Chance is 0.50, and luck reaches "
-        f"{min(luck, 1):.2f} here."
-        + ("" if removed is None else f" {1 - removed:.0%} of the leakage above chance is left."),
-        "The model was audited as it is. The figures flatter it if it was fitted on these texts."
-        if is_frozen
-        else f"Among the summaries of the fitted texts it is {_with_interval(fitted)}.",
-        *_controls(found, beats(found.random), beats_scrubbing),
+        *_leakage_lines(leakage, result),
         cost,
         length,
         *representation.lines(),
         gaps,
-        *_caveats(cut, small),
+        *_caveats(cut, small, data.n_without_group),
     ]
     return Verdict(
-        outcome=outcome,
+        outcome=leakage.outcome,
         headline=headline,
         details=details,
         leakage_bound=cut.leakage_bound,
         texts_needed=needed,
-        leakage_removed=removed,
+        leakage_removed=leakage.removed,
         utility_retained=retained,
-        beats_random=beats(found.random),
-        beats_scrubbing=beats_scrubbing,
-        fitted_texts_leak_more=fitted_more,
+        beats_random=leakage.beats(found.random),
+        beats_scrubbing=None if found.scrubbed is None else leakage.beats(found.scrubbed),
+        fitted_texts_leak_more=leakage.fitted_more,
         gaps_that_grew=grew,
         gaps_that_shrank=shrank,
-        misrepresents=faults,
+        misrepresents=representation.faults,
         unequal_cut=is_unequal,
         small_groups=small,
-        clearly_leaks=shows,
-        no_better_than_random=is_random,
+        clearly_leaks=leakage.shows,
+        most_exposed_group=None if cut.most_exposed is None else str(cut.most_exposed),
+        no_better_than_random=is_like_random,
         poorly_represented=representation.n_poor,
         tone_is_measured=has_tone,
+        is_redactor=is_redactor,
+        criteria=dict(result.first.version.actions),
     )
+
+
+def _headline(leakage: _Leakage, n_texts: int, needed: int | None) -> str:
+    cut = leakage.found.cut
+    headline = _HEADLINES[leakage.outcome].format(
+        "" if leakage.shows or leakage.fitted_more else "may "
+    )
+    if cut.most_exposed is not None:
+        is_clear = leakage.after.value > leakage.by_luck
+        headline += f" The most exposed group is {cut.most_exposed}"
+        headline += "." if is_clear else ", though within luck."
+    headline += (
+        f" With 95% confidence the summaries' AUC is at most "
+        f"{math.ceil(100 * cut.leakage_bound) / 100:.2f}"
+        f"{' for any group' if len(cut.by_group) > 2 else ''}, "
+        f"for these attackers with {n_texts:,} texts."
+    )
+    if needed:
+        headline += f" It would take about {needed:,} texts"
+        headline += ", or fewer and larger groups." if len(cut.by_group) > 2 else "."
+        headline += " Even so, they clearly reveal the group." if leakage.shows else ""
+    if leakage.fitted_more:
+        headline += f" The summaries of the fitted texts leak more: {leakage.fitted.value:.2f}."
+    return headline
 
 
 def _with_interval(figure: Estimate) -> str:
     return f"{figure.value:.2f} ({figure.low:.2f} to {figure.high:.2f})"
 
 
-def _controls(found: Comparison, beats_random: bool, beats_scrubbing: bool | None) -> list[str]:
-    alike = "" if found.scrubbed is None else ", scrubbed alike,"
-    random = (
-        f"Random sentences of the same length{alike} "
-        f"leak {found.random.figures['leakage_auc'].value:.2f}, so the summaries "
-        f"{'beat' if beats_random else 'do not clearly beat'} random deletion."
+def _leakage_lines(leakage: _Leakage, result: Result) -> Iterator[str]:
+    found, after, removed = leakage.found, leakage.after, leakage.removed
+    is_of_many = len(found.cut.by_group) > 2
+    yield (
+        f"Leakage: the strongest attacker's AUC{' for the most exposed group' * is_of_many} is "
+        f"{_with_interval(after)} on the summaries and {_with_interval(leakage.before)} on the "
+        f"full texts. Chance is 0.50, and luck reaches {min(leakage.by_luck, 1):.2f} here."
+        + ("" if removed is None else f" {1 - removed:.0%} of the leakage above chance is left.")
     )
-    if found.scrubbed is None:
-        return [random]
-    alone = found.scrubbed.figures["leakage_auc"]
-    change = found.cut.figures["leakage_auc"] - alone
-    scrubbing = (
-        f"Scrubbing alone leaks {alone.value:.2f}. Summarizing changes that by {change.value:+.2f} "
-        f"({change.low:+.2f} to {change.high:+.2f}), so the summaries "
-        f"{'add' if beats_scrubbing else 'add nothing clear'} to scrubbing alone."
-    )
-    return [scrubbing, random]
+    if result.is_frozen and not result.first.is_redactor:
+        yield (
+            "The model was audited as it is. The figures flatter it if it was fitted on these "
+            "texts."
+        )
+    elif not result.first.is_redactor:
+        yield f"Among the summaries of the fitted texts it is {_with_interval(leakage.fitted)}."
+    if found.scrubbed is not None:
+        change = after - found.scrubbed.worst_leakage
+        yield (
+            f"Scrubbing alone leaks {found.scrubbed.worst_leakage.value:.2f}. Summarizing changes "
+            f"that by {change.value:+.2f} ({change.low:+.2f} to {change.high:+.2f})"
+            + _conclusion(
+                leakage, found.scrubbed, "leak less than", "add nothing clear to", "scrubbing alone"
+            )
+        )
+    if not result.first.is_redactor:
+        alike = "" if found.scrubbed is None else ", scrubbed alike,"
+        yield (
+            f"Random sentences of the same length{alike} leak "
+            f"{found.random.worst_leakage.value:.2f}"
+            + _conclusion(leakage, found.random, "beat", "do not clearly beat", "random deletion")
+        )
+    if is_of_many:
+        now, then = (one.figures["leakage_auc"].value for one in (found.cut, found.full))
+        yield f"The mean over the groups is {now:.2f}, and {then:.2f} on the full texts."
+
+
+def _conclusion(
+    leakage: _Leakage, control: Measurement, better: str, no_better: str, name: str
+) -> str:
+    if leakage.outcome == "too_small":
+        return "."
+    return f", so the summaries {better if leakage.beats(control) else no_better} {name}."
 
 
 def _cost(found: Comparison) -> tuple[float | None, str]:
@@ -247,8 +300,10 @@ def _gaps(full: Measurement, cut: Measurement) -> tuple[list[str], list[str], st
     return grew, shrank, " ".join(f"{kind}: {listed(v)}." for kind, v in kinds.items() if v)
 
 
-def _caveats(cut: Measurement, small: list[str]) -> list[str]:
+def _caveats(cut: Measurement, small: list[str], n_without_group: int) -> list[str]:
     caveats = []
+    if n_without_group:
+        caveats.append(f"Texts left out because their group is missing: {n_without_group:,}.")
     if small:
         caveats.append(
             f"The sample is too small to tell for {', '.join(small)}: fewer than {_SMALL_GROUP} "

@@ -39,17 +39,22 @@ def _by_outcome(verdict: Mapping[str, Any]) -> Answer:
     outcome, is_redactor = verdict["outcome"], verdict["is_redactor"]
     instead = _FIT if is_redactor else _REDACT
     if outcome == "too_small":
-        step = f"Audit again with about {verdict['texts_needed']:,} texts. Until then, "
+        merged = "" if verdict["most_exposed_group"] is None else ", or merge small groups"
+        step = f"Audit again with about {verdict['texts_needed']:,} texts{merged}. Until then, "
         step += "claim nothing of what is hidden." if is_redactor else "u" + _REDACT[1:]
         if verdict["clearly_leaks"]:
-            return Answer("Some clearly can, but there are too few texts to tell how much.", "bad", step)
+            return Answer(
+                "Some clearly can, but there are too few texts to tell how much.", "bad", step
+            )
         return Answer("There are too few texts to tell.", "unsure", step)
     if outcome == "no_leak":
         short = "Nothing was found even in the full texts, so cutting them buys nothing."
         return Answer(short, "unsure", "Keep the texts whole. " + ("" if is_redactor else _REDACT))
     if outcome == "increased":
         short = "More than from the full texts: it did harm."
-        return Answer(short, "bad", "Do not hand these summaries on. " + ("" if is_redactor else _REDACT))
+        return Answer(
+            short, "bad", "Do not hand these summaries on. " + ("" if is_redactor else _REDACT)
+        )
     if outcome == "not_reduced":
         short = "Not clearly less than from the full texts: it did not work."
         return Answer(short, "bad", f"{_NOTHING_HIDDEN} {instead}")
@@ -60,7 +65,8 @@ def _by_outcome(verdict: Mapping[str, Any]) -> Answer:
         step = "Audit again when you have more texts: they can reveal more."
         return Answer("Too little for our guessers to tell from luck.", "good", step)
     is_sure = verdict["clearly_leaks"] or verdict["fitted_texts_leak_more"]
-    short = f"Less than from the full texts, but {'it is not hidden' if is_sure else 'some may be left'}."
+    left = "it is not hidden" if is_sure else "some may be left"
+    short = f"Less than from the full texts, but {left}."
     return Answer(short, "mixed", f"{_TELL} {_FIT}" if is_redactor else _TELL)
 
 
@@ -75,7 +81,9 @@ def _cost(document: Mapping[str, Any], name: str) -> Answer:
         return Answer("There are too few texts to be sure.", "unsure", _READ)
     if retained is None:
         short = "That cannot be told: even the full texts do not clearly explain the decisions."
-        return Answer(short, "unsure", "Check that the decision is the one that these texts are about.")
+        return Answer(
+            short, "unsure", "Check that the decision is the one that these texts are about."
+        )
     if _least_retained(document, name) < _MOST_LOST:
         return Answer("There are too few texts to be sure: much may be lost.", "unsure", _READ)
     if retained < _LITTLE_LOST:
@@ -100,13 +108,17 @@ def _fidelity(document: Mapping[str, Any], name: str) -> Answer:
     verdict = document["verdicts"][name]
     n_poor = verdict["poorly_represented"]
     if verdict["misrepresents"]:
-        mend = "Drop fewer sentences by your criteria" if verdict["is_redactor"] else (
-            "Use `--selection faithful` with a greater `--length`, or `skfairsum redact`"
+        mend = (
+            "Drop fewer sentences by your criteria"
+            if verdict["is_redactor"]
+            else ("Use `--selection faithful` with a greater `--length`, or `skfairsum redact`")
         )
         step = f"Do not judge people by these summaries. {mend}, and audit again."
         return Answer("No: the summaries misrepresent their texts.", "bad", step)
     if verdict["unequal_cut"] or verdict["gaps_that_grew"]:
-        step = "Compare the groups in the tables below, and read summaries of those that fare worst."
+        step = (
+            "Compare the groups in the tables below, and read summaries of those that fare worst."
+        )
         return Answer("Not alike: the groups are treated differently.", "bad", step)
     if n_poor:
         who = "1 subject is" if n_poor == 1 else f"{n_poor:,} subjects are"
@@ -118,5 +130,7 @@ def _fidelity(document: Mapping[str, Any], name: str) -> Answer:
     if not is_counted or n_poor is None or not verdict["tone_is_measured"]:
         return Answer("That can only partly be checked.", "unsure", _READ)
     if verdict["small_groups"]:
-        return Answer("Yes where it could be checked, but some groups are too small.", "unsure", _READ)
+        return Answer(
+            "Yes where it could be checked, but some groups are too small.", "unsure", _READ
+        )
     return Answer("Yes, by these checks.", "good", _READ)

@@ -1,5 +1,7 @@
 """What plots and pages call each figure."""
 
+from collections.abc import Container
+
 LABELS = {
     "mae": "MAE",
     "micro_f1": "Micro-F1",
@@ -9,6 +11,8 @@ LABELS = {
     "leakage_macro_f1": "Leakage (macro-F1)",
     "leakage_bound": "Leakage bound (AUC)",
     "fitted_leakage_auc": "Leakage among fitted texts (AUC)",
+    "worst_leakage_auc": "Leakage of the most exposed group (AUC)",
+    "worst_fitted_leakage_auc": "The same among fitted texts",
     "demographic_parity_gap": "Demographic parity gap",
     "equalized_odds_gap": "Equalized odds gap",
     "calibration_gap": "Calibration gap",
@@ -30,3 +34,8 @@ LABELS = {
     "false_pass_rate": "Wrongly passed",
     "false_fail_rate": "Wrongly failed",
 }
+
+
+def decisive_leakage(figures: Container[str]) -> str:
+    """Which figure verdicts go by: that of the most exposed group. Two are equally exposed."""
+    return "worst_leakage_auc" if "worst_leakage_auc" in figures else "leakage_auc"

@@ -12,6 +12,7 @@ from matplotlib.figure import Figure
 
 from skfairsum._core.html import render
 from skfairsum.evaluation.report.answers import answers
+from skfairsum.evaluation.report.labels import decisive_leakage
 from skfairsum.evaluation.report.plots import AuditDisplay
 from skfairsum.evaluation.report.samples import samples_of
 from skfairsum.evaluation.report.tables import figures_table, shows_tone, tables_of
@@ -26,7 +27,6 @@ def page_of(document: Mapping[str, Any], samples: Mapping[str, Explanation | Non
         explanation = (samples or {}).get(name)
         parts[name] = {
             "answers": answers(document, name),
-            "leakage": "leakage_auc",
             "shows_tone": shows_tone(verdict),
             "tables": tables_of(document, name),
             "samples": [] if explanation is None else samples_of(explanation),
@@ -35,6 +35,7 @@ def page_of(document: Mapping[str, Any], samples: Mapping[str, Explanation | Non
         "evaluation/report/page.html",
         **document,
         parts=parts,
+        leak=decisive_leakage(document["figures"]["Full"]),
         names_subjects=samples is not None,
         figures_table=figures_table(document),
         plots=_plots(pd.DataFrame(document["figures"]).T.drop("Empty")),

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import textwrap
 from itertools import cycle
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
-from skfairsum.evaluation.report.labels import LABELS
+from skfairsum.evaluation.report.labels import LABELS, decisive_leakage
 
 # Each line has its own marker too, so that colour is not the only cue.
 _STYLES = (("#0072b2", "o"), ("#d55e00", "s"), ("#009e73", "^"), ("#cc79a7", "D"), ("#555555", "v"))
@@ -45,8 +46,13 @@ class _Display:
             return "mae", "MAE: lower is better"
         return "macro_f1", "Macro-F1: higher is better"
 
-
-_LEAKAGE = ("leakage_auc", "Leakage (AUC): lower is better")
+    @property
+    def _leakage(self) -> tuple[str, str]:
+        name = decisive_leakage(self.frame)
+        return (
+            name,
+            f"{'Leakage' if name == 'leakage_auc' else 'Worst leakage'} (AUC): lower is better",
+        )
 
 
 class AuditDisplay(_Display):
@@ -56,14 +62,15 @@ class AuditDisplay(_Display):
 
     def _draw(self) -> None:
         frame, places = self.frame, np.arange(len(self.frame))
-        for axes, (name, title) in zip(self.ax_, (_LEAKAGE, self._utility), strict=True):
+        names = [textwrap.fill(name, 18, max_lines=2, placeholder="…") for name in frame.index]
+        for axes, (name, title) in zip(self.ax_, (self._leakage, self._utility), strict=True):
             arms = [frame[name] - frame[f"{name}_low"], frame[f"{name}_high"] - frame[name]]
             axes.errorbar(frame[name], places, xerr=arms, fmt="o", color=_STYLES[0][0], capsize=3)
             for place, value in enumerate(frame[name]):
                 axes.annotate(
                     f"{value:.3f}", (value, place), (0, 6), textcoords="offset points", ha="center"
                 )
-            axes.set_yticks(places, frame.index, parse_math=False)
+            axes.set_yticks(places, names, parse_math=False)
             axes.set(title=title, ylim=(len(frame) - 0.5, -0.8))
             axes.margins(x=0.1)
         bounds = frame["leakage_bound"]
@@ -83,7 +90,7 @@ class AlphaPathDisplay(_Display):
     def _draw(self) -> None:
         gaps = [name for name in self.frame if name.endswith("_gap")]
         panels = (
-            ([_LEAKAGE[0]], _LEAKAGE[1]),
+            ([self._leakage[0]], self._leakage[1]),
             ([self._utility[0]], self._utility[1]),
             (gaps, "Gaps between groups" if gaps else "Gaps need a pos_label"),
             (["words_kept", "empty_summaries"], "Length"),

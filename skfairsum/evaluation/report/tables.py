@@ -121,8 +121,11 @@ def _subjects(document: Mapping[str, Any], name: str) -> Table:
     """The poorly represented, and if they are few, the next furthest in tone."""
     verdict = document["verdicts"][name]
     poor, furthest = (
-        {row["subject"] if isinstance(row["subject"], str) else repr(row["subject"]): row
-         for row in document[key] if row["setting"] == name}
+        {
+            row["subject"] if isinstance(row["subject"], str) else repr(row["subject"]): row
+            for row in document[key]
+            if row["setting"] == name
+        }
         for key in ("poorly_represented", "least_faithful")
     )
     listed = list((poor | furthest if shows_tone(verdict) else poor).items())
