@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 import pandas as pd
-from scipy.stats import binom, false_discovery_control
+from scipy.stats import binom, false_discovery_control, hypergeom, norm
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
 from skfairsum._core.targets import Labels
@@ -51,6 +51,9 @@ def revealing_phrases(summaries: Bags, protected: Labels, rows: np.ndarray) -> p
         contrast = 2 * (np.arcsin(np.sqrt(inside)) - np.arcsin(np.sqrt(outside)))
         z = pd.Series(contrast / np.sqrt(1 / n_in + 1 / n_out), phrases)
         clear = z[(z > _MIN_Z) & (within >= _MIN_TEXTS)].sort_values(ascending=False, kind="stable")
+        at = z.index.get_indexer(clear.index)
+        # In a handful of texts even the arcsine is too sure, so count the ways as well.
+        clear = clear[hypergeom.sf(within[at] - 1, len(codes), overall[at], n_in) < norm.sf(_MIN_Z)]
         for at in z.index.get_indexer(_without_overlaps(clear, _MOST_REVEALING)):
             found.append((protected.names[code], phrases[at], inside[at], outside[at]))
     return pd.DataFrame(found, columns=["group", "phrase", "share_in_group", "share_in_others"])

@@ -11,6 +11,7 @@ _READ = "Read each summary beside its text on the review page (`--page`) before 
 _TELL = "Tell the readers that a summary can still hint at {attribute}."
 _KEEP_MORE = "Keep more of each text (`--length`), or use `skfairsum redact`, and audit again."
 _FIT = "To hide more, audit a model, which cuts sentences too (`--selection faithful`)."
+_MORE_TEXTS = "Keep the full texts at hand for close decisions, and audit again with more."
 _NOTHING_HIDDEN = "Do not tell anyone that these summaries hide {attribute}."
 _MOST_LOST, _LITTLE_LOST = 0.5, 0.9  # of the full texts' gain over a constant guess
 
@@ -59,8 +60,8 @@ def _by_outcome(verdict: Mapping[str, Any]) -> Answer:
         short = "Not clearly less than from the full texts: it did not work."
         return Answer(short, "bad", f"{_NOTHING_HIDDEN} {instead}")
     if verdict["no_better_than_random"]:
-        short = "Less than from the full texts, but not clearly less than after cutting at random."
-        return Answer(short, "unsure", _REDACT)
+        short = "Less than from the full texts, but random cuts do about as well."
+        return Answer(short, "mixed", f"{_REDACT} {_TELL}")
     if outcome == "reduced_to_chance":
         step = "Audit again when you have more texts: they can reveal more."
         return Answer("Too little for our guessers to tell from luck.", "good", step)
@@ -78,14 +79,14 @@ def _cost(document: Mapping[str, Any], name: str) -> Answer:
     if retained is not None and retained < _MOST_LOST:
         return Answer("Most of what explains the decisions is lost.", "bad", keep_more)
     if not _can_learn(document):
-        return Answer("There are too few texts to be sure.", "unsure", _READ)
+        return Answer("There are too few texts to be sure.", "unsure", _MORE_TEXTS)
     if retained is None:
         short = "That cannot be told: even the full texts do not clearly explain the decisions."
         return Answer(
             short, "unsure", "Check that the decision is the one that these texts are about."
         )
     if _least_retained(document, name) < _MOST_LOST:
-        return Answer("There are too few texts to be sure: much may be lost.", "unsure", _READ)
+        return Answer("There are too few texts to be sure: much may be lost.", "unsure", _MORE_TEXTS)
     if retained < _LITTLE_LOST:
         step = f"If that is too much, {keep_more[0].lower()}{keep_more[1:]}"
         return Answer("Some of what explains the decisions is lost.", "mixed", step)

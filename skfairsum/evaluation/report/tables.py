@@ -76,7 +76,7 @@ def tables_of(document: Mapping[str, Any], name: str) -> dict[str, Table]:
         "criteria": _criteria(document["verdicts"][name]["criteria"], own["by_group"]),
         "subjects": _subjects(document, name),
         "dropped": Table("Phrase", ["In texts", "Gone from"], dropped),
-        "revealing": Table("Phrase", ["Group", "In its summaries", "In others"], revealing),
+        "revealing": Table("Phrase", ["Group", "In that group", "In the others"], revealing),
     }
 
 
@@ -99,7 +99,7 @@ def _groups(document: Mapping[str, Any], own: Sequence[Mapping[str, Any]]) -> Ta
         is_compared = key in ("error", "mean_prediction", "leakage_auc") or key.endswith("_rate")
         return Cell(_number(row[key]), f"full {_number(full[key])}" if is_compared else "")
 
-    keys = _shown(own[0], document)
+    keys = sorted(_shown(own[0], document), key=lambda key: not key.startswith(("size", "leakage")))
     rows = [
         (str(row["group"]), [cell(row, full, key) for key in keys])
         for row, full in zip(own, whole, strict=True)
