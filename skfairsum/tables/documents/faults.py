@@ -1,0 +1,30 @@
+"""Why a document is refused, and the mend."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+
+def too_large(
+    path: Path, limit: str, mend: str = "Split it, or save a copy with only its text."
+) -> ValueError:
+    return ValueError(f"{path} is over the limit of {limit}. {mend}")
+
+
+def damaged(path: Path) -> ValueError:
+    ending = path.suffix.lower()
+    return ValueError(
+        f"{path} is damaged, or is not a {ending} file. Copy it again, or open it and save it "
+        f"again as {ending}."
+    )
+
+
+def encrypted(path: Path) -> ValueError:
+    return ValueError(f"{path} is encrypted. Open it and save a copy without the password.")
+
+
+def scanned(path: Path, where: str = "") -> ValueError:
+    return ValueError(
+        f"{path} has no text to read{where}, and may be a scanned image. Run text recognition "
+        "(OCR) on it, or type it into a .docx or .txt file."
+    )
