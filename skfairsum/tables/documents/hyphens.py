@@ -25,7 +25,7 @@ class Hyphens:
         """The line, ending as it must for the one below to follow it."""
         if line[-1] == "\xad":
             return line[:-1]
-        if line[-1] not in _HYPHENS + "–—/" or line[-2:-1] in ("", " "):
+        if line[-1] not in _HYPHENS + "–—/" or line[-2:-1] in ("", " ", "-"):
             return line + " "
         left = re.search(rf"({_LETTERS})[{_HYPHENS}]$", line[-50:])
         right = re.match(_LETTERS, below)

@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterator
+from itertools import chain, pairwise
 from statistics import median
 from typing import NamedTuple
 
 from skfairsum.text.stops import BULLETS
 
 MARKER = re.compile(rf"[{BULLETS}*–·-]|\(?(?:\d{{1,3}}|[a-z]|[ivx]{{2,4}})[.)]")  # of a list's item
-# In heights of the line, the gap that parts two cells. A drawn space stretches in justified text.
-_CELL_GAP, _CELL_GAP_AFTER_SPACE = 0.7, 2.5
 
 
 class Glyph(NamedTuple):
@@ -20,6 +19,9 @@ class Glyph(NamedTuple):
     top: float
     right: float
     bottom: float
+
+
+_Word = list[Glyph]
 
 
 class Line(NamedTuple):
@@ -46,35 +48,37 @@ def are_level(one: Glyph | Line, other: Glyph | Line) -> bool:
 
 def lines_of(glyphs: list[Glyph | None]) -> list[Line]:
     """The lines, cut where a gap parts two cells. None is a space that was not drawn."""
-    draws_spaces = any(glyph and glyph.text == " " for glyph in glyphs)
-    runs: list[tuple[list[Glyph], list[str]]] = []
-    has_space = has_drawn_space = False
+    rows: list[list[_Word]] = []
+    follows_space = False
     for glyph in glyphs:
         if glyph is None or glyph.text.isspace():
-            has_space, has_drawn_space = True, has_drawn_space or glyph is not None
+            follows_space = True
             continue
-        widest = _CELL_GAP_AFTER_SPACE if has_drawn_space or not draws_spaces else _CELL_GAP
-        if not runs or _starts_line(*runs[-1], glyph, widest):
-            runs.append(([], []))
-        elif has_space:
-            runs[-1][1].append(" ")
-        runs[-1][0].append(glyph)
-        runs[-1][1].append(glyph.text)
-        has_space = has_drawn_space = False
-    return [_line(*run) for run in runs]
+        if not rows or not are_level(last := rows[-1][-1][-1], glyph):
+            rows.append([[]])
+        elif follows_space or glyph.left - last.right > last.bottom - last.top:
+            rows[-1].append([])
+        rows[-1][-1].append(glyph)
+        follows_space = False
+    return [_line(cell) for row in rows for cell in _cells(row)]
 
 
-def _starts_line(before: list[Glyph], pieces: list[str], glyph: Glyph, widest: float) -> bool:
-    last = before[-1]
-    if not are_level(last, glyph):
-        return True
-    height = max(last.bottom - last.top, glyph.bottom - glyph.top)
-    is_far = glyph.left - last.right > widest * height
-    return is_far and not (len(pieces) < 7 and MARKER.fullmatch("".join(pieces)))
+def _cells(words: list[_Word]) -> Iterator[list[_Word]]:
+    """Justified text has wide gaps too, but they are all alike."""
+    height = max(word[0].bottom - word[0].top for word in words)
+    gaps = [after[0].left - before[-1].right for before, after in pairwise(words)]
+    start = int(bool(MARKER.fullmatch("".join(glyph.text for glyph in words[0]))))
+    least, most = min(gaps[start:], default=0), max(gaps[start:], default=0)
+    is_justified = len(gaps) > 1 and most < 1.1 * least
+    widest = max(0.7 * height, 2.5 * min(least, height))
+    cuts = [at for at, gap in enumerate(gaps, 1) if gap > widest and at > start]
+    for first, stop in pairwise([0, *([] if is_justified else cuts), len(words)]):
+        yield words[first:stop]
 
 
-def _line(glyphs: list[Glyph], pieces: Iterable[str]) -> Line:
+def _line(words: list[_Word]) -> Line:
+    text = " ".join("".join(glyph.text for glyph in word) for word in words)
     # PDFium gives a character past U+FFFF as its two halves.
-    text = "".join(pieces).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-    _, lefts, tops, rights, bottoms = zip(*glyphs, strict=True)
+    text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    _, lefts, tops, rights, bottoms = zip(*chain.from_iterable(words), strict=True)
     return Line(text, min(lefts), median(tops), max(rights), median(bottoms))

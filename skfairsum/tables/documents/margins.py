@@ -5,14 +5,17 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
+from itertools import pairwise
+from statistics import median
 
 from skfairsum.tables.documents.lines import Line, Page, are_level
 
 _BAND = 0.15  # of the page's height, at its top and at its bottom
-_MARGIN = 54  # points from the edge; word processors start the body further in
+_MARGIN, _BODY = 54, 72  # points from the edge, by which a lone header has begun and ended
 _SHIFT = 4  # points by which a running line may move
 _PAGE_NUMBER = re.compile(
-    r"(?i)\W*\d{1,4}(?: ?(?:/|of|\|) ?(?:\d{1,4}|p ?a ?g ?e))?\W*|.*\bpage \d+(?: of \d+)?[ )\]-]*"
+    r"(?i)[ (\[–—-]*\d{1,3}(?: ?(?:/|of|\|) ?(?:\d{1,4}|p ?a ?g ?e))?[ )\]–—-]*"
+    r"|.{0,100}(?<!on )(?<!see )\bpage \d+(?: of \d+)?[ )\]–—-]*"
 )
 _Row = list[Line]  # those that stand level
 
@@ -63,21 +66,43 @@ def _rows(lines: list[Line]) -> list[_Row]:
 
 def _running(rows: list[_Row], page: Page, recurs: Callable[[Line], bool]) -> list[Line]:
     """The header or footer, of rows that are given from the edge inwards."""
+    gaps = [_gap(row[0], inner[0]) for row, inner in pairwise(rows)]
+    wraps = [gap for gap, pair in zip(gaps, pairwise(rows), strict=True) if _continues(*pair)]
+    within_paragraph = 1.2 * median(wraps or [0])
     found: list[Line] = []
-    pending: list[Line] = []  # running only if the body is seen to start after them
-    is_sure = False
-    for row, inner in zip(rows, [*rows[1:], None], strict=False):
-        depth = abs(_depth(row[0], page))
-        is_repeated = all(map(recurs, row))
-        is_numbered = any(_PAGE_NUMBER.fullmatch(line.text) for line in row) and not found
-        is_in_margin = depth < _MARGIN and not any(line.text[-1] in ".,:;?!" for line in row)
-        if depth > _BAND * page.height or not (is_repeated or is_numbered or is_in_margin):
-            return found + pending * (is_sure and not is_repeated)
-        is_sure = is_repeated and not row[0].text[0].islower()
-        pending += row
-        if inner is None or _gap(row[0], inner[0]) > 0.7 * row[0].height:
-            found, pending = found + pending, []
+    block: list[Line] = []
+    for row, gap in zip(rows, [*gaps, page.height], strict=False):
+        if abs(_depth(row[0], page)) > _BAND * page.height:
+            break
+        if block and all(map(recurs, block)) and not all(map(recurs, row)):
+            # The body follows at once, as when a long header has pushed it down.
+            return found + block * (not block[-1].text[0].islower())
+        block += row
+        if gap > max(0.7 * row[0].height, within_paragraph):
+            is_numbered = len(block) == len(row) and any(map(_is_page_number, row))
+            is_far = gap > 2 * max(row[0].height, median(gaps or [gap]))
+            if not (is_numbered or all(map(recurs, block)) or _is_aside(block, page, is_far)):
+                break
+            found, block = found + block, []
     return found
+
+
+def _is_page_number(line: Line) -> bool:
+    return bool(_PAGE_NUMBER.fullmatch(line.text))
+
+
+def _is_aside(block: list[Line], page: Page, is_far: bool) -> bool:
+    """Whether lines that do not recur are in the margin, and unlike the body."""
+    first, last = block[0], block[-1]
+    if abs(_depth(first, page)) > _MARGIN or abs(_depth(last, page)) > _BODY:
+        return False
+    is_small = first.height < 0.9 * median(line.height for line in page.lines)
+    is_long = first.right - first.left > 0.8 * max(line.right - line.left for line in page.lines)
+    return is_far or is_small or not (is_long or first.text[-1] in ".,:;?!")
+
+
+def _continues(one: _Row, other: _Row) -> bool:
+    return max(one[0], other[0], key=lambda line: line.top).text[0].islower()
 
 
 def _gap(one: Line, other: Line) -> float:

@@ -10,6 +10,7 @@ from itertools import pairwise
 
 from skfairsum.tables.documents.hyphens import Hyphens
 from skfairsum.tables.documents.lines import MARKER, Line, Page, are_level
+from skfairsum.text.stops import BULLETS
 from skfairsum.text.words import UNSPACED, word_set
 
 _ENDS = re.compile(r"[.!?:…。।؟][\"'”’)\]]*\d{0,2}$")
@@ -17,6 +18,7 @@ _UNFINISHED = re.compile(r"\b(?:Dr|Prof|Mr|Mrs|Ms|Mx|St|vs|e\.g|i\.e|[A-HJ-Z])\.
 _JOINING_WORDS = word_set("a an the and or but of to for with from by at that in on as")
 _NO_SPACES = re.compile(f"[{UNSPACED}、。，]")
 _NARROWEST = 15  # a block of prose, in heights of its lines; an address is narrower
+_SHORTEST_COLUMN = 15  # likewise; a table's row is shorter
 
 
 def paragraphs(pages: list[Page]) -> Iterator[str]:
@@ -26,7 +28,8 @@ def paragraphs(pages: list[Page]) -> Iterator[str]:
     pieces: list[str] = []
     for (page, line), (next_page, below) in pairwise([*placed, (-1, placed[-1][1])]):
         if next_page < 0 or not layout.runs_on(line, below, page == next_page, not pieces):
-            yield "".join([*pieces, line.text]).replace("\xad", "")
+            if text := "".join([*pieces, line.text]).replace("\xad", "").lstrip(BULLETS + " "):
+                yield text
             pieces = []
         elif _NO_SPACES.match(line.text[-1]) and _NO_SPACES.match(below.text):
             pieces.append(line.text)
@@ -54,33 +57,32 @@ class _Layout:
 
     def runs_on(self, line: Line, below: Line, is_same_page: bool, is_first: bool) -> bool:
         """Whether the break between two lines is only the layout's."""
-        if is_same_page and are_level(line, below) and below.left > line.right:
-            return False
-        is_ended = _is_ended(line)
         if is_same_page and _is_below(line, below):
             if _step(line, below) > 1.2 * self.leading:
                 return False
-        elif is_same_page and below.top > line.top:  # another cell, lower down
-            return False
-        is_full = self._is_full(line, below, 0.03 if is_ended and not self.has_gaps else 0.15)
+        elif is_same_page and line.top - below.top < _SHORTEST_COLUMN * line.height:
+            return False  # another cell of a table
+        is_ended = _is_ended(line)
+        slack = 0.03 if is_ended and not self.has_gaps else 0.15
+        is_full = self._is_full(line, below, slack, _NARROWEST if is_first else 0)
         if MARKER.fullmatch(below.text.split()[0]) and (is_ended or not is_full):
             return False
         if _is_mid_sentence(line, below):
-            return is_full or not is_same_page or _is_below(line, below) or not is_first
-        is_indented = below.left > line.left + line.height and not MARKER.match(line.text)
-        is_resized = not 0.87 < below.height / max(line.height, 1) < 1.15
-        if is_resized or (is_indented and is_ended):
-            return False
-        return is_full and (not is_same_page or _is_below(line, below) or not is_ended)
+            return True
+        is_under = is_same_page and _is_below(line, below)
+        is_indented = is_under and below.left > line.left + line.height
+        is_resized = not 0.8 < below.height / max(line.height, 1) < 1.25
+        is_new = is_resized or (is_indented and is_ended and not MARKER.match(line.text))
+        return is_full and not is_new and below.text[0] not in BULLETS
 
-    def _is_full(self, line: Line, below: Line, slack: float) -> bool:
+    def _is_full(self, line: Line, below: Line, slack: float, narrowest: float) -> bool:
         """Whether the next word had no room. Lines wrapped by their letters need the slack."""
         start = round(line.left / 10)
         edge = max(self.edges.get(at, line.right) for at in range(start - 4, start + 2))
         word = 1 if _NO_SPACES.match(below.text) else len(below.text.split()[0]) + 1
         needed = (below.right - below.left) * word / len(below.text)
         width = edge - line.left
-        return width > _NARROWEST * line.height and line.right + needed > edge - slack * width
+        return width > narrowest * line.height and line.right + needed > edge - slack * width
 
 
 def _is_below(line: Line, below: Line) -> bool:
@@ -100,5 +102,5 @@ def _is_mid_sentence(line: Line, below: Line) -> bool:
     return not _is_ended(line) and (
         below.text.lstrip("(\"'“‘")[:1].islower()
         or line.text.split()[-1] in _JOINING_WORDS
-        or bool(re.search(r"\w[-‐\xad]$", line.text[-2:]) or _UNFINISHED.search(line.text[-8:]))
+        or bool(re.search(r"\w[-‐\xad]$", line.text[-2:]))
     )

@@ -33,6 +33,7 @@ class _Ink(NamedTuple):
     """How one run of text is drawn."""
 
     angle: int
+    size: float
     is_invisible: bool
     is_decoration: bool  # the file itself marks it as a header, a footer or a watermark
 
@@ -122,31 +123,48 @@ def _share_of_pictures(page: Any, raw: Any) -> float:
 
 def _page(text: Any, box: tuple[float, ...], raw: Any, is_scan: bool) -> Page:
     """The upright text inside the page's edges. That of a recognised scan is invisible."""
-    inks: dict[int, _Ink] = {}
-    drawn = []
-    rectangle = raw.FS_RECTF()
+    inks = list(_inks(text, raw))
+    angles = Counter(round(ink.angle / 90) % 4 for ink in inks if ink)
+    turns = max(angles, key=angles.__getitem__, default=0)
+    left, top, right, bottom = _upright(box, turns)
+    glyphs: list[Glyph | None] = []
+    for at, ink in enumerate(inks):
+        if ink is None:
+            glyphs.append(None)
+        elif not ink.is_decoration and (is_scan or not ink.is_invisible):
+            glyph = _glyph(text, at, ink.size, turns, (left, top), raw)
+            is_on_page = 0 <= glyph.right and glyph.left <= right - left
+            is_on_page &= 0 <= glyph.bottom and glyph.top <= bottom - top
+            if is_on_page and abs((ink.angle - 90 * turns + 180) % 360 - 180) < 10:
+                glyphs.append(glyph)
+    return Page(bottom - top, lines_of(glyphs))
+
+
+def _glyph(
+    text: Any, at: int, size: float, turns: int, corner: tuple[float, float], raw: Any
+) -> Glyph:
+    box, x, y = raw.FS_RECTF(), ctypes.c_double(), ctypes.c_double()
+    raw.FPDFText_GetLooseCharBox(text, at, box)
+    raw.FPDFText_GetCharOrigin(text, at, x, y)
+    left, top, right, bottom = _upright((box.left, box.bottom, box.right, box.top), turns, *corner)
+    # A box's height depends on its letter, so the font's size serves, where the font has one.
+    size = size if size > (bottom - top) / 3 else bottom - top
+    baseline = _upright((x.value, y.value) * 2, turns, *corner)[1]
+    character = _character(raw.FPDFText_GetUnicode(text, at))
+    return Glyph(character, left, baseline - 0.8 * size, right, baseline + 0.2 * size)
+
+
+def _inks(text: Any, raw: Any) -> Iterator[_Ink | None]:
+    """Each character's, or None for a space or a line's end that PDFium infers."""
+    known: dict[int, _Ink] = {}
     for at in range(raw.FPDFText_CountChars(text)):
         run = raw.FPDFText_GetTextObject(text, at)
         if not run or raw.FPDFText_IsGenerated(text, at):
-            drawn.append(None)
+            yield None
             continue
-        if (address := ctypes.addressof(run.contents)) not in inks:
-            inks[address] = _ink(text, at, run, raw)
-        ink = inks[address]
-        raw.FPDFText_GetLooseCharBox(text, at, rectangle)
-        own = (rectangle.left, rectangle.bottom, rectangle.right, rectangle.top)
-        is_on_page = own[2] >= box[0] and own[3] >= box[1] and own[0] <= box[2] and own[1] <= box[3]
-        if is_on_page and not ink.is_decoration and (is_scan or not ink.is_invisible):
-            drawn.append((_character(raw.FPDFText_GetUnicode(text, at)), own, ink.angle))
-    angles = Counter(round(glyph[2] / 90) % 4 for glyph in drawn if glyph)
-    turns = max(angles, key=angles.__getitem__, default=0)
-    left, top, _, bottom = _upright(box, turns)
-    glyphs = [
-        glyph and Glyph(glyph[0], *_upright(glyph[1], turns, left, top))
-        for glyph in drawn
-        if not glyph or abs((glyph[2] - 90 * turns + 180) % 360 - 180) < 10
-    ]
-    return Page(bottom - top, lines_of(glyphs))
+        if (address := ctypes.addressof(run.contents)) not in known:
+            known[address] = _ink(text, at, run, raw)
+        yield known[address]
 
 
 def _ink(text: Any, at: int, run: Any, raw: Any) -> _Ink:
@@ -158,6 +176,7 @@ def _ink(text: Any, at: int, run: Any, raw: Any) -> _Ink:
         marks.append(bytes(name)[: size.value].decode("utf-16-le", "replace"))
     return _Ink(
         round(math.degrees(math.atan2(matrix.b, matrix.a))),
+        abs(raw.FPDFText_GetFontSize(text, at)) * math.hypot(matrix.c, matrix.d),
         raw.FPDFTextObj_GetTextRenderMode(run) == raw.FPDF_TEXTRENDERMODE_INVISIBLE,
         "Artifact\0" in marks,
     )
