@@ -48,7 +48,7 @@ class Key:
     def read(cls, path: Path) -> Self:
         """The key in that file, or an empty one if there is no such file yet."""
         kind = kind_of(path)
-        if not path.exists():
+        if not path.exists() or not path.stat().st_size:
             return cls()
         try:
             header = [as_text(name) for name in open_table(path, ["code", "subject"]).header]
@@ -59,7 +59,12 @@ class Key:
             raise ValueError(f"The key {path} has a column with no name. Name it, or delete it.")
         table = open_table(path, header)
         types = {name: kind for name, kind in table.types.items() if name not in (code, subject)}
-        cells = table.read()
+        with warnings.catch_warnings():
+            warnings.filterwarnings("error", "Left out")  # writing would then lose those rows
+            try:
+                cells = table.read()
+            except UserWarning as warning:
+                raise ValueError(f"{warning} A key has one header: delete other lines.") from None
         if kind in ("csv", "tsv"):
             cells = cells.map(unguarded)
         key = cls(header, code, subject, types, path)

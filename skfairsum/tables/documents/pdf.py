@@ -11,11 +11,16 @@ import warnings
 import zlib
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import closing, suppress
+from contextlib import closing
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from skfairsum._core.limits import MAX_DOCUMENT_MARKUP_BYTES, MAX_DOCUMENT_PAGES, MAX_TEXT_LENGTH
+from skfairsum._core.limits import (
+    MAX_DOCUMENT_BYTES,
+    MAX_DOCUMENT_MARKUP_BYTES,
+    MAX_DOCUMENT_PAGES,
+    MAX_TEXT_LENGTH,
+)
 from skfairsum._core.runtime import require
 from skfairsum._core.validation import listing
 from skfairsum.tables.documents.faults import damaged, encrypted, scanned, too_large
@@ -24,7 +29,9 @@ from skfairsum.tables.documents.margins import without_margins
 from skfairsum.tables.documents.paragraphs import paragraphs
 
 _LOCK = threading.Lock()  # PDFium is not thread-safe
-_STREAM = re.compile(rb">>\s*stream\r?\n")
+_STREAM = re.compile(rb"(?s)>>\s{0,20}stream\r?\n(.*?)(?:endstream|\Z)")
+_DEFLATED = re.compile(rb"/Filter[\s\[]*/FlateDecode")
+_IMAGE = re.compile(rb"/Subtype\s*/Image")
 _BOUND_HYPHEN = 2  # what PDFium gives for one that ends a line
 _STAMP_LENGTH = 100  # characters that a scanner or a portal may print over a scan
 
@@ -62,18 +69,22 @@ def pdf_parts(path: Path) -> Iterator[str]:
 
 
 def _check_streams(path: Path, content: bytes) -> None:
-    """PDFium unpacks a stream whole, however large it turns out. It leaves images packed."""
-    view, total = memoryview(content), 0
+    """PDFium unpacks a stream whole however large it is, and passes over a damaged one."""
+    view, total, is_encrypted = memoryview(content), 0, b"/Encrypt" in content
     for found in _STREAM.finditer(content):
         head = content[max(found.start() - 1000, 0) : found.start()].rpartition(b"obj")[2]
-        if re.search(rb"/Subtype\s*/Image", head):
+        packed = view[slice(*found.span(1))]
+        if len(packed) < 8 or not _DEFLATED.search(head) or _IMAGE.search(head):
             continue
-        packed = view[found.end() : content.find(b"endstream", found.end())]
-        with suppress(zlib.error):  # packed another way, or not at all
+        try:
             size = len(zlib.decompressobj().decompress(packed, MAX_DOCUMENT_MARKUP_BYTES + 1))
-            total += size
-            if size > MAX_DOCUMENT_MARKUP_BYTES or total > 10 * MAX_DOCUMENT_MARKUP_BYTES:
-                raise too_large(path, f"{MAX_DOCUMENT_MARKUP_BYTES:,} bytes of unpacked drawing")
+        except zlib.error as error:
+            if is_encrypted:
+                return
+            raise damaged(path) from error
+        if size > MAX_DOCUMENT_MARKUP_BYTES or (total := total + size) > MAX_DOCUMENT_BYTES:
+            limit = MAX_DOCUMENT_BYTES if total > MAX_DOCUMENT_BYTES else MAX_DOCUMENT_MARKUP_BYTES
+            raise too_large(path, f"{limit:,} bytes unpacked, pictures aside")
 
 
 def _pages(path: Path, document: Any, raw: Any) -> list[Page]:
@@ -133,8 +144,8 @@ def _page(text: Any, box: tuple[float, ...], raw: Any, is_scan: bool) -> Page:
             glyphs.append(None)
         elif not ink.is_decoration and (is_scan or not ink.is_invisible):
             glyph = _glyph(text, at, ink.size, turns, (left, top), raw)
-            is_on_page = 0 <= glyph.right and glyph.left <= right - left
-            is_on_page &= 0 <= glyph.bottom and glyph.top <= bottom - top
+            is_on_page = glyph.right >= 0 and glyph.left <= right - left
+            is_on_page &= glyph.bottom >= 0 and glyph.top <= bottom - top
             if is_on_page and abs((ink.angle - 90 * turns + 180) % 360 - 180) < 10:
                 glyphs.append(glyph)
     return Page(bottom - top, lines_of(glyphs))

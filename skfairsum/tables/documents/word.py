@@ -113,7 +113,9 @@ class _Reader:
             elif tag == _W + "br":
                 pieces.append("\n")
             elif tag in _NOTES:
-                if (note := self._notes.pop((_NOTES[tag], element.get(_W + "id")), None)) is not None:
+                if (
+                    note := self._notes.pop((_NOTES[tag], element.get(_W + "id")), None)
+                ) is not None:
                     self._cited.append(note)
             elif tag == _W + "txbxContent":
                 boxes.append(element)
