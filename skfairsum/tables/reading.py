@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from skfairsum.tables.delimited import open_delimited
+from skfairsum.tables.documents import holds_documents, open_documents
 from skfairsum.tables.formats import kind_of
 from skfairsum.tables.headers import matches
 from skfairsum.tables.json_lines import open_json_lines
@@ -29,7 +30,10 @@ def _open(path: Path, columns: Sequence[str], sheet: str | None, encoding: str |
     if not path.exists():
         raise FileNotFoundError(f"There is no file {path}. Check its name and folder.")
     columns = list(dict.fromkeys(columns))
-    kind = "parquet" if path.is_dir() else kind_of(path)
+    if path.is_dir():
+        kind = "documents" if holds_documents(path) else "parquet"
+    else:
+        kind = kind_of(path)
     if sheet is not None and kind != "xlsx":
         raise ValueError(f"{path} is not a workbook, so it has no sheet {sheet!r}.")
     with clear_errors(path):
@@ -41,6 +45,8 @@ def _open(path: Path, columns: Sequence[str], sheet: str | None, encoding: str |
             from skfairsum.tables.parquet import open_parquet
 
             return open_parquet(path, columns)
+        if kind == "documents":
+            return open_documents(path, columns, encoding)
         if kind == "jsonl":
             return open_json_lines(path, columns, encoding)
         return open_delimited(path, columns, encoding, "\t" if kind == "tsv" else ",")

@@ -42,8 +42,8 @@ def _done(about: About) -> list[str]:
     else:
         aim = _AIMS.get(about.selection, "that aim to explain the decision,")
         points.append(
-            f"A program chose sentences {aim} and to say little about the person's protected group, "
-            "such as gender or ethnicity. It wrote no sentences of its own."
+            f"A program chose sentences {aim} and to say little about the person's protected "
+            "group, such as gender or ethnicity. It wrote no sentences of its own."
         )
     if about.scrubbed:
         standing = f"“the {about.role}” or other neutral words" if about.role else "neutral words"

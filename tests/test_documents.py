@@ -37,7 +37,7 @@ def test_a_folder_has_a_row_for_each_document(tmp_path):
     ]
     assert read(tmp_path, "File ").to_dict()["File "][2] == "letter 9"
     assert len(document_files(tmp_path)) == 4
-    with pytest.raises(ValueError, match="no column 'rating'.*'text', 'file', 'folder'"):
+    with pytest.raises(ValueError, match=r"no column 'rating'.*'text', 'file', 'folder'"):
         read(tmp_path, "rating")
 
 
