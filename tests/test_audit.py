@@ -235,7 +235,7 @@ def test_the_page_opens_with_plain_answers(report):
     figures = report.to_frame().loc["FairSum"]
     for part in ("city.xlsx", str(date.today()), "Ethnicity", "it cost?", "fairly represented?"):
         assert part in opening
-    assert f"{100 * figures.leakage_auc:.0f} times in 100" in opening
+    assert f"{100 * figures.worst_leakage_auc:.0f} times in 100" in opening
     assert not re.search("attacker|F1|AUC|retains", opening)
 
 
@@ -312,10 +312,10 @@ def test_the_alpha_path_passes_through_the_audits_figures(report):
     path = alpha_path(FAITHFUL, *REPORTS, alphas=[1, 0], split=halves(700), pos_label="Pass")
     frame = path.to_frame()
     np.testing.assert_allclose(frame.loc[1], report.to_frame().loc["FairSum"])
-    assert (path.smallest_alpha(1), path.smallest_alpha(frame.leakage_auc.mean())) == (0, 1)
+    assert (path.smallest_alpha(1), path.smallest_alpha(frame.worst_leakage_auc.mean())) == (0, 1)
     with pytest.warns(UserWarning, match="No alpha"):
         assert path.smallest_alpha(0.3) is None
     display = path.plot()
-    assert list(display.ax_[0].lines[0].get_ydata()) == list(frame.leakage_auc)
+    assert list(display.ax_[0].lines[0].get_ydata()) == list(frame.worst_leakage_auc)
     assert len(display.ax_[2].collections) == 5  # a band for each gap
     plt.close(display.figure_)

@@ -17,6 +17,7 @@ from skfairsum.evaluation._data import check_dataset
 from skfairsum.evaluation._statistics import Evaluator, frame_of
 from skfairsum.evaluation._trial import Trial
 from skfairsum.evaluation._versions import Version
+from skfairsum.evaluation.report.labels import decisive_leakage
 from skfairsum.metrics._bags import Bags
 from skfairsum.metrics._composite import transform_steps, working_steps
 from skfairsum.metrics._splits import fixed_seed
@@ -95,7 +96,7 @@ def alpha_path(
         measurements = {}
         with data.working_on():
             for alpha, explanation in zip(grid, explained, strict=True):
-                observation = trial.observe(Version.of(explanation, fairsum), predictor)
+                observation = trial.observe(Version.of(explanation), predictor)
                 measurements[alpha] = evaluator.measure([observation])
                 bar.update()
     return AlphaPath(frame_of(measurements, "alpha"))
@@ -125,14 +126,15 @@ class AlphaPath:
         Parameters
         ----------
         max_leakage : float
-            The highest acceptable ``leakage_auc``.
+            The highest acceptable AUC for the most exposed group: ``leakage_auc`` for two
+            groups, and ``worst_leakage_auc`` for more.
 
         Returns
         -------
         float or None
             The alpha; or None, with a warning that says how near the best came.
         """
-        leakage = self._frame["leakage_auc"]
+        leakage = self._frame[decisive_leakage(self._frame)]
         if len(meeting := np.flatnonzero(leakage <= check_real("max_leakage", max_leakage))):
             return float(leakage.index[meeting[0]])
         warnings.warn(

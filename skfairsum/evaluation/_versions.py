@@ -17,7 +17,6 @@ from skfairsum.metrics._bags import Bags
 from skfairsum.metrics._composite import transform_steps, working_steps
 from skfairsum.metrics._fidelity import Quotes, find_kept
 from skfairsum.review.explanation import Explanation
-from skfairsum.selection.criteria import Criteria
 from skfairsum.text.sentences import Sentences
 from skfairsum.text.splitting import Splitter
 
@@ -28,21 +27,23 @@ class Version:
     uncut: Bags  # in the same wording, so that scrubbing is not taken for a change of tone
     quotes: Quotes
     hits: Mapping[str, np.ndarray] = field(default_factory=dict)  # by criterion, in each text
+    actions: Mapping[str, str] = field(default_factory=dict)  # what each criterion does
 
     @classmethod
     def whole(cls, texts: Sequence[str]) -> Self:
         return cls(bags := Bags(texts), bags, Quotes.alike(len(texts), quoted=1))
 
     @classmethod
-    def of(cls, explanation: Explanation, fairsum: FairSumTransformer) -> Self:
-        criteria = Criteria.of(fairsum.always_keep, fairsum.always_drop)
-        names = [criterion.name for criterion in (*criteria.keep, *criteria.drop)]
-        sentences, table = explanation._wording, explanation._table
-        hits = {name: sentences.layout.sum(table["criterion"].to_numpy() == name) for name in names}
-        bags = Bags(explanation.summaries, explanation._method.marker)
-        return cls(
-            bags, Bags(sentences.texts), Quotes.of(sentences, table["kept"].to_numpy()), hits
-        )
+    def of(cls, explanation: Explanation) -> Self:
+        sentences, table, method = explanation._wording, explanation._table, explanation._method
+        kinds = zip(("keep", "drop"), method.criteria, strict=False)
+        actions = {name: action for action, names in kinds for name in names}
+        hits = {
+            name: sentences.layout.sum(table["criterion"].to_numpy() == name) for name in actions
+        }
+        quotes = Quotes.of(sentences, table["kept"].to_numpy())
+        bags = Bags(explanation.summaries, method.marker)
+        return cls(bags, Bags(sentences.texts), quotes, hits, actions)
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +51,11 @@ class Summaries:
     steps: list[Any]  # fitted
     version: Version
     source: Sentences  # what they were cut from: scrubbed and split as the summarizer does it
+
+    @property
+    def is_redactor(self) -> bool:
+        """Whether it learns nothing, and keeps all that it is not told to take out."""
+        return all(isinstance(step, TextScrubber) for step in self.steps)
 
     def scrubs_first(self, data: Dataset) -> bool:
         """Whether it rewords the texts, and does more than that."""
@@ -76,7 +82,7 @@ def summarize(summarizer: Any, data: Dataset) -> Summaries:
     *before, fairsum = steps = working_steps(data.fitted_clone(summarizer)[0])
     with data.working_on():
         (explanation,) = explanations_of(fairsum, transform_steps(before, data.X))
-    return Summaries(steps, Version.of(explanation, fairsum), explanation._wording)
+    return Summaries(steps, Version.of(explanation), explanation._wording)
 
 
 def _of_any_transformer(summarizer: Any, data: Dataset) -> Summaries:

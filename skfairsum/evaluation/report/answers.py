@@ -86,7 +86,9 @@ def _cost(document: Mapping[str, Any], name: str) -> Answer:
             short, "unsure", "Check that the decision is the one that these texts are about."
         )
     if _least_retained(document, name) < _MOST_LOST:
-        return Answer("There are too few texts to be sure: much may be lost.", "unsure", _MORE_TEXTS)
+        return Answer(
+            "There are too few texts to be sure: much may be lost.", "unsure", _MORE_TEXTS
+        )
     if retained < _LITTLE_LOST:
         step = f"If that is too much, {keep_more[0].lower()}{keep_more[1:]}"
         return Answer("Some of what explains the decisions is lost.", "mixed", step)
