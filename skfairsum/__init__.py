@@ -8,6 +8,7 @@ from types import ModuleType
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from skfairsum._predictors import SentenceCNNClassifier, SentenceCNNRegressor
+    from skfairsum._redactor import Redactor
     from skfairsum._scrubber import TextScrubber
     from skfairsum._search import FairSumCV
     from skfairsum._transformer import FairSumTransformer
@@ -22,6 +23,7 @@ __all__ = [
     "Explanation",
     "FairSumCV",
     "FairSumTransformer",
+    "Redactor",
     "SentenceCNNClassifier",
     "SentenceCNNRegressor",
     "TextScrubber",
@@ -35,6 +37,7 @@ _HOMES = {
     "Explanation": "review.explanation",
     "FairSumCV": "_search",
     "FairSumTransformer": "_transformer",
+    "Redactor": "_redactor",
     "SentenceCNNClassifier": "_predictors",
     "SentenceCNNRegressor": "_predictors",
     "TextScrubber": "_scrubber",

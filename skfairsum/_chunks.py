@@ -8,10 +8,9 @@ from typing import Any, TypeVar
 
 import numpy as np
 from joblib import effective_n_jobs
-from sklearn.utils.parallel import Parallel, delayed
 
 from skfairsum._core.ragged import runs
-from skfairsum._core.runtime import count_threads, progress, thread_map
+from skfairsum._core.runtime import count_threads, process_map, progress, thread_map
 from skfairsum.selection.reading import Texts
 
 Read = TypeVar("Read")
@@ -58,6 +57,6 @@ def in_chunks(
             return counted(work(read(chunk, n_threads)), chunk)
 
         if n_workers > 1 and sizes.sum() > 2 * _CHUNK_CHARACTERS:
-            tasks = (delayed(work)(read(chunk, 1)) for chunk in chunks)
-            return list(map(counted, Parallel(n_workers, return_as="generator")(tasks), chunks))
+            results = process_map(work, (read(chunk, 1) for chunk in chunks), n_workers)
+            return list(map(counted, results, chunks))
         return thread_map(here, chunks, n_threads) if on_threads else list(map(here, chunks))

@@ -36,7 +36,9 @@ def explanation():
 
 def from_cells(texts, cells, subjects):
     return [
-        sourced(text, Source("staff.xlsx", ["good", "bad"], [Cell(*c) for c in own], subject, {}))
+        sourced(
+            text, Source("staff.xlsx", 2, ["good", "bad"], [Cell(*c) for c in own], subject, {})
+        )
         for text, own, subject in zip(texts, cells, subjects, strict=True)
     ]
 
@@ -45,7 +47,7 @@ def applied(explanation, frame, first_row=11):
     overrides = Overrides.read(frame, "record.csv").between(
         first_row, first_row + len(explanation.texts)
     )
-    return overridden(explanation, overrides, record_of(explanation, first_row))
+    return overridden(explanation, overrides, first_row)
 
 
 def of_column(explanation, name):
@@ -101,7 +103,7 @@ def test_truths_read_alike(explanation, yes, no):
 @pytest.mark.parametrize(
     ("column", "cell", "message"),
     [
-        ("sentence", "She is a father.", "Row 1 .*father.*no longer matches"),
+        ("original", "She is a father.", "Row 1 .*mother.*no longer matches"),
         ("start", 3, "Row 1 .*mother.*no longer matches"),
         ("document", 9, "Row 1 .*document 9.*no longer matches"),
         ("end", 2.5, "Row 1 .*'2.5' for end"),
@@ -133,7 +135,7 @@ def test_restored_sentences_are_scrubbed_and_cuts_marked():
 
 
 def test_an_explanation_made_by_hand_takes_overrides(explanation):
-    table = explanation.to_frame().drop(columns=["original", "part", "criterion"])
+    table = explanation.to_frame().drop(columns=["original", "part", "criterion", "model_kept"])
     by_hand = Explanation(explanation.texts, explanation.summaries, table)
     assert by_hand.to_html() == explanation.to_html()
     assert by_hand.with_overrides(flipped(table, 1)).summaries == TEXTS
@@ -195,3 +197,60 @@ def test_the_same_sentence_about_someone_else_is_no_match(explanation):
 def test_a_record_of_no_sentences():
     empty = keeping_all().explain(from_cells([""], [[]], ["a"]))
     assert applied(empty, record_of(empty), 1).summaries == [""]
+
+
+def test_overrides_survive_another_scrubber(explanation):
+    frame = flipped(keeping_all(scrubber=TextScrubber()).explain(TEXTS).to_frame(), 3)
+    better = keeping_all(scrubber=TextScrubber(mode="role"), always_drop="mother|late")
+    changed = better.explain(TEXTS).with_overrides(flipped(frame, 1))
+    assert changed.summaries[0] == "The lectures are clear. They are a parent. Exams are fair."
+
+
+def test_an_override_follows_a_sentence_that_now_ends_elsewhere():
+    texts = ["One thing; another thing. The end."]
+    finer = keeping_all(splitter=lambda text: [(0, 10), (11, 25), (26, 34)]).explain(texts)
+    with pytest.warns(UserWarning, match="now end elsewhere"):
+        changed = keeping_all().explain(texts).with_overrides(flipped(finer.to_frame(), 1))
+    assert changed.summaries == ["The end."]
+
+
+def test_an_edit_is_marked_and_can_be_undone(explanation):
+    frame = explanation.to_frame()
+    edited = explanation.with_overrides(frame.replace({"sentence": {"Exams are fair.": "Fair."}}))
+    assert edited.summaries[0] == "The lectures are clear. Fair. [edited]\n\nHe grades late."
+    assert of_column(edited, "good")[0] == "The lectures are clear. Fair. [edited]"
+    assert edited.with_overrides(frame).summaries == explanation.summaries
+    with pytest.raises(ValueError, match="empty sentence"):
+        explanation.with_overrides(frame[:1].assign(sentence=" "))
+    with pytest.warns(UserWarning, match="not taken as an edit"):
+        explanation.with_overrides(frame[:1].assign(sentence="A.").drop(columns="model_sentence"))
+
+
+def test_a_row_with_only_a_wording_must_be_one_of_its_original(explanation):
+    frame = flipped(explanation.to_frame(), 1)[["document", "start", "end", "sentence", "kept"]]
+    with pytest.raises(ValueError, match=r"Row 1 .*father.*no longer matches"):
+        explanation.with_overrides(frame.replace({"She is a mother.": "She is a father."}))
+
+
+_CELLS = st.sampled_from(
+    ["", "0", "1", "11", "-1", "1e400", "9" * 30, "TRUE", "no", "x", "=a", None]
+)
+
+
+@settings(max_examples=60)
+@given(st.lists(st.tuples(st.integers(0, 6), st.sampled_from([*RECORD_TYPES]), _CELLS), max_size=4))
+@pytest.mark.filterwarnings("ignore:In row")
+def test_a_damaged_record_is_refused_by_row_or_changes_only_its_rows(explanation, damage):
+    frame = record_of(explanation, 11).astype(object)
+    for row, column, cell in damage:
+        frame.loc[row, column] = cell
+    try:
+        table = applied(explanation, frame).to_frame()
+    except ValueError as error:
+        assert str(error).startswith("Row ")
+    else:
+        intact, columns = (
+            table.index.difference([row for row, _, _ in damage]),
+            ["kept", "sentence"],
+        )
+        assert table.loc[intact, columns].equals(explanation.to_frame().loc[intact, columns])

@@ -24,7 +24,8 @@ def transform_lazily(transformer: Any, X: Any) -> Any:
     if not hasattr(X, "map_partitions") or not hasattr(X, "index"):
         raise ValueError(f"X is a Dask {type(X).__name__}; pass a Dask Series or DataFrame.")
     # A copy, so that changing alpha before compute() cannot change the result.
-    frozen = copy.copy(transformer).set_params(n_jobs=1, verbose=False)
+    frozen = copy.copy(transformer)
+    frozen.n_jobs, frozen.verbose = 1, False
     # As a task of its own, the model travels once to each worker, not with each partition.
     model = dask.delayed(frozen, traverse=False)
     return X.map_partitions(_transform, model, meta=_transform(X._meta, frozen))

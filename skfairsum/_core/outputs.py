@@ -21,7 +21,9 @@ class Staged(NamedTuple):
 
 def stage(stack: ExitStack, name: PathLike | None, folder: bool = False) -> Any:
     """The file that is staged first is published last."""
-    return Staged(Path(name), stack.enter_context(atomic(name, folder))) if name else None
+    return (
+        Staged(Path(name).expanduser(), stack.enter_context(atomic(name, folder))) if name else None
+    )
 
 
 def write_text(path: PathLike, content: str) -> None:
@@ -33,7 +35,7 @@ def check_outputs(
     outputs: Iterable[PathLike | None], inputs: Iterable[PathLike | None], folders: bool = False
 ) -> None:
     """Fail if an output could not be written, or would destroy an input."""
-    taken = [Path(name).resolve() for name in filter(None, inputs)]
+    taken = [Path(name).expanduser().resolve() for name in filter(None, inputs)]
     for name in filter(None, outputs):
         path = Path(name).expanduser().resolve()
         for other in taken:

@@ -24,6 +24,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     with warnings.catch_warnings(), showing_notes(), interrupted_by_signals() as received:
         warnings.simplefilter("default", UserWarning)  # these are the command's own notes
         warnings.showwarning = lambda message, *_, **__: _say("warning", message)
+        for repeat in getattr(options, "repeats", ()):
+            _say("warning", repeat)
         try:
             import_module(f"skfairsum.cli.{options.command}").run(options)
         except (KeyboardInterrupt, Exception) as error:

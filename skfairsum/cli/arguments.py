@@ -13,16 +13,48 @@ from skfairsum import __version__
 # The keys of selection.rules.RULES, which cannot be imported without NumPy.
 RULE_NAMES = ("paper", "balanced", "faithful")
 
-_TABLE = "a CSV, TSV, JSON Lines (each also gzipped), xlsx or Parquet file, or a folder of Parquet"
+_TABLE = (
+    "a CSV, TSV, JSON Lines (each also gzipped), xlsx or Parquet file; a folder of Parquet; or a "
+    "folder of .docx, .pdf and .txt files, which has the columns text, file and folder"
+)
+_COPY = "the copy: a table as .xlsx, .csv, .tsv, .jsonl or .parquet, or a packet as .docx or .html"
+_ROLE = (
+    "what to call the subject, such as instructor; others are numbered, and pronouns become they"
+)
 _ENCODER = "static (no download), minilm, use, a Hugging Face id or a folder"
 _LENGTH = "for the faithful rule: a share of the words, such as 50%%, or a number, such as 150"
-_CRITERIA = "a TOML file of patterns and topics that must stay or must go"
+_CRITERIA = "builtin:people, or a TOML file of what must stay, go or be masked; repeat it for more"
+# Whoever gives one of these twice means both values. Of any other, the last stands.
+_ONLY_ONCE = (
+    "subject",
+    "decision",
+    "sheet",
+    "roster",
+    "key",
+    "overrides",
+    "pos_label",
+    "neg_label",
+)
+
+
+class _Once(argparse.Action):
+    """Stores a value, and notes one that it replaces."""
+
+    def __call__(self, parser: Any, options: Any, value: Any, flag: str | None = None) -> None:
+        earlier = vars(options).setdefault("stored", {}).setdefault(self.dest, value)
+        if earlier != value:
+            twice = f"{flag} takes one value, and got {earlier} and {value}"
+            if self.dest in _ONLY_ONCE:
+                parser.error(f"{twice}. Give only one.")
+            vars(options).setdefault("repeats", []).append(f"{twice}. The last one is used.")
+        setattr(options, self.dest, value)
 
 
 class _Parser(argparse.ArgumentParser):
     def __init__(self, **options: Any) -> None:
         # An abbreviation that works today would break when an option is added.
         super().__init__(allow_abbrev=False, **options)
+        self.register("action", None, _Once)
 
     def error(self, message: str) -> NoReturn:
         self.exit(2, f"skfairsum: error: {message}\nSee: {self.prog} --help\n")
@@ -46,7 +78,8 @@ def build_parser() -> argparse.ArgumentParser:
         prog="skfairsum",
         description="Cut written justifications down to the sentences that explain the decision "
         "and say least about the person's group.",
-        epilog="Start with `skfairsum demo`. On your own data: audit, then fit, then summarize.",
+        epilog="Start with `skfairsum demo`. On your own data: redact. With labels and some "
+        "hundred subjects: audit, then fit, then summarize.",
     )
     parser.add_argument("--version", action="version", version=f"skfairsum {__version__}")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
@@ -68,6 +101,25 @@ def build_parser() -> argparse.ArgumentParser:
         default="skfairsum-demo.html",
         metavar="FILE",
         help="the audit page (%(default)s); the other files go beside it",
+    )
+
+    redact = command(
+        "redact",
+        "write a copy without names, pronouns and what the criteria drop; it needs no model",
+        "reviews.xlsx --text review --subject instructor --name name --role instructor "
+        "--criteria builtin:people --page review.html --out copy.xlsx",
+    )
+    _add_table(redact, _COPY)
+    add = redact.add_argument_group("what stays and goes").add_argument
+    add("--role", default="person", metavar="NOUN", help=f"{_ROLE} (default: person)")
+    _add_reading(add)
+    _add_copying(redact)
+
+    criteria = command(
+        "criteria", "print the built-in criteria, to copy and edit", "builtin:people > ours.toml"
+    )
+    criteria.add_argument(
+        "criteria", nargs="?", default="builtin:people", metavar="NAME", help="(%(default)s)"
     )
 
     audit = command(
@@ -97,8 +149,9 @@ def build_parser() -> argparse.ArgumentParser:
         "write a copy that holds the summaries, and neither the text nor the group",
         "reviews.xlsx --text review --model model.fairsum --keep id --out summaries.xlsx",
     )
-    _add_table(summarize, "the copy: .xlsx, .csv, .tsv, .jsonl or .parquet")
-    _add_summarizing(summarize)
+    _add_table(summarize, _COPY)
+    _add_saved_model(summarize)
+    _add_copying(summarize)
     return parser
 
 
@@ -123,6 +176,11 @@ def _add_table(parser: argparse.ArgumentParser, output: str) -> None:
         action="append",
         metavar="COL",
         help="take the name in this column out of each text; repeat it for first and last names",
+    )
+    add(
+        "--roster",
+        metavar="FILE",
+        help="a second table, joined on --subject, with columns that FILE lacks",
     )
     add("--sheet", metavar="NAME", help="the workbook's sheet, if several have these columns")
     add("--encoding", metavar="NAME", help="the text file's encoding, such as cp1250")
@@ -152,14 +210,8 @@ def _add_training(parser: argparse.ArgumentParser, own_flag: str, **own_options:
     )
     add(own_flag, **own_options)
     add("--scrub", action="store_true", help="first neutralize pronouns, titles and gendered nouns")
-    for fate in ("keep", "drop"):
-        add(
-            f"--always-{fate}",
-            action="append",
-            metavar="PATTERN",
-            help=f"{fate} every sentence with this word or regular expression; repeat it for more",
-        )
-    add("--criteria", action="append", metavar="FILE", help=_CRITERIA)
+    add("--role", metavar="NOUN", help=f"scrub for people to read: {_ROLE}")
+    _add_reading(add)
     add("--min-sentences", type=int, default=0, metavar="N", help="keep at least N of each text")
     add(
         "--task",
@@ -168,28 +220,50 @@ def _add_training(parser: argparse.ArgumentParser, own_flag: str, **own_options:
         help="auto takes three or more different numbers as ratings, and all else as classes",
     )
     add("--encoder", default="static", metavar="NAME", help=f"{_ENCODER} (default: static)")
-    add("--language", default="en", metavar="CODE", help="for splitting sentences (default: en)")
     add("--seed", type=int, default=0, metavar="N", help="the same seed repeats a run (default: 0)")
 
 
-def _add_summarizing(parser: argparse.ArgumentParser) -> None:
-    columns: dict[str, Any] = {"action": "extend", "nargs": "+", "default": [], "metavar": "COL"}
+def _add_reading(add: Any) -> None:
+    for action in ("keep", "drop"):
+        add(
+            f"--always-{action}",
+            action="append",
+            metavar="PATTERN",
+            help=f"{action} every sentence in which this regular expression is found, also inside "
+            "a word: age matches average, and '\\bage\\b' does not; repeat it for more",
+        )
+    add("--criteria", action="append", metavar="FILE", help=_CRITERIA)
+    add("--language", default="en", metavar="CODE", help="for splitting sentences (default: en)")
+
+
+def _add_saved_model(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("the model").add_argument
     add("--model", required=True, metavar="FILE", help="what `skfairsum fit` wrote")
     add("--length", type=_length, help=f"{_LENGTH} (default: the model's)")
     add("--alpha", type=float, help="cut more or less hard than the model does")
-    add("--criteria", action="append", metavar="FILE", help=f"{_CRITERIA}, beside the model's own")
+    add("--criteria", action="append", metavar="FILE", help=f"beside the model's own: {_CRITERIA}")
     add("--encoder", metavar="FOLDER", help="where the model's own encoder is, if it has moved")
+
+
+def _add_copying(parser: argparse.ArgumentParser) -> None:
+    columns: dict[str, Any] = {"action": "extend", "nargs": "+", "default": [], "metavar": "COL"}
     add = parser.add_argument_group("the copy").add_argument
     add("--keep", **columns, help="columns to copy")
     add("--mean", **columns, help="columns of numbers to average and count for each subject")
+    add("--cite", **columns, help="columns whose cells stand beside each quoted part")
+    add(
+        "--key",
+        metavar="FILE",
+        help="give each subject a code and shuffle the order; the codes go to this table alone, "
+        "which is reused and extended",
+    )
     add("--mark-cuts", action="store_true", help="mark where sentences were left out")
     add = parser.add_argument_group("checking and answering for it").add_argument
     add("--page", metavar="FILE", help="also write the review page; this holds the full text")
     add(
         "--record",
         metavar="FILE",
-        help="also write every sentence's fate; this holds the full text",
+        help="also write a row for each sentence; this holds the full text",
     )
     add("--overrides", metavar="FILE", help="apply the page's download, or an edited record")
     add("--receipt", metavar="FILE", help="also write the settings, counts and hashes, as JSON")

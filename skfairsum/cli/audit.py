@@ -14,13 +14,12 @@ from skfairsum.cli.arguments import refuse
 from skfairsum.cli.console import note, on_terminal, say
 from skfairsum.cli.models import new_model, saved_model
 from skfairsum.cli.training import Examples, read_examples
-from skfairsum.copying.summarizers import name_columns
 from skfairsum.evaluation import AuditReport, audit
 from skfairsum.tables.columns import naming_limits
 from skfairsum.tables.values import label_key
 
 _TRAINING_FLAGS = (
-    *("--selection", "--scrub", "--always-keep", "--always-drop"),
+    *("--selection", "--scrub", "--role", "--always-keep", "--always-drop"),
     *("--min-sentences", "--task", "--language"),
 )
 _USUAL_PASS = {frozenset(("0", "1")): "1", frozenset(("false", "true")): "true"}
@@ -32,16 +31,18 @@ def run(options: Namespace) -> None:
 
 
 def written_report(options: Namespace, split: Any = None) -> AuditReport:
-    check_outputs([options.out], [options.file, options.model, *(options.criteria or [])])
+    check_outputs(
+        [options.out], [options.file, options.roster, options.model, *(options.criteria or [])]
+    )
     check_ending(options.out, "report", ".html", ".htm", ".json")
     if options.model:
         refuse(options, _TRAINING_FLAGS, "--model audits a model as it was fitted")
         model = saved_model(options)
-        examples = read_examples(options, name_columns(model), model.task_)
+        examples = read_examples(options, model, model.task_)
         summarizer = FrozenEstimator(model)
     else:
         model = new_model(options)
-        examples = read_examples(options, name_columns(model), options.task)
+        examples = read_examples(options, model, options.task)
         summarizer = model.set_params(task=examples.task)
     passing, failing = _outcomes(options, examples)
     with naming_limits(examples.X.iloc[:, 0], options.subject):

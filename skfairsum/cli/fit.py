@@ -10,18 +10,17 @@ from skfairsum.cli.arguments import refuse
 from skfairsum.cli.console import note, on_terminal
 from skfairsum.cli.models import new_model
 from skfairsum.cli.training import Examples, read_examples
-from skfairsum.copying.summarizers import name_columns
 from skfairsum.selection.rules import RULES
 from skfairsum.tables.columns import naming_limits
 
 
 def run(options: Namespace) -> None:
-    check_outputs([options.out], [options.file, *(options.criteria or [])])
+    check_outputs([options.out], [options.file, options.roster, *(options.criteria or [])])
     model = new_model(options)
     sought = "length" if RULES[options.selection].takes_length else "alpha"
     if options.max_leakage is not None:
         refuse(options, [f"--{sought}"], f"--max-leakage chooses the {sought}")
-    examples = read_examples(options, name_columns(model), options.task)
+    examples = read_examples(options, model, options.task)
     model.set_params(task=examples.task, verbose=on_terminal())
     with naming_limits(examples.X.iloc[:, 0], options.subject):
         if options.max_leakage is None:

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from argparse import Namespace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import pandas as pd
 
-from skfairsum.tables.columns import distinct
+from skfairsum.copying.notes import note_matches
+from skfairsum.copying.summarizers import count_matches, name_columns
+from skfairsum.tables.columns import distinct, naming_limits
 from skfairsum.tables.texts import read_texts
 
 
@@ -27,10 +29,13 @@ class Examples(NamedTuple):
         return None if self.labels.is_unique else self.labels
 
 
-def read_examples(options: Namespace, names: list[str], task: str) -> Examples:
-    passed_on = ("text", "subject", "decision", "sensitive", "sheet", "encoding")
+def read_examples(options: Namespace, model: Any, task: str) -> Examples:
+    names = name_columns(model)
+    passed_on = ("text", "subject", "decision", "sensitive", "roster", "sheet", "encoding")
     given = {name: getattr(options, name) for name in passed_on}
     table = read_texts(options.file, name=names, task=task, **given)
     labels = table[options.subject] if options.subject else [f"row {row}" for row in table.index]
     X, groups = table[[options.text[0], *names]], table[distinct(options.sensitive)]
+    with naming_limits(X.iloc[:, 0], options.subject):
+        note_matches(count_matches(model, X))
     return Examples(X, table[options.decision], groups, pd.Index(list(labels), dtype=object))

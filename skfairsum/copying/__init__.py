@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import logging
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
@@ -15,19 +14,21 @@ from joblib import effective_n_jobs
 from skfairsum._core.files import PathLike
 from skfairsum._core.outputs import Staged, check_ending, check_outputs, stage
 from skfairsum._core.runtime import progress
-from skfairsum._core.validation import count
 from skfairsum.copying.copier import Copier
-from skfairsum.copying.receipt import counts_of, receipt_of
-from skfairsum.copying.summarizers import for_file, name_columns
+from skfairsum.copying.exposure import warn_of_exposure
+from skfairsum.copying.notes import note_run
+from skfairsum.copying.receipt import Receipt, counts_of
+from skfairsum.copying.summarizers import for_file, name_columns, reader_of
 from skfairsum.review import overrides as overriding
 from skfairsum.review.explanation import Explanation
+from skfairsum.review.packet import is_packet
 from skfairsum.review.page import page_of
 from skfairsum.tables.columns import Columns
-from skfairsum.tables.reading import open_table
-from skfairsum.tables.texts import Names
+from skfairsum.tables.key import Key
+from skfairsum.tables.table import Table
+from skfairsum.tables.texts import Names, open_with_roster
 
 _CHUNKS_PER_CORE = 4
-_log = logging.getLogger(__name__)
 
 
 def write_copy(
@@ -40,6 +41,9 @@ def write_copy(
     name: Names = None,
     keep: Names = None,
     mean: Names = None,
+    cite: Names = None,
+    key: PathLike | None = None,
+    roster: PathLike | None = None,
     sheet: str | None = None,
     encoding: str | None = None,
     page: PathLike | None = None,
@@ -52,17 +56,18 @@ def write_copy(
 ) -> dict[str, Any]:
     """Write a copy of a file that holds the summaries, and neither the texts nor the group.
 
-    This is the command's ``summarize``: the arguments are its flags, and errors call them so.
+    This is the command's ``summarize`` and ``redact``, whose flags name the arguments in errors.
     Rows that need no merging are streamed. No file appears unless all are whole.
 
     Parameters
     ----------
-    summarizer : FairSumTransformer
-        A fitted one; it is not changed.
+    summarizer : Redactor or fitted FairSumTransformer
+        It is not changed.
     path : str or path
         The file to read, as for :func:`read_texts`.
     out : str or path
-        The copy: ``.xlsx``, ``.csv``, ``.tsv``, ``.jsonl`` or ``.parquet``.
+        The copy: ``.xlsx``, ``.csv``, ``.tsv``, ``.jsonl`` or ``.parquet``, or a document as
+        ``.docx`` or ``.html``.
     text : str or list of str
         The column with the texts. Several are chosen from together, and each gets a summary.
     subject : str, default=None
@@ -73,6 +78,13 @@ def write_copy(
         Columns to copy.
     mean : str or list of str, default=None
         Columns of numbers to average and count for each subject.
+    cite : str or list of str, default=None
+        Columns whose cells stand beside each quoted part.
+    key : str or path, default=None
+        A table of random codes, which is made or extended. The copy then has the codes in
+        place of the subjects, in a shuffled order.
+    roster : str or path, default=None
+        A second table, joined on ``subject``, with the columns that ``path`` lacks.
     sheet : str, default=None
         The workbook's sheet.
     encoding : str, default=None
@@ -97,50 +109,60 @@ def write_copy(
     dict
         The counts that the receipt holds.
     """
-    path, on_cluster = Path(path), scheduler is not None
+    path, on_cluster = Path(path).expanduser(), scheduler is not None
     if on_cluster:
         reason = "they are for a file that one machine reads, and --scheduler is for Parquet"
         _refuse(
             {"sheet": sheet, "encoding": encoding, "page": page, "overrides": overrides}, reason
         )
         reason = "with --scheduler a subject's rows are in several places. Merge the rows first"
-        _refuse({"subject": subject, "mean": mean}, reason)
+        _refuse({"subject": subject, "mean": mean, "key": key, "roster": roster}, reason)
     summarizer = for_file(summarizer, name)
-    columns = Columns.of(path, text, subject, name_columns(summarizer), keep, mean)
-    inputs = {"input": path, "model": model_file, "overrides": overrides}
+    columns = Columns.of(path, text, subject, name_columns(summarizer), keep, mean, cite)
+    criteria = reader_of(summarizer).criteria
+    criteria.check()
+    given = {"input": path, "model": model_file, "overrides": overrides}
+    inputs = {role: file and Path(file).expanduser() for role, file in given.items()}
+    inputs |= {"roster": Path(roster).expanduser()} if roster else {}
     check_ending(page, "page", ".html", ".htm")
+    if on_cluster and is_packet(out):
+        raise ValueError(f"--scheduler writes a folder of Parquet, so it cannot write {out}.")
     check_outputs([out, record], inputs.values(), folders=on_cluster)
-    check_outputs([page, receipt], [*inputs.values(), out, record])
-    explains = any((record, page, overrides, receipt)) or len(columns.text) > 1
-    copier = Copier(columns, explains, overriding.read_file(overrides) if overrides else None)
+    check_outputs([page, key, receipt], [*inputs.values(), out, record])
+
+    flags = {"text": text, "subject": subject, "name": name, "sheet": sheet, "encoding": encoding}
+    flags |= {"keep": keep, "mean": mean, "cite": cite}
+    # A missing input is refused in better words when it is opened.
+    pending = Receipt(summarizer, flags, inputs) if receipt and path.exists() else None
+    copier = Copier(
+        columns,
+        traces=any((record, page, overrides, cite, key, len(columns.text) > 1, is_packet(out))),
+        overrides=overriding.read_file(overrides) if overrides else None,
+        key=Key.read(Path(key).expanduser()) if key else None,
+    )
+    table = open_with_roster(path, columns, columns.wanted, roster, sheet, encoding)
+    warn_of_exposure(summarizer, path, table, columns, bool(key), sheet=sheet, encoding=encoding)
 
     with ExitStack() as stack:
-        copy, record_file = (stage(stack, file, on_cluster) for file in (out, record))
-        page_file, receipt_file = (stage(stack, file) for file in (page, receipt))
+        # Published from the last to the first: no copy without its key, and the receipt last.
+        receipt_file, page_file = (stage(stack, file) for file in (receipt, page))
+        record_file, copy = (stage(stack, file, on_cluster) for file in (record, out))
+        key_file = stage(stack, key)
         if scheduler is not None:
             from skfairsum.copying.cluster import copy_on_cluster
 
             tally = copy_on_cluster(summarizer, copier, path, scheduler, copy, record_file, verbose)
         else:
-            table = open_table(path, columns.wanted, sheet, encoding)
             tally = _copy_here(summarizer, copier, table, copy, record_file, page_file, verbose)
-        if receipt_file:
-            flags = dict(text=text, subject=subject, name=name, sheet=sheet, encoding=encoding)  # noqa: C408
-            flags |= {"keep": keep, "mean": mean}
-            receipt_file.write_text(receipt_of(summarizer, flags, tally, inputs, copy))
+        counts = counts_of(tally, criteria.names)
+        if copier.key is not None:
+            copier.key.write(*key_file)
+        if pending:
+            receipt_file.write_text(pending.finished(counts, copy=copy, key=key_file))
 
-    if overrides:
-        _log.info(f"Applied {count(tally['overrides'], 'override')} from {overrides}.")
-    if tally["unnamed"]:
-        _log.info(f"{count(tally['unnamed'], 'text')} had no name to take out: check them for one.")
-    _log.info(
-        f"Wrote {count(tally['copy_rows'], 'row')} to {out}; {tally['empty_summaries']:,} empty."
-    )
-    for file in filter(None, [record, page]):
-        _log.info(f"Wrote {file}, which holds the dropped sentences too: do not hand it on.")
-    if receipt:
-        _log.info(f"Wrote {receipt}.")
-    return counts_of(tally)
+    files = {"out": out, "record": record, "page": page, "key": key, "receipt": receipt}
+    note_run(counts, tally["unnamed"], files | {"overrides": overrides})
+    return counts
 
 
 def _refuse(arguments: Mapping[str, Any], reason: str) -> None:
@@ -151,7 +173,7 @@ def _refuse(arguments: Mapping[str, Any], reason: str) -> None:
 def _copy_here(
     summarizer: Any,
     copier: Copier,
-    table: Any,
+    table: Table,
     out: Staged,
     record: Staged | None,
     page: Staged | None,

@@ -15,6 +15,7 @@ from typing import Any
 from skfairsum._core.outputs import Staged, stage
 from skfairsum._core.runtime import progress, require
 from skfairsum.copying.copier import Copier
+from skfairsum.tables.documents import holds_documents
 from skfairsum.tables.formats import kind_of
 from skfairsum.tables.parquet import Piece, find_pieces
 from skfairsum.tables.table import in_chunks
@@ -42,7 +43,9 @@ def copy_on_cluster(
     verbose: bool,
 ) -> Counter[str]:
     source = path.resolve()
-    if not source.exists() or not (source.is_dir() or kind_of(source) == "parquet"):
+    if not source.exists() or not (
+        not holds_documents(source) if source.is_dir() else kind_of(source) == "parquet"
+    ):
         raise ValueError(f"--scheduler reads Parquet, and {path} is no such file or folder.")
     pieces, types = find_pieces(source, copier.columns.wanted)
     if not pieces:
@@ -67,7 +70,7 @@ def copy_on_cluster(
         )
         with progress("Summarizing", len(pieces), "parts", verbose) as bar:
             for future in distributed.as_completed(futures, loop=client.loop):
-                tally += future.result()
+                tally.update(future.result())
                 bar.update()
     return tally
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import ExitStack
+from contextlib import AbstractContextManager, ExitStack
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -13,13 +13,18 @@ import pandas as pd
 
 from skfairsum._core.outputs import Staged
 from skfairsum._core.ragged import runs
+from skfairsum.copying.summarizers import method_of
+from skfairsum.copying.writers import Write, document_copy, table_copy
 from skfairsum.review.explanation import Explanation, overridden
 from skfairsum.review.overrides import Overrides
-from skfairsum.review.record import RECORD_TYPES, record_of, tally_of
-from skfairsum.review.summaries import joined
+from skfairsum.review.packet import is_packet
+from skfairsum.review.record import RECORD_TYPES, cells_of, record_of, tally_of
+from skfairsum.review.summaries import joined, quotes_of
 from skfairsum.tables.columns import Columns, naming_limits
+from skfairsum.tables.key import Key
 from skfairsum.tables.values import label_key
 from skfairsum.tables.writing import table_writer
+from skfairsum.text.sources import Cell
 
 _BATCH_CHARACTERS = 1_000_000
 
@@ -27,13 +32,15 @@ _BATCH_CHARACTERS = 1_000_000
 @dataclass(frozen=True)
 class Copier:
     columns: Columns
-    explains: bool  # whether anything needs more than the summaries
+    traces: bool  # whether anything needs to know the cell that a sentence is from
     overrides: Overrides | None
+    key: Key | None
     types: Mapping[str, Any] = field(default_factory=dict)  # the input's, if it is Parquet
     scale: int = 1  # how many chunks the model reads at once
 
     def __post_init__(self) -> None:
-        made = {label_key(name): name for name in self._made_types}
+        adds_code = self.key is not None and self.columns.subject is None
+        made = {label_key(name): name for name in [*self._made_types, *["code"] * adds_code]}
         for name in self.columns.keep:
             if own := made.get(label_key(name)):
                 raise ValueError(f"The copy has its own {own} column. Rename yours to keep it.")
@@ -43,41 +50,34 @@ class Copier:
         summarizer: Any,
         chunks: Iterable[pd.DataFrame],
         out: Staged,
-        record_file: Staged | None,
+        record: Staged | None,
         first_row: int = 1,
         show: Callable[[Explanation], object] = lambda explanation: None,
         advance: Callable[[int], object] = lambda n_texts: None,
     ) -> Counter[str]:
         """Write the copy and the record, and count. A subject's rows must be in one chunk."""
-        tally: Counter[str] = Counter()
-        subject, kept = self.columns.subject, self.columns.keep
-        # A merged column lists its values, whatever type they had.
-        typed = [name for name in ([subject] if subject else kept) if name in self.types]
+        tally: Counter[Any] = Counter()
+        subject = self.columns.subject
         with ExitStack() as stack:
-
-            def writer(file: Staged, header: list[str], types: Mapping[str, Any]) -> Any:
-                return stack.enter_context(table_writer(file.path, header, types, file.scratch))
-
-            types = {name: self.types[name] for name in typed} | self._made_types
-            write = writer(out, [*kept, *self._made_types], types)
-            header = [*RECORD_TYPES, *(["subject"] if subject else [])]
-            write_record = record_file and writer(record_file, header, RECORD_TYPES)
+            write, write_record = stack.enter_context(self._writer(summarizer, out, tally)), None
+            if record is not None:
+                header = [*RECORD_TYPES, *(["subject"] if subject else [])]
+                writer = table_writer(record.path, header, RECORD_TYPES, record.scratch)
+                write_record = stack.enter_context(writer)
             for X, details in self._batches(chunks, tally):
+                first = first_row + tally["copy_rows"]
                 with naming_limits(X.iloc[:, 0], subject):
-                    if self.explains:
-                        first = first_row + tally["copy_rows"]
-                        explanation = self._overridden(summarizer.explain(X), first)
-                        summaries = self._by_column(explanation)
-                        tally.update(tally_of(explanation))
-                        show(explanation)
-                        if write_record:
-                            write_record(record_of(explanation, first))
-                    else:
-                        summaries = [summarizer.transform(X).tolist()]
-                made = pd.DataFrame(
-                    dict(zip(self._summaries, summaries, strict=True)), X.index, dtype=object
-                )
-                write(pd.concat([details, made], axis=1))
+                    explanation = summarizer.explain(X)
+                if self.overrides is not None:
+                    ours = self.overrides.between(first, first + len(X))
+                    explanation = overridden(explanation, ours, first)
+                tally.update(tally_of(explanation))
+                show(explanation)
+                if write_record:
+                    write_record(record_of(explanation, first))
+                summaries = zip(self._summaries, self._by_column(explanation), strict=True)
+                made = pd.DataFrame(dict(summaries), X.index, dtype=object)
+                write(pd.concat([details, made], axis=1), explanation)
                 n_empty = int((made == "").all(axis=1).sum())
                 tally.update(copy_rows=len(X), empty_summaries=n_empty, unnamed=_count_unnamed(X))
                 advance(len(X))
@@ -104,22 +104,35 @@ class Copier:
             tally.update(input_rows=len(cells))
             subjects = self.columns.subjects(cells)
             details = self.columns.details(cells, subjects)
-            X = self.columns.texts(cells, subjects, details, traced=self.explains)
+            X = self.columns.texts(cells, subjects, details, traced=self.traces)
             sizes = np.fromiter(map(len, X.iloc[:, 0]), np.intp)
             for run in runs(sizes, self.scale * _BATCH_CHARACTERS):
                 yield X.iloc[run], details.iloc[run]
 
-    def _overridden(self, explanation: Explanation, first_row: int) -> Explanation:
-        if self.overrides is None:
-            return explanation
-        ours = self.overrides.between(first_row, first_row + len(explanation.texts))
-        return overridden(explanation, ours, record_of(explanation, first_row))
+    def _writer(
+        self, summarizer: Any, out: Staged, tally: Counter[Any]
+    ) -> AbstractContextManager[Write]:
+        if is_packet(out.path):
+            return document_copy(out, method_of(summarizer), tally, self.key)
+        kept = self.columns.keep
+        types = {name: self.types[name] for name in kept if name in self.types} | self._made_types
+        coded = self.columns.subject or "code"
+        return table_copy(out, [*kept, *self._made_types], types, self.key, coded)
 
     def _by_column(self, explanation: Explanation) -> list[list[str]]:
-        if len(self.columns.text) == 1:
+        names = self.columns.text
+        if self.columns.cite:
+            quotes = quotes_of(explanation)
+            return [[_cited(own, name) for own in quotes] for name in names]
+        if len(names) == 1:
             return [explanation.summaries]
-        columns = record_of(explanation)["source_column"].to_numpy()
-        return [joined(explanation, columns == name) for name in self.columns.text]
+        columns = np.array([cell.column for cell in cells_of(explanation)], object)
+        return [joined(explanation, columns == name) for name in names]
+
+
+def _cited(quotes: list[tuple[str, Cell]], column: str) -> str:
+    own = ((text, cell.citation) for text, cell in quotes if cell.column == column)
+    return "\n\n".join(f"{text} ({citation})" if citation else text for text, citation in own)
 
 
 def _count_unnamed(X: pd.DataFrame) -> int:

@@ -6,8 +6,8 @@ Its private attributes are for the package's own use.
 from __future__ import annotations
 
 import os
-from collections import Counter
 from collections.abc import Sequence
+from contextlib import ExitStack
 from copy import copy
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -17,15 +17,18 @@ import numpy as np
 import pandas as pd
 
 from skfairsum._core.html import render
-from skfairsum._core.outputs import check_ending, write_text
+from skfairsum._core.outputs import check_ending, check_outputs, stage, write_text
 from skfairsum._core.ragged import Ragged
+from skfairsum.review import document
 from skfairsum.review.cues import cues_in, in_words
 from skfairsum.review.overrides import Overrides
+from skfairsum.review.packet import write_packet
 from skfairsum.review.page import page_of
+from skfairsum.review.record import places_of, tally_of
 from skfairsum.review.summaries import joined
 from skfairsum.selection.reading import Reader, Reading
 from skfairsum.selection.result import REASONS, Reason, Selection
-from skfairsum.text.findings import Action
+from skfairsum.tables.key import Key
 from skfairsum.text.sentences import Sentences
 from skfairsum.text.splitting import Splitter
 
@@ -88,7 +91,7 @@ class Explanation:
         self._method, self._tone = Method(), np.empty((len(table), 0))
         self._names: Sequence[str] = [""] * len(texts)
         self._rule: Any = None  # for the page, which asks it what hinted at the group
-        self._masked: Counter[str] = Counter()  # sentences, by criterion
+        self._matches: dict[str, int] = {}  # sentences, by criterion
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         """Older pickles hold only the table, or the rest in a ledger."""
@@ -143,20 +146,23 @@ class Explanation:
         return self._table.drop(columns=_PRIVATE_COLUMNS).copy()
 
     def with_overrides(self, frame: pd.DataFrame) -> Explanation:
-        """Keep or cut sentences by hand.
+        """Keep, cut or reword sentences by hand.
 
         Parameters
         ----------
         frame : DataFrame
             Any rows of :meth:`to_frame`, in any order, with ``kept`` changed where you disagree
-            (True, "yes" and 1 read alike) and, if you like, a column ``note``. It needs
-            ``document``, ``start``, ``end`` and ``sentence`` as they were.
+            (True, "yes" and 1 read alike), ``sentence`` reworded where you wish and, if you like,
+            a column ``note``. It needs ``document``, ``start`` and ``end`` as they were, and an
+            edit needs ``model_sentence`` too. Rows are tied to the original text, so they still
+            apply under another scrubber. The page's download and the record are taken as well.
 
         Returns
         -------
         Explanation
             A new one, with new summaries. Where ``kept`` differs from the model's choice, the
-            reason is ``"override"``. Sentences that ``frame`` leaves out stay as they are.
+            reason is ``"override"``. An edited sentence is followed by ``[edited]``. Sentences that
+            ``frame`` leaves out stay as they are.
 
         Raises
         ------
@@ -167,8 +173,8 @@ class Explanation:
             raise ValueError(
                 f"frame must be the DataFrame from to_frame(), edited; got {type(frame).__name__}."
             )
-        overrides = Overrides.read(frame, "the frame", "document")
-        return overridden(self, overrides, self._table)
+        key = "row" if "row" in frame and "document" not in frame else "document"
+        return overridden(self, Overrides.read(frame, "the frame", key))
 
     def to_page(self, path: str | os.PathLike[str]) -> None:
         """Write the review page, on which a person checks and changes each summary.
@@ -183,6 +189,34 @@ class Explanation:
         """
         check_ending(path, "page", ".html", ".htm")
         write_text(path, page_of([self]))
+
+    def to_document(
+        self, path: str | os.PathLike[str], *, key: str | os.PathLike[str] | None = None
+    ) -> None:
+        """Write the copy to hand on: a first page, then a section for each text.
+
+        It holds only what was kept. Texts from :func:`read_texts` bring their subjects, kept
+        columns, means and citations.
+
+        Parameters
+        ----------
+        path : str or path
+            Where to write; it ends in ``.docx`` or ``.html``.
+        key : str or path, default=None
+            A table that holds a random code for each subject; it is made, or extended. The
+            document then has the codes in place of the subjects, in a shuffled order.
+        """
+        check_ending(path, "document", ".docx", ".html", ".htm")
+        check_outputs([path, key], [])
+        sections = list(document.sections_of(self))
+        about = document.about(self._method, tally_of(self), key is not None)
+        with ExitStack() as stack:
+            out, key_file = stage(stack, path), stage(stack, key)
+            if key_file:
+                codes = Key.read(key_file.path)
+                sections = document.coded(sections, codes.codes(document.labels_of(self)))
+                codes.write(*key_file)
+            write_packet(out.path, sections, about, out.scratch)
 
     def to_html(self, max_texts: int | None = None) -> str:
         """Show the texts with kept sentences highlighted and dropped ones struck through.
@@ -242,9 +276,7 @@ def explanation_of(reading: Reading, selection: Selection, summarizer: Any) -> E
     explanation = Explanation(reading.source.strings, summaries, table)
     explanation._wording, explanation._tone = sentences, selection.tone
     explanation._method, explanation._names = method, reading.source.names
-    if masks := method.criteria[-1]:
-        found = {(at, one.kind) for at, one in reading.placed(Action.MASK) if one.kind in masks}
-        explanation._masked = Counter(kind for _, kind in found)
+    explanation._matches = reading.count_matches()
     return explanation
 
 
@@ -261,25 +293,28 @@ def concatenated(chunks: Sequence[Explanation], rule: Any = None) -> Explanation
     whole._wording = Sentences([t for chunk in chunks for t in chunk._wording.texts], spans, layout)
     whole._method, whole._tone = chunks[0]._method, np.concatenate([c._tone for c in chunks])
     whole._names = [name for chunk in chunks for name in chunk._names]
-    whole._rule, whole._masked = rule, sum((chunk._masked for chunk in chunks), Counter())
+    whole._matches = {n: sum(c._matches[n] for c in chunks) for n in chunks[0]._matches}
+    whole._rule = rule
     return whole
 
 
-def overridden(explanation: Explanation, overrides: Overrides, places: pd.DataFrame) -> Explanation:
-    """`places` has a row for each sentence, with the columns that `overrides` ties to."""
+def overridden(explanation: Explanation, overrides: Overrides, first_row: int = 1) -> Explanation:
+    """`first_row` is the first text's, for overrides that count rows and not documents."""
     before, table = explanation._table, explanation._table.copy()
-    at, wishes = overrides.match(places, table["model_kept"].to_numpy())
-    for name in wishes.columns.intersection(["kept", "note"]):
+    texts = dict(enumerate(explanation.texts, first_row if overrides.key == "row" else 0))
+    wishes = overrides.wishes(places_of(explanation, first_row), texts)
+    for name in overrides.rows.columns.intersection(["kept", "sentence", "note"]):
         values = (
             table[name].to_numpy(copy=True) if name in table else np.full(len(table), "", object)
         )
-        values[at] = wishes[name]
+        values[list(wishes)] = [wish[name] for wish in wishes.values()]
         table[name] = pd.Series(values, table.index, values.dtype)
     is_changed = table["kept"] != table["model_kept"]
     table["reason"] = table["model_reason"].mask(is_changed, REASONS[Reason.OVERRIDE])
 
     result, layout = copy(explanation), explanation._wording.layout
-    result._table, touched = table, layout.sum((table["kept"] != before["kept"]).to_numpy()) > 0
+    differs = (table["kept"] != before["kept"]) | (table["sentence"] != before["sentence"])
+    result._table, touched = table, layout.sum(differs.to_numpy()) > 0
     again = zip(touched, joined(result, touched[layout.owner]), explanation.summaries, strict=True)
     result.summaries = [new if is_touched else old for is_touched, new, old in again]
     return result

@@ -1,37 +1,50 @@
-"""A person's changes to a table of sentences, tied to each sentence's text and place."""
+"""A person's changes to a table of sentences, tied to each one's original text and place.
+
+The scrubbed wording is no tie, so that a better scrubber voids nobody's work.
+"""
 
 from __future__ import annotations
 
+import re
+import warnings
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import NoReturn, Self
+from typing import Any, NoReturn, Self
 
 import numpy as np
 import pandas as pd
 
 from skfairsum._core.files import PathLike
+from skfairsum._core.validation import listing
 from skfairsum.review.cells import could_be, text_of, truth_of
 from skfairsum.tables.reading import open_table
 from skfairsum.tables.writing import unguarded
+from skfairsum.text.spelling import plain
 
-TIES = ("sentence", "subject", "source_row", "source_column")
+TIES = ("original", "subject", "source_row", "source_column")
 REQUIRED = ("row", "start", "end", "sentence", "kept")
-OPTIONAL = (*TIES[1:], "model_kept", "note")
+OPTIONAL = (*TIES, "model_kept", "model_sentence", "note")
+
+# What any scrubber may have written into a sentence, beside its own words and today's stand-ins.
+_STAND_INS = "this person s they them their theirs themself themselves a an is has would had"
+
+Row = dict[str, Any]
 
 
 def read_file(path: PathLike) -> Overrides:
     """The page's download, or an edited record."""
-    cells = open_table(Path(path), REQUIRED, optional=OPTIONAL).read()
-    if "note" in cells:
-        cells["note"] = cells["note"].map(unguarded)
+    cells = open_table(Path(path).expanduser(), REQUIRED, optional=OPTIONAL).read()
+    for name in cells.columns.intersection(["note", "sentence", "model_sentence"]):
+        cells[name] = cells[name].map(unguarded)
     return Overrides.read(cells, str(path))
 
 
 @dataclass(frozen=True, eq=False)
 class Overrides:
-    """Rows of an edited record. Those whose `kept` is the model's choice change nothing."""
+    """Rows of an edited record. Only what differs from the model's choice and wording counts."""
 
-    rows: pd.DataFrame  # in the order of their texts, indexed as the user knows them
+    rows: pd.DataFrame  # in the order of their texts, with the `number` that the user knows
     source: str
     key: str  # the column that numbers the texts
 
@@ -41,14 +54,14 @@ class Overrides:
         if missing := [name for name in required if name not in frame]:
             raise ValueError(
                 f"There is no column {missing[0]!r} in {source}. Overrides need the columns "
-                f"{', '.join(required)}: change kept, and leave the others as they are."
+                f"{', '.join(required)}: change kept or sentence, and leave the others as they are."
             )
         names = [*required, *(name for name in OPTIONAL if name in frame)]
         texts = {name: list(map(text_of, frame[name])) for name in names}
         rows = pd.DataFrame(texts, frame.index, dtype=object)
         rows = rows[rows[required].ne("").any(axis=1)].copy()
         values = {name: pd.to_numeric(rows[name], errors="coerce") for name in required[:3]}
-        values = {name: numbers.where(numbers % 1 == 0) for name, numbers in values.items()}
+        values = {name: n.where(n.between(0, 2**53) & (n % 1 == 0)) for name, n in values.items()}
         values["kept"] = rows["kept"].map(truth_of)
         for name, read in values.items():
             if len(unread := rows[name][read.isna()]):
@@ -58,7 +71,7 @@ class Overrides:
                     f"{mend}, or delete the row."
                 )
             rows[name] = read.to_numpy(bool if name == "kept" else np.int64)
-        return cls(rows.sort_values(key, kind="stable"), source, key)
+        return cls(rows.assign(number=rows.index).sort_values(key, kind="stable"), source, key)
 
     def between(self, first: int, stop: int) -> Self:
         """Those about the texts numbered from `first`, and below `stop`."""
@@ -67,46 +80,115 @@ class Overrides:
 
     def check_within(self, n_texts: int) -> None:
         """Refuse those about texts that never came, counting from 1."""
-        outside = self.rows[~self.rows[self.key].between(1, n_texts)]
-        self._check_unedited(outside, np.full(len(outside), None))
+        outside = self.rows[~self.rows[self.key].between(1, n_texts)].to_dict("records")
+        self._refuse_strays([row for row in outside if _is_change(row, None)])
 
-    def match(self, places: pd.DataFrame, chosen: np.ndarray) -> tuple[np.ndarray, pd.DataFrame]:
-        """The positions in `places` of the sentences that are listed, and a row for each."""
-        rows, place = self.rows, [self.key, "start", "end"]
-        at = pd.MultiIndex.from_frame(places[place]).get_indexer(
-            pd.MultiIndex.from_frame(rows[place])
+    def wishes(self, places: pd.DataFrame, texts: Mapping[int, str]) -> dict[int, Row]:
+        """The `kept`, `sentence` and any `note` that are asked for, by position in `places`.
+
+        `places` has a row for each sentence, and `texts` are the originals by their numbers.
+        """
+        sentences: dict[int, dict[tuple[int, int], Row]] = {}
+        listed = places.assign(at=range(len(places)))[places[self.key].isin(self.rows[self.key])]
+        for one in listed.to_dict("records"):
+            sentences.setdefault(one[self.key], {})[one["start"], one["end"]] = one
+        wishes: dict[int, Row] = {}
+        strays, moved, reworded = [], [], []
+        for row in self.rows.to_dict("records"):
+            own, text = sentences.get(row[self.key], {}), texts.get(row[self.key], "")
+            exact = own.get((row["start"], row["end"]))
+            is_change = _is_change(row, exact)
+            # A better scrubber may end a sentence elsewhere. An edit then has no one place.
+            found = [exact] if exact else [*_overlapping(row, own)] * (is_change and not _edit(row))
+            if not found or not _is_tied(row, found, text[row["start"] : row["end"]]):
+                strays += [row] * is_change
+                found = []
+            moved += [row["number"]] * bool(found and not exact)
+            if exact and "model_sentence" not in row:
+                reworded += [row["number"]] * (not could_be(row["sentence"], exact["sentence"]))
+            for sentence in found:
+                wishes[sentence["at"]] = self._wish(row, sentence, wishes.get(sentence["at"]))
+        self._refuse_strays(strays)
+        self._warn(
+            moved, "sentences now end elsewhere, so each override covers all that it touches"
         )
-        tied = at >= 0
-        for name in (name for name in TIES if name in rows and name in places):
-            pairs = zip(rows[name][tied], places[name].to_numpy()[at[tied]], strict=True)
-            tied[tied] = [cell == written or could_be(cell, written) for cell, written in pairs]
-        self._check_unedited(rows[~tied], np.array([*chosen.tolist(), None])[at[~tied]])
+        self._warn(
+            reworded,
+            "the wording is not today's. With no model_sentence column that cannot be told from "
+            "an older scrubber's, so it is not taken as an edit: make edits in a new record",
+        )
+        return wishes
 
-        rows, at = rows[tied], at[tied]
-        conflicting = rows["kept"].groupby(at).transform("nunique").to_numpy() > 1
-        if conflicting.any():
-            twins = rows[at == at[conflicting][0]].drop_duplicates("kept")
-            self._refuse(twins, f"is contradicted by row {twins.index[1]}. Delete one of them.")
-        if "note" in rows:  # of two rows for one sentence, the last counts
-            order = np.argsort(rows["note"].ne("").to_numpy(), kind="stable")
-            rows, at = rows.iloc[order], at[order]
-        return at, rows
+    def _wish(self, row: Row, sentence: Row, earlier: Row | None) -> Row:
+        edit = _edit(row)
+        if edit == "" and row["kept"]:
+            self._refuse(row, "has an empty sentence. To cut it, write FALSE for kept.")
+        if earlier:
+            other = earlier["row"]
+            if other["kept"] != row["kept"] or (edit and _edit(other) not in (None, edit)):
+                self._refuse(other, f"is contradicted by row {row['number']}. Delete one of them.")
+        is_untouched = truth_of(row.get("model_kept")) == row["kept"]
+        wish = {
+            "row": row,
+            "kept": sentence["model_kept"] if is_untouched else row["kept"],
+            "sentence": edit or (earlier["sentence"] if earlier else sentence["model_sentence"]),
+        }
+        if "note" in row:  # of two rows for one sentence, the last counts
+            wish["note"] = row["note"] or (earlier["note"] if earlier else "")
+        return wish
 
-    def _check_unedited(self, strays: pd.DataFrame, chosen_there: np.ndarray) -> None:
-        """A row that matches no sentence does no harm if it is known to be no override."""
-        chosen = strays["model_kept"].map(truth_of) if "model_kept" in strays else chosen_there
-        if len(edited := strays[strays["kept"].to_numpy(object) != np.asarray(chosen, object)]):
-            others = f", nor do {len(edited) - 1:,} more rows" if len(edited) > 1 else ""
+    def _refuse_strays(self, rows: list[Row]) -> None:
+        if rows:
+            others = f", nor do {len(rows) - 1:,} more rows" if len(rows) > 1 else ""
             self._refuse(
-                edited,
+                rows[0],
                 f"no longer matches a sentence at that place{others}. Use the texts and settings "
                 "that it was made from, or delete the row and make the change again.",
             )
 
-    def _refuse(self, rows: pd.DataFrame, fault: str) -> NoReturn:
-        row = rows.iloc[0]
+    def _refuse(self, row: Row, fault: str) -> NoReturn:
         whose = f"subject {row['subject']}" if row.get("subject") else f"{self.key} {row[self.key]}"
+        about = row["sentence"] or row.get("original", "")
         raise ValueError(
-            f"Row {rows.index[0]} of {self.source}, about {row['sentence'][:200]!r} ({whose}), "
-            f"{fault}"
+            f"Row {row['number']} of {self.source}, about {about[:200]!r} ({whose}), {fault}"
         )
+
+    def _warn(self, numbers: list[Any], what: str) -> None:
+        if numbers:
+            warnings.warn(f"In row {listing(numbers, 5)} of {self.source}, {what}.", stacklevel=5)
+
+
+def _edit(row: Row) -> str | None:
+    """The wording that a person typed. A spreadsheet would have changed both cells alike."""
+    typed, written = row["sentence"].strip(), row.get("model_sentence", "").strip()
+    return typed if written and typed != written else None
+
+
+def _is_change(row: Row, sentence: Row | None) -> bool:
+    """True also where that cannot be told."""
+    chosen = truth_of(row.get("model_kept"))
+    if chosen is None and sentence:
+        chosen = sentence["model_kept"]
+    return row["kept"] != chosen or _edit(row) is not None
+
+
+def _overlapping(row: Row, sentences: Mapping[tuple[int, int], Row]) -> Iterator[Row]:
+    return (one for (a, b), one in sentences.items() if a < row["end"] and row["start"] < b)
+
+
+def _is_tied(row: Row, found: list[Row], original: str) -> bool:
+    today = found[0] | {"original": original}
+    if not all(
+        row[n] == today[n] or could_be(row[n], today[n]) for n in TIES if n in row and n in today
+    ):
+        return False
+    written = row.get("model_sentence") or row["sentence"]
+    if "original" in row or could_be(written, today["sentence"]):
+        return True
+    # The page of version 0.2 wrote only the scrubbed wording, which must be one of this original.
+    known = _words(" ".join([original, _STAND_INS, *(one["model_sentence"] for one in found)]))
+    return _words(written) <= known
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"\w+", plain(text).lower()))

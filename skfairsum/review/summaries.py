@@ -1,4 +1,4 @@
-"""Join the kept sentences again, once a person has changed some or for one column alone."""
+"""Join the kept sentences again: with a person's changes, by column, or part by part."""
 
 from __future__ import annotations
 
@@ -6,17 +6,56 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from skfairsum._core.ragged import Ragged
+from skfairsum.review.record import cells_of
 from skfairsum.text.sentences import Sentences
+from skfairsum.text.sources import Cell
 
 if TYPE_CHECKING:
     from skfairsum.review.explanation import Explanation
 
+EDITED = "[edited]"
+
 
 def joined(explanation: Explanation, wanted: np.ndarray) -> list[str]:
     """The summaries, were these the texts' only sentences."""
+    return _joined(explanation, _excerpts(explanation._wording, wanted), wanted)
+
+
+def quotes_of(explanation: Explanation) -> list[list[tuple[str, Cell]]]:
+    """For each text, what is kept of each of its parts, and the cell that the part is in."""
+    whole, cells = explanation._wording, cells_of(explanation)
+    places = np.array([whole.layout.owner, whole.part, [cell.start for cell in cells]], np.intp)
+    parts = Ragged.starting_at(np.diff(places, prepend=-1).any(axis=0))
+    firsts, lasts = parts.offsets[:-1], parts.offsets[1:] - 1
+    owners, starts = whole.layout.owner[firsts].tolist(), whole.spans[firsts, 0]
+    edges = zip(owners, starts.tolist(), whole.spans[lasts, 1].tolist(), strict=True)
+    texts = [whole.texts[owner][start:end] for owner, start, end in edges]
+    apart = Sentences(texts, whole.spans - starts[parts.owner, None], parts)
+    quotes: list[list[tuple[str, Cell]]] = [[] for _ in whole.texts]
+    found = _joined(explanation, apart, np.ones(len(cells), bool))
+    for owner, first, quote in zip(owners, firsts.tolist(), found, strict=True):
+        if quote:
+            quotes[owner].append((quote, cells[first]))
+    return quotes
+
+
+def _joined(explanation: Explanation, sentences: Sentences, rows: np.ndarray) -> list[str]:
+    """`sentences` are those `rows` of the explanation, in texts of their own."""
     method, table = explanation._method, explanation._table
-    excerpts = _excerpts(explanation._wording, wanted)
-    return excerpts.join(table["kept"].to_numpy(bool)[wanted], method.splitter, method.marker)
+    kept = table["kept"].to_numpy(bool)[rows]
+    summaries = sentences.join(kept, method.splitter, method.marker)
+    typed = table["sentence"].to_numpy(object)[rows]
+    is_edited = typed != table["model_sentence"].to_numpy(object)[rows]
+    # Edits go in last, since one need not be one sentence.
+    for text in np.unique(sentences.layout.owner[is_edited & kept]):
+        pieces, rest = [], summaries[text]
+        for at in range(*sentences.layout.offsets[text : text + 2]):
+            if kept[at]:
+                before, wording, rest = rest.partition(sentences.strings[at])
+                pieces += [before, f"{typed[at]} {EDITED}" if is_edited[at] else wording]
+        summaries[text] = "".join(pieces) + rest
+    return summaries
 
 
 def _excerpts(whole: Sentences, wanted: np.ndarray) -> Sentences:

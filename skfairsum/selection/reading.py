@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
@@ -116,6 +117,13 @@ class Reading:
                 matches.must_stay[at], matches.must_go[at] = stays, not stays
                 matches.names[at] = finding.kind
         return matches
+
+    def count_matches(self) -> dict[str, int]:
+        """How many sentences each criterion matches."""
+        masks = [criterion.name for criterion in self.reader.criteria.mask]
+        masked = {(at, one.kind) for at, one in self.placed(Action.MASK)} if masks else set()
+        found = Counter(kind for _, kind in masked)
+        return {name: found[name] for name in masks} | dict(self.matches.counts)
 
     @cached_property
     def allowed(self) -> np.ndarray:

@@ -27,9 +27,9 @@ CRITERIA = ("always_keep", "always_drop", "always_mask")
 
 def describe_parameters(parameters: Mapping[str, Any]) -> dict[str, Any]:
     stored = {name: value for name, value in parameters.items() if name not in _NOT_STORED}
-    if stored["splitter"] is not None:
+    if stored.get("splitter") is not None:
         raise _refusal("a splitter function", "fit with the built-in splitter")
-    if isinstance(stored["random_state"], np.random.RandomState):
+    if isinstance(stored.get("random_state"), np.random.RandomState):
         raise _refusal("a RandomState", "call set_params(random_state=None) first")
     for name in CRITERIA:
         items = listed(stored[name], name)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,7 +14,7 @@ import pandas as pd
 from skfairsum._core.limits import TextLimitError
 from skfairsum._core.validation import as_list
 from skfairsum.tables.subjects import Subjects
-from skfairsum.tables.values import as_text, as_texts, is_missing, label_key, parse_numbers
+from skfairsum.tables.values import as_text, as_texts, is_missing, label_key, parse_numbers, tidy
 from skfairsum.text.sources import Cell, Source, source_of, sourced
 
 
@@ -28,14 +28,21 @@ class Columns:
     name: list[str]
     keep: list[str]  # the subject, if any, comes first
     mean: list[str]
+    cite: list[str]
 
     @classmethod
     def of(
-        cls, path: Path, text: Any, subject: str | None, name: Any, keep: Any, mean: Any
+        cls, path: Path, text: Any, subject: str | None, name: Any, keep: Any, mean: Any, cite: Any
     ) -> Self:
         kept = distinct([*as_list(subject), *as_list(keep)])
         columns = cls(
-            path.resolve().name, distinct(text), subject, distinct(name), kept, distinct(mean)
+            path.resolve().name,
+            distinct(text),
+            subject,
+            distinct(name),
+            kept,
+            distinct(mean),
+            distinct(cite),
         )
         if not columns.text:
             raise ValueError('Name the column with the texts, as in text="review".')
@@ -43,12 +50,20 @@ class Columns:
             raise ValueError("--mean averages each subject's rows. Add --subject, or use --keep.")
         check_apart({"--text": columns.text, "--name": columns.name})
         check_apart({"--text": columns.text, "--subject": [subject]})
+        check_apart({"--text": columns.text, "--cite": columns.cite})
         return columns
 
     @property
     def wanted(self) -> list[str]:
         """The columns to read."""
-        return list(dict.fromkeys([*self.text, *self.name, *self.keep, *self.mean]))
+        return list(dict.fromkeys([*self.text, *self.name, *self.keep, *self.mean, *self.cite]))
+
+    def shown(self, without_subject: bool) -> Iterator[tuple[str, str]]:
+        """The columns whose cells stand in the copy, each after its flag."""
+        for name in self.keep:
+            if name != self.subject or not without_subject:
+                yield "--subject" if name == self.subject else "--keep", name
+        yield from (("--cite", name) for name in self.cite)
 
     def subjects(self, cells: pd.DataFrame) -> Subjects:
         if self.subject is None:
@@ -90,10 +105,16 @@ class Columns:
             for document, start, row, column in merged.cells.itertuples(index=False):
                 places[document].append((start, row, column))
         if places:
-            values = details.to_numpy(object).tolist()
-            texts = list(
-                map(self._sourced, texts, places, (zip(details, v, strict=True) for v in values))
-            )
+            citations = self._citations(cells)
+            # By position, since a frame of no columns has no records.
+            for at, (row, values) in enumerate(
+                zip(rows, details.to_numpy(object).tolist(), strict=True)
+            ):
+                own = [Cell(*place, citations.get(place[1], "")) for place in places[at]]
+                texts[at] = sourced(
+                    texts[at],
+                    self._source(row, own, dict(zip(details.columns, values, strict=True))),
+                )
         names = {name: _names(subjects.distinct(as_texts(cells[name]))) for name in self.name}
         return pd.DataFrame({first: texts, **names}, details.index, dtype=object)
 
@@ -102,12 +123,19 @@ class Columns:
         details = self.details(cells, subjects)
         return details.assign(**self.texts(cells, subjects, details))
 
-    def _sourced(self, text: str, places: list[Any], values: Iterable[tuple[str, Any]]) -> str:
-        details = dict(values)
+    def _source(self, row: int, cells: list[Cell], details: dict[str, Any]) -> Source:
         subject = details.pop(self.subject) if self.subject else None
         subject = "" if self.subject and subject is None else subject
-        cells = [Cell(*place) for place in places]
-        return sourced(text, Source(self.file, self.text, cells, subject, details))
+        return Source(self.file, row, self.text, cells, subject, details)
+
+    def _citations(self, cells: pd.DataFrame) -> dict[int, str]:
+        """Such as "year: 2024, rating: 4", by row."""
+        columns = [
+            [f"{name}: {tidy(cell)}" if cell.strip() else "" for cell in as_texts(cells[name])]
+            for name in self.cite
+        ]
+        rows = zip(cells.index.tolist(), zip(*columns, strict=True), strict=False)
+        return {row: ", ".join(filter(None, own)) for row, own in rows}
 
 
 @contextmanager

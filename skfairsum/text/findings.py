@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from skfairsum.text.rewriting import Edit, Rewriting
 
-# Raise it in any release in which the same text can be split or worded otherwise. Receipts hold it.
-TEXT_RULES_VERSION = 1
+# Raise it in any release in which the same text can be split or worded otherwise.
+# Receipts hold it; one without it had version 1.
+TEXT_RULES_VERSION = 2
 
 
 class Action(Enum):

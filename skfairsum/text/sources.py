@@ -12,10 +12,12 @@ class Cell(NamedTuple):
     start: int  # in its text
     row: int  # in the file
     column: str
+    citation: str = ""  # the cells of its row that stand beside a quote
 
 
 class Source(NamedTuple):
     file: str
+    row: int  # its first
     columns: Sequence[str]  # of texts
     cells: Sequence[Cell]
     subject: Any  # None where rows are not merged
@@ -41,4 +43,4 @@ def source_of(text: str, row: int) -> Source:
     """A text from no file counts as one cell in that row."""
     if isinstance(text, SourcedText):
         return text.source
-    return Source("", ["text"], [Cell(0, row, "text")], None, {})
+    return Source("", row, ["text"], [Cell(0, row, "text")], None, {})

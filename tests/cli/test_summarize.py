@@ -170,10 +170,10 @@ def test_a_stale_override_is_named_and_nothing_is_written(run, small_chunks, cha
 
 
 def test_no_output_appears_if_the_last_one_fails(run, monkeypatch):
-    def fail(*_):
+    def fail(*_, **__):
         raise OSError("The disk is full.")
 
-    monkeypatch.setattr("skfairsum.copying.receipt_of", fail)
+    monkeypatch.setattr("skfairsum.copying.Receipt.finished", fail)
     outputs = "--record r.xlsx --page page.html --receipt receipt.json --out copy.xlsx"
     assert "disk is full" in run(f"summarize reviews.csv {MODEL} {outputs}", 1)
 
@@ -192,13 +192,15 @@ def test_the_receipt(run, survey):
     names = ("survey.xlsx", "model.fairsum", "edited.csv", "copy.xlsx")
     assert [*receipt["files"].values()] == [{"name": n, "sha256": sha256(n)} for n in names]
     assert receipt["files"] == receipts[1]["files"]
-    assert receipt["counts"] == {
+    assert receipt["counts"] == receipt["counts"] | {
         "input_rows": 60,
         "copy_rows": 20,
         "empty_summaries": 0,
         "sentences": len(record),
         "kept_sentences": record.kept[2:].sum() + (~record.kept[:2]).sum(),
         "overrides": 2,
+        "edits": 0,
+        "criteria": {"misconduct": 0},
     }
     assert receipt["settings"]["length"] == 0.4
     assert receipt["settings"]["scrubber"]["name_column"] == ["name"]

@@ -1,0 +1,20 @@
+"""`skfairsum redact`."""
+
+from __future__ import annotations
+
+from argparse import Namespace
+
+from skfairsum._redactor import Redactor
+from skfairsum._scrubber import TextScrubber
+from skfairsum.cli.copying import copy_with
+from skfairsum.cli.criteria import add_criteria
+
+
+def run(options: Namespace) -> None:
+    redactor = Redactor(
+        scrubber=TextScrubber(mode="role", role=options.role),
+        always_keep=options.always_keep,
+        always_drop=options.always_drop,
+        language=options.language,
+    )
+    copy_with(add_criteria(redactor, options.criteria), options)

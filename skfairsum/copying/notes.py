@@ -1,0 +1,56 @@
+"""What a run tells its user when it ends."""
+
+from __future__ import annotations
+
+import logging
+import warnings
+from collections import Counter
+from collections.abc import Mapping
+from typing import Any
+
+from skfairsum._core.files import PathLike
+from skfairsum._core.validation import count
+from skfairsum.review.packet import is_packet
+
+_log = logging.getLogger(__name__)
+
+
+def note_matches(matches: Mapping[str, int]) -> None:
+    if matches:
+        listed = ", ".join(f"{name} {number:,}" for name, number in matches.items())
+        _log.info(f"Sentences that each criterion matched: {listed}.")
+
+
+def note_run(counts: Mapping[str, Any], unnamed: int, files: Mapping[str, PathLike | None]) -> None:
+    note_matches(counts["criteria"])
+    if files["overrides"]:
+        edits = f" and {count(counts['edits'], 'edit')}" if counts["edits"] else ""
+        _log.info(
+            f"Applied {count(counts['overrides'], 'override')}{edits} from {files['overrides']}."
+        )
+    if unnamed:
+        _log.info(f"{count(unnamed, 'text')} had no name to take out: check them for one.")
+    where = "The review page" if files["page"] else "The review page (--page)"
+    if cues := counts["kept_with_cues"]:
+        kinds = ", ".join(f"{kind} {n:,}" for kind, n in Counter(counts["cues"]).most_common())
+        _log.info(f"Cues remain in {count(cues, 'kept sentence')} ({kinds}). {where} marks them.")
+    if serious := counts["serious_cut"]:
+        warnings.warn(
+            f"{count(serious, 'sentence')} that may hold a serious remark "
+            f"{'was' if serious == 1 else 'were'} cut. To keep such remarks, add --criteria "
+            "builtin:people, or put them back on the review page (--page), which lists them first.",
+            stacklevel=3,
+        )
+    rows, empty = (
+        count(counts["copy_rows"], "section" if is_packet(files["out"] or "") else "row"),
+        counts["empty_summaries"],
+    )
+    _log.info(f"Wrote {rows} to {files['out']}; {empty:,} empty.")
+    for file in filter(None, [files["record"], files["page"]]):
+        _log.info(f"Wrote {file}, which holds the dropped sentences too: do not hand it on.")
+    if files["key"]:
+        _log.info(
+            f"Wrote the codes to {files['key']}: keep it for an appeal, and do not hand it on."
+        )
+    if files["receipt"]:
+        _log.info(f"Wrote {files['receipt']}.")
