@@ -18,7 +18,7 @@ from skfairsum.tables.key import Key
 from skfairsum.tables.reading import open_table
 from skfairsum.tables.roster import joined
 
-sys.path.append(str(Path(__file__).parents[1]))
+sys.path.append(str(Path(__file__).absolute().parents[1]))
 from tests.documents import lines, write_pdf, write_word
 
 MOST = 13  # times the cost, for ten times the size

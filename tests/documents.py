@@ -40,7 +40,7 @@ def lines(text, y=100, x=72, step=14):
     return "".join(line(row, y + at * step, x) for at, row in enumerate(text.split("\n")) if row)
 
 
-def write_pdf(path, *pages, page_keys="", trailer_keys=""):
+def write_pdf(path, *pages, page_keys="", trailer_keys="", catalog_keys=""):
     """Each page is its drawing commands."""
 
     def stream(keys, data):
@@ -49,7 +49,7 @@ def write_pdf(path, *pages, page_keys="", trailer_keys=""):
     kids = " ".join(f"{5 + 2 * at} 0 R" for at in range(len(pages)))
     image = "/Subtype /Image /Width 1 /Height 1 /ColorSpace /DeviceGray /BitsPerComponent 8"
     objects = [
-        b"<< /Type /Catalog /Pages 2 0 R >>",
+        f"<< /Type /Catalog /Pages 2 0 R {catalog_keys} >>".encode(),
         f"<< /Type /Pages /Kids [{kids}] /Count {len(pages)} >>".encode(),
         b"<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica /Encoding /WinAnsiEncoding >>",
         stream(image, b"\x80"),

@@ -111,11 +111,26 @@ def test_cells_are_parts_and_justified_words_are_not(parts):
 
 def test_what_is_not_the_text_is_not_read(parts):
     unread = (
-        f"q 3 Tr {line('Invisible.', 200)} Q /Artifact BMC {line('Decoration.', 300)} EMC "
+        f"q 3 Tr {line('Invisible.', 200)} Q /Artifact << /Type /Pagination >> BDC {line('Decoration.', 300)} EMC "
         f"q .7 .7 -.7 .7 300 -300 cm {line('DRAFT', 300)} Q {line('Off the page.', 300, 700)}"
     )
     comment = "/Annots [<< /Subtype /FreeText /Rect [72 72 300 99] /Contents (Is she sure?) >>]"
     assert parts(line(SECOND, 100) + unread, page_keys=comment) == [SECOND]
+
+
+def test_struck_and_white_text(parts):
+    page = line("Very", 100) + line("bad", 100, 99) + line("good.", 100, 120)
+    rules = "99 695 19 .6 re f 120 690 28 .6 re f "  # through one word, and under the next
+    white = f"q 70 488 200 20 re f 1 g {line('On black.', 300)} {line('On white.', 400)} Q "
+    note = f"/Artifact BMC {line('A footnote.', 600)} EMC"
+    assert parts(page + rules + white + note) == ["Very good.", "On black.", "A footnote."]
+
+
+def test_what_was_typed_into_a_form_follows_the_page(parts):
+    field = "<< /Subtype /Widget /FT /Tx /T (a) /V (Clear.\\rKind.) /Rect [72 72 99 80] >>"
+    form = {"page_keys": f"/Annots [{field}]", "catalog_keys": "/AcroForm << /Fields [] >>"}
+    assert parts(line("Your view:", 100), **form) == ["Your view:", "Clear.", "Kind."]
+    assert parts("", **form) == ["Clear.", "Kind."]
 
 
 def test_a_turned_page(parts):

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections.abc import Iterator
-from itertools import chain, pairwise
+from itertools import chain, groupby, pairwise
 from statistics import median
 from typing import NamedTuple
 
@@ -14,7 +15,7 @@ MARKER = re.compile(rf"[{BULLETS}*–·-]|\(?(?:\d{{1,3}}|[a-z]|[ivx]{{2,4}})[.)
 
 
 class Glyph(NamedTuple):
-    text: str
+    text: str  # empty where it is struck out, and only takes room
     left: float
     top: float
     right: float
@@ -60,13 +61,15 @@ def lines_of(glyphs: list[Glyph | None]) -> list[Line]:
             rows[-1].append([])
         rows[-1][-1].append(glyph)
         follows_space = False
-    return [_line(cell) for row in rows for cell in _cells(row)]
+    lines = (_line(cell) for row in rows for cell in _cells(row))
+    return [line for line in lines if line.text]
 
 
 def _cells(words: list[_Word]) -> Iterator[list[_Word]]:
     """Justified text has wide gaps too, but they are all alike."""
     height = max(word[0].bottom - word[0].top for word in words)
-    gaps = [after[0].left - before[-1].right for before, after in pairwise(words)]
+    spans = [(min(g.left for g in word), max(g.right for g in word)) for word in words]
+    gaps = [max(after[0] - before[1], before[0] - after[1]) for before, after in pairwise(spans)]
     start = int(bool(MARKER.fullmatch("".join(glyph.text for glyph in words[0]))))
     least, most = min(gaps[start:], default=0), max(gaps[start:], default=0)
     is_justified = len(gaps) > 1 and most < 1.1 * least
@@ -76,8 +79,18 @@ def _cells(words: list[_Word]) -> Iterator[list[_Word]]:
         yield words[first:stop]
 
 
+def _is_right_to_left(text: str) -> bool:
+    return unicodedata.bidirectional(text[:1] or " ") in ("R", "AL")
+
+
 def _line(words: list[_Word]) -> Line:
-    text = " ".join("".join(glyph.text for glyph in word) for word in words)
+    # Words that run from right to left may be drawn from the left.
+    runs = (
+        sorted(run, key=lambda word: -word[0].left) if is_reversed else run
+        for is_reversed, run in groupby(words, lambda word: _is_right_to_left(word[0].text))
+    )
+    words = [word for run in runs for word in run]
+    text = " ".join(filter(None, ("".join(glyph.text for glyph in word) for word in words)))
     # PDFium gives a character past U+FFFF as its two halves.
     text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     _, lefts, tops, rights, bottoms = zip(*chain.from_iterable(words), strict=True)

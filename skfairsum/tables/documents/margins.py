@@ -94,11 +94,14 @@ def _is_page_number(line: Line) -> bool:
 def _is_aside(block: list[Line], page: Page, is_far: bool) -> bool:
     """Whether lines that do not recur are in the margin, and unlike the body."""
     first, last = block[0], block[-1]
-    if abs(_depth(first, page)) > _MARGIN or abs(_depth(last, page)) > _BODY:
+    if abs(_depth(last, page)) > _BODY:
         return False
     is_small = first.height < 0.9 * median(line.height for line in page.lines)
     is_long = first.right - first.left > 0.8 * max(line.right - line.left for line in page.lines)
-    return is_far or is_small or not (is_long or first.text[-1] in ".,:;?!")
+    is_label = not is_long and first.text[-1] not in ".,:;?!"
+    if abs(_depth(first, page)) < _MARGIN:
+        return is_label or is_far or is_small
+    return is_label and (is_far or is_small)
 
 
 def _continues(one: _Row, other: _Row) -> bool:

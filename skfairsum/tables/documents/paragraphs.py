@@ -24,9 +24,10 @@ _SHORTEST_COLUMN = 15  # likewise; a table's row is shorter
 def paragraphs(pages: list[Page]) -> Iterator[str]:
     layout = _Layout.of(pages)
     placed = [(number, line) for number, page in enumerate(pages) for line in page.lines]
+    last = [(-1, line) for _, line in placed[-1:]]
     hyphens = Hyphens(" ".join(line.text for _, line in placed))
     pieces: list[str] = []
-    for (page, line), (next_page, below) in pairwise([*placed, (-1, placed[-1][1])]):
+    for (page, line), (next_page, below) in pairwise([*placed, *last]):
         if next_page < 0 or not layout.runs_on(line, below, page == next_page, not pieces):
             if text := "".join([*pieces, line.text]).replace("\xad", "").lstrip(BULLETS + " "):
                 yield text
