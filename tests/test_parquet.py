@@ -107,6 +107,15 @@ def test_a_huge_cell_among_many_is_refused_unread(tmp_path, monkeypatch):
         read(path)
 
 
+def test_damaged_metadata_is_an_error_and_no_abort(tmp_path):
+    save(path := tmp_path / "a.parquet", ["Fine."])
+    optional, required = b"\x25\x02\x18\x01a", b"\x25\x00\x18\x01a"  # the column, in the schema
+    assert optional in path.read_bytes()
+    path.write_bytes(path.read_bytes().replace(optional, required))
+    with pytest.raises(ValueError, match=r"a\.parquet is .* damaged"):
+        read(path)
+
+
 def test_a_damaged_page_names_its_file(tmp_path):
     save(path := tmp_path / "a.parquet", ["Fine."] * 9)
     path.write_bytes(b"PAR1" + b"\xff" * 20 + path.read_bytes()[24:])

@@ -171,6 +171,8 @@ def test_a_workbook_past_a_limit_is_refused(path, book, sheet, monkeypatch, limi
     [
         ("<worksheet ", '<!DOCTYPE a [<!ENTITY b "c">]><worksheet '),
         ("</worksheet>", ""),
+        ('<row r="1"', '<row r="1e999"'),
+        ("UTF-8", "shift_jis"),
         ("<v>1</v>", "<v>9</v>"),
         ("<v>1</v>", "<v>one</v>"),
     ],

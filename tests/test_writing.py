@@ -179,6 +179,7 @@ def test_a_subjects_one_value_keeps_its_type(tmp_path, ending, cell):
         (DAY.date(), DAY),
         (Decimal("1.50"), 1.5),
         (Decimal("0.1234567890123456789"), "0.1234567890123456789"),
+        (Decimal(10**30), str(10**30)),
         (DAY.replace(year=1850), "1850-03-04"),
         (ZONED, "2024-03-04 00:00:00+00:00"),
     ],

@@ -43,7 +43,7 @@ class Piece:
         number = self.first_row
         with _open(self.path) as file:
             for group in self.row_groups:  # one at a time, or Arrow reads ahead through them all
-                n_rows = self._batch_rows(file.metadata.row_group(group), stored, number)
+                n_rows = self._batch_rows(file, group, stored, number)
                 for batch in file.iter_batches(n_rows, [group], stored, use_threads=False):
                     for at in range(len(batch) if batch.nbytes > MAX_ROW_BYTES else 0):
                         if batch.slice(at, 1).nbytes > MAX_ROW_BYTES:
@@ -69,12 +69,16 @@ class Piece:
                 f"time outside the years 1 to 9999 in column {name!r}. Correct it, or empty it."
             ) from error
 
-    def _batch_rows(self, group: Any, stored: list[str], first_row: int) -> int:
+    def _batch_rows(self, file: Any, at: int, stored: list[str], first_row: int) -> int:
         """As many rows as are safe to unpack at once: each may repeat a value as big as a page."""
-        largest = 1
-        for column in map(group.column, range(group.num_columns)):
-            if not {column.path_in_schema, column.path_in_schema.split(".")[0]} & {*stored}:
+        group, largest = file.metadata.row_group(at), 1
+        if group.total_byte_size <= MAX_PARQUET_PAGE_BYTES:
+            # A column's damaged metadata raises an error in a read, but aborts Python below.
+            next(file.iter_batches(1, [at], stored, use_threads=False), None)
+        for place, leaf in enumerate(file.schema):
+            if not {leaf.path, leaf.path.split(".")[0]} & {*stored}:
                 continue
+            column = group.column(place)
             packed, unpacked = _largest_page(column)
             if unpacked > max(MAX_PARQUET_PAGE_BYTES, _USUAL_PACKING * packed):
                 raise ValueError(

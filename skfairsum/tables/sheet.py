@@ -141,7 +141,7 @@ class _Sheet:
 def _fits_a_number(cell: Any) -> bool:
     """Excel holds 15 digits. A longer id or amount is written as text."""
     if isinstance(cell, Decimal):
-        return len(cell.normalize().as_tuple().digits) <= 15 and abs(cell) < 10**15
+        return cell == Decimal(f"{cell:.15g}") and abs(cell) < 10**15
     return isinstance(cell, int | float) and abs(cell) < 1e15
 
 

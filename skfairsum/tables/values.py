@@ -52,7 +52,7 @@ def as_text(cell: Any) -> str:
         return cell
     if pd.isna(cell) is True:
         return ""
-    if isinstance(cell, float | Decimal) and cell % 1 == 0:
+    if isinstance(cell, float | Decimal) and math.isfinite(cell) and cell == int(cell):
         return str(int(cell))
     if isinstance(cell, datetime.datetime) and cell.time() == datetime.time() and not cell.tzinfo:
         return cell.date().isoformat()

@@ -7,6 +7,7 @@ and refuses a sheet with one far cell. openpyxl serves here to interpret formats
 
 from __future__ import annotations
 
+import errno
 import posixpath
 import re
 from array import array
@@ -34,6 +35,7 @@ from skfairsum._core.limits import (
 from skfairsum.tables.table import too_long
 
 _BLOCK = 1 << 16
+_DAMAGE = (BadZipFile, OSError, UnicodeError, LookupError, SyntaxError, RuntimeError)
 _MERGED = re.compile(rb"<(?:\w+:)?mergeCell\s+ref=.([A-Z]{1,3})(\d+):[A-Z]+(\d+)\D")
 _QUOTED = re.compile(r""""[^"]*"|'[^']*'!|\[[^]]*]""")  # where a formula may hold words
 _PROSE = re.compile(r"^\)|^[(\[]$|[^\W\d] +[^\W\d]")
@@ -69,7 +71,9 @@ def open_book(path: Path) -> Iterator[Book]:
         with ZipFile(path) as archive:
             _check_size(path, sum(part.file_size for part in archive.infolist()))
             yield Book(path, archive)
-    except (BadZipFile, LookupError, SyntaxError, RuntimeError, _TooLongError) as error:
+    except (*_DAMAGE, _TooLongError) as error:
+        if getattr(error, "errno", None) not in (None, errno.EINVAL):  # the disk's fault
+            raise
         raise ValueError(
             f"{path} is not a readable .xlsx workbook: it may be damaged, protected by a "
             "password, or another format. Save it again as .xlsx."
@@ -139,7 +143,7 @@ class Book:
                 letters = cell.get("r", "").rstrip("0123456789")
                 place = column_index_from_string(letters) - 1 if letters else place + 1
                 value = self._value(cell, space) if len(cell) else ""
-            except ValueError as error:
+            except (ValueError, OverflowError) as error:
                 raise BadZipFile from error
             if isinstance(value, str):
                 if (size := size + len(value)) > MAX_ROW_BYTES:
@@ -232,7 +236,10 @@ class Book:
                 )
                 if is_absurd or (depth == 0 and b"<!DOCTYPE" in block):
                     raise BadZipFile  # no spreadsheet writes these, and they can exhaust memory
-                parser.feed(block)
+                try:
+                    parser.feed(block)
+                except ValueError as error:  # an encoding that no spreadsheet writes
+                    raise BadZipFile from error
                 n_pending += len(block)
                 for event, element in parser.read_events():
                     depth += 1 if event == "start" else -1
@@ -264,7 +271,10 @@ def _is_true(flag: str | None) -> bool:
 
 
 def _row_number(row: Element, previous: int) -> int:
-    return int(float(row.get("r", previous + 1)))
+    try:
+        return int(float(row.get("r", previous + 1)))
+    except (ValueError, OverflowError) as error:
+        raise BadZipFile from error
 
 
 def _text(item: Element) -> str:
