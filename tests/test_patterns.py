@@ -97,7 +97,8 @@ def test_a_doubtful_pattern_is_warned_of_by_name(pattern, message):
         *str.split(
             r"maternity \b(pregnan|[mp]aternity\b) colo(u|)r walk(s|ed|) \d{1,3} [,;]\s*but"
         ),
-        *str.split(r"bomb hott* and/or ^n/?a$ \$\d+ c\+\+ ^(?=.*late)(?=.*rude) (\w+\W+){0,3}rude"),
+        *str.split(r"bomb hott* and/or ^n/?a$ \$\d+ c\+\+ ^(?=.*late)(?=.*rude)"),
+        r"(\w+\W+){0,3}rude",
         r"well\, actually",
         "yes,? but",
         "(very |so )?hot|on leave",
