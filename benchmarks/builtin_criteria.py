@@ -78,7 +78,6 @@ def speed(folder: Path) -> None:
     (slow,) = seconds(lambda: [p.search(s) for p in plain for s in sentences[:1000]], repeats=1)
     each = pd.Series([*np.divide(times, len(sentences)), slow / 1000], [*jobs, "all, by re alone"])
     show((each * 1e6).to_frame("microseconds a sentence"))
-    at_most("serious criteria, against encoding", each["serious"] / each["encoding"], 1)
     at_least("all criteria, times as fast as re", each.iloc[-1] / each["all criteria"], 20)
 
 

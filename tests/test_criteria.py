@@ -182,6 +182,7 @@ def test_a_file_from_notepad_reads_the_same(tmp_path):
         ("\u200b[always_drop.a]\npattern = 'x'", "line 1 has an invisible zero width space"),
         ("# mine\r[always_drop.a]\rpattern = 'x'\r", "old Mac line ends"),
         ("{\\rtf1 [always_drop.a]", "rich text"),
+        ("```toml\n[always_drop.a]\npattern = 'x'\n```", "lines of backticks"),
         ("[always_drop.a]\nexamples = [“x”]", "straight quotes"),
         ("[always_drop.a]\npattern = ['x']", "For a list, write phrases"),
         ("[always_drop.a]\npattern = 'x{9999999999}'", "a.pattern is not a regular expression"),

@@ -132,6 +132,8 @@ def _cause(text: str, error: tomllib.TOMLDecodeError) -> str:
     mend = f" {_QUOTES}" if line.startswith("pattern") else ""
     if not mend and re.search("[“”‘’]", line):
         mend = " Put straight quotes around text, not curly ones."
+    if line.startswith("```"):
+        mend = " Delete the lines of backticks, which were copied with the criteria."
     return f"{under}, `{line:.80}` is not TOML: {error}.{mend}"
 
 
