@@ -48,7 +48,7 @@ def read_criteria(path_or_builtin: str | os.PathLike[str]) -> dict[str, list[Any
 
     Examples
     --------
-    >>> from skfairsum.selection.criteria_file import read_criteria
+    >>> from skfairsum import read_criteria
     >>> criteria = read_criteria("builtin:people")
     >>> [criterion.name for criterion in criteria["always_keep"]][:2]
     ['harassment', 'discrimination']
