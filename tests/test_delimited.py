@@ -200,3 +200,9 @@ def test_too_many_columns_are_named_as_the_cause(read, separator, title):
     assert list(read(table(MAX_COLUMNS)).values()) == ["Fine."]
     with pytest.raises(ValueError, match=f"limit of {MAX_COLUMNS:,} columns"):
         read(table(MAX_COLUMNS + 1))
+
+
+@pytest.mark.parametrize("name", ["a.csv", "a.jsonl"])
+def test_an_empty_file_is_said_to_be(read, name):
+    with pytest.raises(ValueError, match="is empty"):
+        read("\n", name)

@@ -47,6 +47,8 @@ def open_json_lines(path: Path, columns: Sequence[str], encoding: str | None) ->
         found = dict(zip(columns, find(record.names), strict=True))
         if not (missing := [name for name in missing if not found[name]]):
             break
+    if missing and next(records(), None) is None:
+        raise ValueError(f"{path} is empty. It needs a JSON object on each line.")
     locate(list(seen), missing, path)
 
     def rows() -> Iterator[Row]:
