@@ -109,14 +109,15 @@ def test_a_released_report_gives_its_figures_and_its_page(tmp_path):
 
 @pytest.mark.parametrize("name", ["overrides.csv", "record.csv"])
 def test_released_overrides_still_apply(name, tmp_path, monkeypatch):
-    """Some of their sentences are scrubbed otherwise today."""
+    """Some of their sentences are scrubbed otherwise today, and two have become one."""
     monkeypatch.chdir(FROZEN / SECOND)
     command = "summarize reviews.csv --text review --subject id --name name --model scrub.fairsum"
     outputs = ["--record", str(tmp_path / "record.csv"), "--out", str(tmp_path / "copy.csv")]
     assert not main([*command.split(), "--criteria=criteria.toml", "--overrides", name, *outputs])
     now, then = pd.read_csv(tmp_path / "record.csv"), pd.read_csv("record.csv")
-    columns = ["subject", "start", "end", "original", "kept"]
-    pd.testing.assert_frame_equal(now[columns], then[columns])
+    for row in then.itertuples():
+        holder = now.query(f"row == {row.row} and start <= {row.start} and end >= {row.end}")
+        assert list(holder["kept"]) == [row.kept]
     assert not pd.read_csv(tmp_path / "copy.csv")["summary"].str.contains("edited").any()
 
 
