@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import re
 from typing import Any
 
 from skfairsum._core.validation import as_list, check_texts
 from skfairsum._scrubber import TextScrubber, compiled, own_names
-from skfairsum.selection.criteria import Criteria
+from skfairsum.selection.criteria import Criteria, NamedPattern, listed
 from skfairsum.selection.reading import Reader, Texts
 from skfairsum.text.splitting import Splitter
 
@@ -27,6 +28,13 @@ def texts_for(summarizer: Any, X: Any, other_columns: Any = None) -> Texts:
     column = scrubber.text_column if summarizer.text_column is None else summarizer.text_column
     texts = check_texts(X, column, [*as_list(other_columns), *as_list(scrubber.name_column)])
     return Texts(texts, own_names(scrubber, X, len(texts)))
+
+
+def has_only_patterns(summarizer: Any) -> bool:
+    """Such criteria are safe on threads. Users' functions need not be."""
+    given = {"always_keep": summarizer.always_keep, "always_drop": summarizer.always_drop}
+    criteria = [one for name, own in given.items() for one in listed(own, name)]
+    return all(isinstance(one, str | re.Pattern | NamedPattern) for one in criteria)
 
 
 def reader_for(summarizer: Any, splitter: Splitter) -> Reader:

@@ -13,7 +13,7 @@ from sklearn.utils import Tags
 from skfairsum._base import TextEstimator, TextOutputMixin
 from skfairsum._chunks import in_chunks
 from skfairsum._core import dask, validation
-from skfairsum._readers import check_wording, reader_for, texts_for
+from skfairsum._readers import check_wording, has_only_patterns, reader_for, texts_for
 from skfairsum._scrubber import TextScrubber
 from skfairsum.review.explanation import Explanation, concatenated, explanation_of
 from skfairsum.selection.reading import Reading, Texts
@@ -112,7 +112,7 @@ class Redactor(TextOutputMixin, TransformerMixin, TextEstimator, auto_wrap_outpu
         if dask.is_collection(X):
             return dask.transform_lazily(self, X)
         ready = self._checked()
-        chunks = in_chunks(ready._redact, ready._read, texts_for(self, X), self.n_jobs)
+        chunks = ready._in_chunks(ready._redact, texts_for(self, X))
         return validation.like_input(X, list(chain.from_iterable(chunks)), self._output_name)
 
     def explain(self, X: Any) -> Explanation:
@@ -129,9 +129,8 @@ class Redactor(TextOutputMixin, TransformerMixin, TextEstimator, auto_wrap_outpu
             Its scores are NaN, since no model scored anything.
         """
         ready, texts = self._checked(), texts_for(self, X)
-        read = partial(ready._read, finds_cues=True)
-        chunks = in_chunks(ready._explain, read, texts, self.n_jobs)
-        return concatenated(chunks or [ready._explain(read(texts))])
+        chunks = ready._in_chunks(ready._explain, texts, finds_cues=True)
+        return concatenated(chunks or [ready._explain(ready._read(texts))])
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -152,6 +151,10 @@ class Redactor(TextOutputMixin, TransformerMixin, TextEstimator, auto_wrap_outpu
     ) -> Reading:
         reader = reader_for(self, splitter_for(self.language))
         return Reading(texts, reader, n_jobs=n_threads, finds_cues=finds_cues)
+
+    def _in_chunks(self, work: Any, texts: Texts, finds_cues: bool = False) -> list[Any]:
+        read = partial(self._read, finds_cues=finds_cues)
+        return in_chunks(work, read, texts, self.n_jobs, has_only_patterns(self))
 
     def _redact(self, reading: Reading) -> list[str]:
         return reading.all_sentences.join(reading.allowed, reading.splitter, self.cut_marker)
