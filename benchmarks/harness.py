@@ -27,7 +27,7 @@ import pandas as pd
 import psutil
 
 MEGABYTE = 1e6
-RELEASE = "525a664"  # the last release, which speeds are measured against
+RELEASE = "ef24054"  # the last release, which speeds are measured against
 PYTHON = [sys.executable, "-P"]  # not importing from the working directory
 _ROOT = Path(__file__).absolute().parents[1]
 _missed: list[str] = []
@@ -108,9 +108,11 @@ def environment(release: bool) -> dict[str, str]:
 
 @cache
 def _unpacked_release() -> str:
-    command = ["git", "archive", "--format=zip", RELEASE, "skfairsum"]
+    command = ["git", "archive", "--format=zip", RELEASE]
     ZipFile(BytesIO(subprocess.check_output(command, cwd=_ROOT))).extractall(scratch() / RELEASE)
-    compileall.compile_dir(scratch() / RELEASE, quiet=1)  # as an installer would
+    kernels = [sys.executable, "setup.py", "--quiet", "build_ext", "--inplace"]
+    subprocess.run(kernels, cwd=scratch() / RELEASE, check=True)
+    compileall.compile_dir(scratch() / RELEASE / "skfairsum", quiet=1)  # as an installer would
     return str(scratch() / RELEASE)
 
 
