@@ -14,7 +14,6 @@ from corpora import CORPORA, columns, teaching, tenfold
 from harness import (
     MEGABYTE,
     PYTHON,
-    at_least,
     at_most,
     run,
     run_process,
