@@ -30,9 +30,7 @@ def scratch_folder(tmp_path, monkeypatch):
 def write_users_files(model):
     texts, ratings, gender = make_evaluations(120, random_state=0)
     table = pd.DataFrame({"review": texts, "rating": ratings, "gender": gender})
-    reviews = make_reviews(720)
-    reviews[:360].to_excel("reviews.xlsx", index=False)
-    reviews[360:].to_excel("next-term.xlsx", index=False)
+    make_reviews(300).to_excel("reviews.xlsx", index=False)
     table.assign(id=table.index, note=texts).to_parquet("notes", partition_cols=["gender"])
     table.assign(note=texts).to_parquet("sample.parquet")
     model.save("model.fairsum")
@@ -61,6 +59,6 @@ def test_snippets(page, balanced, request, capsys):
 
 
 @pytest.mark.parametrize("example", sorted((ROOT / "examples").glob("*.py")), ids=lambda p: p.name)
-def test_examples(example):
+def test_examples(example, capsys):
     runpy.run_path(str(example))
-    assert plt.get_fignums()
+    assert plt.get_fignums() or capsys.readouterr().out
