@@ -4,33 +4,37 @@ from __future__ import annotations
 
 import os
 import re
-import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from copy import copy
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import chain
 from typing import Any, ClassVar, Self
 
 import numpy as np
 from sklearn.base import TransformerMixin
 from sklearn.exceptions import NotFittedError
+from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted
 
 from skfairsum._base import SentenceCNNBase, TextOutputMixin, with_shared_parameters
 from skfairsum._core import dask, targets, validation
+from skfairsum._core.runtime import cached_property
+from skfairsum._core.warn import warn
 from skfairsum._readers import check_wording, reader_for, texts_for
 from skfairsum._scrubber import TextScrubber
 from skfairsum.review.explanation import Explanation, concatenated, explanation_of
 from skfairsum.selection.corpus import Corpus
 from skfairsum.selection.criteria import NamedPattern, listed
+from skfairsum.selection.folds import check_cv, folds_of, replaced
 from skfairsum.selection.paper import PaperRule
 from skfairsum.selection.reading import Reader, Texts
 from skfairsum.selection.result import Selection
 from skfairsum.selection.rule import Request, Rule
 from skfairsum.selection.rules import RULES, name_of
-from skfairsum.selection.training import Training
+from skfairsum.selection.training import Sample, Training
 from skfairsum.storage import models
 
+_USUAL_LENGTH = 0.5
 _NO_GROUPS = """FairSumTransformer needs each text's group, and got no sensitive_features. Pass it:
   alone:                       fit(X, y, sensitive_features=groups)
   in a Pipeline, routing off:  pipe.fit(X, y, fairsum__sensitive_features=groups)
@@ -54,6 +58,9 @@ class FairSumTransformer(
     a model can learn of the group; they do not anonymise. :func:`skfairsum.evaluation.audit`
     measures what is left.
 
+    ``fit_transform`` cross-fits, as :class:`~sklearn.preprocessing.TargetEncoder` does, so it
+    differs from ``fit(...).transform(...)``: see ``cv``.
+
     Parameters
     ----------
     alpha : float, default=1.0
@@ -65,7 +72,7 @@ class FairSumTransformer(
         it where only a model does. ``"paper"`` is the published rule.
     length : float or int, default=0.5
         For the faithful rule: the share of words to keep (a float), or a number of words (an
-        int). The other rules ignore it. Changing it needs no refit.
+        int). The other rules ignore it, with a warning. Changing it needs no refit.
     min_sentences : int, default=0
         Top a shorter summary up with the best of its dropped sentences.
     always_keep : str, pattern, callable, Topic or list of them, default=None
@@ -95,6 +102,12 @@ class FairSumTransformer(
     task : {"auto", "classification", "regression"}, default="auto"
         With ``"auto"``, strings, booleans, categoricals and any two distinct values are
         classes, other floats are ratings, and other integers are classes, with a warning.
+    cv : "auto", int, splitter or None, default="auto"
+        ``fit_transform`` summarizes each text by a rule fitted to the other folds, so that its
+        labels are not written into its summary for the next model to read. ``"auto"`` is 3 folds,
+        and none for the paper's rule, as published. A number gives folds that are stratified by
+        group and decision, follow ``random_state``, and keep a subject's texts together. With
+        None, ``fit_transform`` is ``fit`` and then ``transform``. A model file does not store it.
     {shared}
 
     Attributes
@@ -107,7 +120,8 @@ class FairSumTransformer(
         The groups seen in ``fit``.
     group_signal_ : float
         The cross-validated AUC of a linear probe for the group on the full training texts.
-        ``fit`` warns when it is no better than chance, since cutting then buys nothing.
+        ``fit`` warns when the rule finds the group no better than chance in held-out texts,
+        since it then cuts no better than at random.
     n_iter_ : int
         The number of epochs that were run; 0 for the faithful rule, which trains no network.
 
@@ -122,17 +136,23 @@ class FairSumTransformer(
     True
     """
 
-    __metadata_request__fit: ClassVar[dict[str, bool]] = {"sensitive_features": True}
+    # Weights that are routed to other steps must not be an error here, nor change the summaries.
+    __metadata_request__fit: ClassVar[dict[str, bool]] = {
+        "sensitive_features": True,
+        "sample_weight": False,
+        "groups": True,
+    }
 
     _output_name = "summary"
     _rule: Rule
+    _beats_random: bool | None = None  # a model file does not say
 
     def __init__(
         self,
         alpha: float = 1.0,
         *,
         selection: str = "paper",
-        length: float | int = 0.5,
+        length: float | int = _USUAL_LENGTH,
         min_sentences: int = 0,
         always_keep: Any = None,
         always_drop: Any = None,
@@ -144,6 +164,7 @@ class FairSumTransformer(
         sensitive_loss_weight: float = 1.0,
         sensitive_column: Any = None,
         task: str = "auto",
+        cv: Any = "auto",
         encoder: Any = "static",
         splitter: Callable[[str], Iterable[Any]] | None = None,
         language: str = "en",
@@ -195,8 +216,16 @@ class FairSumTransformer(
         self.sensitive_loss_weight = sensitive_loss_weight
         self.sensitive_column = sensitive_column
         self.task = task
+        self.cv = cv
 
-    def fit(self, X: Any, y: Any, sensitive_features: Any = None) -> Self:
+    def fit(
+        self,
+        X: Any,
+        y: Any,
+        sensitive_features: Any = None,
+        sample_weight: Any = None,
+        groups: Any = None,
+    ) -> Self:
         """Learn which sentences explain the decision and which reveal the group.
 
         Parameters
@@ -206,18 +235,31 @@ class FairSumTransformer(
         y : array-like of shape (n_texts,)
             The decisions: class labels or ratings.
         sensitive_features : array-like of shape (n_texts,) or (n_texts, n_columns), default=None
-            Each text's protected group. Needed unless ``sensitive_column`` gives it.
+            Each text's protected group. Needed unless ``sensitive_column`` gives it. A text whose
+            group is missing teaches only the decision.
+        sample_weight : array-like of shape (n_texts,), default=None
+            How much each text counts; only the ratios matter. At 0 nothing is learned from it.
+        groups : array-like of shape (n_texts,), default=None
+            Whom each text is about, so that one subject's texts stay in one fold of the check
+            behind ``group_signal_``.
 
         Returns
         -------
         self
             The fitted transformer.
         """
-        self._fit(X, y, sensitive_features)
+        self._fit(X, y, sensitive_features, sample_weight, groups)
         return self
 
-    def fit_transform(self, X: Any, y: Any, sensitive_features: Any = None) -> Any:
-        """Fit, then summarize the same texts.
+    def fit_transform(
+        self,
+        X: Any,
+        y: Any,
+        sensitive_features: Any = None,
+        sample_weight: Any = None,
+        groups: Any = None,
+    ) -> Any:
+        """Fit, and summarize each text by a rule that never saw it, as far as ``cv`` says.
 
         Parameters
         ----------
@@ -226,14 +268,20 @@ class FairSumTransformer(
         y : array-like of shape (n_texts,)
             The decisions: class labels or ratings.
         sensitive_features : array-like of shape (n_texts,) or (n_texts, n_columns), default=None
-            Each text's protected group. Needed unless ``sensitive_column`` gives it.
+            Each text's protected group. Needed unless ``sensitive_column`` gives it. A text whose
+            group is missing teaches only the decision.
+        sample_weight : array-like of shape (n_texts,), default=None
+            How much each text counts; only the ratios matter. At 0 nothing is learned from it.
+        groups : array-like of shape (n_texts,), default=None
+            Whom each text is about, so that one subject's texts stay in one fold.
 
         Returns
         -------
         Series or ndarray of shape (n_texts,)
-            The summaries, as from :meth:`transform`.
+            The summaries, in the form of :meth:`transform`'s.
         """
-        summaries = self._summarize(self._fit(X, y, sensitive_features))
+        sample = self._fit(X, y, sensitive_features, sample_weight, groups)
+        summaries = self._joined(sample.corpus, CrossFit(self, sample).selection())
         return validation.like_input(X, summaries, self._output_name)
 
     def transform(self, X: Any) -> Any:
@@ -252,6 +300,7 @@ class FairSumTransformer(
             pandas input, else an object array.
         """
         self._check_ready()
+        self._warn_of_length()
         if dask.is_collection(X):
             return dask.transform_lazily(self, X)
         chunks = self._in_chunks(self._summarize, self._texts(X))
@@ -271,6 +320,7 @@ class FairSumTransformer(
             A table through ``to_frame()``, and highlighted text in a notebook.
         """
         self._check_ready()
+        self._warn_of_length()
         texts = self._texts(X)
         chunks = self._in_chunks(self._explain_with_cues, texts)
         return concatenated(chunks or [self._explain(self._corpus(texts))], self._chosen_rule())
@@ -338,50 +388,74 @@ class FairSumTransformer(
             state["_rule"] = PaperRule()
         super().__setstate__(state)
 
-    def _fit(self, X: Any, y: Any, sensitive_features: Any) -> Corpus:
+    def _fit(self, X: Any, y: Any, sensitive_features: Any, weights: Any, subjects: Any) -> Sample:
         self._check_selection()
-        group_weight = validation.check_real("sensitive_loss_weight", self.sensitive_loss_weight)
-        dask.refuse_in_fit(X)
-        texts = self._texts(X)
-        n_texts = len(texts.strings)
-        decisions = targets.check_decisions(y, n_texts, self.task)
-        groups = targets.find_groups(X, sensitive_features, self.sensitive_column, n_texts)
-        if groups is None:
-            raise ValueError(_NO_GROUPS)
-
-        corpus = self._training_corpus(texts)
-        corpus.reader.criteria.check()
-        rows = np.flatnonzero(corpus.sentences.layout.counts)
-        targets.check_enough_texts(len(rows))
-        decisions, groups = decisions.take(rows), groups.take(rows)
+        check_cv(self.cv)
+        validation.check_real("sensitive_loss_weight", self.sensitive_loss_weight)
+        self._warn_of_length()
+        sample = self._sample(X, y, sensitive_features, weights, subjects)
+        targets.check_enough_texts(len(sample.rows))
+        decisions, groups = sample.decisions.take(sample.rows), sample.groups.take(sample.rows)
         decisions.check_varied()
+        targets.check_known_groups(groups)
         targets.check_several_groups(groups)
         targets.check_distinct_roles(decisions, groups)
         targets.warn_of_small_groups(groups)
 
-        training = Training(
-            corpus, rows, *targets.learning_targets(decisions, groups, group_weight)
-        )
-        rule = RULES[self.selection]
-        if rule.needs_network:
-            self._train(corpus, rows, [training.decision, training.group])
-        else:
-            self.network_, self.n_iter_, self.encoder_ = None, 0, corpus.encoder
-        self._rule = rule.fit(training, self._request())
-        signal = training.remembered("signal", None, lambda: training.fold_probes.signal())
+        training = sample.training(sample.rows)
+        self._learn(training)
+        self._rule.warn_of(training)
         self.task_, self.sensitive_groups_ = decisions.task, groups.names
-        self.group_signal_ = signal.auc
+        self.group_signal_ = training.signal.auc
+        self._beats_random = self._rule.beats_random(training)
         self.__dict__.pop("classes_", None)
         if not decisions.are_ratings:
             self.classes_ = targets.Labels.of(decisions.values).names
-        if not signal.beats_chance:
-            warnings.warn(
-                f"The group looks independent of the text: a probe finds it no better than chance "
-                f"(cross-validated AUC {signal.auc:.2f} on {len(rows)} texts). Cutting such "
-                "texts buys nothing. Use alpha=0, or add texts if these are too few to tell.",
-                stacklevel=3,
+        if not self._beats_random:
+            warn(
+                f"The group looks independent of the text (cross-validated AUC "
+                f"{self.group_signal_:.2f} on {groups.known.sum():,} texts), so the model cuts no "
+                "better than at random and buys nothing: use `skfairsum redact` or Redactor, "
+                "which need no model, or add texts."
             )
-        return corpus
+        return sample
+
+    def _sample(self, X: Any, y: Any, features: Any, weights: Any, subjects: Any) -> Sample:
+        dask.refuse_in_fit(X)
+        texts = self._texts(X)
+        n_texts = len(texts.strings)
+        decisions = targets.check_decisions(y, n_texts, self.task)
+        groups = targets.find_groups(X, features, self.sensitive_column, n_texts, True)
+        if groups is None:
+            raise ValueError(_NO_GROUPS)
+        weights = validation.check_weights(weights, n_texts)
+        subjects = targets.check_subjects(subjects, n_texts)
+        corpus = self._training_corpus(texts)
+        corpus.reader.criteria.check()
+        return Sample(corpus, decisions, groups, weights, subjects)
+
+    def _learn(self, training: Training) -> Self:
+        rule, corpus = RULES[self.selection], training.corpus
+        if rule.needs_network:
+            group = training.group.balanced(float(self.sensitive_loss_weight))
+            self._train(corpus, training.rows, [training.decision, group])
+        else:
+            self.network_, self.n_iter_, self.encoder_ = None, 0, corpus.encoder
+        self._rule = rule.fit(training, self._request())
+        return self
+
+    def _warn_of_length(self) -> None:
+        if RULES[self.selection].takes_length:
+            if isinstance(length := self._length(), int) and length == 1:
+                warn(
+                    "length=1 asks for one word, so each summary is its text's shortest sentence. "
+                    "For all the words, write length=1.0."
+                )
+        elif not np.array_equal(self.length, _USUAL_LENGTH):
+            warn(
+                f'length={self.length!r} has no effect: selection="{self.selection}" ignores it. '
+                'Use selection="faithful", or cut more or less with alpha.'
+            )
 
     def _check_selection(self) -> None:
         validation.check_real("alpha", self.alpha)
@@ -430,13 +504,20 @@ class FairSumTransformer(
         alpha, n_steps = float(self.alpha), int(self.n_steps)
         return Request(alpha, self._length(), self.network_, self.attribution, n_steps)
 
+    def _changed(self, change: Mapping[str, Any]) -> Self:
+        changed = copy(self).set_params(**change)
+        changed._check_selection()
+        return changed
+
     def _select(self, corpus: Corpus) -> Selection:
         selection = self._chosen_rule().select(corpus, self._request())
         return selection.within_criteria(corpus, self.min_sentences)
 
     def _summarize(self, corpus: Corpus) -> list[str]:
-        kept = self._select(corpus).kept
-        return corpus.all_sentences.join(kept, corpus.splitter, self.cut_marker)
+        return self._joined(corpus, self._select(corpus))
+
+    def _joined(self, corpus: Corpus, selection: Selection) -> list[str]:
+        return corpus.all_sentences.join(selection.kept, corpus.splitter, self.cut_marker)
 
     def _explain(self, corpus: Corpus) -> Explanation:
         return explanation_of(corpus, self._select(corpus), self)
@@ -455,6 +536,55 @@ def explanations_of(
     fairsum._check_ready()
     corpus = fairsum._corpus(fairsum._texts(X))
     for change in changes:
-        changed = copy(fairsum).set_params(**change)
-        changed._check_selection()
-        yield changed._explain(corpus)
+        yield fairsum._changed(change)._explain(corpus)
+
+
+@dataclass(frozen=True, eq=False)
+class CrossFit:
+    """The texts that `fairsum` was fitted to, each as a rule that never saw it would cut it.
+
+    The folds are fitted when they are first needed, and serve every alpha and length.
+    """
+
+    fairsum: FairSumTransformer
+    sample: Sample
+
+    @classmethod
+    def fit(
+        cls,
+        fairsum: FairSumTransformer,
+        X: Any,
+        y: Any,
+        sensitive_features: Any = None,
+        sample_weight: Any = None,
+        groups: Any = None,
+    ) -> Self:
+        """Fit `fairsum` itself, at the cost of its plain `fit`."""
+        return cls(fairsum, fairsum._fit(X, y, sensitive_features, sample_weight, groups))
+
+    def explanation(self, **change: Any) -> Explanation:
+        changed = self.fairsum._changed(change)
+        return explanation_of(self.sample.corpus, self.selection(**change), changed)
+
+    def selection(self, **change: Any) -> Selection:
+        corpus, selection = self.sample.corpus, None
+        for model, held in self._models:
+            chosen = model._changed(change)._select(corpus)
+            sentences = np.isin(corpus.all_sentences.layout.owner, held)
+            selection = chosen if selection is None else replaced(selection, sentences, chosen)
+        assert selection is not None
+        return selection
+
+    @cached_property
+    def _models(self) -> list[tuple[FairSumTransformer, np.ndarray]]:
+        """Each with the texts that it summarizes. The fit on all takes those in no fold."""
+        fairsum, sample, cv, folds = self.fairsum, self.sample, self.fairsum.cv, []
+        if RULES[fairsum.selection].cross_fits if isinstance(cv, str) else cv is not None:
+            # Without a seed the folds still repeat, as the faithful rule itself does.
+            source = check_random_state(0 if fairsum.random_state is None else fairsum.random_state)
+            folds = folds_of(sample, cv, source.randint(2**31 - 1))
+        models = [(copy(fairsum)._learn(sample.training(train)), held) for train, held in folds]
+        rest = np.ones(len(sample.weights), bool)
+        for _, held in folds:
+            rest[held] = False
+        return [*models, (fairsum, np.flatnonzero(rest))] if rest.any() else models

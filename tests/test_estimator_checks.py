@@ -175,5 +175,7 @@ def test_each_kind_keeps_its_contract(estimator, fitted):
     elif is_regressor(fitted):
         assert fitted.score(TEXTS, y) > 0.7
     else:
+        if isinstance(estimator, FairSumTransformer):
+            estimator.set_params(cv=None)
         assert list(estimator.fit_transform(TEXTS, *labels(estimator))) == list(output(fitted))
         assert len(fitted.get_feature_names_out()) == 1

@@ -135,7 +135,8 @@ def test_what_leans_on_a_lost_sentence_goes_too(model, gone):
 
 
 def test_a_summary_is_empty_only_if_nothing_is_allowed(model):
-    summaries = model.set_params(length=1).transform([PRAISE, GIVEAWAY, "?!", "", *TEXTS])
+    with pytest.warns(UserWarning, match="one word"):
+        summaries = model.set_params(length=1).transform([PRAISE, GIVEAWAY, "?!", "", *TEXTS])
     assert list(summaries[:4]) == ["Highly recommended.", "", "?!", ""]
     assert all(summaries[4:])
 
@@ -222,7 +223,8 @@ def test_a_bad_length_is_named_and_other_rules_ignore_it(model, paper, length):
     with pytest.raises(ValueError, match=r"length must be a share.*whole number"):
         model.set_params(length=length).transform(TEXTS)
     expected = list(paper.transform(TEXTS[:2]))
-    assert list(paper.set_params(length=length).transform(TEXTS[:2])) == expected
+    with pytest.warns(UserWarning, match="ignores it"):
+        assert list(paper.set_params(length=length).transform(TEXTS[:2])) == expected
 
 
 @pytest.mark.parametrize("selection", ["paper", "balanced"])

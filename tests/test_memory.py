@@ -38,7 +38,7 @@ def test_both_rules_share_a_network_and_no_text_is_stored(reviews, tmp_path, tra
     for selection in ("paper", "balanced"):
         memory = joblib.Memory(tmp_path, verbose=0)
         FairSumTransformer(selection=selection, memory=memory, **QUICK).fit_transform(*reviews)
-    assert len(trainings) == 1
+    assert len(trainings) == 1 + 3  # the balanced rule's folds
     assert not any(b"textbook" in f.read_bytes() for f in tmp_path.rglob("*") if f.is_file())
 
 

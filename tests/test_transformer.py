@@ -13,6 +13,10 @@ from skfairsum.text.splitting import Splitter
 from tests.helpers import QUICK, HashingEncoder, messy_texts
 
 
+def uncapped(fairsum):
+    return fairsum.set_params(length=1.0) if fairsum.selection == "faithful" else fairsum
+
+
 @settings(max_examples=60)
 @given(messy_texts)
 def test_a_summary_is_its_texts_kept_sentences(fitted_rules, text):
@@ -27,7 +31,7 @@ def test_scores_do_not_depend_on_the_batch_to_the_last_bit(fairsum, unseen):
 
 
 def test_alpha_0_keeps_all_and_more_drops_more(fairsum, unseen):
-    fairsum.set_params(length=1.0)
+    uncapped(fairsum)
     assert list(fairsum.set_params(alpha=0).transform(unseen)) == list(unseen)
     kept = [
         fairsum.set_params(alpha=alpha).explain(unseen).to_frame().kept.sum()
@@ -72,7 +76,7 @@ def test_the_papers_rule_runs_on_a_balanced_fit(paper, balanced, unseen):
 
 def test_a_scrubber_is_a_parameter_like_any_other(reviews, tmp_path):
     texts = [f"She is on time. {text}" for text in reviews[0]]
-    model = FairSumTransformer(selection="faithful", length=1.0, scrubber=TextScrubber())
+    model = FairSumTransformer(selection="faithful", length=1.0, scrubber=TextScrubber(), cv=None)
     assert "scrubber=TextScrubber()" in repr(clone(model))
     summaries = model.set_params(scrubber__mode="delete").fit_transform(texts, *reviews[1:])
     assert all(summary.startswith("Is on time.") for summary in summaries)
@@ -81,7 +85,7 @@ def test_a_scrubber_is_a_parameter_like_any_other(reviews, tmp_path):
 
 
 def test_with_a_scrubber_explain_and_criteria_see_the_users_own_text(fairsum):
-    fairsum.set_params(alpha=0, length=1.0, scrubber=TextScrubber())
+    uncapped(fairsum).set_params(alpha=0, scrubber=TextScrubber())
     text = "She was on maternity leave. Her exams are fair. Ask him anything."
     table = fairsum.set_params(always_drop=["maternity", "ask them"]).explain([text]).to_frame()
     assert [text[row.start : row.end] for row in table.itertuples()] == list(table.original)
@@ -212,7 +216,10 @@ def with_gap(values):
         (lambda X, y, g: (X, y[1:], g), "lengths differ: y"),
         (lambda X, y, g: (X, y, g[1:]), "lengths differ: sensitive_features"),
         (lambda X, y, g: (X, with_gap(y), g), "y has 1 missing"),
-        (lambda X, y, g: (X, y, with_gap(g)), "sensitive_features has 1 missing"),
+        (lambda X, y, g: (X, y, [None] * 397 + ["a", "b", "a"]), "missing .* for 397 of 400"),
+        (lambda X, y, g: (X, y, g, -np.ones(400)), "sample_weight must be 0 or more"),
+        (lambda X, y, g: (X, y, g, [1]), "lengths differ: sample_weight"),
+        (lambda X, y, g: (X, y, g, None, [1]), "lengths differ: groups"),
         (lambda X, y, g: (X, y * np.inf, g), "infinity"),
         (lambda X, y, g: (X, ["Pass"] * len(y), g), "only one class"),
         (lambda X, y, g: (X, y, ["a"] * len(y)), "only one group"),
@@ -243,6 +250,7 @@ def test_bad_data_gets_a_clear_error(reviews, spoil, message):
         {"attribution": "shap"},
         {"n_steps": 0},
         {"task": "rank"},
+        *({"cv": cv} for cv in (1, True, 2.5, "3")),
         {"encoder": "bert"},
         {"window_sizes": 3},
         {"dropout": 1},
@@ -271,6 +279,20 @@ def test_one_sentence_texts_get_a_warning(reviews):
 
 def test_fit_says_when_the_group_is_not_in_the_text(fairsum):
     assert fairsum.group_signal_ > 0.9
-    with pytest.warns(UserWarning, match="buys nothing"):
+    with pytest.warns(UserWarning, match="no better than at random.*redact") as caught:
         fairsum.fit(*make_evaluations(400, coded_rate=0, random_state=0))
     assert fairsum.group_signal_ < 0.6
+    assert [warning.filename for warning in caught] == [__file__]
+
+
+@pytest.mark.parametrize("selection", ["paper", "balanced"])
+def test_a_length_that_the_rule_ignores_gets_a_warning(reviews, selection):
+    fairsum = FairSumTransformer(selection=selection, length=0.3, **QUICK | {"max_epochs": 1})
+    with pytest.warns(UserWarning, match=f'length=0.3 has no effect: selection="{selection}"'):
+        fairsum.fit(*reviews)
+
+
+def test_a_length_of_one_word_gets_a_warning(reviews):
+    with pytest.warns(UserWarning, match=r"one word.*length=1\.0") as caught:
+        FairSumTransformer(selection="faithful", length=1).fit_transform(*reviews)
+    assert len(caught) == 1

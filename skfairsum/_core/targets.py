@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import warnings
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -21,6 +20,7 @@ from skfairsum._core.validation import (
     is_frame,
     listing,
 )
+from skfairsum._core.warn import warn
 
 MIN_TEXTS = 6
 _HANDFUL = 10
@@ -28,7 +28,7 @@ _HANDFUL = 10
 
 @dataclass(frozen=True, eq=False)
 class Labels:
-    """Sorted distinct labels, and each row's place among them."""
+    """Sorted distinct labels, and each row's place among them: -1 where it has none."""
 
     names: np.ndarray
     codes: np.ndarray
@@ -39,18 +39,35 @@ class Labels:
         return cls(np.asarray(names), codes)
 
     @property
+    def known(self) -> np.ndarray:
+        return self.codes >= 0
+
+    @property
     def values(self) -> np.ndarray:
-        return self.names[self.codes]
+        """Those that are known."""
+        return self.names[self.codes[self.known]]
 
     @property
     def counts(self) -> np.ndarray:
-        return np.bincount(self.codes, minlength=len(self.names))
+        return np.bincount(self.codes[self.known], minlength=len(self.names))
 
     def take(self, rows: np.ndarray) -> Labels:
-        return Labels.of(self.values[rows])
+        taken = Labels(self.names, self.codes[rows])
+        return Labels.of(taken.values).among(taken.known)
+
+    def among(self, known: np.ndarray) -> Labels:
+        """With the rows that have no label back in their places."""
+        codes = np.full(len(known), -1)
+        codes[known] = self.codes
+        return Labels(self.names, codes)
 
 
-def check_groups(sensitive_features: Any, n_rows: int, name: str = "sensitive_features") -> Labels:
+def check_groups(
+    sensitive_features: Any,
+    n_rows: int,
+    name: str = "sensitive_features",
+    allow_missing: bool = False,
+) -> Labels:
     """Each row's group. Several columns give their intersections, named like "female & Asian"."""
     if isinstance(sensitive_features, Mapping):
         columns = list(sensitive_features.values())
@@ -61,25 +78,41 @@ def check_groups(sensitive_features: Any, n_rows: int, name: str = "sensitive_fe
         if array.ndim == 1 and len(array) and all(isinstance(row, tuple) for row in array):
             array = np.array(array.tolist(), dtype=object)
         columns = list(array.T) if array.ndim == 2 else [array]
-    checked = [check_column(values, name, n_rows) for values in columns]
-    if not checked:
+    if not columns:
         raise ValueError(f"{name} has no columns. Pass each row's group.")
+    known = np.ones(n_rows, bool)
+    if allow_missing:
+        arrays = [as_objects(values, name) for values in columns]
+        if all(array.shape == known.shape for array in arrays):  # or check_column will object
+            known = ~np.any([_is_missing(array) for array in arrays], axis=0)
+            columns, n_rows = [array[known] for array in arrays], int(known.sum())
+    checked = [check_column(values, name, n_rows) for values in columns]
     if len(checked) == 1:
-        return Labels.of(checked[0])
+        return Labels.of(checked[0]).among(known)
     parts = ([str(value).replace(" & ", " && ") for value in values] for values in checked)
-    return Labels.of(np.array([" & ".join(row) for row in zip(*parts, strict=True)], object))
+    joined = np.array([" & ".join(row) for row in zip(*parts, strict=True)], object)
+    return Labels.of(joined).among(known)
+
+
+def _is_missing(values: np.ndarray) -> np.ndarray:
+    is_blank = [isinstance(value, str) and not value.strip() for value in values]
+    return pd.isna(values) | np.array(is_blank, bool)
 
 
 def find_groups(
-    X: Any, sensitive_features: Any, sensitive_column: Any, n_rows: int
+    X: Any, sensitive_features: Any, sensitive_column: Any, n_rows: int, allow_missing: bool = False
 ) -> Labels | None:
     """The groups from the argument or from columns of `X`, or None if there are neither."""
-    given = None if sensitive_features is None else check_groups(sensitive_features, n_rows)
+    given = None
+    if sensitive_features is not None:
+        given = check_groups(sensitive_features, n_rows, allow_missing=allow_missing)
     names = as_list(sensitive_column)
     if not names or (given and not (is_frame(X) and set(names) <= set(X.columns))):
         return given
     columns = {name: column(X, name, "sensitive_column") for name in names}
-    in_frame = check_groups(columns, n_rows, f"sensitive_column {sensitive_column!r}")
+    in_frame = check_groups(
+        columns, n_rows, f"sensitive_column {sensitive_column!r}", allow_missing
+    )
     if given and not np.array_equal(pd.factorize(given.codes)[0], pd.factorize(in_frame.codes)[0]):
         raise ValueError(
             f"sensitive_features and sensitive_column={sensitive_column!r} give different groups. "
@@ -120,21 +153,35 @@ def check_several_groups(groups: Labels) -> None:
 
 
 def check_distinct_roles(decisions: Decisions, groups: Labels) -> None:
-    if np.array_equal(decisions.values.astype(str), groups.values.astype(str)):
+    if np.array_equal(decisions.values[groups.known].astype(str), groups.values.astype(str)):
         raise ValueError(
             "y and sensitive_features hold the same values, so whatever explains the decision "
             "reveals the group. Pass the decisions as y, and the groups as sensitive_features."
         )
 
 
+def check_known_groups(groups: Labels) -> None:
+    n_known, n_texts = int(groups.known.sum()), len(groups.codes)
+    if n_known < MIN_TEXTS:
+        raise ValueError(
+            f"Too few texts have a group: sensitive_features is missing (NaN, None or blank) for "
+            f"{n_texts - n_known:,} of {n_texts:,}, and fit needs at least {MIN_TEXTS}. Fill it "
+            "in, or use `skfairsum redact` or Redactor, which need no group."
+        )
+    if n_known < n_texts:
+        warn(
+            f"The group is missing (NaN, None or blank) for {n_texts - n_known:,} of {n_texts:,} "
+            "texts. They are left out of what is learned about the group, and are still summarized."
+        )
+
+
 def warn_of_small_groups(groups: Labels) -> None:
     sizes = zip(groups.names.tolist(), groups.counts.tolist(), strict=True)
     if small := [f"{name!r} ({size})" for name, size in sizes if size < _HANDFUL]:
-        warnings.warn(
+        warn(
             f"These groups have only a handful of texts: {', '.join(small[:20])}. Their wording "
             "cannot be learnt, so their summaries may still give them away. Add texts, or "
-            "merge small groups.",
-            stacklevel=4,
+            "merge small groups."
         )
 
 
@@ -193,10 +240,9 @@ def _infer_task(y: Any, values: np.ndarray) -> str:
     if values.dtype.kind == "f" or pd.api.types.infer_dtype(values) == "decimal":
         return "regression"
     if values.dtype.kind in "iu":
-        warnings.warn(
+        warn(
             f"y holds {n_distinct} different integers, which are taken as classes. If they are "
-            'ratings, pass task="regression"; task="classification" silences this warning.',
-            stacklevel=5,
+            'ratings, pass task="regression"; task="classification" silences this warning.'
         )
     return "classification"
 
@@ -207,28 +253,49 @@ class Target:
 
     values: np.ndarray
     n_outputs: int
-    weights: np.ndarray
+    weights: np.ndarray  # 0 where the value is not known, and only a placeholder
+
+    @classmethod
+    def of_classes(cls, labels: np.ndarray, weights: np.ndarray) -> Target:
+        """Numbered as they first appear, so that renaming them changes no summary."""
+        codes, known = np.zeros(len(labels), np.intp), weights > 0
+        codes[known], classes = pd.factorize(labels[known])
+        return cls(codes, len(classes), weights)
+
+    @property
+    def known(self) -> np.ndarray:
+        return self.weights > 0
+
+    @property
+    def strata(self) -> np.ndarray:
+        """The classes, with one more for the rows that have none."""
+        return np.where(self.known, self.values, self.n_outputs)
+
+    @property
+    def n_examples(self) -> float:
+        """How many rows of equal weight would tell as much."""
+        return float(self.weights.sum() ** 2 / np.square(self.weights).sum())
 
     def take(self, rows: np.ndarray) -> Target:
         """These rows, with the classes numbered as they now first appear."""
-        values = self.values[rows] if self.n_outputs == 1 else pd.factorize(self.values[rows])[0]
-        return Target(values, self.n_outputs, self.weights[rows])
+        if self.n_outputs == 1:
+            return Target(self.values[rows], 1, self.weights[rows])
+        return Target.of_classes(self.values[rows], self.weights[rows])
+
+    def balanced(self, weight: float) -> Target:
+        """With every class counting alike, and the whole `weight` times as much."""
+        totals = np.bincount(self.values, self.weights)
+        return replace(self, weights=totals.mean() / totals[self.values] * self.weights * weight)
 
 
 def learning_targets(
-    decisions: Decisions, groups: Labels, group_weight: float
+    decisions: Decisions, groups: Labels, weights: np.ndarray
 ) -> tuple[Target, Target]:
-    """The decision and the group, with the groups weighted to balance.
-
-    Labels are numbered as they first appear, so that renaming them changes no summary.
-    """
-    values, ones = decisions.values, np.ones(len(groups.codes))
+    """The decision and the group. Only the ratios of the weights count."""
+    values, for_decision = decisions.values, weights / weights.mean()
     if decisions.are_ratings:
-        decision = Target((values - values.mean()) / values.std(), 1, ones)
+        decision = Target((values - values.mean()) / values.std(), 1, for_decision)
     else:
-        codes, classes = pd.factorize(values)
-        decision = Target(codes, len(classes), ones)
-    balance = groups.counts.mean() / groups.counts[groups.codes]
-    return decision, Target(
-        pd.factorize(groups.codes)[0], len(groups.names), balance * group_weight
-    )
+        decision = Target.of_classes(values, for_decision)
+    for_group = weights * groups.known / weights[groups.known].mean()
+    return decision, Target.of_classes(groups.codes, for_group)

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import warnings
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 
+from skfairsum._core.warn import warn
 from skfairsum.selection.corpus import Corpus
 from skfairsum.selection.result import Reason, Selection
 from skfairsum.selection.rule import Request, Rule
@@ -22,25 +22,26 @@ class PaperRule(Rule):
     """All that it learns is in the network."""
 
     needs_network = True
+    cross_fits = False  # as published
 
     @classmethod
     def fit(cls, training: Training, request: Request) -> Self:
+        return cls()
+
+    def warn_of(self, training: Training) -> None:
         if np.mean(training.corpus.sentences.layout.counts[training.rows] == 1) > 0.5:
-            warnings.warn(
+            warn(
                 "Most texts have only one sentence, and the paper's rule keeps such a text up to "
                 'alpha 1 and empties it beyond. Use selection="balanced", or merge the texts '
-                "about each subject.",
-                stacklevel=4,
+                "about each subject."
             )
-        return cls()
 
     def select(self, corpus: Corpus, request: Request) -> Selection:
         layout = corpus.sentences.layout
         if request.alpha and (layout.counts > _LONG_TEXT).any():
-            warnings.warn(
+            warn(
                 f"A text has over {_LONG_TEXT} sentences, and the paper's rule cuts little from "
-                'one so long. Use selection="faithful" or "balanced", or split the text.',
-                stacklevel=2,
+                'one so long. Use selection="faithful" or "balanced", or split the text.'
             )
         utility, discrimination = layout.softmax(request.attributions(corpus)).T
         score = utility - request.alpha * discrimination

@@ -42,7 +42,9 @@ def standardized(target: Target) -> np.ndarray:
         columns = target.values[:, None].astype(float)
     else:
         columns = np.eye(target.n_outputs)[target.values]
-    return (columns - columns.mean(axis=0)) / columns.std(axis=0) / np.sqrt(columns.shape[1])
+    columns -= np.average(columns, axis=0, weights=target.weights)
+    variances = np.average(np.square(columns), axis=0, weights=target.weights)
+    return columns / np.sqrt(variances * columns.shape[1])
 
 
 def sizes(evidence: np.ndarray) -> np.ndarray:
@@ -91,9 +93,12 @@ class Design:
             from_vectors = row_by_row(vectors.table, weights[n_phrases:-1])[vectors.rows]
             return self.tfidf @ weights[:n_phrases] + from_vectors + weights[-1]
 
-    def fit(self, targets: np.ndarray, keep: np.ndarray, penalty: float) -> np.ndarray:
+    def fit(
+        self, target: Target, keep: np.ndarray, penalty: float, within: Target | None = None
+    ) -> np.ndarray:
         """Weights of a probe on the summaries that `keep` makes, as `evidence` takes them."""
-        return self.for_sentences(ridge(*self.summaries(keep), targets, penalty))
+        found = ridge(*self.summaries(keep), standardized(target), target.weights, penalty, within)
+        return self.for_sentences(found)
 
     def for_sentences(self, weights: np.ndarray) -> np.ndarray:
         """Weights for the features of `summaries`, as `evidence` takes them."""
@@ -132,16 +137,34 @@ class Design:
         return np.float32(_VECTOR_WEIGHT / (length or 1))
 
 
-def ridge(words: Any, vectors: np.ndarray, targets: np.ndarray, penalty: float) -> np.ndarray:
+def ridge(
+    words: Any,
+    vectors: np.ndarray,
+    targets: np.ndarray,
+    sample_weights: np.ndarray,
+    penalty: float,
+    within: Target | None = None,
+) -> np.ndarray:
     """Ridge weights for `[words, vectors]`, by conjugate gradients on all targets at once.
+
+    Each class of `within` has an intercept of its own, so a phrase earns nothing for predicting
+    the targets by way of that class.
 
     scikit-learn's solvers want one matrix and take the targets in turn, which is much slower.
     """
+    strata = np.zeros(len(targets), int) if within is None else within.strata
+    totals = np.maximum(np.bincount(strata, sample_weights), 1e-30)
+    shares = (sample_weights / totals[strata]).astype(np.float32)
+    averaging = sparse.csr_array((shares, (strata, np.arange(len(strata)))))
+    roots = np.sqrt(sample_weights).astype(np.float32)[:, None]
+
+    def centred(values: np.ndarray) -> np.ndarray:
+        return roots * (values - (averaging @ values)[strata])
 
     def to_weights(dual: np.ndarray) -> np.ndarray:
-        return np.vstack([words.T @ dual, vectors.T @ dual])
+        return np.vstack([words.T @ (roots * dual), vectors.T @ (roots * dual)])
 
-    residual = (targets - targets.mean(axis=0)).astype(np.float32)
+    residual = centred(targets).astype(np.float32)
     dual, direction = np.zeros_like(residual), residual.copy()
     error = initial = np.square(residual).sum(axis=0)
     with serial_blas:
@@ -150,8 +173,7 @@ def ridge(words: Any, vectors: np.ndarray, targets: np.ndarray, penalty: float) 
                 break
             weights = to_weights(direction)
             fitted = words @ weights[: words.shape[1]] + vectors @ weights[words.shape[1] :]
-            # Centring stands in for an intercept.
-            pushed = fitted - fitted.mean(axis=0) + penalty * direction
+            pushed = centred(fitted) + penalty * direction
             step = error / np.maximum((direction * pushed).sum(axis=0), 1e-30)
             dual += step * direction
             residual -= step * pushed

@@ -38,6 +38,8 @@ class Rule(ABC):
     """
 
     needs_network: ClassVar[bool]
+    # Whether `cv="auto"` cross-fits it.
+    cross_fits: ClassVar[bool] = True
     takes_length: ClassVar[bool] = False
     settings: Any  # a frozen SETTINGS_CLASS, if the rule has constants
     SETTINGS_CLASS: ClassVar[type]
@@ -53,6 +55,14 @@ class Rule(ABC):
     @abstractmethod
     def select(self, corpus: Corpus, request: Request) -> Selection:
         """The selection among `corpus.sentences`. A text's depend on no other text."""
+
+    def warn_of(self, training: Training) -> None:  # noqa: B027 (most rules suit any texts)
+        """Warn if such texts do not suit the rule."""
+
+    @classmethod
+    def beats_random(cls, training: Training) -> bool:
+        """Whether what it learns of the group holds in texts that it has not seen."""
+        return training.signal.beats_chance
 
     def state(self) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
         """The settings and the arrays."""

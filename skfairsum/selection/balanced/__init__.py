@@ -44,7 +44,7 @@ class BalancedRule(Chooser, Rule):
 
     @classmethod
     def fit(cls, training: Training, request: Request) -> Self:
-        utility = request.attributions(training.corpus)[:, 0]
+        utility = request.attributions(training.corpus)[training.sentences, 0]
         return training.remembered(
             "balanced rule",
             (utility, FOR_NEW_FITS),

@@ -7,13 +7,13 @@ from dataclasses import replace
 import numpy as np
 
 from skfairsum._core.ragged import Ragged
+from skfairsum._core.targets import Target
 from skfairsum.selection.balanced.choice import Chooser, Evidence
 from skfairsum.selection.balanced.settings import BalancedSettings
 from skfairsum.selection.probes import (
     DECISION_PENALTY,
     GIVEAWAY,
     GROUP_PENALTY,
-    Design,
     capped,
     reading,
     sizes,
@@ -33,9 +33,8 @@ def fit_chooser(
 ) -> Chooser:
     design = training.design
     features, layout = design.features, design.features.layout
-    groups, decisions = standardized(training.group), standardized(training.decision)
 
-    probe, found = _group_probe(design, groups, np.ones(len(attributions), bool))
+    probe, found = _group_probe(training, np.ones(len(attributions), bool))
     telling = sizes(found)
     spread = max(float(np.sqrt(np.square(telling).mean())), _TINY)
     giveaway = float(np.sqrt(GIVEAWAY * layout.counts.mean()))
@@ -45,8 +44,8 @@ def fit_chooser(
 
     # A giveaway must not set the goal, or a planted one would be made up for by others.
     free = telling < giveaway
-    text_probe, said, usual = _decision_probe(design, decisions, free)
-    cap, gain = _choose_cap(layout.filter(free), said[free], decisions)
+    text_probe, said, usual = _decision_probe(training, free)
+    cap, gain = _choose_cap(layout.filter(free), said[free], training.decision)
     rule = Chooser(
         design.phrases,
         design.idf,
@@ -67,46 +66,47 @@ def fit_chooser(
     evidence = Evidence(layout, features.lengths, found[:, None], said, said)
     for done in range(1, settings.n_rounds + 1):
         kept = rule.decide(evidence, attributions, done / settings.n_rounds, balance=False).kept
-        probe, found = _group_probe(design, groups, kept)
+        probe, found = _group_probe(training, kept)
         rule = replace(rule, group_probes=np.hstack([rule.group_probes, probe[:, None]]))
         evidence = replace(evidence, group=np.hstack([evidence.group, found[:, None]]))
-    summary_probe, said, usual = _decision_probe(design, decisions, kept)
+    summary_probe, said, usual = _decision_probe(training, kept)
     rule = replace(rule, summary_probe=summary_probe, usual_summary=usual)
     kept = rule.decide(replace(evidence, summary=said), attributions, 1).kept
     shares = layout.sum(evidence.length * kept) / layout.sum(evidence.length)
     return replace(rule, usual_share=float(shares.mean()))
 
 
-def _group_probe(
-    design: Design, groups: np.ndarray, keep: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
+def _group_probe(training: Training, keep: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """A probe whose mean evidence in the kept sentences is 0, and its evidence."""
-    probe = design.fit(groups, keep, GROUP_PENALTY)
-    evidence = design.evidence(probe)
+    probe = training.design.fit(training.group, keep, GROUP_PENALTY)
+    evidence = training.design.evidence(probe)
     mean = (evidence[keep].sum(axis=0, dtype=float) / max(keep.sum(), 1)).astype(probe.dtype)
     probe[-1] -= mean
     return probe, evidence - mean
 
 
 def _decision_probe(
-    design: Design, decisions: np.ndarray, keep: np.ndarray
+    training: Training, keep: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """A probe, its evidence, and its mean reading of the summaries that `keep` makes."""
-    probe = design.fit(decisions, keep, DECISION_PENALTY)
+    design = training.design
+    probe = design.fit(training.decision, keep, DECISION_PENALTY, within=training.group)
     evidence = design.evidence(probe)
     usual = reading(design.features.layout.filter(keep), evidence[keep]).mean(axis=0)
     return probe, evidence, usual
 
 
-def _choose_cap(layout: Ragged, evidence: np.ndarray, decisions: np.ndarray) -> tuple[float, float]:
+def _choose_cap(layout: Ragged, evidence: np.ndarray, decision: Target) -> tuple[float, float]:
     """The lowest cap on a sentence's evidence that costs little, and the gain that offsets it.
 
     Uncapped, one planted remark meets a summary's goal alone and crowds out the real reasons.
     """
+    roots = np.sqrt(decision.weights)[:, None]
+    decisions = roots * standardized(decision)
 
     def centred_reading(cap: float) -> np.ndarray:
         values = reading(layout, capped(evidence, cap))
-        return values - values.mean(axis=0)
+        return roots * (values - np.average(values, axis=0, weights=decision.weights))
 
     def explained(values: np.ndarray) -> float:
         return float((values * decisions).sum() ** 2 / max(np.square(values).sum(), _TINY))

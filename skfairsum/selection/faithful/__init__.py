@@ -9,7 +9,7 @@ from typing import ClassVar, Self
 from skfairsum.selection.corpus import Corpus
 from skfairsum.selection.faithful.choice import Choice
 from skfairsum.selection.faithful.fitted import Probes
-from skfairsum.selection.faithful.rounds import fit_probes
+from skfairsum.selection.faithful.rounds import first_round_signal, fit_probes
 from skfairsum.selection.faithful.settings import FOR_NEW_FITS, FaithfulSettings
 from skfairsum.selection.faithful.units import Outline
 from skfairsum.selection.probes import Design, tones
@@ -52,6 +52,16 @@ class FaithfulRule(Probes, Rule):
     def fit(cls, training: Training, request: Request) -> Self:
         return training.remembered(
             "faithful rule", FOR_NEW_FITS, lambda: cls(**vars(fit_probes(training, FOR_NEW_FITS)))
+        )
+
+    @classmethod
+    def beats_random(cls, training: Training) -> bool:
+        """Its first probe learns from fewer texts than a plain one does."""
+        return (
+            super().beats_random(training)
+            or training.remembered(
+                "faithful signal", FOR_NEW_FITS, lambda: first_round_signal(training, FOR_NEW_FITS)
+            ).beats_chance
         )
 
     def select(self, corpus: Corpus, request: Request) -> Selection:

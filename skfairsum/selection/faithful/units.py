@@ -37,6 +37,12 @@ class Outline:
             sentences.layout.sum(words),
         )
 
+    def take(self, texts: np.ndarray) -> Outline:
+        layout, items = self.layout.take(texts)
+        marks = (self.words, self.part, self.leans, self.orphaned, self.must_stay)
+        words, part, leans, orphaned, must_stay = (values[items] for values in marks)
+        return Outline(layout, words, part, leans, orphaned, must_stay, self.text_words[texts])
+
     @cached_property
     def parts(self) -> Ragged:
         """The sentences of each part."""
