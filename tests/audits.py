@@ -4,23 +4,44 @@ import json
 
 import numpy as np
 import pytest
+from sklearn.base import BaseEstimator
 from sklearn.preprocessing import FunctionTransformer
 
 from skfairsum import FairSumTransformer, evaluation
 from skfairsum.evaluation import _trial
+from skfairsum.metrics._attackers import Attacker
+from skfairsum.metrics._bags import tfidf
 
 FAITHFUL = FairSumTransformer(selection="faithful")
 
 
+class _Ridge(BaseEstimator):
+    """One solve, with none of the checks that take most of a small fit's time."""
+
+    def fit(self, X, codes):
+        self.classes_, self.X_ = np.unique(codes), X
+        targets = codes[:, None] == self.classes_
+        self.dual_ = np.linalg.solve(X @ X.T + 0.2 * np.eye(len(X)), targets - targets.mean(axis=0))
+        return self
+
+    def predict_proba(self, X):
+        return X @ (self.X_.T @ self.dual_) + 1 / len(self.classes_)
+
+
+def _on_words(bags, seed):
+    features = tfidf(bags.words[0], np.arange(len(bags.texts)))
+    return [Attacker("words", _Ridge(), features.toarray())]
+
+
 @pytest.fixture(scope="module", autouse=True)
-def without_the_forest():
-    """It takes most of an audit's time, and test_leakage.py covers it."""
-    everyone = _trial.default_attackers
+def quick_attacker():
+    """The real ones take most of an audit's time. test_leakage.py and the commands run them."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(
-            _trial, "default_attackers", lambda *a: [x for x in everyone(*a) if x.name != "trees"]
-        )
+        patch.setattr(_trial, "default_attackers", _on_words)
         yield
+
+
+without_the_forest = quick_attacker
 
 
 def halves(n_texts):

@@ -26,8 +26,8 @@ from tests.audits import (
     audit_once,
     editor,
     halves,
+    quick_attacker,  # noqa: F401
     verdict_of,
-    without_the_forest,  # noqa: F401
 )
 
 REPORTS = make_inspections(700, random_state=0)
@@ -98,6 +98,7 @@ def test_figures_equal_the_metrics_of_a_fresh_model():
 
 def test_a_leak_that_can_be_removed(report):
     verdict = verdict_of(report)
+    assert not verdict["no_better_than_random"] and "redact" not in report.verdict
     assert verdict["outcome"] in ("reduced", "reduced_to_chance")
     assert verdict["beats_random"]
     assert verdict["leakage_removed"] > 0.6
@@ -115,8 +116,8 @@ def test_the_headline_states_the_bound():
 
 def test_no_leak_and_each_warning_said_once():
     with pytest.warns(UserWarning, match="buys nothing") as said:
-        found = audit(FAITHFUL, *make_evaluations(1600, coded_rate=0, random_state=0))
-    assert len(said) == 1
+        found = audit(FAITHFUL, *make_evaluations(2100, coded_rate=0, random_state=0))
+    assert len(said) == 1 < json.loads(found.to_json())["data"]["splits"]
     assert verdict_of(found)["outcome"] == "no_leak"
     assert found.revealing_phrases().empty
 
@@ -127,6 +128,35 @@ def test_a_leak_that_stays():
     assert "It did not work" in found.verdict
     top = found.revealing_phrases().groupby("group").phrase.first()
     assert top.to_dict() == {"female": "darling", "male": "buddy"}
+
+
+def test_the_verdict_answers_for_the_most_exposed_group():
+    """Four groups in five are hidden, so the mean falls by half."""
+    groups = np.random.default_rng(0).choice(["ash", "beech", "cedar", "elm", "fir"], 700)
+    texts = TEXTS + [f" Near the {group}." for group in groups]
+    hide = editor(lambda text: re.sub(r" Near the (?!elm)\w+\.", "", text))
+    found = audit_once(hide, texts, RATINGS, groups)
+    verdict, figures = verdict_of(found), found.to_frame().loc["FairSum"]
+    assert figures.leakage_auc < 0.75 and figures.leakage_bound > 0.95
+    assert (verdict["outcome"], verdict["most_exposed_group"]) == ("not_reduced", "elm")
+    assert "The most exposed group is elm." in verdict["headline"]
+
+
+def test_luck_in_one_of_many_groups_is_no_leak_and_a_small_group_no_failure():
+    groups = np.random.default_rng(0).choice(8, 700)
+    verdict = verdict_of(audit_once(editor(str), TEXTS, RATINGS, groups))
+    assert (verdict["outcome"], verdict["clearly_leaks"]) == ("too_small", False)
+    assert "within luck" in verdict["headline"]
+    groups = np.where(np.arange(700) % 100 == 0, "rare", GENDER)
+    verdict = verdict_of(audit_once(editor(unmarked), TEXTS + MARK, RATINGS, groups))
+    assert verdict["outcome"] in ("too_small", "reduced")
+    assert verdict["small_groups"] == ["rare"] and not verdict["no_better_than_random"]
+
+
+def test_summaries_no_better_than_random_point_to_redact():
+    found = audit_once(editor(lambda text: ". ".join(text.split(". ")[::2])), *REPORTS)
+    (said,) = [one for one in re.split(r"\.\s", found.verdict) if "redact" in one]
+    assert "no better than cutting at random" in said
 
 
 def test_a_leak_that_the_summarizer_adds():
@@ -247,6 +277,15 @@ def test_phrase_lists_have_no_fillers():
     words = set(" ".join(phrases).split())
     assert {"she", "buddy"} <= words
     assert not {"be", "do", "that"} & words
+
+
+def test_phrases_that_luck_drops_are_not_listed():
+    rng = np.random.default_rng(0)
+    at_random = editor(lambda text: " ".join(w for w in text.split() if rng.random() < 0.5))
+    words = [" ".join(f"w{n}" for n in rng.choice(300, 20, replace=False)) for _ in TEXTS]
+    found = audit_once(at_random, words, RATINGS, GENDER)
+    assert len(found.dropped_phrases()) <= 1  # of 300: one list in twenty may have one
+    assert found.revealing_phrases().empty
 
 
 def test_the_page_is_self_contained_and_escaped(tmp_path):
