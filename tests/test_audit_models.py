@@ -1,6 +1,8 @@
 """What can be audited: scrubbers, whole Pipelines, frozen models and searches."""
 
+import json
 import pickle
+import re
 
 import numpy as np
 import pandas as pd
@@ -16,7 +18,7 @@ from sklearn.metrics import mean_absolute_error
 from sklearn.pipeline import make_pipeline, make_union
 from sklearn.preprocessing import FunctionTransformer
 
-from skfairsum import FairSumCV, SentenceCNNRegressor, TextScrubber
+from skfairsum import FairSumCV, Redactor, SentenceCNNRegressor, TextScrubber, read_criteria
 from skfairsum.datasets import make_evaluations
 from skfairsum.evaluation._anatomy import Predictor
 from skfairsum.evaluation._data import check_dataset
@@ -65,6 +67,27 @@ def test_controls_are_scrubbed_as_the_summaries_are():
     np.testing.assert_allclose(frame.loc["parameter"], frame.loc["pipeline"])
     assert [verdict_of(found, name)["beats_scrubbing"] for name in ways] == [True, True, False]
     assert "add nothing clear to scrubbing alone" in found.verdict
+
+
+def test_a_redactor_is_audited_with_its_criteria_and_samples():
+    texts = PRONOUNS + np.where(
+        np.arange(400) % 10, "", " Came to algebra drunk. Algebra, algebra!"
+    )
+    redactor = Redactor(**read_criteria("builtin:people"), cut_marker="[left out here]")
+    redactor.set_params(always_mask={"course": "algebra"})
+    found = audit_once(redactor, texts, RATINGS, GENDER)
+    figures, verdict, page = found.to_frame().loc["FairSum"], verdict_of(found), found.to_html()
+    assert list(found.to_frame().index) == ["Empty", "Full", "Scrubbed", "FairSum", "Random"]
+    dropped = redactor.explain(texts[200:]).to_frame().query("criterion == 'looks_and_clothes'")
+    assert figures["hits (looks_and_clothes)"] == len(dropped) > 0
+    assert (figures["hits (intoxication)"], figures["hits (course)"]) == (20, 40)
+    assert (figures.parts_quoted, figures.dangling) == (1, 0) and figures.tone_error < 0.2
+    assert [verdict["criteria"][name] for name in ("intoxication", "age", "course")] == [
+        *("keep", "drop", "mask")
+    ]
+    assert "course (always masked)" in page and "as the committee gets it" in page
+    assert not re.search("fitted texts|random|redact", found.verdict)
+    assert len(json.dumps(json.loads(found.to_json())["settings"])) < 2000
 
 
 def test_a_users_own_scrubbed_setting_wins():
@@ -144,6 +167,14 @@ def test_a_whole_pipeline_is_compared_with_itself_on_full_text(build, X):
     assert frame.mae["FairSum"] == error(fitted(build(FAITHFUL), X), X)
     assert frame.mae["Full"] == error(fitted(build(), X), X)
     assert frame.words_kept["FairSum"] < 0.6
+
+
+@pytest.mark.parametrize(("build", "X"), [(in_a_row, TEXTS), (in_columns, FRAME)])
+def test_a_redactor_is_found_in_a_pipeline(build, X):
+    model = build(Redactor(always_drop="exams|tests|quizzes"))
+    frame = audit_once(model, X, RATINGS, GENDER).to_frame()
+    assert frame.mae["FairSum"] == error(fitted(model, X), X)
+    assert frame.mae["Full"] == error(fitted(build(), X), X) != frame.mae["FairSum"]
 
 
 @pytest.mark.parametrize(("build", "X"), [(in_a_row, TEXTS), (in_columns, FRAME)])

@@ -43,7 +43,7 @@ CASES = {
     "marked": lambda: (*where(True, TEXTS, MARKED), RATINGS, GENDER),
     "nothing to hide": lambda: (editor(str), TEXTS, RATINGS, GENDER),
     "few": lambda: (editor(UNMARKED.get), MARKED[:60], RATINGS[:60], GENDER[:60]),
-    "few, leaking": lambda: (editor(str), MARKED[:60], RATINGS[:60], GENDER[:60]),
+    "few, leaking": lambda: (editor(str), MARKED[:140], RATINGS[:140], GENDER[:140]),
     "cut blindly": lambda: (
         editor(lambda text: ". ".join(text.split(". ")[:3])),
         *make_evaluations(700, random_state=0),

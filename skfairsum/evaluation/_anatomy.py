@@ -16,6 +16,7 @@ from sklearn.preprocessing import FunctionTransformer
 from sklearn.utils import _safe_indexing  # documented, despite its name
 
 from skfairsum._core.validation import as_list, check_texts
+from skfairsum._redactor import Redactor
 from skfairsum._scrubber import TextScrubber
 from skfairsum.evaluation._data import Dataset, setting
 from skfairsum.metrics._composite import holds_fairsum, steps_of, working_steps
@@ -56,7 +57,7 @@ def dissect(estimator: Any) -> tuple[Any, Predictor | None]:
 
 def _parted(steps: list[Any]) -> tuple[list[Any], list[Any], bool]:
     """The summaries end with FairSum, or else where a vectorizer or a predictor reads them."""
-    holders = [at for at, step in enumerate(steps) if holds_fairsum(step)]
+    holders = [at for at, step in enumerate(steps) if _summarizes(step)]
     if not holders:
         reads = [hasattr(step, "build_analyzer") or hasattr(step, "predict") for step in steps]
         return steps[: reads.index(True)], steps[reads.index(True) :], False
@@ -64,8 +65,21 @@ def _parted(steps: list[Any]) -> tuple[list[Any], list[Any], bool]:
     if not isinstance(working_steps(step)[0], ColumnTransformer | FeatureUnion):
         return [*before, step], after, False
     head, rest = _without_summarizer(step)
-    others = [one for one in before if not isinstance(working_steps(one)[0], TextScrubber)]
+    rewords = TextScrubber | Redactor
+    others = [one for one in before if not isinstance(working_steps(one)[0], rewords)]
     return [*before, *head], [*others, rest, *after], True
+
+
+def _summarizes(step: Any) -> bool:
+    """A Redactor in a row of steps may be followed by a summarizer, so only a branch's counts."""
+    is_branched = isinstance(working_steps(step)[0], ColumnTransformer | FeatureUnion)
+    return _holds(step) if is_branched else holds_fairsum(step)
+
+
+def _holds(step: Any) -> bool:
+    parts = working_steps(step)
+    parts += [v for one in parts if hasattr(one, "get_params") for v in one.get_params().values()]
+    return holds_fairsum(step) or any(isinstance(part, Redactor) for part in parts)
 
 
 def _without_summarizer(step: Any) -> tuple[list[Any], Any]:
@@ -75,7 +89,7 @@ def _without_summarizer(step: Any) -> tuple[list[Any], Any]:
     names = ("transformers_", "transformers", "transformer_list")
     attribute = next(name for name in names if hasattr(rest, name))
     branches = list(getattr(rest, attribute))
-    at = next(at for at, entry in enumerate(branches) if holds_fairsum(entry[1]))
+    at = next(at for at, entry in enumerate(branches) if _holds(entry[1]))
     name, branch, *columns = branches[at]
     head, tail, _ = _parted(steps_of(FrozenEstimator(branch) if is_frozen else branch))
     others = [c for key in ("sensitive_column", "name_column") for c in as_list(setting(head, key))]

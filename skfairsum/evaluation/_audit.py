@@ -54,15 +54,17 @@ def audit(
     A clone of the summarizer is fitted on the training rows. Fresh models are then trained and
     tested on Empty text (a constant guess), Full text, Scrubbed text where the summarizer scrubs,
     the summaries, and Random sentences of the same length. Attackers learn the group both from
-    the training summaries and, by cross-validation, from the unseen ones; the strongest counts.
+    the training summaries and, by cross-validation, from the unseen ones; the strongest counts,
+    for the most exposed group. The model of the decision learns from cross-fitted summaries, as
+    it would in a Pipeline.
 
     Parameters
     ----------
     summarizer : transformer, Pipeline or FrozenEstimator, or dict of them
-        A :class:`~skfairsum.FairSumTransformer`, or any transformer or Pipeline from texts to
-        texts. If a Pipeline goes on to predict, its later steps are the model of the decision.
-        What is in a ``FrozenEstimator`` is not fitted again. A dict puts several side by side,
-        under its keys.
+        A :class:`~skfairsum.FairSumTransformer` or :class:`~skfairsum.Redactor`, or any
+        transformer or Pipeline from texts to texts. If a Pipeline goes on to predict, its later
+        steps are the model of the decision. What is in a ``FrozenEstimator`` is not fitted again.
+        A dict puts several side by side, under its keys.
     X : list, array, Series or DataFrame of str
         The texts.
     y : array-like of shape (n_texts,)

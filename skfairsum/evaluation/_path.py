@@ -96,7 +96,7 @@ def alpha_path(
         measurements = {}
         with data.working_on():
             for alpha, explanation in zip(grid, explained, strict=True):
-                observation = trial.observe(Version.of(explanation), predictor)
+                observation = trial.observe(Version.of(explanation, fairsum), predictor)
                 measurements[alpha] = evaluator.measure([observation])
                 bar.update()
     return AlphaPath(frame_of(measurements, "alpha"))

@@ -15,6 +15,9 @@ from skfairsum.evaluation._data import Dataset
 from skfairsum.evaluation._phrases import FEWEST_FOR_PHRASES
 from skfairsum.evaluation._representation import FEWEST_QUOTED, FEWEST_TO_LEARN_FROM
 from skfairsum.metrics._composite import steps_of
+from skfairsum.selection.criteria import NamedPattern
+
+_LONGEST_PATTERN = 200
 
 
 def attribute_name(sensitive_features: Any, sensitive_column: Any) -> str | None:
@@ -32,9 +35,20 @@ def describe(estimator: Any) -> list[dict[str, Any]]:
     steps = (s.estimator if isinstance(s, FrozenEstimator) else s for s in steps_of(estimator))
     return [
         {"class": type(step).__name__}
-        | (step.get_params(deep=False) if hasattr(step, "get_params") else {})
+        | _briefly(step.get_params(deep=False) if hasattr(step, "get_params") else {})
         for step in steps
     ]
+
+
+def _briefly(value: Any) -> Any:
+    """The patterns of a criteria file can fill pages, so a long one stands as its hash."""
+    if type(value) is dict:
+        return {key: _briefly(item) for key, item in value.items()}
+    if type(value) is list:
+        return [*map(_briefly, value)]
+    if isinstance(value, NamedPattern) and len(value.pattern) > _LONGEST_PATTERN:
+        return f"{value.name} (hash {digest(value.pattern)[:12]})"
+    return value
 
 
 def limits(tone_error: float | None) -> dict[str, float | None]:

@@ -57,7 +57,7 @@ class Study:
         first = summaries = summarize(summarizer, self.trials[0].data)
         cuts, randoms = [], []
         for number, trial in enumerate(self.trials):
-            if number and not all(are_frozen):
+            if number and not all(are_frozen) and not first.is_redactor:
                 with warnings.catch_warnings(action="ignore", category=UserWarning):  # said once
                     summaries = summarize(summarizer, trial.data)
             cuts.append(trial.observe(summaries.version, predictor))

@@ -77,7 +77,8 @@ class Trial:
 
         unseen = attacked((data.train, data.test))
         fitted = attacked((data.test, data.train)) if self.attacks_fitted else None
-        return self._observation(version, self._predict(version.bags, predictor), unseen, fitted)
+        predicted = self._predict(version.taught or version.bags, predictor)
+        return self._observation(version, predicted, unseen, fitted)
 
     def _attackers(self, bags: Bags, predictor: Predictor | None) -> list[Attacker]:
         attackers = default_attackers(bags, self.seed)

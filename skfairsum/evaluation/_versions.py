@@ -3,20 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import Any, Self
 
 import numpy as np
+from sklearn.frozen import FrozenEstimator
 
 from skfairsum._core.validation import check_texts
+from skfairsum._redactor import Redactor, scrubber_of
 from skfairsum._scrubber import TextScrubber, compiled, own_names
 from skfairsum._transformer import FairSumTransformer, explanations_of
 from skfairsum.evaluation._data import Dataset, setting
 from skfairsum.metrics._bags import Bags
-from skfairsum.metrics._composite import transform_steps, working_steps
+from skfairsum.metrics._composite import holds_fairsum, steps_of, transform_steps, working_steps
 from skfairsum.metrics._fidelity import Quotes, find_kept
 from skfairsum.review.explanation import Explanation
+from skfairsum.selection.criteria import Criteria
 from skfairsum.text.sentences import Sentences
 from skfairsum.text.splitting import Splitter
 
@@ -28,22 +31,45 @@ class Version:
     quotes: Quotes
     hits: Mapping[str, np.ndarray] = field(default_factory=dict)  # by criterion, in each text
     actions: Mapping[str, str] = field(default_factory=dict)  # what each criterion does
+    # With the training rows as `fit_transform` gave them, for the model of the decision.
+    taught: Bags | None = None
 
     @classmethod
     def whole(cls, texts: Sequence[str]) -> Self:
         return cls(bags := Bags(texts), bags, Quotes.alike(len(texts), quoted=1))
 
     @classmethod
-    def of(cls, explanation: Explanation) -> Self:
+    def of(cls, explanation: Explanation, summarizer: Any) -> Self:
         sentences, table, method = explanation._wording, explanation._table, explanation._method
-        kinds = zip(("keep", "drop"), method.criteria, strict=False)
+        kinds = zip(("keep", "drop"), method.criteria[:2], strict=True)
         actions = {name: action for action, names in kinds for name in names}
-        hits = {
-            name: sentences.layout.sum(table["criterion"].to_numpy() == name) for name in actions
-        }
+        criterion = table["criterion"].to_numpy()
+        hits = {name: sentences.layout.sum(criterion == name) for name in actions}
+        for name, counts in _masked(explanation, summarizer.always_mask).items():
+            name += ", masked" * (name in actions)
+            actions[name], hits[name] = "mask", counts
         quotes = Quotes.of(sentences, table["kept"].to_numpy())
         bags = Bags(explanation.summaries, method.marker)
         return cls(bags, Bags(sentences.texts), quotes, hits, actions)
+
+    def taught_by(self, summaries: Sequence[str], rows: np.ndarray) -> Self:
+        texts = np.array(self.bags.texts, object)
+        if texts[rows].tolist() == list(summaries):
+            return self
+        texts[rows] = summaries
+        return replace(self, taught=Bags(texts.tolist(), self.bags.marker))
+
+
+def _masked(explanation: Explanation, always_mask: Any) -> dict[str, np.ndarray]:
+    """For each mask, in how many sentences of each text it finds something."""
+    criteria = Criteria.of(None, None, always_mask)
+    counts = {one.name: np.zeros(len(explanation.texts), int) for one in criteria.mask}
+    ends, offsets = explanation._table["end"].to_numpy(), explanation._wording.layout.offsets
+    for number, text in enumerate(explanation.texts):
+        own = ends[offsets[number] : offsets[number + 1]]
+        for name, _ in {(f.kind, own.searchsorted(f.start, "right")) for f in criteria.masks(text)}:
+            counts[name][number] += 1
+    return counts
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,7 +81,7 @@ class Summaries:
     @property
     def is_redactor(self) -> bool:
         """Whether it learns nothing, and keeps all that it is not told to take out."""
-        return all(isinstance(step, TextScrubber) for step in self.steps)
+        return all(isinstance(step, TextScrubber | Redactor) for step in self.steps)
 
     def scrubs_first(self, data: Dataset) -> bool:
         """Whether it rewords the texts, and does more than that."""
@@ -76,28 +102,49 @@ class Summaries:
 
 
 def summarize(summarizer: Any, data: Dataset) -> Summaries:
-    """Fit a clone on the training rows, and summarize both sides as a Pipeline would."""
-    if type(working_steps(summarizer)[-1]) is not FairSumTransformer:  # a subclass may do more
-        return _of_any_transformer(summarizer, data)
-    *before, fairsum = steps = working_steps(data.fitted_clone(summarizer)[0])
-    with data.working_on():
-        (explanation,) = explanations_of(fairsum, transform_steps(before, data.X))
-    return Summaries(steps, Version.of(explanation), explanation._wording)
+    """Fit a clone on the training rows, and summarize both sides.
+
+    Attackers and readers get what `transform` gives. The model of the decision learns from what
+    `fit_transform` gives, as in a Pipeline: FairSum cross-fits that.
+    """
+    is_fitted_here = holds_fairsum(summarizer) and not all(
+        isinstance(step, FrozenEstimator) for step in steps_of(summarizer)
+    )
+    # A subclass may do more than it explains.
+    explains = type(working_steps(summarizer)[-1]) in (FairSumTransformer, Redactor)
+    method = "fit_transform" if is_fitted_here or not explains else "fit"
+    fitted, output = data.fitted_clone(summarizer, method)
+    *before, last = steps = working_steps(fitted)
+    if explains:
+        with data.working_on():
+            explanation = _explained(last, transform_steps(before, data.X))
+        found = Summaries(steps, Version.of(explanation, last), explanation._wording)
+    else:
+        summaries = np.empty(len(data.texts), object)
+        summaries[data.train] = _texts(output, last)
+        rows = np.arange(len(summaries)) if is_fitted_here else data.test
+        with data.working_on(rows):
+            summaries[rows] = _texts(transform_steps(steps, data.rows_of_X(rows)), last)
+        found = _looked_up(summaries.tolist(), steps, data)
+    if not is_fitted_here:
+        return found
+    return replace(found, version=found.version.taught_by(_texts(output, last), data.train))
 
 
-def _of_any_transformer(summarizer: Any, data: Dataset) -> Summaries:
-    """It cannot say what it kept, so its sentences are looked for in the texts."""
-    fitted, training_summaries = data.fitted_clone(summarizer, "fit_transform")
-    steps = working_steps(fitted)
-    with data.working_on(data.test):
-        outputs = (training_summaries, transform_steps(steps, data.rows_of_X(data.test)))
-    summaries = np.empty(len(data.texts), object)
-    for rows, output in zip((data.train, data.test), outputs, strict=True):
-        summaries[rows] = check_texts(output, getattr(steps[-1], "text_column", None))
-    cutters = [step for step in steps if isinstance(step, FairSumTransformer)]
+def _explained(step: FairSumTransformer | Redactor, X: Any) -> Explanation:
+    return step.explain(X) if isinstance(step, Redactor) else next(explanations_of(step, X))
+
+
+def _texts(output: Any, step: Any) -> list[str]:
+    return check_texts(output, getattr(step, "text_column", None))
+
+
+def _looked_up(summaries: list[str], steps: list[Any], data: Dataset) -> Summaries:
+    """These steps cannot say what they kept, so the sentences are looked for in the texts."""
+    cutters = [step for step in steps if isinstance(step, FairSumTransformer | Redactor)]
     splitter = Splitter(setting(cutters, "language") or "en", setting(cutters, "splitter"))
     source = Sentences.split(_scrubbed(steps, data), splitter)
-    bags = Bags(summaries.tolist(), setting(cutters, "cut_marker"))
+    bags = Bags(summaries, setting(cutters, "cut_marker"))
     kept = find_kept(source, bags.unmarked)
     unknown = Quotes.alike(len(summaries), np.nan, np.nan)
     version = Version(
@@ -107,7 +154,7 @@ def _of_any_transformer(summarizer: Any, data: Dataset) -> Summaries:
 
 
 def _scrubbers(steps: list[Any]) -> list[TextScrubber]:
-    found = (getattr(step, "scrubber", step) for step in steps)
+    found = (scrubber_of(step) if hasattr(step, "scrubber") else step for step in steps)
     return [one for one in found if isinstance(one, TextScrubber)]
 
 
