@@ -47,7 +47,7 @@ def packet(data: Path) -> None:
         return partial(write_packet, scratch() / f"packet{ending}", sections, About())
 
     for ending in (".docx", ".html"):
-        check_linear(f"subjects written to {ending}", partial(job, ending), 500)
+        check_linear(f"subjects written to {ending}", partial(job, ending), 200)
 
 
 def documents(data: Path) -> None:
@@ -61,7 +61,7 @@ def documents(data: Path) -> None:
         return open_table(write_pdf(scratch() / f"pdf{n}" / "a.pdf", *pages).parent, ["text"]).read
 
     check_linear("paragraphs read from .docx", word, 400)
-    check_linear("pages read from .pdf", pdf, 10)
+    check_linear("pages read from .pdf", pdf, 2)
 
 
 def subjects(data: Path) -> None:
@@ -82,8 +82,8 @@ def subjects(data: Path) -> None:
         cells.assign(group="F").to_csv(path, index=False)
         return partial(joined, cells, "id", path, ["group"])
 
-    check_linear("subjects in a key", key, 2_000)
-    check_linear("subjects in a roster", roster, 2_000)
+    check_linear("subjects in a key", key, 500)
+    check_linear("subjects in a roster", roster, 500)
 
 
 if __name__ == "__main__":

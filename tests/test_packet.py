@@ -131,6 +131,15 @@ def test_the_file_has_no_date_author_or_name(tmp_path, ending):
         assert docx.Document(one).paragraphs[-2].paragraph_format.page_break_before
 
 
+@ENDINGS
+@pytest.mark.parametrize("n_sections", [100, 201])
+def test_a_long_packet_is_whole(tmp_path, ending, n_sections):
+    path = tmp_path / f"packet{ending}"
+    write_packet(path, [Section("")] * n_sections, FULL)
+    numbered = [f"Section {n + 1}" for n in range(n_sections)]
+    assert [text for text, is_heading in blocks(path) if is_heading] == HEADINGS + numbered
+
+
 def test_another_ending_is_refused(tmp_path):
     with pytest.raises(ValueError, match=r"must end in \.docx or \.html"):
         write_packet(tmp_path / "packet.pdf", [], FULL)

@@ -111,7 +111,8 @@ def test_cells_are_parts_and_justified_words_are_not(parts):
 
 def test_what_is_not_the_text_is_not_read(parts):
     unread = (
-        f"q 3 Tr {line('Invisible.', 200)} Q /Artifact << /Type /Pagination >> BDC {line('Decoration.', 300)} EMC "
+        f"q 3 Tr {line('Invisible.', 200)} Q "
+        f"/Artifact << /Type /Pagination >> BDC {line('Decoration.', 300)} EMC "
         f"q .7 .7 -.7 .7 300 -300 cm {line('DRAFT', 300)} Q {line('Off the page.', 300, 700)}"
     )
     comment = "/Annots [<< /Subtype /FreeText /Rect [72 72 300 99] /Contents (Is she sure?) >>]"

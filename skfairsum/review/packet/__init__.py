@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import nullcontext
+from itertools import count
 from pathlib import Path
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
@@ -28,6 +29,7 @@ _WORD_PARTS = {
     "word/settings.xml": "settings",
     "word/footer1.xml": "footer",
 }
+_BATCH = 100  # sections
 _NOT_IN_XML = re.compile("[\0-\x08\x0e-\x1f\x7f-\x9f\ufffe\uffff]")
 
 
@@ -44,27 +46,39 @@ def write_packet(
     """
     if not is_packet(path):
         raise ValueError(f"The document's name must end in .docx or .html; got {path}.")
-    content = _content(list(sections), about)
+    sections = list(sections)
     with nullcontext(into) if into else atomic(path) as scratch, naming_errors(path):
         if Path(path).suffix.lower() != ".docx":
-            scratch.write_bytes(render("review/packet/packet.html", **content).encode())
+            with scratch.open("wb") as file:
+                file.writelines(_filled("packet.html", sections, about))
             return
         with ZipFile(scratch, "w") as archive:
             for name, template in _WORD_PARTS.items():
-                xml = render(f"review/packet/word/{template}.xml", **content)
-                archive.writestr(ZipInfo(name), xml, ZIP_DEFLATED)  # dated 1980, not now
+                member = ZipInfo(name)  # dated 1980, not now
+                member.compress_type = ZIP_DEFLATED
+                own = sections if template == "document" else []
+                with archive.open(member, "w") as part:
+                    part.writelines(_filled(f"word/{template}.xml", own, about))
 
 
-def _content(sections: list[Section], about: About) -> dict[str, Any]:
+def _filled(template: str, sections: list[Section], about: About) -> Iterator[bytes]:
+    """The template's text, some sections at a time, so that it is never whole in memory."""
     has_means = any(wording.has_means(section.details) for section in sections)
     first_page = wording.first_page(about, has_means)
-    return {
+    words = {
         "title": wording.TITLE,
         "opening": wording.opening(about, len(sections)),
         "first_page": {heading: [*map(_line, points)] for heading, points in first_page.items()},
         "nothing_kept": wording.NOTHING_KEPT,
-        "sections": map(_section, sections, range(1, len(sections) + 1)),
     }
+    for start in range(0, max(len(sections), 1), _BATCH):
+        yield render(
+            f"review/packet/{template}",
+            sections=map(_section, sections[start : start + _BATCH], count(start + 1)),
+            opens=start == 0,
+            closes=start + _BATCH >= len(sections),
+            **words,
+        ).encode()
 
 
 def _section(section: Section, number: int) -> dict[str, Any]:
