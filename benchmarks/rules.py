@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import warnings
 from pathlib import Path
 from typing import Any
 
@@ -11,8 +12,9 @@ from corpora import CORPORA, chicago, columns, halves, teaching
 from harness import at_least, at_most, run, scratch, show
 from sklearn.base import clone
 from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import f1_score
-from sklearn.model_selection import GroupKFold, cross_val_predict
+from sklearn.model_selection import GroupKFold, cross_val_predict, cross_val_score
 from sklearn.neural_network import MLPClassifier
 from sklearn.pipeline import Pipeline, make_pipeline
 
@@ -26,6 +28,7 @@ RULES = {
     for rule in ("paper", "balanced", "faithful")
 }
 SHORT = {"faithful, 0.3": clone(RULES["faithful"]).set_params(length=0.3)}
+N_PEOPLE = (30, 60, 100, 200, 300, 1000)
 FIGURES = ["words_kept", "empty_summaries", "fitted_leakage_auc", "parts_quoted", "dangling"]
 
 
@@ -109,5 +112,54 @@ def two_networks(folder: Path) -> None:
     at_least("macro-F1 of FairSum and the sentence CNN on Chicago", float(np.mean(scores)), 0.84)
 
 
+def read_back(texts: Any, labels: Any, longest_phrase: int) -> float:
+    """The cross-validated AUC of logistic regression on TF-IDF."""
+    vectorizer = TfidfVectorizer(ngram_range=(1, longest_phrase), min_df=5, sublinear_tf=True)
+    model = LogisticRegression(C=3, class_weight="balanced", tol=1e-5, max_iter=300)
+    features = vectorizer.fit_transform(texts)
+    return float(cross_val_score(model, features, labels, cv=3, scoring="roc_auc").mean())
+
+
+def planted(folder: Path) -> None:
+    """The decisions are coin flips, so whatever can be read back was written by the rule."""
+    table = teaching(folder).sample(1000, random_state=0)
+    flips = np.random.default_rng(0).random(len(table)) < 0.5
+    for rule, fairsum in RULES.items():
+        models = (clone(fairsum).set_params(cv=cv) for cv in (None, 3))
+        plain, crossed = (
+            read_back(model.fit_transform(table.text, flips, table.group), flips, 1)
+            for model in models
+        )
+        print(f"{rule}: {plain:.2f} with cv=None, {crossed:.2f} with cv=3")
+        at_most(f"{rule}, planted AUC's distance from chance", abs(crossed - 0.5), 0.05)
+
+
+def few_labels(folder: Path) -> None:
+    """How many instructors the faithful rule needs. Its unseen half is attacked."""
+    spoken = teaching(folder, pronouns=True)
+    scrubbed = spoken.assign(text=TextScrubber().transform(spoken.text))
+    for name, table in {"pronouns deleted": teaching(folder), "scrubbed": scrubbed}.items():
+        curves = [learning_curve(*(table.iloc[r] for r in halves(table, seed))) for seed in SEEDS]
+        print(name)
+        show(means := sum(curves) / len(curves))
+        at_least(f"{name}, removed beyond a plain sample at 300", means.gain[300], 0.05)
+
+
+def learning_curve(train: pd.DataFrame, test: pd.DataFrame) -> pd.DataFrame:
+    def removed(model: FairSumTransformer) -> float:
+        return 1 - (read_back(model.transform(test.text), test.group, 2) - 0.5) / (full - 0.5)
+
+    full, rows = read_back(test.text, test.group, 2), {}
+    for n_people in N_PEOPLE:
+        model = clone(RULES["faithful"]).set_params(n_jobs=1)
+        with warnings.catch_warnings(record=True) as caught:
+            warnings.simplefilter("always")
+            model.fit(*columns(train.sample(n_people, random_state=0)))
+        warned = any("no better than at random" in str(one.message) for one in caught)
+        rows[n_people] = {"removed": removed(model), "warned": float(warned)}
+    curve = pd.DataFrame(rows).T.assign(plain_sample=removed(model.set_params(alpha=0)))
+    return curve.assign(gain=curve.removed - curve.plain_sample)
+
+
 if __name__ == "__main__":
-    run(__doc__, selection, other_attackers, scrubber, two_networks)
+    run(__doc__, selection, other_attackers, scrubber, two_networks, planted, few_labels)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
@@ -20,11 +19,10 @@ from skfairsum._base import SentenceCNNBase, TextOutputMixin, with_shared_parame
 from skfairsum._core import dask, targets, validation
 from skfairsum._core.runtime import cached_property
 from skfairsum._core.warn import warn
-from skfairsum._readers import check_wording, reader_for, texts_for
+from skfairsum._readers import check_wording, has_only_patterns, reader_for, texts_for
 from skfairsum._scrubber import TextScrubber
 from skfairsum.review.explanation import Explanation, concatenated, explanation_of
 from skfairsum.selection.corpus import Corpus
-from skfairsum.selection.criteria import NamedPattern, listed
 from skfairsum.selection.folds import check_cv, folds_of, replaced
 from skfairsum.selection.paper import PaperRule
 from skfairsum.selection.reading import Reader, Texts
@@ -41,7 +39,8 @@ _NO_GROUPS = """FairSumTransformer needs each text's group, and got no sensitive
   in a Pipeline, routing on:   sklearn.set_config(enable_metadata_routing=True)
                                pipe.fit(X, y, sensitive_features=groups)
   as a column of X:            FairSumTransformer(text_column="text", sensitive_column="group")
-("fairsum" is this step's name in the Pipeline. A ColumnTransformer needs routing on.)"""
+("fairsum" is this step's name in the Pipeline. In a ColumnTransformer, turn routing on: it asks at
+predict for every column that it was fitted on.)"""
 
 
 @with_shared_parameters
@@ -99,6 +98,8 @@ class FairSumTransformer(
         The weight of the group's loss beside the decision's.
     sensitive_column : str or list of str, default=None
         The column of a DataFrame ``X`` that holds the group. Several mean their intersections.
+        Only ``fit`` reads it. A ``ColumnTransformer`` still asks for each of its columns at
+        ``predict``: give it a blank one there, or route ``sensitive_features`` instead.
     task : {"auto", "classification", "regression"}, default="auto"
         With ``"auto"``, strings, booleans, categoricals and any two distinct values are
         classes, other floats are ratings, and other integers are classes, with a warning.
@@ -490,9 +491,7 @@ class FairSumTransformer(
         return reader_for(self, super()._reader().splitter)
 
     def _is_thread_safe(self) -> bool:
-        criteria = listed(self.always_keep, "always_keep") + listed(self.always_drop, "always_drop")
-        are_patterns = all(isinstance(item, str | re.Pattern | NamedPattern) for item in criteria)
-        return are_patterns and super()._is_thread_safe()
+        return has_only_patterns(self) and super()._is_thread_safe()
 
     def _n_dimensions(self) -> int | None:
         return self._rule.n_dimensions or super()._n_dimensions()

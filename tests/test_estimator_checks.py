@@ -13,18 +13,26 @@ from sklearn.exceptions import NotFittedError
 from sklearn.utils import estimator_checks, estimator_html_repr, get_tags
 from sklearn.utils.validation import check_is_fitted, has_fit_parameter
 
-from skfairsum import FairSumTransformer, SentenceCNNClassifier, SentenceCNNRegressor, TextScrubber
+from skfairsum import (
+    FairSumTransformer,
+    Redactor,
+    SentenceCNNClassifier,
+    SentenceCNNRegressor,
+    TextScrubber,
+)
 from skfairsum.datasets import make_evaluations
 from tests.helpers import QUICK
 
+BRIEF = QUICK | {"max_epochs": 1}  # where nothing checks what is learned
 TEXTS, RATINGS, GENDER = make_evaluations(150, random_state=0)
 ESTIMATORS = {
-    "paper": FairSumTransformer(**QUICK),
-    "balanced": FairSumTransformer(selection="balanced", **QUICK),
+    "paper": FairSumTransformer(**BRIEF),
+    "balanced": FairSumTransformer(selection="balanced", **BRIEF),
     "faithful": FairSumTransformer(selection="faithful", scrubber=TextScrubber()),
     "classifier": SentenceCNNClassifier(**QUICK),
     "regressor": SentenceCNNRegressor(**QUICK),
     "scrubber": TextScrubber(extra_words=["beard"]),
+    "redactor": Redactor(always_drop="beard", always_mask={"work": "exam"}),
 }
 
 

@@ -12,6 +12,8 @@ from sklearn.pipeline import Pipeline
 from skfairsum import FairSumTransformer, _base
 from tests.helpers import QUICK, HashingEncoder, run_python
 
+BRIEF = QUICK | {"max_epochs": 1}
+
 
 @pytest.fixture
 def trainings(monkeypatch):
@@ -22,7 +24,7 @@ def trainings(monkeypatch):
 
 def test_a_search_trains_one_network_a_fold_and_scores_the_same(reviews, tmp_path, trainings):
     def scores(memory):
-        fairsum = FairSumTransformer(memory=memory, **QUICK)
+        fairsum = FairSumTransformer(memory=memory, **BRIEF)
         pipe = Pipeline([("fairsum", fairsum), ("tfidf", TfidfVectorizer()), ("model", Ridge())])
         grid = {"fairsum__alpha": [0, 0.25, 0.5, 0.75, 1]}
         search = GridSearchCV(pipe, grid, cv=3, error_score="raise")
@@ -37,7 +39,7 @@ def test_a_search_trains_one_network_a_fold_and_scores_the_same(reviews, tmp_pat
 def test_both_rules_share_a_network_and_no_text_is_stored(reviews, tmp_path, trainings):
     for selection in ("paper", "balanced"):
         memory = joblib.Memory(tmp_path, verbose=0)
-        FairSumTransformer(selection=selection, memory=memory, **QUICK).fit_transform(*reviews)
+        FairSumTransformer(selection=selection, memory=memory, **BRIEF).fit_transform(*reviews)
     assert len(trainings) == 1 + 3  # the balanced rule's folds
     assert not any(b"textbook" in f.read_bytes() for f in tmp_path.rglob("*") if f.is_file())
 
@@ -74,7 +76,7 @@ def test_no_change_hits_a_stale_entry(reviews, tmp_path, change):
     data = [column[:100] for column in reviews]
     data[1] = data[1] > 3
     cached = FairSumTransformer(
-        selection="balanced", encoder=HashingEncoder(), memory=tmp_path, **QUICK
+        selection="balanced", encoder=HashingEncoder(), memory=tmp_path, **BRIEF
     )
     stale = cached.fit(*data).explain(data[0][:5]).to_frame()
     if isinstance(change, int):
@@ -89,5 +91,5 @@ def test_no_change_hits_a_stale_entry(reviews, tmp_path, change):
 
 def test_an_unseeded_network_is_never_reused(reviews, tmp_path, trainings):
     for _ in range(2):
-        FairSumTransformer(memory=tmp_path, **QUICK | {"random_state": None}).fit(*reviews)
+        FairSumTransformer(memory=tmp_path, **BRIEF | {"random_state": None}).fit(*reviews)
     assert len(trainings) == 2
