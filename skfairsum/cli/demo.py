@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import shlex
-import sys
 import textwrap
 from argparse import Namespace
 from pathlib import Path
@@ -12,50 +11,63 @@ import numpy as np
 import pandas as pd
 
 from skfairsum._core.outputs import check_ending, check_outputs
-from skfairsum._transformer import FairSumTransformer
-from skfairsum.cli import audit, fit, summarize
+from skfairsum.cli import audit, fit, redact, summarize
 from skfairsum.cli.arguments import parse
 from skfairsum.cli.console import say
-from skfairsum.cli.demo_reviews import make_reviews
+from skfairsum.datasets._reviews import SERIOUS_REMARK, make_reviews
 from skfairsum.evaluation import AuditReport
+from skfairsum.tables.reading import open_table
 from skfairsum.tables.writing import table_writer
 
-_REVIEWS = 1500
+_REVIEWS = 2500
 _TEXTS = ["--text", "review", "--subject", "instructor", "--name", "name"]
-_TRAINING = [
-    *("--decision", "rating", "--sensitive", "gender"),
-    *("--scrub", "--selection", "faithful", "--always-keep", "harass"),
-]
+_WORDING = ["--role", "instructor", "--criteria", "builtin:people"]
+_TRAINING = [*_WORDING, "--decision", "rating", "--sensitive", "gender", "--selection", "faithful"]
 _FIGURES = {"leakage_auc": "Leakage (AUC)", "mae": "MAE", "words_kept": "Words kept"}
+_FILES = {
+    "-review.html": "each summary beside its reviews, to check and change",
+    "-copy.xlsx": "the summaries, for the committee",
+    "-redacted.xlsx": "the copy that needed no model",
+    "-workbook.xlsx": "the synthetic reviews, to practise on",
+    ".fairsum": "the model",
+    "-receipt.json": "the settings and counts",
+}
+_WIDTH = 100
 
 
 def run(options: Namespace) -> None:
     check_ending(options.out, "audit", ".html", ".htm")
     stem = Path(options.out).with_suffix("")
-    endings = ("-workbook.xlsx", ".fairsum", "-review.html", "-copy.xlsx", "-receipt.json")
-    workbook, model, page, copy, receipt = files = [f"{stem}{ending}" for ending in endings]
+    files = {f"{stem}{ending}": what for ending, what in _FILES.items()}
+    page, copy, redacted, workbook, model, receipt = files
     check_outputs([options.out, *files], [])
 
     reviews = make_reviews(_REVIEWS)
     with table_writer(Path(workbook), list(reviews), {}) as write:
         write(reviews)
-    say(f"Wrote {workbook}: {_REVIEWS:,} synthetic teaching reviews, one in each row.")
+    n_subjects = reviews["instructor"].nunique()
+    say(f"Wrote {workbook}: {_REVIEWS:,} synthetic reviews of {n_subjects} instructors.")
 
-    say("\n1. Does it work on this file? To be quick, the demo's audit splits it only once.")
-    halves = np.array_split(np.arange(reviews["instructor"].nunique()), 2)
+    say("\n1. With no ratings and no gender: take out names, pronouns and personal remarks.")
+    redact.run(_typed("redact", workbook, [*_WORDING, "--mean", "rating"], redacted))
+
+    say("\n2. With both, would a model hide more? To be quick, this audit splits the file once.")
+    halves = np.array_split(np.arange(n_subjects), 2)
     _show_figures(audit.written_report(_typed("audit", workbook, _TRAINING, options.out), halves))
 
-    say("\n2. Fit a model.")
+    say("\n3. Fit that model, then write the copy and the page to check it on.")
     fit.run(_typed("fit", workbook, _TRAINING, model))
-    _show_cut(FairSumTransformer.load(model), reviews)
-
-    say("\n3. Write the copy, and the page to check it on.")
     flags = ["--model", model, "--mean", "rating", "--page", page, "--receipt", receipt]
     summarize.run(_typed("summarize", workbook, flags, copy))
+
+    _show_review(reviews, copy)
+    listed = {options.out: "the audit: did it work, and at what cost?"} | files
+    say("\nThe files:")
+    for name, what in listed.items():
+        say(f"  {name:{max(map(len, listed))}}  {what}")
     say(
-        f"\nNow open:\n  {options.out}, the audit\n  {page}, to check and change each summary\n"
-        f"  {copy}, the copy for the committee\n"
-        "Synthetic text is easy: real text keeps some leakage, so audit your own."
+        "\nSynthetic text is easy: real text keeps more leakage, so audit your own."
+        f"\nOpen {page} first."
     )
 
 
@@ -70,16 +82,16 @@ def _show_figures(report: AuditReport) -> None:
     say("\nFresh models on unseen texts. Leakage 0.5 is chance; MAE is the error in the rating.\n")
     table = report.to_frame()[list(_FIGURES)].rename(columns=_FIGURES).rename_axis(None)
     say(table.to_string(float_format="{:.2f}".format, col_space=12))
-    say(f"\n{textwrap.fill(report.verdict.splitlines()[0], 100)}")
+    say(f"\n{textwrap.fill(report.verdict.splitlines()[0], _WIDTH)}")
 
 
-def _show_cut(model: FairSumTransformer, reviews: pd.DataFrame) -> None:
-    say("\nWhat it does to one review:")
-    sentences = model.explain(reviews[["review", "name"]][:20]).to_frame()
-    telling = sentences["document"][(sentences["reason"] == "giveaway").idxmax()]
-    for row in sentences[sentences["document"] == telling].itertuples():
-        if row.kept:
-            say(f"  kept     {row.sentence}")
-        else:
-            line = f"  DROPPED  {row.original}"
-            say(f"\033[2m{line}\033[0m" if sys.stdout.isatty() else line)
+def _show_review(reviews: pd.DataFrame, copy: str) -> None:
+    """The longest review with a serious remark, and its paragraph in the copy."""
+    serious = reviews["review"][reviews["review"].str.contains(SERIOUS_REMARK, regex=False)]
+    review = reviews.loc[serious.str.len().idxmax()]
+    summaries = open_table(Path(copy), ["instructor", "summary"]).read().set_index("instructor")
+    paragraphs = summaries["summary"][review["instructor"]].splitlines()
+    after = next(one for one in paragraphs if SERIOUS_REMARK in one)
+    say("\nOne review, before and after:")
+    for label, text in (("Before", review["review"]), ("After", after)):
+        say(textwrap.fill(text, _WIDTH, initial_indent=f"  {label:8}", subsequent_indent=" " * 10))

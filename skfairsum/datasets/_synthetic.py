@@ -44,7 +44,7 @@ def make_inspections(
     ethnicity : ndarray of str
         The neighbourhood's majority: ``"Asian"``, ``"Black"``, ``"Hispanic"`` or ``"White"``.
     """
-    writer = _Writer(n_samples, coded_rate, random_state)
+    writer = Writer(n_samples, coded_rate, random_state)
     rng = writer.rng
     groups = rng.choice(list(phrasebook.CODED_REMARKS), n_samples, p=[0.15, 0.25, 0.25, 0.35])
     is_serious = rng.random(n_samples) < 0.4
@@ -87,7 +87,7 @@ def make_evaluations(
     gender : ndarray of str
         ``"female"`` or ``"male"``.
     """
-    writer = _Writer(n_samples, coded_rate, random_state)
+    writer = Writer(n_samples, coded_rate, random_state)
     rng = writer.rng
     groups = rng.choice(list(phrasebook.CODED_COMMENTS), n_samples, p=[0.45, 0.55])
     n_opinions = rng.randint(4, 7, n_samples)
@@ -105,7 +105,7 @@ def make_evaluations(
     return np.array(texts, object), ratings.clip(1, 5).round(1), groups.astype(object)
 
 
-class _Writer:
+class Writer:
     def __init__(self, n_samples: int, coded_rate: float, random_state: Any) -> None:
         check_integer("n_samples", n_samples, 1)
         self.coded_rate = check_share("coded_rate", coded_rate)
