@@ -14,7 +14,7 @@ from skfairsum.evaluation._bootstrap import Estimate, resample
 from skfairsum.evaluation._extremes import Gap, resampled_rates
 from skfairsum.metrics._rates import rates
 
-N_CORPORA = 400
+N_CORPORA = 300
 
 
 @dataclass(frozen=True)
