@@ -17,10 +17,11 @@ from sklearn.utils.validation import check_is_fitted
 from skfairsum._base import TextEstimator, TextOutputMixin
 from skfairsum._core import targets, validation
 from skfairsum._core.runtime import cached_property
-from skfairsum._transformer import FairSumTransformer, explanations_of
-from skfairsum.metrics._attackers import Guesses, attack, default_attackers
+from skfairsum._core.warn import warn
+from skfairsum._transformer import CrossFit, FairSumTransformer, explanations_of
+from skfairsum.metrics._attackers import Exposure, Guesses, attack, default_attackers
 from skfairsum.metrics._bags import Bags
-from skfairsum.metrics._bound import leakage_bound
+from skfairsum.metrics._bound import group_bounds, leakage_bound
 from skfairsum.metrics._sequence import bounds_in_order
 from skfairsum.metrics._splits import Fold, fixed_seed, held_out_schemes, stratified_folds
 from skfairsum.review.explanation import Explanation
@@ -54,7 +55,8 @@ class FairSumCV(
         The settings to use; it is not changed. If its ``length`` is a number of words, so is
         the one found. Its ``random_state`` also seeds the halves, with None as 0.
     max_leakage : float
-        The highest AUC to allow the strongest attacker: 0.5 is chance, and 1 is certainty.
+        The highest AUC to allow the strongest attacker, for any group against the rest: 0.5 is
+        chance, and 1 is certainty.
     confidence : float, default=0.95
         How sure to be that the chosen summaries meet the target.
 
@@ -68,6 +70,8 @@ class FairSumCV(
         The chosen alpha; only under the other rules.
     leakage_bound_ : float
         The upper limit on the leakage at that value, which is at most ``max_leakage``.
+    most_exposed_ : label or None
+        The group that leaks most at that value; None with two groups, which leak alike.
 
     Examples
     --------
@@ -82,6 +86,7 @@ class FairSumCV(
     __metadata_request__fit: ClassVar[dict[str, bool]] = {
         "sensitive_features": True,
         "groups": True,
+        "sample_weight": False,
     }
 
     _output_name = "summary"
@@ -93,7 +98,14 @@ class FairSumCV(
         self.max_leakage = max_leakage
         self.confidence = confidence
 
-    def fit(self, X: Any, y: Any, sensitive_features: Any = None, groups: Any = None) -> Self:
+    def fit(
+        self,
+        X: Any,
+        y: Any,
+        sensitive_features: Any = None,
+        groups: Any = None,
+        sample_weight: Any = None,
+    ) -> Self:
         """Fit the summarizer, and choose how much it keeps.
 
         Parameters
@@ -104,8 +116,11 @@ class FairSumCV(
             The decisions: class labels or ratings.
         sensitive_features : array-like of shape (n_texts,) or (n_texts, n_columns), default=None
             Each text's protected group. Needed unless the summarizer has a ``sensitive_column``.
+            A text whose group is missing is left out of the bound.
         groups : array-like of shape (n_texts,), default=None
-            Whom each text is about, so that one subject's texts stay in one half.
+            Whom each text is about, so that one subject's texts stay in one half and fold.
+        sample_weight : array-like of shape (n_texts,), default=None
+            For the summarizer's fits. In the bound every text counts alike.
 
         Returns
         -------
@@ -117,34 +132,18 @@ class FairSumCV(
         ValueError
             If no candidate meets the target. It gives the best bound reached.
         """
-        self._check_parameters()
-        fairsum = clone(self.summarizer).fit(X, y, sensitive_features)
-        X = X if validation.is_frame(X) else validation.as_objects(X, "X")
-        decisions = targets.check_decisions(y, len(X), fairsum.task_)
-        protected = targets.find_groups(X, sensitive_features, fairsum.sensitive_column, len(X))
-        assert protected is not None  # or fit would have refused
-        halves = _Halves.of(protected, targets.check_subjects(groups, len(X)), fairsum.random_state)
-
-        name = "length" if RULES[fairsum.selection].takes_length else "alpha"
-        changes = [{name: value} for value in _values(fairsum, X, name)]
-        explained = [
-            explanations_of(model, X, changes) for model in halves.fitted(fairsum, X, decisions)
-        ]
-        candidates = (
-            _Candidate(name, change[name], pair, halves)
-            for change, *pair in zip(changes, *explained, strict=True)
-        )
-        chosen, self.leakage_bound_ = self._choose(filter(_Candidate.has_words, candidates))
-
-        self.__dict__.pop("alpha_" if name == "length" else "length_", None)
-        setattr(self, f"{name}_", chosen.value)
-        self.best_estimator_ = fairsum.set_params(**{name: chosen.value})
+        self._fit(X, y, sensitive_features, groups, sample_weight)
         return self
 
     def fit_transform(
-        self, X: Any, y: Any, sensitive_features: Any = None, groups: Any = None
+        self,
+        X: Any,
+        y: Any,
+        sensitive_features: Any = None,
+        groups: Any = None,
+        sample_weight: Any = None,
     ) -> Any:
-        """Fit, then summarize the same texts.
+        """Fit, then summarize the same texts, cross-fitted as the summarizer's ``cv`` says.
 
         Parameters
         ----------
@@ -154,15 +153,19 @@ class FairSumCV(
             The decisions: class labels or ratings.
         sensitive_features : array-like of shape (n_texts,) or (n_texts, n_columns), default=None
             Each text's protected group. Needed unless the summarizer has a ``sensitive_column``.
+            A text whose group is missing is left out of the bound.
         groups : array-like of shape (n_texts,), default=None
-            Whom each text is about, so that one subject's texts stay in one half.
+            Whom each text is about, so that one subject's texts stay in one half and fold.
+        sample_weight : array-like of shape (n_texts,), default=None
+            For the summarizer's fits. In the bound every text counts alike.
 
         Returns
         -------
         Series or ndarray of shape (n_texts,)
-            The summaries, as from :meth:`transform`.
+            The summaries at the chosen value, as from :meth:`FairSumTransformer.fit_transform`.
         """
-        return self.fit(X, y, sensitive_features, groups).transform(X)
+        crossed = self._fit(X, y, sensitive_features, groups, sample_weight)
+        return validation.like_input(X, crossed.explanation().summaries, self._output_name)
 
     def transform(self, X: Any) -> Any:
         """Summarize texts with ``best_estimator_``.
@@ -212,6 +215,36 @@ class FairSumCV(
         tags.target_tags.required = True
         return tags
 
+    def _fit(
+        self, X: Any, y: Any, sensitive_features: Any, groups: Any, sample_weight: Any
+    ) -> CrossFit:
+        self._check_parameters()
+        fairsum = clone(self.summarizer)
+        crossed = CrossFit.fit(fairsum, X, y, sensitive_features, sample_weight, groups)
+        X = X if validation.is_frame(X) else validation.as_objects(X, "X")
+        decisions = targets.check_decisions(y, len(X), fairsum.task_)
+        protected = targets.find_groups(
+            X, sensitive_features, fairsum.sensitive_column, len(X), allow_missing=True
+        )
+        assert protected is not None  # or fit would have refused
+        halves = _Halves.of(protected, targets.check_subjects(groups, len(X)), fairsum.random_state)
+
+        name = "length" if RULES[fairsum.selection].takes_length else "alpha"
+        changes = [{name: value} for value in _values(fairsum, X, name)]
+        models = halves.fitted(fairsum, X, decisions, sample_weight)
+        explained = [explanations_of(model, X, changes) for model in models]
+        candidates = (
+            _Candidate(name, change[name], pair, halves)
+            for change, *pair in zip(changes, *explained, strict=True)
+        )
+        chosen, self.leakage_bound_ = self._choose(filter(_Candidate.has_words, candidates))
+
+        self.__dict__.pop("alpha_" if name == "length" else "length_", None)
+        setattr(self, f"{name}_", chosen.value)
+        self.most_exposed_ = chosen.most_exposed
+        self.best_estimator_ = fairsum.set_params(**{name: chosen.value})
+        return crossed
+
     def _check_parameters(self) -> None:
         if not isinstance(self.summarizer, FairSumTransformer):
             raise ValueError(
@@ -242,6 +275,8 @@ class FairSumCV(
             mend = "scrub the texts, or add always_drop criteria"
             if best.estimate < self.max_leakage:
                 mend = "add texts, which narrows the bound"
+            if len(best.halves.names) > 2:
+                mend += f". The bound is highest for the group {best.hardest_to_bound}"
             raise ValueError(
                 f"No {best.name} meets a leakage of at most {self.max_leakage}. The best bound "
                 f"reached was {math.ceil(1000 * bound) / 1000}, at {best.name} {best.value}, where "
@@ -267,7 +302,8 @@ def _values(fairsum: FairSumTransformer, X: Any, name: str) -> Sequence[float]:
 class _Halves:
     """Each half of the subjects teaches a summarizer, and tests the other's."""
 
-    codes: np.ndarray
+    names: np.ndarray
+    codes: np.ndarray  # -1 where the group is missing
     subjects: np.ndarray | None
     folds: list[Fold]
     seed: int
@@ -276,7 +312,7 @@ class _Halves:
     def of(cls, protected: targets.Labels, subjects: np.ndarray | None, random_state: Any) -> Self:
         codes, seed = protected.codes, fixed_seed(random_state)
         members = codes if subjects is None else np.unique(np.c_[codes, subjects], axis=0)[:, 0]
-        counts = np.bincount(members)
+        counts = np.bincount(members[members >= 0])
         smallest = validation.listing([protected.names[counts.argmin()]])
         size = f"the smallest group, {smallest}, has {counts.min():,} subjects"
         if counts.min() < _FEWEST_SUBJECTS:
@@ -285,24 +321,34 @@ class _Halves:
                 f"{_ENOUGH_SUBJECTS} in each group. Add texts, or merge small groups."
             )
         if counts.min() < _ENOUGH_SUBJECTS:
-            warnings.warn(
+            warn(
                 f"These are too few texts to rely on: {size}. The bound is wide, and covers only "
-                "attackers who learn from as few; one with more may well exceed the target.",
-                stacklevel=3,
+                "attackers who learn from as few; one with more may well exceed the target."
             )
-        return cls(codes, subjects, stratified_folds(codes, subjects, 2, seed), seed)
+        return cls(
+            protected.names, codes, subjects, stratified_folds(codes, subjects, 2, seed), seed
+        )
 
     def fitted(
-        self, fairsum: FairSumTransformer, X: Any, decisions: targets.Decisions
+        self, fairsum: FairSumTransformer, X: Any, decisions: targets.Decisions, sample_weight: Any
     ) -> list[FairSumTransformer]:
         blank = clone(fairsum).set_params(task=decisions.task)
+        weights = validation.check_weights(sample_weight, len(X))
+        groups = np.where(self.codes >= 0, self.codes, np.array(None))
         with warnings.catch_warnings():
             # The fit on all the texts has said what is true of them.
             warnings.simplefilter("ignore", UserWarning)
             return [
-                clone(blank).fit(_safe_indexing(X, rows), decisions.values[rows], self.codes[rows])
+                clone(blank).fit(
+                    _safe_indexing(X, rows), decisions.values[rows], groups[rows], weights[rows]
+                )
                 for rows, _ in self.folds
             ]
+
+    def attacked(self, bags: Bags, fold: Fold) -> Guesses:
+        train, test = (rows[self.codes[rows] >= 0] for rows in fold)
+        schemes = held_out_schemes((train, test), self.codes, self.subjects, self.seed)
+        return attack(default_attackers(bags, self.seed), self.codes, schemes)
 
 
 @dataclass(frozen=True, eq=False)
@@ -326,14 +372,19 @@ class _Candidate:
     def estimate(self) -> float:
         return self.bound(0.5)
 
+    @property
+    def most_exposed(self) -> Any:
+        return Exposure.of(self._guesses, self.halves.codes).name_among(self.halves.names)
+
+    @property
+    def hardest_to_bound(self) -> str:
+        """The most exposed group, or one that is too small to vouch for."""
+        bounds = group_bounds(self._guesses, self.halves.codes, self.halves.subjects)
+        return validation.listing([self.halves.names[np.nanargmax(bounds)]])
+
     @cached_property
     def _guesses(self) -> list[Guesses]:
-        codes, subjects, seed = self.halves.codes, self.halves.subjects, self.halves.seed
         return [
-            attack(
-                default_attackers(Bags(one.summaries, one._method.marker), seed),
-                codes,
-                held_out_schemes(fold, codes, subjects, seed),
-            )
+            self.halves.attacked(Bags(one.summaries, one._method.marker), fold)
             for one, fold in zip(self.explanations, self.halves.folds, strict=True)
         ]

@@ -1,5 +1,6 @@
 import pickle
 import warnings
+from functools import partial
 from typing import ClassVar
 
 import numpy as np
@@ -25,7 +26,7 @@ ALPHAS = [0, 1]
 
 
 def pipeline(model, **parameters):
-    fairsum = FairSumTransformer(selection="faithful", random_state=0, **parameters)
+    fairsum = FairSumTransformer(selection="faithful", cv=None, **parameters)
     return Pipeline([("fairsum", fairsum), ("tfidf", TfidfVectorizer()), ("model", model)])
 
 
@@ -83,7 +84,7 @@ def test_subjects_reach_the_leakage_scorer_inside_a_column_transformer(reviews):
     texts, ratings, gender = reviews
     frame, subjects = pd.DataFrame({"notes": texts}), np.arange(400) // 2
     branch = make_pipeline(
-        FairSumTransformer(0, selection="faithful", length=1.0), TfidfVectorizer()
+        FairSumTransformer(0, selection="faithful", length=1.0, cv=None), TfidfVectorizer()
     )
     with config_context(enable_metadata_routing=True):
         result = cross_validate(
@@ -271,3 +272,16 @@ def test_the_leakage_scorer_reads_a_text_models_column_and_takes_the_worst_case(
         for agg in ("mean", "worst_case")
     )
     assert worst == -1 < mean < -0.7
+
+
+@pytest.mark.parametrize("make", [make_leakage_scorer, partial(make_fairness_scorer, "mae")])
+def test_rows_with_no_group_are_left_out_with_a_count(reviews, make):
+    texts, ratings, gender = (column[:100] for column in reviews)
+    pipe = make_pipeline(TfidfVectorizer(), Ridge()).fit(texts, ratings)
+    expected = make()(pipe, texts[7:], ratings[7:], sensitive_features=gender[7:])
+    with pytest.warns(UserWarning, match="leaves out 7 of 100 rows"):
+        assert (
+            make()(pipe, texts, ratings, sensitive_features=[None] * 7 + [*gender[7:]]) == expected
+        )
+    with pytest.raises(ValueError, match="missing in every row"):
+        make()(pipe, texts, ratings, sensitive_features=[None] * 100)

@@ -119,6 +119,36 @@ def test_the_error_gives_a_bound_that_can_be_met():
     assert search.leakage_bound_ <= bound
 
 
+def test_fit_transform_cross_fits_with_subjects_weights_and_missing_groups():
+    rows = np.arange(300)
+    given = {
+        "sensitive_features": np.where(rows % 15 == 0, None, GENDER),
+        "groups": np.unique(np.c_[rows // 4, GENDER == "male"], axis=0, return_inverse=True)[1],
+        "sample_weight": 1 + rows % 3,
+    }
+    search, texts = faithful(0.8, cv=2), pd.Series(TEXTS, rows + 5)
+    with pytest.warns(UserWarning, match="missing .* for 20 of 300|too few texts to rely on"):
+        summaries = search.fit_transform(texts, RATINGS, **given)
+        expected = clone(search.best_estimator_).fit_transform(texts, RATINGS, **given)
+    pd.testing.assert_series_equal(summaries, expected)
+    assert (summaries != search.transform(texts)).any()
+    assert summaries.str.len().iloc[::15].min() > 0
+    assert search.leakage_bound_ <= 0.8
+    assert search.most_exposed_ is None
+
+
+@pytest.mark.filterwarnings("ignore:These are too few texts")
+def test_the_target_is_for_the_most_exposed_group():
+    groups = np.array(list("abcde"))[np.arange(150) % 5]
+    texts = [
+        f"{t} We met in the annex." if g == "d" else t for t, g in zip(TEXTS, groups, strict=False)
+    ]
+    search = faithful(0.9, alpha=0, always_keep="annex")
+    with pytest.raises(ValueError, match="highest for the group 'd'"):
+        search.fit(texts, RATINGS[:150], groups)
+    assert search.set_params(max_leakage=1).fit(texts, RATINGS[:150], groups).most_exposed_ == "d"
+
+
 def test_other_rules_get_the_smallest_alpha():
     search = FairSumCV(FairSumTransformer(**QUICK | {"max_epochs": 1}), max_leakage=1)
     assert search.fit(TEXTS, RATINGS, GENDER).alpha_ == search.best_estimator_.alpha == 0

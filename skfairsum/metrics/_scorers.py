@@ -5,9 +5,12 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+from sklearn.utils import _safe_indexing  # documented, despite its name
 from sklearn.utils.metadata_routing import MetadataRequest
 
 from skfairsum._core import targets, validation
+from skfairsum._core.warn import warn
 from skfairsum.metrics._composite import predict_steps, texts_read
 from skfairsum.metrics._gaps import largest_gap
 from skfairsum.metrics._leakage import AGGREGATES, demographic_leakage
@@ -98,12 +101,24 @@ class _Scorer:
         # A search that is given sample_weight with routing off calls this on every scorer.
         return self._also_requests == "sample_weight"
 
-    def _groups(self, X: Any, sensitive_features: Any) -> Any:
+    def _with_groups(self, X: Any, sensitive_features: Any, *others: Any) -> list[Any]:
+        """The groups, and each argument's rows that have one."""
         n_rows = X.shape[0] if hasattr(X, "shape") else len(X)
-        groups = targets.find_groups(X, sensitive_features, self.sensitive_column, n_rows)
-        if groups is None:
+        found = targets.find_groups(
+            X, sensitive_features, self.sensitive_column, n_rows, allow_missing=True
+        )
+        if found is None:
             raise ValueError(_NO_GROUPS)
-        return groups.values
+        given, rows = (X, sensitive_features, *others), np.flatnonzero(found.known)
+        if len(rows) == n_rows:
+            return [found.values, *given]
+        if not len(rows):
+            raise ValueError("The group is missing in every row, so there is nothing to score.")
+        warn(f"The score leaves out {n_rows - len(rows):,} of {n_rows:,} rows, with no group.")
+        return [
+            found.values,
+            *(None if one is None else _safe_indexing(one, rows) for one in given),
+        ]
 
 
 @dataclass(frozen=True, eq=False)
@@ -123,7 +138,9 @@ class _FairnessScorer(_Scorer):
         sensitive_features: Any = None,
         sample_weight: Any = None,
     ) -> float:
-        groups = self._groups(X, sensitive_features)
+        groups, X, sensitive_features, y_true, sample_weight = self._with_groups(
+            X, sensitive_features, y_true, sample_weight
+        )
         known = getattr(estimator, "classes_", ())
         # A mitigator knows the groups as its fit got them, and names intersections its own way.
         if sensitive_features is None:
@@ -148,7 +165,7 @@ class _LeakageScorer(_Scorer):
         sensitive_features: Any = None,
         groups: Any = None,
     ) -> float:
-        protected = self._groups(X, sensitive_features)
+        protected, X, _, groups = self._with_groups(X, sensitive_features, groups)
         if not (read := texts_read(estimator, X, self.sensitive_column)):
             raise ValueError(
                 f"No text reaches a vectorizer or a model in this {type(estimator).__name__}, so "
