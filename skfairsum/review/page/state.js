@@ -1,43 +1,83 @@
-// The subjects, their summaries, and what a person should look at.
-
-const TONE_TOLERANCE = 0.5; // in standard deviations of the decision
-const FEW_WORDS = 20;
-const SMALL_SHARE = 0.1;
+// The subjects, a person's work on them, and the summaries that result.
 
 const data = JSON.parse(document.getElementById("data").textContent);
-const subjects = data.subjects.map(({ row, id, sentences }) => {
-  const subject = { row, id };
+const NONE = Object.freeze([]);
+const subjects = data.subjects.map(({ row, id, name, sentences }) => {
+  const subject = { row, id, name: name ?? "", checked: false };
   subject.sentences = sentences.map((fields, at) => {
-    const [wording, original, gap, start, end, part, sourceRow, column,
-      chosen, kept, reason, criterion, note, giveaway, words, tone] = fields;
+    const [modelWording, original, gap, start, end, part, sourceRow, column,
+      chosen, kept, reason, words, tone, rare] = fields;
     return {
-      subject, at, wording, original: original || wording, gap, start, end, part, sourceRow, column,
-      chosen: !!chosen, kept: !!kept, reason, criterion, note, giveaway, words, tone,
+      subject, at, modelWording, original: original || modelWording, gap, start, end, part,
+      sourceRow, column, chosen: !!chosen, kept: !!kept, reason, words, tone,
+      wording: rare?.edit ?? modelWording,
+      note: rare?.note ?? "",
+      criterion: rare?.criterion ?? "",
+      serious: rare?.serious?.replaceAll("_", " ") ?? "",
+      giveaway: rare?.giveaway ?? false,
+      cues: rare?.cues ?? NONE,
+      hints: rare?.hints ?? NONE,
     };
   });
   const first = subject.sentences[0];
-  subject.name = id || (first ? `Row ${first.sourceRow}` : `Row ${row} of the copy`);
+  subject.label = id || (first ? `Row ${first.sourceRow}` : `Row ${row} of the copy`);
   return subject;
 });
 
-const isChanged = (sentence) => sentence.kept !== sentence.chosen;
-const isEdited = (sentence) => isChanged(sentence) || sentence.note !== "";
+// Where rows were merged, a review is a row, and may have paragraphs. Otherwise it is a part.
+const hasMergedRows = subjects.some(({ sentences }) =>
+  sentences[0]?.sourceRow !== sentences.at(-1)?.sourceRow);
+const reviewOf = (sentence) => (hasMergedRows ? sentence.sourceRow : sentence.part);
+const partOf = (sentence) => sentence.part;
+
 const isKept = (sentence) => sentence.kept;
+const isOverridden = (sentence) => sentence.kept !== sentence.chosen;
+const isEdited = (sentence) => sentence.wording !== sentence.modelWording;
+const isChanged = (sentence) => isOverridden(sentence) || (sentence.kept && isEdited(sentence));
+const hasWork = (sentence) => isOverridden(sentence) || isEdited(sentence) || sentence.note !== "";
 const wordsIn = (sentences) => sentences.reduce((sum, sentence) => sum + sentence.words, 0);
 const digits = new Intl.NumberFormat("en");
 const counted = (n, noun) => `${digits.format(n)} ${noun}${n === 1 ? "" : "s"}`;
+const distinct = (values) => [...new Set(values)];
 
-const edited = new Set(subjects.flatMap((subject) => subject.sentences.filter(isEdited)));
-const unsaved = new Map(); // from a sentence to how it stood at the last download
+// Work. An item is a sentence or a subject, and its work is what a person can set on it.
 
-function edit(sentence, { kept = sentence.kept, note = sentence.note }) {
-  const saved = unsaved.get(sentence) ?? { kept: sentence.kept, note: sentence.note };
-  Object.assign(sentence, { kept, note });
-  if (kept === saved.kept && note === saved.note) unsaved.delete(sentence);
-  else unsaved.set(sentence, saved);
-  if (isEdited(sentence)) edited.add(sentence);
-  else edited.delete(sentence);
+const isSubject = (item) => "sentences" in item;
+const workOn = (item) => (isSubject(item)
+  ? { checked: item.checked }
+  : { kept: item.kept, wording: item.wording, note: item.note });
+const noWorkOn = (item) => (isSubject(item)
+  ? { checked: false }
+  : { kept: item.chosen, wording: item.modelWording, note: "" });
+const stands = (item, work) => Object.entries(work).every(([key, value]) => item[key] === value);
+
+const worked = new Set(subjects.flatMap((subject) => subject.sentences.filter(hasWork)));
+const snapshot = () => new Map([...worked].map((item) => [item, workOn(item)]));
+const undoable = []; // for each step, how its items stood before it
+let saved = snapshot(); // what a file is known to hold
+
+function isUnsaved() {
+  return worked.size !== saved.size || [...saved].some(([item, work]) => !stands(item, work));
 }
+
+function assign(changes) {
+  for (const [item, work] of changes) {
+    Object.assign(item, work);
+    if (stands(item, noWorkOn(item))) worked.delete(item);
+    else worked.add(item);
+    (item.subject ?? item).concerns = null;
+  }
+}
+
+// `changes` pairs items with new work. Steps from one `field` in a row are undone as one.
+function perform(changes, field = null) {
+  if (!field || undoable.at(-1)?.field !== field) {
+    undoable.push({ field, before: [...changes].map(([item]) => [item, workOn(item)]) });
+  }
+  assign(changes);
+}
+
+// Summaries
 
 // The kept sentences and the strings between them, as text/joining.py joins them. Only that
 // splits the summary again, and breaks the line where two sentences would read as one.
@@ -51,6 +91,7 @@ function summaryOf(subject, column) {
     if (previous) pieces.push(gapBetween(previous, sentence));
     else if (mark && at) pieces.push(`${mark} `);
     pieces.push(sentence);
+    if (isEdited(sentence)) pieces.push(" [edited]");
     if (mark && own[at + 1]?.kept === false) pieces.push(` ${mark}`);
     previous = sentence;
   });
@@ -64,51 +105,3 @@ function gapBetween(left, right) {
   if (lines.includes("\n")) return /\n\s*\n/.test(lines) ? "\n\n" : "\n";
   return gaps.includes("|") ? " | " : " ";
 }
-
-function quoted(subject, unit) {
-  const count = (sentences) => new Set(sentences.map((sentence) => sentence[unit])).size;
-  return [count(subject.sentences.filter(isKept)), count(subject.sentences)];
-}
-
-function toneError(subject) {
-  const all = subject.sentences.filter(({ tone, words }) => tone.length && words);
-  const kept = all.filter(isKept);
-  if (!kept.length) return 0;
-  const mean = (sentences, axis) =>
-    sentences.reduce((sum, { tone, words }) => sum + tone[axis] * words, 0) / wordsIn(sentences);
-  return Math.max(...kept[0].tone.map((_, axis) => Math.abs(mean(kept, axis) - mean(all, axis))));
-}
-
-function warningFor(sentence) {
-  if (!sentence.kept || sentence.chosen) return "";
-  if (sentence.giveaway) return "This sentence gives the group away, and it is now in the summary.";
-  if (sentence.reason === "always_drop") return "Your own criteria say that this sentence must go.";
-  if (["score", "group"].includes(sentence.reason)) return "This sentence may hint at the group.";
-  return "";
-}
-
-// The flags, each with the sentence to start at, and numbers by which the most urgent sort first.
-function concernsOf(subject) {
-  const { sentences } = subject;
-  const matched = sentences.filter(({ criterion }) => criterion);
-  const criteria = [...new Set(matched.map(({ criterion }) => criterion))];
-  const quotedParts = new Set(sentences.filter(isKept).map(({ part }) => part));
-  const [nQuoted, nParts] = quoted(subject, "part");
-  const [left, all] = [wordsIn(sentences.filter(isKept)), wordsIn(sentences)];
-  const isLittle = left < Math.max(SMALL_SHARE * all, Math.min(FEW_WORDS, all / 2));
-  const flags = [
-    [`Criterion matched: ${criteria.join(", ")}`, matched[0]],
-    [`${counted(nParts - nQuoted, "part")} unquoted`, sentences.find((s) => !quotedParts.has(s.part))],
-    ["Tone is off", toneError(subject) > TONE_TOLERANCE && sentences[0]],
-    ["Little is left", isLittle && sentences[0]],
-    ["Giveaway put back", sentences.find((s) => s.giveaway && s.kept && !s.chosen)],
-  ].filter(([, sentence]) => sentence);
-  const hasForcedSentence = sentences.some(({ reason }) => reason === "always_keep");
-  const unquotedShare = nParts && 1 - nQuoted / nParts;
-  return { flags, urgency: [hasForcedSentence, matched.length > 0, flags.length, unquotedShare] };
-}
-
-// The order is fixed when the page opens, so that the list does not move under a click.
-const byUrgency = subjects
-  .map((subject) => ({ subject, ...concernsOf(subject) }))
-  .sort((a, b) => a.urgency.map((value, at) => b.urgency[at] - value).find(Boolean) ?? 0);

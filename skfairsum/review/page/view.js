@@ -1,301 +1,130 @@
-// Draws one subject at a time, and answers clicks and keys. Text goes in only as textContent.
+// Draws the shown subject: its sentences, its flags and its summary.
 
-const PAGE_SIZE = 100;
-
-const byId = (id) => document.getElementById(id);
-const say = (message) => (byId("message").textContent = message);
-
-let listed = []; // the subjects that the search and the filter leave
-let position = 0; // of the shown one among them
-let cursor = 0; // the sentence that has the keys
 let sentenceRows = [];
+let current = null; // the sentence last clicked, found or moved to
 
-function fromTemplate(name) {
-  return byId(`${name}-template`).content.firstElementChild.cloneNode(true);
-}
+const rowOf = (sentence) => sentenceRows[sentence.at];
 
-function write(element, texts) {
-  for (const [selector, text] of Object.entries(texts)) {
-    const target = element.querySelector(selector);
-    if (target.textContent !== text) target.textContent = text; // or an alert is read out again
+function partHeading(sentence, previous, reviews) {
+  const column = data.columns.length > 1 ? data.columns[sentence.column] : "";
+  if (previous && reviewOf(previous) === reviewOf(sentence)) {
+    return previous.column === sentence.column ? "" : column;
   }
-  return element;
+  const place = [`row ${sentence.sourceRow}`, column].filter(Boolean).join(", ");
+  return `Review ${reviews.indexOf(reviewOf(sentence)) + 1} · ${place}`;
 }
 
-// The list
-
-const searchable = (text) => text.normalize("NFKC").toLowerCase().replaceAll("’", "'");
-const searchTerms = () => searchable(byId("search").value).split(/\s+/).filter(Boolean);
-
-function listSubjects() {
-  const terms = searchTerms();
-  const holdsTerms = (text) => terms.every((term) => text.includes(term));
-  const textOf = (subject) => (subject.searchText ??= searchable(
-    [subject.name, ...subject.sentences.map((s) => `${s.original} ${s.criterion}`)].join(" ")));
-  const passes = {
-    all: () => true,
-    flagged: ({ flags }) => flags.length,
-    edited: ({ subject }) => subject.sentences.some(isEdited),
-  }[byId("filter").value];
-  listed = byUrgency.filter(passes).map(({ subject }) => subject);
-  if (terms.length) {
-    const rank = ({ name }) => holdsTerms(searchable(name)) + (searchable(name) === terms.join(" "));
-    listed = listed.filter((subject) => holdsTerms(textOf(subject)));
-    listed.sort((a, b) => rank(b) - rank(a));
-  }
-  const nFlagged = byUrgency.filter(({ flags }) => flags.length).length;
-  byId("found").textContent = listed.length === subjects.length
-    ? `${counted(subjects.length, "subject")}, ${digits.format(nFlagged)} to look at`
-    : `${digits.format(listed.length)} of ${counted(subjects.length, "subject")}`;
-  byId("subjects").replaceChildren();
-  show(0);
-}
-
-function drawEntry(entry, subject) {
-  const nChanges = subject.sentences.filter(isChanged).length;
-  return write(entry, {
-    ".name": subject.name,
-    ".edits": nChanges ? `✎ ${nChanges}` : "",
-    ".why": concernsOf(subject).flags.map(([flag]) => flag).join("\n"),
-  });
-}
-
-function drawList() {
-  const list = byId("subjects");
-  const first = position - (position % PAGE_SIZE);
-  if (!list.children.length || list.start !== first + 1) {
-    list.start = first + 1;
-    list.replaceChildren(...listed.slice(first, first + PAGE_SIZE).map((subject, at) => {
-      const entry = drawEntry(fromTemplate("subject"), subject);
-      entry.onclick = () => showAndFocus(first + at);
-      return entry;
-    }));
-  }
-  list.querySelectorAll("button").forEach((button, at) => {
-    const isShown = first + at === position;
-    button.setAttribute("aria-current", isShown);
-    button.tabIndex = isShown ? 0 : -1;
-    if (isShown) button.scrollIntoView({ block: "nearest" });
-  });
-  byId("earlier").disabled = first === 0;
-  byId("later").disabled = first + PAGE_SIZE >= listed.length;
-}
-
-// The subject
-
-function partName(sentence, number) {
-  const place = `row ${sentence.sourceRow}`;
-  const column = data.columns.length > 1 ? `, ${data.columns[sentence.column]}` : "";
-  return `Part ${number} · ${place}${column}`;
-}
-
-function show(at) {
-  position = Math.max(0, Math.min(at, listed.length - 1));
-  const subject = listed[position];
-  byId("subject").hidden = !subject;
-  byId("nobody").hidden = !!subject;
-  drawList();
+function drawSubject() {
+  byId("subject").hidden = !shown;
+  byId("nobody").hidden = !!shown;
+  current = null;
+  const sentences = shown?.sentences ?? [];
+  const reviews = distinct(sentences.map(reviewOf));
   const parts = [];
-  const terms = searchTerms();
-  cursor = 0;
-  sentenceRows = (subject?.sentences ?? []).map((sentence, at, all) => {
-    if (sentence.part !== all[at - 1]?.part) {
-      parts.push(write(fromTemplate("part"), { ".name": partName(sentence, parts.length + 1) }));
+  sentenceRows = sentences.map((sentence, at) => {
+    const previous = sentences[at - 1];
+    if (sentence.part !== previous?.part || reviewOf(sentence) !== reviewOf(previous)) {
+      parts.push(write(fromTemplate("part"), { ".name": partHeading(sentence, previous, reviews) }));
     }
-    const row = parts.at(-1).appendChild(sentenceRow(sentence));
-    row.classList.toggle("found", terms.some((t) => searchable(sentence.original).includes(t)));
-    return row;
+    return parts.at(-1).appendChild(Object.assign(fromTemplate("sentence"), { sentence }));
   });
   byId("parts").replaceChildren(...parts);
-  sentenceRows[0]?.querySelector("button").setAttribute("tabindex", 0);
-  if (subject) drawOutcome(subject);
+  if (!shown) return;
+  write(document, { "#name": shown.label, "#running-name": shown.label });
+  redraw();
   for (const pane of byId("subject").querySelectorAll("section")) pane.scrollTop = 0;
 }
 
-function showAndFocus(at) {
-  show(at);
-  moveCursor(0);
+function marksFor(sentence, text) {
+  const cues = sentence.kept ? cuesIn(sentence, text).flatMap(({ spans }) => spans) : NONE;
+  return [...cues.map((span) => [...span, "cue"]), ...hitsIn(text, terms).map((span) => [...span, "hit"])];
 }
 
-function sentenceRow(sentence) {
-  const row = write(fromTemplate("sentence"), { ".words": sentence.original });
-  const [button, note] = row.querySelectorAll("button, input");
-  const change = (wish) => {
-    edit(sentence, wish);
-    drawSentence(row, sentence);
-    drawOutcome(sentence.subject);
-  };
-  button.onclick = () => {
-    moveCursor(sentence.at);
-    change({ kept: !sentence.kept });
-  };
-  note.value = sentence.note;
-  note.onfocus = () => (cursor = sentence.at);
-  note.oninput = () => change({ note: note.value.trim() });
-  note.onblur = () => drawSentence(row, sentence);
-  return drawSentence(row, sentence);
-}
-
-function drawSentence(row, sentence) {
-  const { kept, chosen, reason, criterion, note } = sentence;
-  const modelSaid = data.reasons[reason][+chosen] + (criterion ? ` “${criterion}”` : "");
-  const byHand = `${data.reasons.override[+kept]}. The model ${chosen ? "kept" : "cut"} it:`;
-  const field = row.querySelector("input");
-  field.hidden = !isEdited(sentence) && field !== document.activeElement;
+function drawSentence(row) {
+  const { sentence } = row;
+  const { kept, note, original, wording } = sentence;
+  const [fate, field, editor] = [".fate", ".note", ".editor"].map((name) => row.querySelector(name));
+  if (field !== document.activeElement) {
+    field.value = note;
+    field.hidden = !note && !isOverridden(sentence);
+  }
+  if (!kept) editor.hidden = true;
+  row.querySelector(".edit").hidden = !kept;
   row.classList.toggle("kept", kept);
-  row.classList.toggle("matched", criterion !== "");
+  row.classList.toggle("grave", Boolean(isSeriousCut(sentence) || isMustStayCut(sentence)));
+  row.classList.toggle("matched", sentence.criterion !== "");
   row.classList.toggle("changed", isChanged(sentence));
-  row.querySelector("button").setAttribute("aria-pressed", kept);
-  return write(row, {
+  fate.setAttribute("aria-pressed", kept);
+  fate.setAttribute("aria-label", `Keep: ${original}`);
+  writeMarked(row.querySelector(".words"), original, marksFor(sentence, original));
+  const [reason, detail] = reasonFor(sentence);
+  write(row, {
     ".fate": kept ? "✓ Kept" : "✕ Cut",
-    ".reason": isChanged(sentence) ? `${byHand} ${modelSaid}` : modelSaid,
-    ".warning": warningFor(sentence),
+    ".reason": reason,
+    ".detail": detail,
+    ".edited": kept && isEdited(sentence) ? `Edited to: ${wording}` : "",
+    ".warning": warningsFor(sentence).join("\n"),
     ".printed-note": note && `Note: ${note}`,
   });
 }
 
-function coverageOf(subject) {
-  if (!subject.sentences.length) return "has no text";
-  const [rows, parts] = [quoted(subject, "sourceRow"), quoted(subject, "part")];
-  const share = ([some, all], noun) => `${some} of ${counted(all, noun)}`;
-  const words = [subject.sentences.filter(isKept), subject.sentences].map(wordsIn);
-  const shares = [
-    rows[1] > 1 && share(rows, "review"),
-    (rows[1] === 1 || rows[1] !== parts[1]) && share(parts, "part"),
-    share(words, "word"),
-  ];
-  return `quotes ${shares.filter(Boolean).join(", ")}`;
+function coverageOf({ sentences }) {
+  if (!sentences.length) return "has no text";
+  const kept = sentences.filter(isKept);
+  const share = (count, noun) => `${digits.format(count(kept))} of ${counted(count(sentences), noun)}`;
+  return `quotes ${share((some) => countOf(some, reviewOf), "review")}, ${share(wordsIn, "word")}`;
 }
 
 function quote(piece) {
   if (typeof piece === "string") return piece;
-  return Object.assign(fromTemplate("quote"), { id: `quote-${piece.at}`, textContent: piece.wording });
+  const element = Object.assign(fromTemplate("quote"), { id: `quote-${piece.at}`, sentence: piece });
+  return writeMarked(element, piece.wording, marksFor(piece, piece.wording));
 }
 
-// Shows where the summary has the sentence under the cursor.
-function pointAtQuote() {
-  byId("summaries").querySelector(".current")?.classList.remove("current");
-  const current = byId("parts").contains(document.activeElement) && byId(`quote-${cursor}`);
-  if (!current) return;
-  current.classList.add("current");
-  const pane = byId("result");
-  const offset = current.getBoundingClientRect().top - pane.getBoundingClientRect().top;
-  if (offset < 0 || offset + current.offsetHeight > pane.clientHeight) {
-    pane.scrollTop += offset - pane.clientHeight / 3;
-  }
+// A flag's button goes to each of its sentences in turn.
+function flagButton([flag, causes, className = ""]) {
+  const onclick = () => reveal(causes.find((s) => s?.at > (current?.at ?? -1)) ?? causes[0], "center");
+  return Object.assign(write(fromTemplate("flag"), { button: flag }), { className, onclick });
 }
 
-function drawOutcome(subject) {
-  byId("name").textContent = subject.name;
-  byId("coverage").textContent = coverageOf(subject);
-  byId("flags").replaceChildren(...concernsOf(subject).flags.map(([flag, { at }]) =>
-    Object.assign(write(fromTemplate("flag"), { button: flag }), { onclick: () => moveCursor(at) })));
+// All that a change can touch. One sentence's fate is in the reasons of its neighbours.
+function redraw() {
+  sentenceRows.forEach(drawSentence);
+  byId("coverage").textContent = coverageOf(shown);
+  byId("checked").checked = shown.checked;
+  byId("flags").replaceChildren(...concernsOf(shown).flags.map(flagButton));
   byId("summaries").replaceChildren(...data.columns.map((name, column) => {
     const box = write(fromTemplate("summary"), { h4: data.columns.length > 1 ? name : "" });
-    box.querySelector(".summary").append(...summaryOf(subject, column).map(quote));
+    box.querySelector(".summary").append(...summaryOf(shown, column).map(quote));
     return box;
   }));
-  pointAtQuote();
   for (const part of byId("parts").children) {
     part.querySelector(".unquoted").hidden = !!part.querySelector(".kept");
   }
-  drawEntry(byId("subjects").children[position % PAGE_SIZE], subject);
-  drawChanges();
+  drawEntry([...byId("subjects").children].find(({ subject }) => subject === shown), shown);
+  setCurrent(current);
 }
 
-function drawChanges() {
-  const changes = counted([...edited].filter(isChanged).length, "change");
-  byId("changes").textContent = unsaved.size ? `${changes}, not yet downloaded` : changes;
-  byId("changes").classList.toggle("unsaved", unsaved.size > 0);
+// Only the current sentence's buttons are reached by Tab. The summary shows where it stands.
+function setCurrent(sentence) {
+  current = sentence ?? null;
+  for (const element of document.querySelectorAll(".current")) element.classList.remove("current");
+  sentenceRows.forEach((row, at) => {
+    for (const button of row.querySelectorAll(".line button")) {
+      button.tabIndex = at === (current?.at ?? 0) ? 0 : -1;
+    }
+  });
+  if (!current) return;
+  rowOf(current).classList.add("current");
+  const quoted = byId(`quote-${current.at}`);
+  quoted?.classList.add("current");
+  if (quoted) scrollWithin(byId("result"), quoted);
 }
 
-function moveCursor(at) {
-  cursor = Math.max(0, Math.min(at, sentenceRows.length - 1));
-  byId("parts").querySelector("button[tabindex='0']")?.setAttribute("tabindex", -1);
-  const button = sentenceRows[cursor]?.querySelector("button");
-  button?.setAttribute("tabindex", 0);
-  button?.focus();
-  pointAtQuote();
+function reveal(sentence, block = "nearest") {
+  if (!sentence || !shown.sentences.length) return;
+  setCurrent(sentence);
+  // In a narrow window that would scroll the search out of sight while a person types.
+  if (document.activeElement === byId("search")) scrollWithin(byId("original"), rowOf(sentence));
+  else rowOf(sentence).scrollIntoView({ block });
 }
-
-function step(by) {
-  moveCursor(byId("parts").contains(document.activeElement) ? cursor + by : cursor);
-}
-
-function openNote() {
-  const field = sentenceRows[cursor]?.querySelector("input");
-  if (!field) return;
-  field.hidden = false;
-  field.focus();
-}
-
-// Files
-
-function download() {
-  const href = URL.createObjectURL(new Blob([overridesFile()], { type: "text/csv" }));
-  Object.assign(document.createElement("a"), { href, download: "overrides.csv" }).click();
-  unsaved.clear();
-  drawChanges();
-  say("To apply the changes, run the same skfairsum summarize again with --overrides and the "
-    + "downloaded file.");
-}
-
-async function load(file) {
-  try {
-    const wishes = wishesIn(decoded(await file.arrayBuffer()));
-    if (unsaved.size && !confirm("Replace the changes that you have not downloaded?")) return;
-    replaceEdits(wishes);
-  } catch (error) {
-    say(`Nothing was loaded from ${file.name}. ${error.message}`);
-    return;
-  }
-  listSubjects();
-  drawChanges();
-  say(`Loaded ${byId("changes").textContent} from ${file.name}.`);
-}
-
-// Controls
-
-const KEYS = new Map(Object.entries({
-  ArrowDown: () => step(1),
-  ArrowUp: () => step(-1),
-  j: () => step(1),
-  k: () => step(-1),
-  ArrowRight: () => showAndFocus(position + 1),
-  ArrowLeft: () => showAndFocus(position - 1),
-  n: openNote,
-  "/": () => byId("search").select(),
-  d: download,
-  p: () => print(),
-  "?": () => byId("help").showModal(),
-}));
-const KEYS_IN_FIELDS = new Map(["Enter", "Escape"].map((key) => [key, () => moveCursor(cursor)]));
-
-document.onkeydown = (event) => {
-  if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
-  if (byId("help").open || event.target.matches("select")) return;
-  if (event.target.matches("#result") && ["ArrowUp", "ArrowDown"].includes(event.key)) return;
-  const action = (event.target.matches("input") ? KEYS_IN_FIELDS : KEYS).get(event.key);
-  if (!action) return;
-  event.preventDefault();
-  action();
-};
-window.onbeforeunload = (event) => {
-  if (unsaved.size) event.preventDefault();
-};
-byId("search").oninput = byId("filter").onchange = listSubjects;
-byId("earlier").onclick = () => show(position - (position % PAGE_SIZE) - PAGE_SIZE);
-byId("later").onclick = () => show(position - (position % PAGE_SIZE) + PAGE_SIZE);
-byId("download").onclick = download;
-byId("load").onclick = () => byId("file").click();
-byId("file").onchange = async ({ target }) => {
-  if (target.files.length) await load(target.files[0]);
-  target.value = ""; // so that the same file can be chosen again
-};
-byId("print").onclick = KEYS.get("p");
-byId("show-help").onclick = KEYS.get("?");
-byId("close-help").onclick = () => byId("help").close();
-
-document.querySelector(".pager").hidden = subjects.length <= PAGE_SIZE;
-listSubjects();
-drawChanges();

@@ -1,0 +1,173 @@
+// Saving and loading, and what each click and key does.
+
+const APPLY = "To apply the changes, run the same skfairsum command again with --overrides and that file.";
+
+// A page is never told whether a download was cancelled, so it asks.
+function download() {
+  const file = new Blob([overridesFile(current ?? shown)], { type: "text/csv" });
+  const written = snapshot();
+  Object.assign(document.createElement("a"), { href: URL.createObjectURL(file), download: "overrides.csv" }).click();
+  say("Did your browser save overrides.csv? Until you say so, the page counts your work as not saved.");
+  byId("confirm-saved").hidden = false;
+  byId("confirm-saved").onclick = () => {
+    saved = written;
+    drawTotals();
+    say(APPLY);
+  };
+}
+
+async function load(file) {
+  let found;
+  say(`Reading ${file.name}…`);
+  try {
+    found = await workIn(file);
+  } catch (error) {
+    say(`Nothing was loaded from ${file.name}. ${error.message}`);
+    return;
+  }
+  const changes = replacing(found.work).filter(([item, work]) => !stands(item, work));
+  if (changes.length && isUnsaved()
+    && !confirm(`The page has work that is not saved. Replace it with what ${file.name} holds?`)) {
+    say(`Nothing was loaded from ${file.name}. Your work is as it was.`);
+    return;
+  }
+  if (changes.length) perform(changes);
+  saved = snapshot();
+  byId("subjects").replaceChildren();
+  if (found.place) goTo(found.place.subject, found.place);
+  else show(shown ?? matching.find(passes));
+  const stale = found.nStale
+    ? ` Left out, since the text has changed: ${counted(found.nStale, "row")} with a note or a check.` : "";
+  say(`Loaded ${byId("changes").textContent} from ${file.name}; ${byId("progress").textContent}.${stale}`);
+}
+
+// Sentences
+
+const ROW_BUTTONS = {
+  ".edit": openEditor,
+  ".add-note": openNote,
+  ".mask": maskInEditor,
+  ".restore": restoreWording,
+  ".done": closeFields,
+};
+
+byId("parts").onclick = ({ target, detail: nClicks }) => {
+  const row = target.closest(".sentence");
+  if (!row) return;
+  setCurrent(row.sentence);
+  const [, action] = Object.entries(ROW_BUTTONS).find(([selector]) => target.closest(selector)) ?? [];
+  if (action) return action(row);
+  if (!target.closest(".line")) return;
+  // Dragging selects words. So does a double click, whose second click takes back its first.
+  if (target.closest(".fate") || (nClicks < 2 && getSelection().isCollapsed)) {
+    toggle(row.sentence);
+    row.clicked = undoable.at(-1);
+  } else if (nClicks === 2 && row.clicked && row.clicked === undoable.at(-1)) {
+    assign(undoable.pop().before);
+    redraw();
+    drawTotals();
+  } else row.clicked = null;
+  if (nClicks) row.focus({ preventScroll: true }); // no key then presses the button again
+};
+byId("parts").oninput = ({ target }) => {
+  const row = target.closest(".sentence");
+  if (target.matches("textarea")) reword(row);
+  else change([[row.sentence, { note: target.value.trim() }]], target);
+};
+byId("parts").addEventListener("focusin", ({ target }) => setCurrent(target.closest(".sentence").sentence));
+byId("summaries").onclick = ({ target }) => {
+  if (getSelection().isCollapsed) reveal(target.closest(".quote")?.sentence);
+};
+document.onselectionchange = offerMask;
+document.addEventListener("scroll", offerMask, true);
+byId("mask").onmousedown = (event) => event.preventDefault(); // which would end the selection
+byId("mask").onclick = maskSelection;
+
+// Keys. Only Enter, on a sentence's own button, keeps or cuts it.
+
+function focusSentence(sentence) {
+  if (sentence) rowOf(sentence).querySelector(".fate").focus();
+}
+
+function scrollScreen(by) {
+  const pane = byId("original");
+  (pane.scrollHeight > pane.clientHeight ? pane : window).scrollBy(0, 0.7 * by * innerHeight);
+}
+
+function actionFor({ key, target, shiftKey, repeat }) {
+  const row = target.closest(".sentence");
+  if (target.matches("#search")) {
+    return { Enter: nextHit, Escape: () => focusSentence(current ?? shown?.sentences[0]) }[key];
+  }
+  if (target.matches(".note, textarea")) return ["Enter", "Escape"].includes(key) && (() => closeFields(row));
+  if (target.matches("select")) return null;
+  const turn = (by) => () => {
+    showNeighbour(by);
+    if (target.matches(".fate")) focusSentence(shown.sentences[0]);
+    else byId("original").focus({ preventScroll: true });
+  };
+  return {
+    ArrowRight: !shiftKey && turn(1),
+    ArrowLeft: !shiftKey && turn(-1),
+    "/": () => byId("search").select(),
+    "?": () => byId("help").showModal(),
+    ...(target.matches(".fate") && {
+      ArrowDown: () => focusSentence(shown.sentences[current.at + 1]),
+      ArrowUp: () => focusSentence(shown.sentences[current.at - 1]),
+      Enter: () => repeat || toggle(row.sentence),
+      " ": () => scrollScreen(shiftKey ? -1 : 1),
+    }),
+  }[key];
+}
+
+document.onkeydown = (event) => {
+  if (event.isComposing || byId("help").open) return;
+  const isTyping = event.target.matches("textarea, input:not([type=checkbox])");
+  const commands = { s: download, z: !isTyping && !event.shiftKey && undo };
+  const isCommand = event.ctrlKey || event.metaKey;
+  if (event.altKey) return;
+  const action = isCommand ? commands[event.key] : actionFor(event);
+  const row = event.target.closest(".sentence");
+  if (action) {
+    event.preventDefault();
+    action();
+  } else if (row && !isTyping && !isCommand && /^\S$/u.test(event.key)) {
+    openNote(row); // and the letter lands in it
+  }
+};
+// Firefox presses a button when Space comes up, whatever became of its going down.
+document.onkeyup = (event) => {
+  if (event.key === " " && event.target.matches(".fate")) event.preventDefault();
+};
+
+// The rest
+
+window.onbeforeunload = (event) => {
+  if (isUnsaved()) event.preventDefault();
+};
+byId("search").oninput = search;
+byId("filter").onchange = () => show(matching.find(passes));
+byId("earlier").onclick = () => turnPage(-1);
+byId("later").onclick = () => turnPage(1);
+byId("checked").onclick = ({ target, detail: nClicks }) => {
+  change([[shown, { checked: target.checked }]]);
+  if (nClicks) byId("original").focus({ preventScroll: true }); // or Space would take it back
+};
+byId("next").onclick = checkAndGoOn;
+byId("undo").onclick = ({ detail: nClicks }) => {
+  undo();
+  if (nClicks) byId("original").focus({ preventScroll: true });
+};
+byId("download").onclick = download;
+byId("load").onclick = () => byId("file").click();
+byId("file").onchange = async ({ target }) => {
+  const [file] = target.files;
+  target.value = ""; // so that the same file can be chosen again
+  if (file) await load(file);
+};
+byId("dismiss").onclick = () => say("");
+byId("print").onclick = () => print();
+byId("show-help").onclick = () => byId("help").showModal();
+byId("close-help").onclick = () => byId("help").close();
+
+search();

@@ -1,0 +1,142 @@
+// The list of subjects: the search, the filter, and which one is shown.
+
+const PAGE_SIZE = 100;
+const FILTERS = {
+  all: () => true,
+  flagged: isFlagged,
+  unchecked: ({ checked }) => !checked,
+  checked: ({ checked }) => checked,
+  changed: ({ sentences }) => sentences.some(hasWork),
+};
+
+let terms = [];
+let matching = byUrgency; // the subjects that the search leaves
+let listed = []; // those of them that the filter leaves, and the shown one
+let shown = null;
+
+const holdsTerms = (text) => terms.every((term) => text.includes(term));
+const passes = (subject) => FILTERS[byId("filter").value](subject);
+const workText = (s) => (hasWork(s) ? ` ${s.wording} ${s.note}` : "");
+const givenText = (s) => `${s.original} ${s.modelWording === s.original ? "" : s.modelWording} ${s.criterion} ${s.serious}`;
+
+function searchText(subject) {
+  subject.givenText ??= searchable([subject.label, subject.name, ...subject.sentences.map(givenText)].join(" "));
+  return subject.givenText + searchable(subject.sentences.map(workText).join(""));
+}
+
+// How well the search names a subject: not at all, in part, by whole words, or exactly.
+function naming({ label, name }) {
+  const names = [label, name].map(searchable);
+  const words = wordsOf(names.join(" "));
+  return holdsTerms(names.join(" ")) + terms.every((term) => words.includes(term))
+    + names.includes(terms.join(" "));
+}
+
+function search() {
+  terms = searchable(byId("search").value).split(/[\s,]+/).filter(Boolean);
+  matching = !terms.length ? byUrgency : byUrgency
+    .filter((subject) => holdsTerms(searchText(subject)))
+    .map((subject) => [subject, naming(subject)])
+    .sort((a, b) => b[1] - a[1])
+    .map(([subject]) => subject);
+  show(!terms.length && shown && passes(shown) ? shown : matching.find(passes));
+  if (terms.length && shown && !naming(shown)) reveal(hitsOf(shown)[0], "center");
+}
+
+// The sentences that have most of the search's terms.
+function hitsOf({ sentences }) {
+  const counts = sentences.map((sentence) => searchable(givenText(sentence) + workText(sentence)))
+    .map((text) => terms.filter((term) => text.includes(term)).length);
+  const most = counts.reduce((a, b) => Math.max(a, b), 1);
+  return sentences.filter((_, at) => counts[at] === most);
+}
+
+function nextHit() {
+  if (!shown || !terms.length) return;
+  const later = hitsOf(shown).find(({ at }) => at > (current?.at ?? -1));
+  if (!later) show(listed[(listed.indexOf(shown) + 1) % listed.length]);
+  reveal(later ?? hitsOf(shown)[0], "center");
+}
+
+function show(subject) {
+  shown = subject ?? null;
+  listed = matching.filter((other) => other === shown || passes(other));
+  drawList();
+  drawSubject();
+  drawTotals();
+}
+
+// Shows a subject even if the search hides it.
+function goTo(subject, sentence) {
+  if (!matching.includes(subject)) {
+    byId("search").value = "";
+    search();
+  }
+  show(subject);
+  reveal(sentence, "center");
+}
+
+function showNeighbour(by) {
+  const next = listed[listed.indexOf(shown) + by];
+  if (next) show(next);
+}
+
+function turnPage(by) {
+  show(listed[(Math.floor(listed.indexOf(shown) / PAGE_SIZE) + by) * PAGE_SIZE]);
+}
+
+function drawEntry(entry, subject) {
+  const nChanges = subject.sentences.filter(isChanged).length;
+  entry.classList.toggle("checked", subject.checked);
+  entry.querySelector(".why").replaceChildren(...concernsOf(subject).flags.map(([flag, , className = ""]) =>
+    Object.assign(document.createElement("span"), { className, textContent: flag })));
+  return write(entry, {
+    ".name": subject.label,
+    ".edits": [nChanges && `✎ ${nChanges}`, subject.checked && "✓ Checked"].filter(Boolean).join(" "),
+  });
+}
+
+function drawList() {
+  const list = byId("subjects");
+  const position = Math.max(0, listed.indexOf(shown));
+  const first = position - (position % PAGE_SIZE);
+  const onPage = listed.slice(first, first + PAGE_SIZE);
+  const entries = [...list.children];
+  if (onPage.length !== entries.length || entries.some((entry, at) => entry.subject !== onPage[at])) {
+    list.replaceChildren(...onPage.map((subject) =>
+      Object.assign(drawEntry(fromTemplate("subject"), subject), { subject, onclick: () => choose(subject) })));
+  }
+  for (const entry of list.children) {
+    entry.firstElementChild.setAttribute("aria-current", entry.subject === shown);
+    entry.firstElementChild.tabIndex = entry.subject === shown ? 0 : -1;
+  }
+  const entry = list.children[position - first];
+  if (entry) scrollWithin(list, entry);
+  byId("pager").hidden = listed.length <= PAGE_SIZE;
+  byId("earlier").disabled = first === 0;
+  byId("later").disabled = first + PAGE_SIZE >= listed.length;
+}
+
+function choose(subject) {
+  show(subject);
+  byId("original").focus({ preventScroll: true }); // so that keys scroll the text
+  byId("subject").scrollIntoView({ block: "nearest" });
+  if (terms.length && !naming(subject)) reveal(hitsOf(subject)[0], "center");
+}
+
+function drawTotals() {
+  const all = counted(subjects.length, "subject");
+  const nListed = matching.filter(passes).length;
+  const nChecked = [...worked].filter(isSubject).length;
+  const changes = counted([...worked].filter((item) => !isSubject(item) && isChanged(item)).length, "change");
+  write(document, {
+    "#found": nListed === subjects.length
+      ? `${all}, ${digits.format(subjects.filter(isFlagged).length)} to look at`
+      : `${digits.format(nListed)} of ${all}`,
+    "#progress": `${digits.format(nChecked)} of ${digits.format(subjects.length)} checked`,
+    "#changes": changes,
+  });
+  Object.assign(byId("bar"), { max: subjects.length || 1, value: nChecked });
+  byId("unsaved").hidden = !isUnsaved();
+  byId("undo").disabled = !undoable.length;
+}
