@@ -51,6 +51,9 @@ const ROW_BUTTONS = {
   ".done": closeFields,
 };
 
+let clickOnWords = null; // the step that the last click made, if it was on a sentence's words
+let endsSelection = false;
+
 byId("parts").onclick = ({ target, detail: nClicks }) => {
   const row = target.closest(".sentence");
   if (!row) return;
@@ -58,16 +61,22 @@ byId("parts").onclick = ({ target, detail: nClicks }) => {
   const [, action] = Object.entries(ROW_BUTTONS).find(([selector]) => target.closest(selector)) ?? [];
   if (action) return action(row);
   if (!target.closest(".line")) return;
-  // Dragging selects words. So does a double click, whose second click takes back its first.
-  if (target.closest(".fate") || (nClicks < 2 && getSelection().isCollapsed)) {
+  const isButton = target.closest(".fate");
+  if (isButton || (nClicks < 2 && getSelection().isCollapsed && !endsSelection)) { // dragging selects words
     toggle(row.sentence);
-    row.clicked = undoable.at(-1);
-  } else if (nClicks === 2 && row.clicked && row.clicked === undoable.at(-1)) {
-    assign(undoable.pop().before);
-    redraw();
-    drawTotals();
-  } else row.clicked = null;
+    if (!isButton) clickOnWords = undoable.at(-1);
+  }
   if (nClicks) row.focus({ preventScroll: true }); // no key then presses the button again
+};
+// A double click selects a word, so its second half takes back its first. A click that only ends
+// a selection changes nothing either.
+byId("parts").onmousedown = ({ detail: nClicks }) => {
+  endsSelection = nClicks < 2 && !getSelection().isCollapsed;
+  if (nClicks === 2 && clickOnWords && clickOnWords === undoable.at(-1)) {
+    assign(undoable.pop().before);
+    drawChange();
+  }
+  clickOnWords = null;
 };
 byId("parts").oninput = ({ target }) => {
   const row = target.closest(".sentence");
@@ -87,11 +96,6 @@ byId("mask").onclick = maskSelection;
 
 function focusSentence(sentence) {
   if (sentence) rowOf(sentence).querySelector(".fate").focus();
-}
-
-function scrollScreen(by) {
-  const pane = byId("original");
-  (pane.scrollHeight > pane.clientHeight ? pane : window).scrollBy(0, 0.7 * by * innerHeight);
 }
 
 function actionFor({ key, target, shiftKey, repeat }) {
@@ -115,7 +119,7 @@ function actionFor({ key, target, shiftKey, repeat }) {
       ArrowDown: () => focusSentence(shown.sentences[current.at + 1]),
       ArrowUp: () => focusSentence(shown.sentences[current.at - 1]),
       Enter: () => repeat || toggle(row.sentence),
-      " ": () => scrollScreen(shiftKey ? -1 : 1),
+      " ": () => scroller().scrollBy(0, (shiftKey ? -0.7 : 0.7) * innerHeight),
     }),
   }[key];
 }
@@ -153,7 +157,7 @@ byId("checked").onclick = ({ target, detail: nClicks }) => {
   change([[shown, { checked: target.checked }]]);
   if (nClicks) byId("original").focus({ preventScroll: true }); // or Space would take it back
 };
-byId("next").onclick = checkAndGoOn;
+for (const button of document.querySelectorAll(".next")) button.onclick = checkAndGoOn;
 byId("undo").onclick = ({ detail: nClicks }) => {
   undo();
   if (nClicks) byId("original").focus({ preventScroll: true });

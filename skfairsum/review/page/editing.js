@@ -2,8 +2,16 @@
 
 function change(changes, field) {
   perform(changes, field);
+  drawChange();
+}
+
+// Flags and reasons above the current sentence change in height. It stays under the pointer.
+function drawChange() {
+  const top = () => (current ? rowOf(current).getBoundingClientRect().top : 0);
+  const before = top();
   redraw();
   drawTotals();
+  scroller().scrollBy(0, top() - before);
 }
 
 const toggle = (sentence) => change([[sentence, { kept: !sentence.kept }]]);
@@ -37,7 +45,6 @@ function openNote(row) {
 function openEditor(row) {
   const field = row.querySelector("textarea");
   row.querySelector(".editor").hidden = false;
-  field.value = row.sentence.wording;
   field.focus();
 }
 
@@ -62,11 +69,11 @@ function reword(row) {
 function maskInEditor(row) {
   const field = row.querySelector("textarea");
   const span = wholeWords(field.value, [field.selectionStart, field.selectionEnd]);
+  field.focus();
   if (span) {
     field.value = masked(field.value, span);
     reword(row);
   } else write(row, { ".advice": "First select the words to mask." });
-  field.focus();
 }
 
 function restoreWording(row) {

@@ -4,6 +4,7 @@ let sentenceRows = [];
 let current = null; // the sentence last clicked, found or moved to
 
 const rowOf = (sentence) => sentenceRows[sentence.at];
+const scroller = (pane = byId("original")) => (pane.scrollHeight > pane.clientHeight ? pane : window);
 
 function partHeading(sentence, previous, reviews) {
   const column = data.columns.length > 1 ? data.columns[sentence.column] : "";
@@ -36,7 +37,8 @@ function drawSubject() {
 }
 
 function marksFor(sentence, text) {
-  const cues = sentence.kept ? cuesIn(sentence, text).flatMap(({ spans }) => spans) : NONE;
+  const left = sentence.kept ? cuesIn(sentence) : NONE;
+  const cues = left.flatMap(({ words, spans }) => (text === sentence.wording ? spans : wholeSpansOf(words, text)));
   return [...cues.map((span) => [...span, "cue"]), ...hitsIn(text, terms).map((span) => [...span, "hit"])];
 }
 
@@ -49,6 +51,7 @@ function drawSentence(row) {
     field.hidden = !note && !isOverridden(sentence);
   }
   if (!kept) editor.hidden = true;
+  if (editor.firstElementChild !== document.activeElement) editor.firstElementChild.value = wording;
   row.querySelector(".edit").hidden = !kept;
   row.classList.toggle("kept", kept);
   row.classList.toggle("grave", Boolean(isSeriousCut(sentence) || isMustStayCut(sentence)));
