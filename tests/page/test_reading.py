@@ -1,0 +1,175 @@
+"""What the page shows: its order, flags, reasons and search."""
+
+import re
+from copy import copy
+
+import numpy as np
+
+from skfairsum import FairSumTransformer
+from skfairsum.review.page.hints import hints
+from skfairsum.review.page.reasons import PLAIN_WORDS
+from skfairsum.review.record import tally_of
+from skfairsum.selection.result import REASONS
+from tests.page.helpers import (
+    HOSTILE,
+    LONG,
+    SUBJECTS,
+    applied,
+    choose,
+    downloaded,
+    explained,
+    having,
+    reword,
+    sentence,
+    toggle,
+)
+
+
+def test_every_reason_has_plain_words():
+    assert set(PLAIN_WORDS) == set(REASONS)
+
+
+def test_it_opens_on_the_subject_that_needs_a_look(opened, explanation, expect):
+    page = opened(explanation)
+    expect(page.locator("body > :first-child")).to_contain_text("holds the original text")
+    expect(page.locator("#subjects .name").first).to_have_text("007")
+    expect(page.locator("#coverage")).to_have_text("quotes 2 of 3 reviews, 25 of 32 words")
+    flags = ["Criterion matched: mother", "1 review unquoted"]
+    expect(page.locator("#flags li")).to_have_text(flags)
+    expect(sentence(page, "caring")).to_contain_text("Cut A caring mother. Must go, by the crit")
+    expect(page.locator(".part", has_text="caring")).to_contain_text("row 4, good Not quoted")
+    assert not re.search(r"\bparts?\b", page.locator("body").inner_text(), re.IGNORECASE)
+
+
+def test_serious_remarks_come_first_and_then_cues(opened, expect):
+    more = {"Cue": [["😀 Rude to women, I find.", ""]], "Grave": [["Fine. Came in drunk.", ""]]}
+    explanation = explained(SUBJECTS | more, always_drop=["mother", "drunk"], always_keep="fair")
+    explanation = having(explanation, "drunk", serious="intoxication")
+    page = opened(having(explanation, "Rude", cues=[(10, 15, "gendered word")]))
+    assert page.locator("#subjects .name").all_inner_texts()[:4] == ["Grave", "Cue", "Plain", "007"]
+    expect(page.locator("#flags li").first).to_have_text("Serious remark cut: intoxication")
+    expect(sentence(page, "drunk")).to_contain_text("may be a serious remark")
+    toggle(page, "drunk")
+    expect(page.locator("#flags")).not_to_contain_text("Serious")
+
+    choose(page, "Cue")
+    expect(page.locator("#flags li")).to_have_text(["Still in the summary: gendered word"])
+    expect(page.locator("mark.cue")).to_have_text(["women", "women"])
+    reword(page, "Rude", "To women, rude.")
+    expect(page.locator("mark.cue")).to_have_text(["women", "women"])
+    reword(page, "Rude", "Rude to some.")
+    expect(page.locator("mark.cue, #flags li")).to_have_count(0)
+
+
+def test_a_change_that_goes_against_the_model_or_a_criterion_warns(opened, expect):
+    explanation = copy(having(explained(always_keep="Labs"), "caring", giveaway=True))
+    explanation._tone = np.where(explanation._table.original.str.contains("lectures"), 2.0, 0)[
+        :, None
+    ]
+    page = opened(explanation)
+    for words, warning, flag in [
+        ("caring", "gives the group away", "Giveaway put back"),
+        ("is a mother", "“mother” says that this sentence must go", "Must-go sentence put back"),
+        ("Labs", "“Labs” says that this sentence must stay", "Must-stay sentence cut"),
+    ]:
+        toggle(page, words)
+        expect(sentence(page, words).locator(".warning")).to_contain_text(warning)
+        expect(page.locator("#flags")).to_contain_text(flag)
+        toggle(page, words)
+        expect(sentence(page, words).locator(".warning")).to_be_hidden()
+
+    choose(page, "Plain")
+    expect(page.locator("#flags li")).to_have_count(0)
+    toggle(page, "lectures")
+    expect(page.locator("#flags li")).to_have_text(["Tone is off"])
+    toggle(page, "Exams")
+    expect(page.locator("#flags")).to_contain_text("1 paragraph unquoted")
+    expect(page.locator("#flags")).to_contain_text("Little is left")
+
+
+def test_the_list_follows_each_change_and_flags_an_empty_summary(opened, expect):
+    page = opened(explained(SUBJECTS | {"Short": [["Fine.", ""]], "Blank": [["", ""]]}))
+    expect(page.locator("#found")).to_have_text("5 subjects, 2 to look at")
+    choose(page, "Short")
+    toggle(page, "Fine")
+    expect(page.locator("#flags li")).to_have_text(["Summary is empty"])
+    expect(page.locator("#found")).to_have_text("5 subjects, 3 to look at")
+    page.select_option("#filter", "flagged")
+    expect(page.locator("#subjects .name")).to_have_text(["007", "Blank", "Short"])
+    expect(page.locator("#subjects .why", has_text="Summary is empty")).to_have_count(2)
+    choose(page, "Short")
+    toggle(page, "Fine")
+    expect(page.locator("#found")).to_have_text("2 of 5 subjects")
+    choose(page, "007")
+    expect(page.locator("#subjects .name")).to_have_text(["007", "Blank"])
+
+
+def test_reasons_are_true_of_the_summary_as_it_stands(opened, expect):
+    reviews = [["Slides help. Homework is heavy. The homework takes days.", ""], ["Dull.", ""]]
+    explanation = having(explained({"A": reviews}), "days", kept=False, reason="length")
+    page = opened(having(explanation, "Slides", reason="part"))
+    expect(sentence(page, "days")).to_contain_text("represented by “Homework is heavy.” and 1 more")
+    expect(sentence(page, "Slides")).not_to_contain_text("only")
+    toggle(page, "heavy")
+    expect(sentence(page, "days").locator(".detail")).to_have_text(re.compile("“Slides help.”$"))
+    expect(sentence(page, "Slides")).to_contain_text("The only quote from this review")
+    toggle(page, "Slides")
+    expect(sentence(page, "days")).to_contain_text("Nothing else from this review is quoted")
+
+
+def test_it_names_the_words_that_hinted_at_the_group(opened, expect):
+    random = np.random.default_rng(0)
+    group, decision = random.integers(2, size=(2, 200))
+    texts = [
+        f"The lab is {['dull', 'fun'][d]}. {['Tweed', 'Velvet'][g]} is on the desk. It is {n}."
+        for n, (g, d) in enumerate(zip(group, decision, strict=True))
+    ]
+    model = FairSumTransformer(selection="faithful", random_state=0).fit(texts, decision, group)
+    page = opened(model.explain(["The lab is fun. The desk has VELVET on it. It is 3."]))
+    expect(sentence(page, "desk").locator(".reason")).to_have_text(re.compile("group.*: “velvet”$"))
+    odd = ["", "…", "İ 😀 velvet", "Velvet"]
+    assert hints(model._rule, odd, [*odd[:3], "Silk"]) == [[], [], ["velvet"], []]
+    assert hints(None, odd, odd) == [[]] * 4
+
+
+def test_the_search_finds_a_name_and_goes_to_each_hit(opened, expect):
+    page = opened(explained(SUBJECTS | LONG))
+    page.fill("#search", "angstrom, SOREN")
+    expect(page.locator("#subjects .name")).to_have_text(["Plain"])
+    assert "Søren" not in page.locator("body").inner_text()
+    page.fill("#search", "quiz 37")
+    expect(sentence(page, "Quiz 37")).to_be_in_viewport()
+    expect(sentence(page, "Quiz 37").locator("mark")).to_have_text(["Quiz", "37"])
+    page.fill("#search", "hard")
+    for words in ("Tests are hard", "Quiz 0", "Quiz 1"):
+        expect(page.locator(".sentence.current .words")).to_contain_text(words)
+        page.keyboard.press("Enter")
+    page.fill("#search", "cafe")
+    expect(page.locator("#parts mark")).to_have_text("Café")
+    page.fill("#search", "nowhere")
+    expect(page.locator("#nobody")).to_be_visible()
+    for key in ("Enter", "Escape", "Tab", "Tab", "ArrowRight"):
+        page.keyboard.press(key)
+    expect(page.locator("#changes")).to_have_text("0 changes")
+
+
+def test_a_long_list_has_pages(opened, expect):
+    page = opened(explained({f"S{n}": [["Fine.", ""]] for n in range(205)}))
+    for button, first in [("later", 100), ("later", 200), ("earlier", 100)]:
+        page.click(f"#{button}")
+        expect(page.locator("#name")).to_have_text(f"S{first}")
+    page.keyboard.press("ArrowLeft")
+    expect(page.locator("#subjects .name").last).to_have_text("S99")
+
+
+def test_text_stays_text(opened, explanation, expect):
+    page = opened(explanation)
+    page.fill("#search", "img")
+    expect(page.locator("#name")).to_contain_text(HOSTILE[:-2])
+    expect(page.locator("#parts")).to_contain_text("{{ 7 * 7 }}")
+    page.locator(".fate").last.click()
+    assert tally_of(applied(explanation, downloaded(page)))["overrides"] == 1
+    page.click("#undo")
+    reword(page, "script", HOSTILE[:-2] + "<img>")
+    expect(page.locator("#summaries")).to_contain_text("<img>")
+    expect(page.locator("img")).to_have_count(0)
