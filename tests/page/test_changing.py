@@ -92,10 +92,10 @@ def test_keys_that_scroll_or_type_change_no_sentence(opened, expect, width):
     for key in ("Enter", "Enter", "ArrowDown", "Space", "PageDown"):
         page.keyboard.press(key)
     expect(first).not_to_be_in_viewport()
-    sentence(page, "Week 1 ").locator(".fate").focus()
+    sentence(page, "Week 1 was").locator(".fate").focus()
     for key in ("Space", "Space"):
         page.keyboard.press(key)
-    expect(sentence(page, "Week 1 ")).not_to_be_in_viewport()
+    expect(sentence(page, "Week 1 was")).not_to_be_in_viewport()
     changes = read(downloaded(page)).query("kept != model_kept")
     assert changes[["original", "note"]].values.tolist() == [
         ["Week 0 was fine.", "don't keep this, please?"]

@@ -14,6 +14,7 @@ from tests.page.helpers import (
     copied,
     downloaded,
     explained,
+    having,
     read,
     reword,
     sentence,
@@ -38,7 +39,7 @@ def pages_of(pdf):
 def test_nothing_overflows_on_a_screen_or_on_paper(opened):
     wide = "W" * 150
     reviews = [[f"See {wide}. Fine.", f"A mother, {wide}."], ["Dull.", ""]]
-    page = opened(explained({wide: reviews}, always_drop={wide: "mother"}))
+    page = opened(having(explained({wide: reviews}), "mother", criterion=wide))
     toggle(page, "mother")
     sentence(page, "mother").get_by_label("Note").fill(wide)
     reword(page, "See", f"{wide} {wide}")

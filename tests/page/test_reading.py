@@ -33,7 +33,7 @@ def test_it_opens_on_the_subject_that_needs_a_look(opened, explanation, expect):
     page = opened(explanation)
     expect(page.locator("body > :first-child")).to_contain_text("holds the original text")
     expect(page.locator("#subjects .name").first).to_have_text("007")
-    expect(page.locator("#coverage")).to_have_text("quotes 2 of 3 reviews, 25 of 32 words")
+    expect(page.locator("#coverage")).to_have_text("quotes 2 of 3 reviews, 26 of 33 words")
     flags = ["Criterion matched: mother", "1 review unquoted"]
     expect(page.locator("#flags li")).to_have_text(flags)
     expect(sentence(page, "caring")).to_contain_text("Cut A caring mother. Must go, by the crit")

@@ -33,9 +33,9 @@ def test_the_work_the_checks_and_the_place_come_back(opened, expect):
     page = opened(explanation)
     toggle(page, "caring")
     sentence(page, "caring").get_by_label("Note").fill('=not "fair", dropped')
-    for _ in range(2):
+    for following in ("Blank", "Plain"):
         page.get_by_role("button", name="Check and go to next").click()
-    expect(page.locator("#name")).to_have_text("Blank")
+        expect(page.locator("#name")).to_have_text(following)
     page.get_by_label("Checked", exact=True).check()
     expect(page.locator("#progress")).to_have_text("3 of 5 checked")
     choose(page, "Long")
