@@ -28,6 +28,13 @@ SECONDS_OF_CLICK = f"""async element => {{
     await {PAINTED};
     return (performance.now() - start) / 1000;
 }}"""
+SECONDS_OF_KEY = f"""async (field, key) => {{
+    const start = performance.now();
+    field.value += key;
+    field.dispatchEvent(new Event("input"));
+    await {PAINTED};
+    return (performance.now() - start) / 1000;
+}}"""
 
 
 def large_page(data: Path) -> str:
@@ -55,11 +62,15 @@ def page(data: Path) -> None:
             subject = tab.locator("#subjects button").nth(number + 1)
             clicks["subject"].append(subject.evaluate(SECONDS_OF_CLICK))
             clicks["sentence"].append(
-                tab.locator(".sentence button").last.evaluate(SECONDS_OF_CLICK)
+                tab.locator(".fate").last.evaluate(SECONDS_OF_CLICK)
             )
         assert tab.inner_text("#changes").startswith(f"{N_CLICKS} changes")
         for name, seconds in clicks.items():
             at_most(f"seconds of the slowest click on a {name}", max(seconds), 0.1)
+
+        search = tab.locator("#search")
+        keys = [search.evaluate(SECONDS_OF_KEY, key) for key in "office hours"]
+        at_most("seconds of the slowest key in the search", max(keys), 0.25)
 
 
 if __name__ == "__main__":
