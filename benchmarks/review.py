@@ -61,9 +61,7 @@ def page(data: Path) -> None:
         for number in range(N_CLICKS):
             subject = tab.locator("#subjects button").nth(number + 1)
             clicks["subject"].append(subject.evaluate(SECONDS_OF_CLICK))
-            clicks["sentence"].append(
-                tab.locator(".fate").last.evaluate(SECONDS_OF_CLICK)
-            )
+            clicks["sentence"].append(tab.locator(".fate").last.evaluate(SECONDS_OF_CLICK))
         assert tab.inner_text("#changes").startswith(f"{N_CLICKS} changes")
         for name, seconds in clicks.items():
             at_most(f"seconds of the slowest click on a {name}", max(seconds), 0.1)

@@ -6,7 +6,6 @@ import pandas as pd
 
 from skfairsum.review.explanation import overridden
 from skfairsum.review.overrides import read_file
-from skfairsum.review.record import record_of
 from skfairsum.text.sources import Cell, Source, sourced
 from tests.test_overrides import keeping_all, of_column
 
@@ -36,9 +35,11 @@ def explained(subjects=SUBJECTS, **parameters):
                 if cell:
                     cells.append(Cell(len(text), row, column))
                     text += cell + "\n\n"
-        source = Source("staff.xlsx", COLUMNS, cells, subject, {}, name=NAMES.get(subject, ""))
+        source = Source("staff.xlsx", row - len(reviews) + 1, COLUMNS, cells, subject, {})
         texts.append(sourced(text.strip(), source))
-    return keeping_all(**parameters).explain(texts)
+    explanation = keeping_all(**parameters).explain(texts)
+    explanation._names = [NAMES.get(subject, "") for subject in subjects]
+    return explanation
 
 
 def having(explanation, words, **values):
@@ -53,7 +54,7 @@ def having(explanation, words, **values):
 
 
 def applied(explanation, path):
-    return overridden(explanation, read_file(path), record_of(explanation))
+    return overridden(explanation, read_file(path))
 
 
 def copied(explanation, number):

@@ -4,8 +4,10 @@ import re
 from copy import copy
 
 import numpy as np
+import pandas as pd
 
 from skfairsum import FairSumTransformer
+from skfairsum.cli import main
 from skfairsum.review.page.hints import hints
 from skfairsum.review.page.reasons import PLAIN_WORDS
 from skfairsum.review.record import tally_of
@@ -19,8 +21,10 @@ from tests.page.helpers import (
     downloaded,
     explained,
     having,
+    read,
     reword,
     sentence,
+    summaries,
     toggle,
 )
 
@@ -42,10 +46,12 @@ def test_it_opens_on_the_subject_that_needs_a_look(opened, explanation, expect):
 
 
 def test_serious_remarks_come_first_and_then_cues(opened, expect):
-    more = {"Cue": [["😀 Rude to women, I find.", ""]], "Grave": [["Fine. Came in drunk.", ""]]}
+    more = {
+        "Cue": [["😀 Rude to women, I find.", ""]],
+        "Grave": [["Fine. He came to class drunk.", ""]],
+    }
     explanation = explained(SUBJECTS | more, always_drop=["mother", "drunk"], always_keep="fair")
-    explanation = having(explanation, "drunk", serious="intoxication")
-    page = opened(having(explanation, "Rude", cues=[(10, 15, "gendered word")]))
+    page = opened(having(explanation, "Rude", cue_spans=[(10, 15, "gendered word")]))
     assert page.locator("#subjects .name").all_inner_texts()[:4] == ["Grave", "Cue", "Plain", "007"]
     expect(page.locator("#flags li").first).to_have_text("Serious remark cut: intoxication")
     expect(sentence(page, "drunk")).to_contain_text("may be a serious remark")
@@ -59,6 +65,25 @@ def test_serious_remarks_come_first_and_then_cues(opened, expect):
     expect(page.locator("mark.cue")).to_have_text(["women", "women"])
     reword(page, "Rude", "Rude to some.")
     expect(page.locator("mark.cue, #flags li")).to_have_count(0)
+
+
+def test_it_serves_redact(opened, tmp_path, monkeypatch, expect):
+    monkeypatch.chdir(tmp_path)
+    rows = [
+        ("a1", "Tessa Quill", "She explains well. Exams are long."),
+        ("b2", "Omar Vole", "Omar is rude to women. He wears a dress. Labs are fine."),
+    ]
+    pd.DataFrame(rows, columns=["id", "name", "review"]).to_csv("in.csv", index=False)
+    command = "redact in.csv --text review --subject id --name name --always-drop dress --out c.csv"
+    assert not main([*command.split(), "--page=review.html"])
+    page = opened()
+    expect(page.locator("#summaries mark.cue")).to_have_text("women")
+    expect(sentence(page, "Labs")).to_contain_text("No criterion cuts it")
+    page.fill("#search", "quill")
+    toggle(page, "Exams")
+    reword(page, "explains", "Explains well.")
+    assert not main([*command.split(), f"--overrides={downloaded(page)}"])
+    assert read("c.csv").summary[0] == summaries(page)[0] == "Explains well. [edited]"
 
 
 def test_a_change_that_goes_against_the_model_or_a_criterion_warns(opened, expect):

@@ -15,6 +15,7 @@ from tests.page.helpers import (
     SUBJECTS,
     applied,
     choose,
+    copied,
     downloaded,
     explained,
     load,
@@ -79,6 +80,20 @@ def test_overrides_outlast_a_change_of_scrubber(opened, explanation):
     assert "Loaded 3 changes" in load(page, saved)
     assert summaries(page)[0].startswith("This person is a")
     assert summaries(page)[0].count("[edited]") == 1
+
+
+def test_an_override_covers_a_sentence_that_now_ends_elsewhere(opened, explanation, tmp_path):
+    first, second = record_of(explanation)[:2].to_dict("records")
+    both = f"{first['original']} {second['original']}"
+    row = first | {"end": second["end"], "kept": False}
+    row |= dict.fromkeys(["sentence", "original", "model_sentence"], both)
+    pd.DataFrame([row]).to_csv(path := tmp_path / "old.csv")
+    page = opened(explanation)
+    assert "In row 2, sentences now end elsewhere" in load(page, path.read_bytes())
+    choose(page, "Plain")
+    with pytest.warns(UserWarning, match="end elsewhere"):
+        assert summaries(page) == copied(applied(explanation, path), 0)
+    assert "no longer matches" in load(page, path.read_bytes().replace(b"Exams", b"Labs"), "b.csv")
 
 
 def test_it_loads_what_the_release_wrote_and_a_workbook(opened, tmp_path, monkeypatch, expect):

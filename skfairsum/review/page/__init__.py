@@ -1,4 +1,4 @@
-"""The review page: one file in which a person checks the summaries and overrides the model."""
+"""The review page: one file in which a person checks the summaries and changes them."""
 
 from __future__ import annotations
 
@@ -9,11 +9,14 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from skfairsum._core.html import render
-from skfairsum.review.cells import TRUTHS, text_of
-from skfairsum.review.overrides import REQUIRED, TIES
+from skfairsum.review.cells import _VALUE, TRUTHS, text_of
+from skfairsum.review.overrides import _STAND_INS, REQUIRED, TIES
+from skfairsum.review.page.hints import hints
 from skfairsum.review.page.reasons import PLAIN_WORDS
-from skfairsum.review.record import record_of, sources_of
+from skfairsum.review.record import places_of, serious_of, sources_of
 from skfairsum.text.joining import gap_between
 from skfairsum.text.sentences import Sentences
 from skfairsum.text.sources import source_of
@@ -21,6 +24,10 @@ from skfairsum.text.words import count_words
 
 if TYPE_CHECKING:
     from skfairsum.review.explanation import Explanation
+
+# They share one scope, and run in this order.
+_SCRIPTS = "state words concerns reasons tables file dom list view editing controls"
+_CUT_FOR_THE_GROUP = ["score", "group", "giveaway"]
 
 
 def page_of(explanations: Iterable[Explanation]) -> str:
@@ -31,7 +38,7 @@ def page_of(explanations: Iterable[Explanation]) -> str:
         subjects += _subjects(explanation, len(subjects) + 1)
         source, marker = next(iter(sources_of(explanation)), source), explanation._method.marker
     style = render("review/page/style.css")
-    script = "\n".join(render(f"review/page/{name}.js") for name in ("state", "file", "view"))
+    script = "\n".join(render(f"review/page/{name}.js") for name in _SCRIPTS.split())
     return render(
         "review/page/page.html",
         source=source.file,
@@ -42,43 +49,82 @@ def page_of(explanations: Iterable[Explanation]) -> str:
             "columns": list(source.columns),
             "marker": marker,
             "reasons": PLAIN_WORDS,
-            "file": {"required": REQUIRED, "ties": TIES, "truths": list(TRUTHS.items())},
+            "file": {
+                "required": REQUIRED,
+                "ties": TIES,
+                "truths": list(TRUTHS.items()),
+                "value": _VALUE.pattern,
+                "standIns": _STAND_INS,
+            },
             "subjects": subjects,
         },
     )
 
 
 def _subjects(explanation: Explanation, first_row: int) -> Iterator[dict[str, Any]]:
-    record, sources = record_of(explanation, first_row), sources_of(explanation, first_row)
-    table, wording = explanation._table, explanation._wording
-    columns = zip(table["document"], record["source_column"], strict=True)
+    table, sources = places_of(explanation, first_row), sources_of(explanation, first_row)
+    wording = explanation._wording
+    columns = zip(table["document"], table["source_column"], strict=True)
+    tones = explanation._tone.astype(float).round(2).tolist()
     # In the order in which state.js unpacks them.
     fields: list[Iterable[Any]] = [
-        record["sentence"],
-        record["original"].where(record["original"] != record["sentence"], ""),
+        table["model_sentence"],
+        table["original"].where(table["original"] != table["model_sentence"], ""),
         _gaps_after(wording),
-        *(record[name] for name in ("start", "end", "part", "source_row")),
+        *(table[name] for name in ("start", "end", "part", "source_row")),
         [sources[document].columns.index(column) for document, column in columns],
-        record["model_kept"].astype(int),
-        record["kept"].astype(int),
+        table["model_kept"].astype(int),
+        table["kept"].astype(int),
         table["model_reason"],
-        list(map(text_of, record["criterion"])),
-        record["note"],
-        table["giveaway"].astype(int),
-        count_words(record["sentence"].tolist()).tolist(),
-        [
-            t if math.isfinite(sum(t)) else []
-            for t in explanation._tone.astype(float).round(2).tolist()
-        ],
+        count_words(table["model_sentence"].tolist()).tolist(),
+        [tone if math.isfinite(sum(tone)) else [] for tone in tones],
+        _rare_fields(explanation),
     ]
     sentences = list(zip(*fields, strict=True))
     for number, (first, stop) in enumerate(pairwise(wording.layout.offsets)):
         subject = sources[number].subject
         yield {
             "row": first_row + number,
+            "sourceRow": sources[number].row,
             "id": None if subject is None else text_of(subject),
+            "name": explanation._names[number],
             "sentences": sentences[first:stop],
         }
+
+
+def _rare_fields(explanation: Explanation) -> Iterator[dict[str, Any]]:
+    """What most sentences lack is left out, to keep the page small."""
+    table = explanation._table
+    wordings = table["model_sentence"]
+    fields: dict[str, Iterable[Any]] = {
+        "edit": table["sentence"].where(table["sentence"] != wordings, ""),
+        "note": table.get("note", [""] * len(table)),
+        "criterion": map(text_of, table["criterion"]),
+        "serious": serious_of(explanation),
+        "giveaway": table["giveaway"],
+        "cues": map(_in_utf16, table["cue_spans"], wordings),
+        "hints": _hints(explanation),
+    }
+    for values in zip(*fields.values(), strict=True):
+        yield {name: value for name, value in zip(fields, values, strict=True) if value}
+
+
+def _hints(explanation: Explanation) -> list[list[str]]:
+    table = explanation._table
+    at = np.flatnonzero(~table["model_kept"] & table["model_reason"].isin(_CUT_FOR_THE_GROUP))
+    some = table.iloc[at]
+    found = hints(explanation._rule, list(some["model_sentence"]), list(some["original"]))
+    by_position = dict(zip(at.tolist(), found, strict=True))
+    return [by_position.get(position, []) for position in range(len(table))]
+
+
+def _in_utf16(cues: Iterable[tuple[int, int, str]], wording: str) -> list[tuple[int, int, str]]:
+    """JavaScript counts an emoji twice."""
+
+    def units(at: int) -> int:
+        return len(wording[:at].encode("utf-16-le", "surrogatepass")) // 2
+
+    return [(units(start), units(end), kind) for start, end, kind in cues]
 
 
 def _gaps_after(wording: Sentences) -> Iterator[str]:

@@ -36,9 +36,7 @@ async function load(file) {
   byId("subjects").replaceChildren();
   if (found.place) goTo(found.place.subject, found.place);
   else show(shown ?? matching.find(passes));
-  const stale = found.nStale
-    ? ` Left out, since the text has changed: ${counted(found.nStale, "row")} with a note or a check.` : "";
-  say(`Loaded ${byId("changes").textContent} from ${file.name}; ${byId("progress").textContent}.${stale}`);
+  say(`Loaded ${byId("changes").textContent} from ${file.name}; ${byId("progress").textContent}.${remarksOn(found)}`);
 }
 
 // Sentences

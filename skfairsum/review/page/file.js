@@ -59,50 +59,81 @@ async function workIn(file) {
   throw new Error(`It has no table with the columns ${REQUIRED.join(", ")}. ${INSTEAD}`);
 }
 
-// The work that a table holds, and the place to come back to. Throws where a row cannot be
-// followed. Only what differs from the table's own model_kept and model_sentence counts.
+// The wording that a person typed, if any. A spreadsheet would have changed both cells alike.
+function editIn(row) {
+  const [typed, written] = [row.sentence, row.model_sentence ?? ""].map((cell) => cell.trim());
+  return written && typed !== written ? { wording: typed } : {};
+}
+
+// Whether a row is about these sentences. The scrubbed wording is no tie, since scrubbers improve.
+function isTied(row, sentences, isExact) {
+  const holds = (name) => !(name in row && name in COLUMNS) || (name === "original" && !isExact)
+    || couldBe(row[name], COLUMNS[name](sentences[0]));
+  if (!sentences.length || !TIES.every(holds)) return false;
+  const written = row.original ?? (row.model_sentence || row.sentence);
+  if (isExact && ("original" in row || couldBe(written, sentences[0].modelWording))) return true;
+  // All that is left to go by is that its words could have come from there.
+  const own = sentences.map(({ original, modelWording }) => `${original} ${modelWording}`);
+  const known = new Set(wordsOf(searchable([data.file.standIns, ...own].join(" "))));
+  return wordsOf(searchable(written)).every((word) => known.has(word));
+}
+
+// The work that a table holds, the place to come back to, and the rows that call for a remark.
+// Throws where a row cannot be followed.
 function workInRows(names, rows) {
-  const byRow = new Map(subjects.map((subject) => [subject.row, subject]));
-  const found = { work: new Map(), place: null, nStale: 0 };
+  const found = { work: new Map(), place: null, stale: [], moved: [], reworded: [] };
   for (const [number, cells] of rows) {
     const row = Object.fromEntries(names.map((name, at) => [name, unguarded(cells[at] ?? "")]));
-    if (REQUIRED.every((name) => !row[name])) continue;
-    const about = row.original || row.sentence;
-    const fault = (what) => new Error(`Row ${number}, about “${about.slice(0, 200)}”, ${what}.`);
-    const kept = truth(row.kept);
-    if (kept === undefined) throw fault("needs TRUE or FALSE for kept");
-
-    const subject = byRow.get(Number(row.row));
-    const sentence = subject && (subject.sentences.length ? subject.sentences : [blankOf(subject)])
-      .find(({ start, end }) => start === Number(row.start) && end === Number(row.end));
-    const holds = (name) => !(name in row && name in COLUMNS) || couldBe(row[name], COLUMNS[name](sentence));
-    const wish = {
-      ...(kept !== (truth(row.model_kept) ?? sentence?.chosen) && { kept }),
-      ...(isEdit(row) && { wording: row.sentence.trim() }),
-    };
-    if (!sentence || !TIES.every(holds)) {
-      if (Object.keys(wish).length) throw fault("no longer matches a sentence at that place");
-      found.nStale += Boolean(row.note || truth(row.checked));
-      continue;
-    }
-    if (wish.wording === "") {
-      if (kept) throw fault("has an empty sentence. To cut it, write FALSE for kept");
-      delete wish.wording;
-    }
-    if (truth(row.checked)) found.work.set(subject, { checked: true });
-    if (truth(row.last_seen)) found.place = sentence;
-    if (!subject.sentences.length) continue;
-    const earlier = found.work.get(sentence) ?? {};
-    if (Object.keys(wish).some((key) => key in earlier && earlier[key] !== wish[key])) {
-      throw fault("contradicts an earlier row");
-    }
-    if (row.note) wish.note = row.note;
-    if (Object.keys(wish).length) found.work.set(sentence, { ...earlier, ...wish });
+    if (REQUIRED.some((name) => row[name])) follow(row, number, found);
   }
   return found;
 }
 
-const isEdit = (row) => Boolean(row.model_sentence) && !couldBe(row.sentence, row.model_sentence);
+// Only what differs from the row's own model_kept and model_sentence counts.
+function follow(row, number, found) {
+  const about = (row.original || row.sentence).slice(0, 200);
+  const fault = (what) => new Error(`Row ${number}, about “${about}”, ${what}.`);
+  const [kept, start, end] = [truth(row.kept), Number(row.start), Number(row.end)];
+  if (kept === undefined) throw fault("needs TRUE or FALSE for kept");
+
+  const subject = subjects[Number(row.row) - 1];
+  const own = !subject ? NONE : subject.sentences.length ? subject.sentences : [blankOf(subject)];
+  const exact = own.find((sentence) => sentence.start === start && sentence.end === end);
+  const wish = { ...(kept !== (truth(row.model_kept) ?? exact?.chosen) && { kept }), ...editIn(row) };
+  const isChange = Object.keys(wish).length > 0;
+  // A sentence may now end elsewhere. An edit then has no one place.
+  const sentences = exact ? [exact]
+    : own.filter((s) => "kept" in wish && !("wording" in wish) && s.start < end && start < s.end);
+  if (!isTied(row, sentences, exact)) {
+    if (isChange) throw fault("no longer matches a sentence at that place");
+    if (row.note || truth(row.checked)) found.stale.push(number);
+    return;
+  }
+  if (wish.wording === "") {
+    if (kept) throw fault("has an empty sentence. To cut it, write FALSE for kept");
+    delete wish.wording;
+  }
+  if (!exact) found.moved.push(number);
+  else if (!("model_sentence" in row || couldBe(row.sentence, exact.wording))) found.reworded.push(number);
+  if (truth(row.checked)) found.work.set(subject, { checked: true });
+  if (truth(row.last_seen)) found.place = sentences[0];
+  for (const sentence of subject.sentences.length && (isChange || row.note) ? sentences : NONE) {
+    const earlier = found.work.get(sentence) ?? {};
+    if (Object.keys(wish).some((key) => key in earlier && earlier[key] !== wish[key])) {
+      throw fault("contradicts an earlier row");
+    }
+    found.work.set(sentence, { ...earlier, ...wish, ...(row.note && { note: row.note }) });
+  }
+}
+
+function remarksOn({ stale, moved, reworded }) {
+  const listing = (rows) => rows.slice(0, 5).join(", ") + (rows.length > 5 ? ` and ${rows.length - 5} more` : "");
+  return [
+    [stale, "the text has changed, so the note or the check was left out"],
+    [moved, "sentences now end elsewhere, so each override covers all that it touches"],
+    [reworded, "the wording is not today's; with no model_sentence column it is not taken as an edit"],
+  ].filter(([rows]) => rows.length).map(([rows, what]) => ` In row ${listing(rows)}, ${what}.`).join("");
+}
 
 // The changes that put a file's work in place of the page's.
 function replacing(work) {

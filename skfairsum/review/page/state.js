@@ -2,8 +2,8 @@
 
 const data = JSON.parse(document.getElementById("data").textContent);
 const NONE = Object.freeze([]);
-const subjects = data.subjects.map(({ row, id, name, sentences }) => {
-  const subject = { row, id, name: name ?? "", checked: false };
+const subjects = data.subjects.map(({ row, sourceRow: firstRow, id, name, sentences }) => {
+  const subject = { row, id, name, label: id || `Row ${firstRow}`, checked: false };
   subject.sentences = sentences.map((fields, at) => {
     const [modelWording, original, gap, start, end, part, sourceRow, column,
       chosen, kept, reason, words, tone, rare] = fields;
@@ -19,8 +19,6 @@ const subjects = data.subjects.map(({ row, id, name, sentences }) => {
       hints: rare?.hints ?? NONE,
     };
   });
-  const first = subject.sentences[0];
-  subject.label = id || (first ? `Row ${first.sourceRow}` : `Row ${row} of the copy`);
   return subject;
 });
 
