@@ -137,5 +137,6 @@ PAIRS = {
 TERMS = word_set(
     """man-made man-hours man-hole chick-peas chick-pea chick-fil lady-bug king-size queen-size
     king-crab mother-nature mother-tongue mother-earth mother-board father-time papa-john uncle-sam
-    sister-school host-of boy-scout girl-scout"""
+    sister-school sister-company sister-hospital sister-store sister-city queen-bed king-bed
+    queen-bee man-power host-of boy-scout girl-scout"""
 )

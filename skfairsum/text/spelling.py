@@ -25,6 +25,7 @@ _DAMAGED = re.compile(
     r"""|(?<=[?\ufffd])[?\ufffd]{0,2}|(?<=\\)\\*+'|(?<=%)27|(?<=')'|(?<=")|(?<=;)(?<=[eEnN];))"""
     r"(?=(?i:s|t|d|ll|re|ve|m)\b)(?<!&shy;)"
 )
+_PARTED = re.compile(r" '(?<=[hH]e ')(?=(?:s|d|ll)\b(?!'))")
 
 _UNUSUAL = re.compile(r"[^ -~\n]+")
 _BEYOND_ASCII = re.compile(r"\\?([^\0-\x7f]+)")
@@ -116,7 +117,8 @@ def respelled(text: str, first: Iterable[Edit] = ()) -> Rewriting:
 
 def damaged_apostrophes(text: str) -> list[Edit]:
     """What a wrong encoding or a slip made of the apostrophe in "she's" or "isn't"."""
-    return _replace(_DAMAGED, "'", text)
+    edits = _replace(_DAMAGED, "'", text)
+    return sorted(edits + _replace(_PARTED, "'", text)) if "e '" in text else edits
 
 
 def _is_plain(text: str) -> bool:

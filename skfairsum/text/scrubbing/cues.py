@@ -8,7 +8,7 @@ from collections.abc import Set as AbstractSet
 
 from skfairsum.text import gendered
 from skfairsum.text.findings import Action, Finding
-from skfairsum.text.scrubbing import nouns
+from skfairsum.text.scrubbing import nouns, pronouns
 from skfairsum.text.scrubbing.tokens import Tokens
 from skfairsum.text.words import word_set
 
@@ -38,7 +38,7 @@ def pregnancy(tokens: Tokens) -> Iterator[Finding]:
 def gendered_words(tokens: Tokens, foreign: AbstractSet[int]) -> Iterator[Finding]:
     for at in tokens.places(_GENDERED):
         is_term = tokens.stems[at] in gendered.NOUNS and nouns.names_no_person(tokens, at)
-        if not (is_term or at in foreign):
+        if not (is_term or at in foreign or pronouns.is_a_code(tokens, at)):
             yield cue(tokens.starts[at], tokens.ends[at], "gendered word")
 
 

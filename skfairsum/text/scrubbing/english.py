@@ -66,7 +66,8 @@ RELATIVES = word_set(
 # A name may follow these.
 PEOPLE = (ROLES | RELATIVES) - {"baby"} | word_set(
     """nurse receptionist assistant secretary hygienist technician tech therapist pharmacist
-    midwife physician surgeon dentist practitioner pa np rn clerk grader dean chair director
+    midwife doc physician surgeon dentist practitioner
+    pa np rn clerk grader dean chair director
     principal student classmate friend roommate neighbor neighbour coworker inspector officer agent
     waiter waitress server chef lawyer attorney judge president senator governor mayor minister
     spokesman spokeswoman captain sergeant lieutenant colonel reverend pastor rabbi imam"""

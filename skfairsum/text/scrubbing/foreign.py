@@ -19,6 +19,7 @@ _SHARED = word_set(
     tan fin pro dies nun fast mit nett over under all her has had ha mat gut sale dice vote"""
 )
 _TOO_COMMON = english.GRAMMAR - _SHARED
+_IN_AN_ADDRESS = word_set(". @ / :// #")
 _LAST_LATIN = "\u024f"
 
 
@@ -68,7 +69,7 @@ def _opens(tokens: Tokens, at: int) -> bool:
     if at == 0 or gap == " ":
         return at == 0
     is_short = len(tokens.words[at - 1]) == 1 or tokens.words[at - 1] in gendered.SHORT_TITLES
-    return (tokens.opens_sentence(at) and not (is_short and gap == ". ")) or "。" in gap
+    return gap != "." and tokens.opens_sentence(at) and not (is_short and gap == ". ")
 
 
 def _is_foreign(tokens: Tokens, sentence: range) -> bool:
@@ -79,6 +80,8 @@ def _is_foreign(tokens: Tokens, sentence: range) -> bool:
     for at in sentence:
         word = tokens.words[at]
         if word in _SHARED or not word[0].isalpha() or (len(word) == 1 and word <= _LAST_LATIN):
+            continue
+        if tokens.gaps[at].lstrip(" ") in _IN_AN_ADDRESS or tokens.gaps[at + 1] in ("@", "://"):
             continue
         if word in known or (tokens.stems[at] in known and len(tokens.stems[at]) > 2):
             n_english += 2 if word in _TOO_COMMON else 1

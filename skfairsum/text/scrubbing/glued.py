@@ -8,11 +8,12 @@ from collections.abc import Set as AbstractSet
 from itertools import groupby
 
 from skfairsum.text.rewriting import Span
-from skfairsum.text.scrubbing import lexicon
+from skfairsum.text.scrubbing import english, lexicon
 from skfairsum.text.scrubbing.roster import bare
 from skfairsum.text.scrubbing.tokens import Tokens
 
 _PIECE = re.compile(r"[A-Z]+(?![^\W\d_A-Z])|[^\W\d_][^\W\d_A-Z]*")
+_ALSO_WORDS = english.NAMES_THAT_ARE_WORDS | english.EVERYDAY
 _SHORTEST, _LONGEST = 3, 100
 
 
@@ -54,7 +55,7 @@ def _spans(written: str, parts: AbstractSet[str]) -> Iterator[Span]:
     is_compound = len(pieces) > 1 or not written.partition("'")[0].isalpha()
     for is_name, run in groupby(pieces, lambda piece: _is_name(piece[0], parts, is_compound)):
         found = [*run]
-        is_word = found[0][0] in lexicon.english_words() and len(found) == 1  # "long_list"
+        is_word = found[0][0] in _ALSO_WORDS and len(found) == 1  # "long_list"
         if is_name and not is_word:
             yield found[0].start(), found[-1].end()
 

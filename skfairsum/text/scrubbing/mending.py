@@ -50,6 +50,9 @@ def _deletion(text: str, done: int, change: Finding, limit: int) -> Iterator[Fin
     start, end = change.start, change.end
     opens = _opens(text, start)
     resume = end + (opens and text.startswith((",", ". ", "! "), end, limit))
+    if text[start] == ",":  # an aside, with its own commas
+        yield change
+        return
     resume += text.startswith(" ", resume, limit)
     if resume == end and not opens:  # a mark follows, so the space or comma before goes instead
         lead = text[max(done, start - 2) : start]

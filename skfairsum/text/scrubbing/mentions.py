@@ -30,6 +30,7 @@ _OF_A_PERSON = word_set(
 _NO_PERSON_AFTER = english.ARTICLES | word_set("in at near into my our your their its this")
 _NEVER = english.GRAMMAR | english.UNINFLECTED | english.INFORMAL | titles.ALL | {*gendered.NOUNS}
 _PERSONAL = word_set("he she his her guy man woman lady person kind caring rude friendly")
+_RANKS = word_set("father sister brother mother lady lord fr sr rev doc")
 _LONGEST = 6
 
 
@@ -50,14 +51,17 @@ class Mentions:
         self.taken = set(skipped)
         self.sure: list[Mention] = []
         self.doubtful: list[Mention] = []
+        self._shared: dict[Mention, Mention] = {}
         self._add(self._titled_or_own())
         self._add(self._guessed())
         self._add(self._repeated())
-        self.sure.sort()
+        self.sure = sorted(map(self._with_rank, self.sure))
         self.doubtful = [m for m in self.doubtful if self.taken.isdisjoint(range(m.start, m.end))]
 
     def parts(self, mention: Mention) -> list[str]:
         """The words of a name, without titles, suffixes and particles."""
+        if mention.first == mention.end:  # the first of "Mr. and Mrs. Doe"
+            return self.parts(self._shared[mention])
         words = [bare(word) for word in self.tokens.words[mention.first : mention.end]]
         if self.names.possessive(mention.end - 1) == "s":
             words[-1] = words[-1][:-1]
@@ -69,6 +73,17 @@ class Mentions:
             self.sure.append(mention)
             self.taken.update(range(mention.start, mention.end))
 
+    def _with_rank(self, mention: Mention) -> Mention:
+        """With a title such as that of "Father Doe", which is no kinship."""
+        tokens, at = self.tokens, mention.start - 1
+        is_rank = tokens.words[at] in _RANKS and tokens.gaps[at + 1] in (" ", ". ")
+        if not is_rank or at in self.taken or not tokens.has_capital(at):
+            return mention
+        is_kin = tokens.before(at) in english.DETERMINERS or (
+            tokens.gaps[at + 1] == ". " and len(tokens.words[at]) > 3
+        )
+        return mention if is_kin else mention._replace(start=at)
+
     def _titled_or_own(self) -> Iterator[Mention]:
         tokens, names = self.tokens, self.names
         for at in tokens.places(names.openers() | {"[name]"}):
@@ -79,7 +94,12 @@ class Mentions:
             if end and (first > at or not namesakes.is_eponym(tokens, end - 1)):
                 start = at if first > at else self._backwards(at)
                 end = names.with_suffix(self._onwards(start, end))
-                yield Mention(start, first if first > at else start, end)
+                yield (mention := Mention(start, first if first > at else start, end))
+                other = at - 1 - (tokens.words[at - 1] == "and")
+                is_joined = other < at - 1 or "&" in tokens.gaps[at]
+                if first > at and is_joined and tokens.words[other] in titles.UNMISTAKABLE - {"dr"}:
+                    self._shared[Mention(other, other + 1, other + 1)] = mention
+                    yield Mention(other, other + 1, other + 1)
 
     def _after_title(self, at: int, first: int) -> int | None:
         """The end of a name that only the lists can tell, as in "professor smith"."""

@@ -15,7 +15,7 @@ from skfairsum.text.words import word_set
 
 _SUFFIX = re.compile(
     r"(?:(?<=\b\w)\.|(?<=\b[JS]r)\.)?,? "
-    r"(?:(?i:[js]r|esq|ph\.? ?d|m\.d|d\.o|ed\.d|d\.d\.s)|II|III|MD|DDS|DMD|RN|FACS|PA-C)\b(?!-)"
+    r"(?:(?i:[js]r|esq|ph\.? ?d|m\.d|d\.o|ed\.d|d\.d\.s)|II|III|IV(?! \w)|MD|DDS|DMD|RN|FACS|PA-C)\b(?!-)"
     r"(?! (?:student|program|degree|candidate|thesis|year)s?\b)"
 )
 _NOT_BEFORE_A_NAME = (english.DEGREES | english.DETERMINERS) - word_set("so how that her")
@@ -92,6 +92,7 @@ class Names:
         """Where the words of a name lie in the text, and what its stand-in must end with."""
         tokens, ending = self.tokens, self.possessive(end - 1)
         stop = titles.end_of(tokens, end - 1) + (ending == "'") - 2 * (ending == "'s")
+        stop += tokens.gaps[end] == ".'" and tokens.words[end] == "s"  # "Jr.'s"
         has_comma = any(", " in gap for gap in tokens.gaps[start + 1 : end])
         if has_comma and tokens.text.startswith(", ", stop):  # as in "Doe, Jr., is fair"
             following = tokens.words[end]
@@ -130,7 +131,7 @@ class Names:
         if following in self.own and following != word and self._is_own(at + 1, continues=True):
             return True
         previous = tokens.before(at)
-        if not self._is_word(word):
+        if not self._is_word(word) or (has_capital and self._is_mostly_a_name(word)):
             return has_capital or previous not in _NOT_BEFORE_A_NAME
         if has_capital and not tokens.opens_sentence(at):
             is_date = word in DATES and previous in ("in", "until", "since", "last", "next")
@@ -195,17 +196,24 @@ class Names:
         return (is_own and self._key(at + 1) in self.own) or titles.is_short_name(tokens, at)
 
     def _shortens_own(self, word: str) -> bool:
-        return 1 < len(word) < 4 and word not in self.own and word in self._beginnings
+        return word not in self.own and word in self._beginnings
 
     @cached_property
     def _beginnings(self) -> set[str]:
-        return {part[:length] for part in self.own for length in (2, 3)}
+        return {part[:length] for part in self.own for length in (2, 3, 4)}
 
     def _is_word(self, name: str) -> bool:
         if name in english.NAMES_THAT_ARE_WORDS or name in english.EVERYDAY:
             return True
         is_guessed = self.are_guessed or name in self.own_name.nicknames
         return is_guessed and name in lexicon.english_words()
+
+    def _is_mostly_a_name(self, name: str) -> bool:
+        """As "Mike" is, though the dictionary has it too."""
+        if name in english.NAMES_THAT_ARE_WORDS or name in english.EVERYDAY:
+            return False
+        lists = lexicon.name_lists()
+        return name in lists.common_given or name in lists.familiar or name in lists.common_family
 
     def _key(self, at: int) -> str:
         """A word as the known name would have it."""

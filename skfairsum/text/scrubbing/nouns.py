@@ -23,7 +23,8 @@ _TREATING = word_set("to by from on at with against than about told called asked
 _SPEAKERS = word_set("i i'm im me my you you're youre your ur u")
 _EXCLAIMED = word_set("man boy dude bro girl sir ma'am maam")
 _ROOMS = word_set("room bathroom washroom restroom toilet locker")
-_BEFORE_A_VERB = word_set("to will would must should can could not")
+_BEFORE_A_VERB = word_set("to will would must should can could not we they who")
+_FAMILY_NAMES = word_set("mom mum dad mother father mommy daddy mama papa grandma grandpa granny")
 _LONGEST_PHRASE = 5
 
 
@@ -141,11 +142,23 @@ def gives_a_standpoint(tokens: Tokens, at: int) -> bool:
     return is_reason and tokens.after(at) in ("herself", "himself")
 
 
+def is_used_as_a_name(tokens: Tokens, at: int) -> bool:
+    """As in "Mom was there" and "I took Dad"."""
+    if tokens.stems[at] not in _FAMILY_NAMES or not tokens.has_capital(at):
+        return False
+    previous = tokens.before(at)
+    is_led = previous in english.DETERMINERS - {"that"} or previous in english.TRAITS
+    is_title = tokens.follows(at + 1) and tokens.has_capital(at + 1)
+    is_headed = bool(previous) and tokens.has_capital(at - 1) and previous not in english.GRAMMAR
+    return not (is_led or is_title or is_headed or previous.endswith("'s") or tokens.after(at) in ("of", "day"))
+
+
 def names_no_person(tokens: Tokens, at: int) -> bool:
     """As in "man-made", "50 gal", "King Lear" and "to man the desk"."""
     stem = tokens.stems[at]
-    if tokens.words[at] == "man" and tokens.before(at) in _BEFORE_A_VERB:
-        return tokens.after(at) in english.DETERMINERS
+    may_be_verb = tokens.words[at] == "man" and tokens.before(at) in _BEFORE_A_VERB
+    if may_be_verb and tokens.after(at) in english.DETERMINERS:
+        return True
     if f"{stem}-{tokens.stems[at + 1]}" in gendered.TERMS and tokens.gaps[at + 1] in (" ", "-"):
         return True
     if tokens.words[at].endswith("'s") and tokens.after(at) in _ROOMS:

@@ -9,7 +9,6 @@ from itertools import count
 
 from skfairsum.text.scrubbing import english, titles
 from skfairsum.text.scrubbing.mentions import Mention, Mentions
-from skfairsum.text.scrubbing.they import SUBJECTS
 from skfairsum.text.scrubbing.tokens import Tokens
 from skfairsum.text.words import word_set
 
@@ -142,17 +141,21 @@ def _main_person(
     first = mentions.sure[people.index(person)]
     # A pronoun that comes before every name is of someone who may have none.
     is_late = not _PRONOUNS.isdisjoint(tokens.stems[: mentions.sure[0].start])
-    if weight == 1 and (is_late or first != mentions.sure[0] or not _is_the_topic(tokens, first)):
+    if weight == 1 and (is_late or first != mentions.sure[0] or not _is_the_topic(mentions, first)):
         return None
     return person
 
 
-def _is_the_topic(tokens: Tokens, mention: Mention) -> bool:
+def _is_the_topic(mentions: Mentions, mention: Mention) -> bool:
     """Whether the one mention of a name is what its text goes on about."""
+    tokens = mentions.tokens
     if not (_TEACHERS | _DOCTORS).isdisjoint(tokens.stems[: mention.start]):
         return False
-    goes_on = not SUBJECTS.isdisjoint(tokens.words[mention.end :])
-    return goes_on or titles.acts(tokens, mention.end - 1) or tokens.opens_sentence(mention.start)
+    rest = tokens.stems[mention.end :]
+    if not _PRONOUNS.isdisjoint(rest) or not english.ROLES.isdisjoint(rest[:6]):
+        return True
+    is_given = mentions.parts(mention)[0] in mentions.lists.given  # a surname may be a firm's
+    return is_given and (titles.acts(tokens, mention.end - 1) or tokens.opens_sentence(mention.start))
 
 
 def _role(tokens: Tokens, mention: Mention) -> str:

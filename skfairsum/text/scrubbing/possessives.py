@@ -22,7 +22,8 @@ _OWNED_DOINGS = word_set(
     wedding building clothing willingness nursing accounting engineering marketing programming"""
 )
 _PERCEIVING = word_set(
-    "let lets letting hear hears heard hearing watch watched watching see saw seen seeing help helped"
+    """let lets letting hear hears heard hearing watch watched watching see saw seen seeing help
+    helped"""
 )
 _CAUSING = word_set("make makes made making had have")
 _CAUSED = word_set(

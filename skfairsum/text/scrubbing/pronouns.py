@@ -54,7 +54,7 @@ _TWO_PEOPLE = {
     for neutral, pairs in {
         "these people": ("he she", "she he"),
         "them both": ("him her", "her him"),
-        "their": ("his her",),
+        "their": ("his her", "her his"),
         "theirs": ("his hers", "hers his"),
         "themselves": ("himself herself", "herself himself"),
     }.items()
@@ -86,6 +86,8 @@ def two_people(tokens: Tokens, at: int) -> str:
     pair = f"{tokens.words[at]} {tokens.words[other]}"
     if pair == "him her" and owns(tokens, other, other):  # "him and her class"
         return ""
+    if pair == "her his" and tokens.after(other) in english.PEOPLE | {""}:  # "her and his TA"
+        return ""
     return _TWO_PEOPLE.get(pair, "")
 
 
@@ -115,6 +117,9 @@ def owns(tokens: Tokens, first: int, last: int) -> bool:
     """Whether a noun follows that belongs to the pronoun."""
     if _BEFORE_A_NOUN.fullmatch(tokens.gaps[last + 1]):
         is_aside = tokens.gaps[last + 1] == " (" and not tokens.opens_sentence(first)
+        is_sum = tokens.gaps[last + 1] == " $" and not is_noun(tokens.after(last + 1))
+        if is_sum and tokens.before(first) in _GIVING | _LEAVING:
+            return False
         return not is_aside and tokens.words[last + 1] not in english.PRONOUNS
     previous, following = tokens.before(first), tokens.after(last)
     if not following:
@@ -156,6 +161,8 @@ def _counts_gifts(tokens: Tokens, first: int, last: int) -> bool:
     ):
         return False
     counted = tokens.after(last + 1)
+    if number[-1] == "x" and number[:-1].isdigit():
+        return True
     if tokens.before(first) in _GIVING or tokens.before(first) in _LEAVING:
         return counted not in ("class", "course", "students", "lecture", "section", "office")
     if counted in ("week", "day", "hour", "year", "month", "minute") and number not in ("1", "one"):

@@ -19,6 +19,12 @@ def stand_in(names: Names, mention: Mention, number: int, role: str) -> Finding:
     start, end, ending = names.span(at, mention.end)
     if number != SUBJECT:
         return Finding(start, end, "name", Action.REPLACE, f"[Person {number}]{ending}")
+    is_set_off = tokens.gaps[at] == ", " and tokens.gaps[mention.end][:1] in (",", ".")
+    if is_set_off and tokens.words[at - 1] in (*english.ROLES, role) and not ending and (
+        tokens.before(at - 1) in english.DETERMINERS
+    ):  # "my doctor, Dr. Doe, is"
+        end += tokens.text.startswith(",", end)
+        return Finding(tokens.ends[at - 1], end, "name", Action.REPLACE)
     noun = tokens.before(at)
     if noun in english.PEOPLE or noun == role:
         if not _has_determiner(tokens, at - 1, reach=2):  # "Nurse Kofi" is one name

@@ -11,7 +11,7 @@ from skfairsum.text.lines import wraps
 
 # "[NAME]" is a name that someone masked, and "(s)he" is one word.
 WORD = r"(?:\w+(?:(?<=\b[sS])/[hH][eE]\b)?|\[[A-Z]+\]|\([sS]\)[hH][eE]\b)(?:'\w+)?"
-_OPENS = re.compile(r"[.!?\n|•]|[\u2600-\u27bf\U0001f000-\U0001faff]")
+_OPENS = re.compile(r"[.!?\n|•。]|[\u2600-\u27bf\U0001f000-\U0001faff]")
 _BLANKS = [""] * 8
 
 

@@ -124,8 +124,12 @@ class Words:
     def _noun(self, at: int, last: int, word: str) -> list[Finding]:
         tokens, listing = self.tokens, self.listing
         neutral = listing.words[word]
-        if last > at and neutral in gendered.PAIRS and tokens.after(at) == "and":
-            return [self._replaced(at, last, word, gendered.PAIRS[neutral], "noun")]
+        is_pair = last > at and neutral in gendered.PAIRS and tokens.after(at) == "and"
+        neutral = gendered.PAIRS[neutral] if is_pair else neutral
+        if listing.role is not None and nouns.is_used_as_a_name(tokens, at):
+            return [self._replaced(at, last, word, f"the {neutral}", "name")._replace(kind="noun")]
+        if is_pair:
+            return [self._replaced(at, last, word, neutral, "noun")]
         if word not in listing.listed:
             if word in gendered.UNMARKED and last == at:
                 return []
