@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import chain
 from operator import attrgetter
 
 from skfairsum.text.findings import Action, Finding, rewritten
@@ -30,11 +31,11 @@ class Scrubber(WordList):
         """What to change, in order, and with `cues` what stays and may tell a reader too much."""
         spelling = respelled(text, damaged_apostrophes(text))
         reading = Reading(self, Tokens(spelling.text, self.token), name)
-        changes = [*mended(spelling.text, _apart(f for kind in _CHANGES for f in kind(reading)))]
+        changes = [*mended(spelling.text, _apart(kind(reading) for kind in _CHANGES))]
         findings = [*_in_original(spelling, changes)]
         if not cues:
             return findings
-        left = _untouched(_apart(f for kind in _CUES for f in kind(reading)), changes)
+        left = _untouched(_apart(kind(reading) for kind in _CUES), changes)
         findings += [*_in_original(spelling, left), *_in_original(spelling, reading.languages())]
         return sorted(findings, key=attrgetter("start"))
 
@@ -43,10 +44,10 @@ def normal(entry: str) -> str:
     return plain_line(entry).lower().strip(" .")
 
 
-def _apart(findings: Iterable[Finding]) -> Iterator[Finding]:
+def _apart(kinds: Iterable[Iterable[Finding]]) -> Iterator[Finding]:
     """In order, without those that overlap an earlier one."""
     done = 0
-    for finding in sorted(findings, key=attrgetter("start")):
+    for finding in sorted(chain.from_iterable(kinds), key=attrgetter("start")):
         if finding.start >= done:
             yield finding
             done = finding.end

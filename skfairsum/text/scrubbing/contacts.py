@@ -10,7 +10,8 @@ from skfairsum.text.findings import Action, Finding
 _DOMAINS = "com|org|net|edu|gov|info|io|(?:ac|co|org|gov|edu|nhs|com)\\.[a-z]{2}"
 _REST = r"""(?:[^\s<>"]*[^\s<>"'.,;:!?)\]*_])?"""
 _AT, _DOT = r" ?[(\[]at[)\]] ?", r"(?:\.| ?[(\[]dot[)\]] ?| dot )"
-_HINT = re.compile(rf"@|://|[(\[]at[)\]]|www\.|(?:\.| dot )(?:{_DOMAINS})\b|\.[a-z][a-z]/")
+_HINT = re.compile(rf"\.(?:(?:{_DOMAINS})\b|[a-z][a-z]/|(?<=(?i:www)\.))")
+_SIGNS = ("@", "://", "(at)", "[at]", " dot ")
 _ADDRESS = re.compile(
     rf"(?<![\w.+%-])(?P<email>(?:mailto:)?\w[\w.+%'-]{{0,63}}+"
     rf"(?:@\w[\w-]*+(?:\.\w[\w-]*+)*|{_AT}[\w-]++(?:{_DOT}[\w-]++)+"
@@ -20,7 +21,7 @@ _ADDRESS = re.compile(
     r"|(?<![\w@])(?P<handle>@(?!\d+(?:[ap]m)?\b)\w(?:\.?\w)++)"
 )
 _DIGITS = re.compile(
-    r"[+(\d](?<![\w$€£/.+-].)(?<!\d[,:].)(?:[ .()-]{0,3}\d){6,16}+(?![\w%]|[/:,]\d)"
+    r"[+(0-9](?<![\w$€£/.+-].)(?<!\d[,:].)(?:[ .()-]{0,3}\d){6,16}+(?![\w%]|[/:,]\d)"
     r"(?P<extension>,? ?(?i:x|ext\.?) ?\d{1,5}\b)?"
 )
 _CALLING = re.compile(
@@ -31,6 +32,7 @@ _NO_NUMBER = re.compile(
     r"(?:\d\d?[.-]\d\d?[.-]\d{4}|\d{4}([.-])\d\d?\1\d\d?)(?: .*)?"  # a date
     r"|(?:(?:19|20)\d\d[ -]*)+|\d+0 ?- ?\d+00|\d+\.\d+"  # years, a range, a fraction
 )
+_FEWEST_DIGITS = 7
 _LOCAL = re.compile(r"[2-9]\d\d-\d{4}")
 _NORTH_AMERICAN = re.compile(r"(?:1[ .-]?)?\(?\d{3}[ .)-]+\d{3}[ .-]*\d{4}")
 _DIAL_A_ZERO = ("GB", "FR", "AU", "IN")  # between them, the lengths of most countries' numbers
@@ -38,8 +40,9 @@ _DIAL_A_ZERO = ("GB", "FR", "AU", "IN")  # between them, the lengths of most cou
 
 def contacts(text: str) -> list[Finding]:
     """Each is masked by its kind."""
-    found = [*_phones(text)]
-    if _HINT.search(text):
+    n_digits = len(text) - len(text.encode("ascii", "replace").translate(None, b"0123456789"))
+    found = [*_phones(text)] if n_digits >= _FEWEST_DIGITS else []
+    if any(sign in text for sign in _SIGNS) or _HINT.search(text):
         found += [(*match.span(), match.lastgroup or "") for match in _ADDRESS.finditer(text)]
     return [Finding(start, end, kind, Action.MASK, f"[{kind}]") for start, end, kind in found]
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 from itertools import compress
+from operator import ge
 
 from skfairsum.text import gendered
 from skfairsum.text.scrubbing import english, lexicon
@@ -16,7 +17,8 @@ _SHARED = word_set(
     """he son man mama papa dame madame sir gal lass dad bro fiance fiancé fiancée
     a an i in is on no me so to do as at for of was we u us am also die den come per pour par
     plus car fort pas met van de en ben hat war will bin kind dig dog men far bra mine sin con
-    tan fin pro dies nun fast mit nett over under all her has had ha mat gut sale dice vote"""
+    tan fin pro dies nun fast mit nett over under all her has had ha mat gut sale dice vote
+    hun ton"""
 )
 _TOO_COMMON = english.GRAMMAR - _SHARED
 _IN_AN_ADDRESS = word_set(". @ / :// #")
@@ -46,13 +48,16 @@ def _is_other_script(word: str) -> bool:
 
 
 def _hints(tokens: Tokens) -> Iterator[int]:
-    common = lexicon.function_words()
-    if not tokens.text.isascii():
-        hints = [word in common or not word.isascii() for word in tokens.words]
-        return compress(range(tokens.count), hints)
-    if common.keys().isdisjoint(tokens.words):
-        return iter(())
-    return compress(range(tokens.count), map(common.__contains__, tokens.words))
+    common, words = lexicon.function_words(), tokens.words
+    if tokens.text.isascii():
+        are_hints = map(common.__contains__, words)
+    else:
+        # Those words, and any with a special letter.
+        are_hints = map(ge, map(common.__contains__, words), map(str.isascii, words))
+    for at in compress(range(tokens.count), are_hints):
+        is_embedded = tokens.before(at) in _TOO_COMMON or tokens.after(at) in _TOO_COMMON
+        if not is_embedded:
+            yield at
 
 
 def _sentence(tokens: Tokens, at: int) -> range:

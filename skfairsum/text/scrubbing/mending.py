@@ -11,6 +11,7 @@ _OPENING = re.compile(r"(?:\A|[.!?\n|][\"')\]]*)[\s\"'(\[*•-]*\Z")
 _ARTICLE = re.compile(r"(?<![\w'])(?:an?|AN|(?<![a-z] )An?)(?= \Z)")  # not the grade in "an A"
 _VOWEL_SOUND = re.compile(r"(?!uni[^nmd]|us[eu]|eu|one\b)[aeiou]|hour|hon[eo]", re.IGNORECASE)
 _WORD = re.compile(r"\w*")
+_ENDS_OF_ARTICLES = ("a ", "A ", "n ", "N ")
 _CONTEXT = 8
 
 
@@ -19,11 +20,14 @@ def mended(text: str, changes: Iterable[Finding]) -> Iterator[Finding]:
     runs, done = _runs(text, changes), 0
     for change, following in zip(runs, [*runs[1:], None], strict=False):
         if change.new:
-            edits = [*_article(text, done, change.start, change.new), change]
+            if text[change.start - 2 : change.start] in _ENDS_OF_ARTICLES:
+                yield from _article(text, done, change.start, change.new)
+            yield change
+            done = change.end
         else:
             edits = [*_deletion(text, done, change, following.start if following else len(text))]
-        yield from edits
-        done = edits[-1].end
+            yield from edits
+            done = edits[-1].end
 
 
 def capitalized(text: str) -> str:
@@ -76,8 +80,6 @@ def _opens(text: str, position: int) -> bool:
 
 
 def _article(text: str, done: int, start: int, word: str) -> Iterator[Finding]:
-    if text[start - 2 : start - 1] not in "aAnN":
-        return
     if found := _ARTICLE.search(text, max(start - 3, done), start):
         ending = ("N" if word.isupper() else "n") if _VOWEL_SOUND.match(word) else ""
         if (article := found[0][0] + ending) != found[0]:

@@ -8,6 +8,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from collections.abc import Set as AbstractSet
+from functools import lru_cache
+from itertools import compress
 from typing import NamedTuple
 
 from skfairsum.text import gendered
@@ -115,13 +117,9 @@ class Mentions:
         return first + 1 if len(word) > 2 and self._is_listed(word) else None
 
     def _guessed(self) -> Iterator[Mention]:
-        tokens, words, lists, done = self.tokens, self.known.words, self.lists, 0
-        for at, (written, stem) in enumerate(zip(tokens.written, tokens.stems, strict=True)):
-            if written == stem:  # in lower case
-                if stem in words or stem not in lists.given:
-                    continue
-            elif stem in _NEVER or not written[0].isupper():
-                continue
+        tokens, done = self.tokens, 0
+        openers = {*filter(_may_open_a_name, set(tokens.written).difference(self.known.words))}
+        for at in compress(range(tokens.count), map(openers.__contains__, tokens.written)) if openers else ():
             if at >= done and at not in self.taken and (found := self._guess(at)):
                 mention, is_sure = found
                 done = mention.end
@@ -135,9 +133,7 @@ class Mentions:
         tokens = self.tokens
         word = bare(tokens.words[at])
         is_word = word in self.known.words
-        if is_word and not self._is_listed(word) and not self._follows_role(at):
-            return None
-        if len(word) < 2 or not word.replace("'", "").isalpha() or "'" in word[2:]:
+        if word in english.EVERYDAY and word not in self.lists.common_given and not self._follows_role(at):
             return None
         end = self._onwards(at, at + 1, is_sure=not is_word)
         verdict = self._is_word_a_name(at, end) if is_word else self._is_name(at, end)
@@ -209,7 +205,7 @@ class Mentions:
         """For a run that opens with a word such as "Mark" or "Brown"."""
         tokens, lists = self.tokens, self.lists
         word, last = bare(tokens.words[at]), bare(tokens.words[end - 1])
-        if not tokens.has_capital(at) or at in self.foreign:
+        if at in self.foreign:
             return None
         is_given = word in lists.common_given or (
             word in lists.given
@@ -367,3 +363,19 @@ class Mentions:
             and len(tokens.stems[n]) > 1
             for n in beside
         )
+
+
+@lru_cache(maxsize=50_000)
+def _may_open_a_name(written: str) -> bool:
+    """What a word alone can tell, which rules out nearly all."""
+    lists, known, word = lexicon.name_lists(), lexicon.dictionary(), bare(written.lower())
+    if len(word) < 2 or word in _NEVER or "'" in word[2:] or not word.replace("'", "").isalpha():
+        return False
+    has_capital = written[0].isupper() and not written.isupper()
+    if word not in known.words:
+        return has_capital or word in lists.given or (written.isupper() and word in lists.family)
+    return has_capital and (
+        word in english.NAMES_THAT_ARE_WORDS
+        or any(word in names for names in (lists.common_given, lists.common_family, lists.familiar))
+        or (word in lists.given and word in known.proper)
+    )

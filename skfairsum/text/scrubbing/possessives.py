@@ -6,6 +6,8 @@ reader that the text is about a woman.
 
 from __future__ import annotations
 
+from functools import cache
+
 from skfairsum.text.scrubbing import english, lexicon, pronouns
 from skfairsum.text.scrubbing.tokens import Tokens
 from skfairsum.text.words import word_set
@@ -45,6 +47,8 @@ _UTMOST = word_set("best hardest own utmost worst")
 _SPENDING = word_set("gives gave give giving it in puts")
 _BEFORE_A_THING = (english.PREPOSITIONS - word_set("with to from for by than like")) | {"is", "was"}
 _OBJECTS = english.DETERMINERS | word_set("me you us them it him how what about")
+_GOVERNING = _PERCEIVING | _CAUSING | _GIVING | {"to"}
+_OPENING_A_CLAUSE = english.CONJUNCTIONS | english.ARTICLES | word_set("for again")
 _LONGEST_PHRASE = 6
 
 
@@ -54,7 +58,8 @@ def stand_in(tokens: Tokens, first: int, last: int) -> str:
         return "theirs"
     if _owns(tokens, first, last):
         return "their"
-    is_alone = not tokens.after(last) or tokens.before(first) in pronouns.BEFORE_A_LONE_POSSESSIVE
+    is_alone = not tokens.after(last) or tokens.before(first) in ("of", "than")
+    is_alone |= tokens.before(first) in ("is", "was") and tokens.after(last) in english.CONJUNCTIONS
     return "theirs" if tokens.words[first] == "his" and is_alone else "them"
 
 
@@ -62,6 +67,10 @@ def _owns(tokens: Tokens, first: int, last: int) -> bool:
     previous, word = tokens.before(first), tokens.after(last)
     if not word or tokens.gaps[last + 2] == "-" or tokens.opens_sentence(first):
         return pronouns.owns(tokens, first, last)
+    if word in _OPENING_A_CLAUSE:
+        return False
+    if word in _plain_nouns() and previous not in _GOVERNING:
+        return True
     if _is_a_circumstance(tokens, last + 1) or _does_it(tokens, first, last + 1):
         return False
     if word == "all":
@@ -70,9 +79,19 @@ def _owns(tokens: Tokens, first: int, last: int) -> bool:
         return previous not in ("like", "liked", "know") or pronouns.owns(tokens, first, last)
     if (head := _head(tokens, last)) is None or _is_given(tokens, first, head):
         return False
+    if word in ("last", "first", "next") and previous in ("is", "was"):
+        return True
     if head > last + 1 and previous in _BEFORE_A_THING:
         return word not in english.GRAMMAR or word in ("rather", "too", "ever")
     return pronouns.owns(tokens, first, last)
+
+
+@cache
+def _plain_nouns() -> frozenset[str]:
+    known = lexicon.dictionary()
+    others = known.adjectives | known.adverbs | english.EVERYDAY | _ADVERBS | english.UNINFLECTED
+    nouns = {word for word in known.nouns - others if not word.endswith("ing")}
+    return frozenset(nouns | {"class", "classes", "lectures", "exams", "tests"})
 
 
 def _does_it(tokens: Tokens, first: int, at: int) -> bool:

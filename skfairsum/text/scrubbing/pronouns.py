@@ -33,7 +33,7 @@ _DOING = word_set(
     "talk lecture look work help try answer talking speaking lecturing reading saying doing"
 )
 _BEFORE_A_SUBJECT = word_set("but because although though while when if unless since however")
-BEFORE_A_LONE_POSSESSIVE = word_set("of than is was are not like")
+_BEFORE_A_LONE_POSSESSIVE = word_set("of than is was are not like")
 _AFTER_A_CLAUSE = (
     english.AUXILIARIES - {"will"}
     | english.CONJUNCTIONS
@@ -73,7 +73,7 @@ def neutral_pronoun(tokens: Tokens, first: int, last: int) -> str:
     if "his" not in words:
         return "their" if owns(tokens, first, last) else "them"
     following = tokens.after(last)
-    is_complete = tokens.before(first) in BEFORE_A_LONE_POSSESSIVE or following in _AFTER_A_CLAUSE
+    is_complete = tokens.before(first) in _BEFORE_A_LONE_POSSESSIVE or following in _AFTER_A_CLAUSE
     goes_on = is_noun(following) or (following != "" and not is_complete)
     return "their" if goes_on or owns(tokens, first, last) else "theirs"
 

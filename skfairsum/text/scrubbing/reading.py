@@ -49,7 +49,7 @@ class Reading:
         parts = self._names.own_name.parts
         if self.role is not None:
             found = (part for m in self._mentions.sure for part in self._mentions.parts(m))
-            parts = parts.union(glued.guessed_parts(self.tokens), (p for p in found if p[2:]))
+            parts = parts.union(glued.guessed_parts(self.tokens), (p for p in found if p[2:] and p[0] != "["))
         for start, end in glued.glued_names(self.tokens, parts) if parts else ():
             yield Finding(start, end, "name", Action.MASK, "[name]")
 

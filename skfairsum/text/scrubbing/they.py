@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import re
+from bisect import bisect_left
+from functools import cache
+from itertools import compress
 
 from skfairsum.text.scrubbing import english, lexicon
 from skfairsum.text.scrubbing.tokens import Tokens
@@ -21,9 +24,9 @@ _ASIDES = (english.ADVERBS | english.DEGREES) - {"how", "there", "here"} | word_
 _SET_ASIDES = ("kind of", "sort of", "of course", "at least", "in fact", "no longer", "at times")
 _JOINTS = word_set("and but or yet then nor plus so n")
 _QUESTIONS = word_set("what why how where when who nor neither so only never rarely boy man")
-_SUBJECT_PRONOUNS = (english.PRONOUNS | {"there"}) - word_set(
-    "me us them him myself yourself himself herself"
-)
+_CONTRACTED = word_set("it's that's there's")
+_REST = re.compile(r"(?:[^.!?\n|()]++|\([^()\n]*+\)|\.\.++(?= ?[a-z])|\.(?=\d)|\n(?=[a-z]))*+")
+_JOINT = re.compile(r"[,;&/+.]| (?:(?i:and|but|or|yet|then|nor|plus|so|n)\b|-)|--")
 _FINITE = english.AUXILIARIES - word_set("be been do have")
 _OBJECTS = english.DETERMINERS | word_set(
     "me you u us them him it himself herself everyone everything anything nothing something people"
@@ -53,7 +56,7 @@ _LIKELY_VERBS = word_set(
     starts ends stops treats rushes cuts puts sets holds lives focuses checks follows returns
     stands sits throws breaks covers pushes challenges supports respects values welcomes"""
 )
-_LONGEST_ASIDE, _LONGEST_CLAUSE = 12, 80
+_LONGEST_ASIDE, _LONGEST_CLAUSE, _LONGEST_REST = 12, 80, 500
 
 
 def pronoun(tokens: Tokens, at: int) -> str:
@@ -64,32 +67,40 @@ def pronoun(tokens: Tokens, at: int) -> str:
     return "they" + word[len(tokens.stems[at]) :]
 
 
-def agreeing(tokens: Tokens, first: int, last: int) -> Iterator[tuple[int, str]]:
+def agreeing(tokens: Tokens, first: int, last: int) -> list[tuple[int, str]]:
     """The verbs of the subject from `first` to `last`, each with its plural."""
-    is_contracted = tokens.words[last].endswith(("s", "'ll", "'d"))
-    verb = last if is_contracted else _verb_after(tokens, last)
-    if not is_contracted and _is_inverted(tokens, first, verb):
-        yield first - 1 - (tokens.before(first) == "not"), _inverted(tokens, first)
-        return
-    if verb is None or tokens.words[verb] in ("and", "or", "nor"):
-        return
-    if verb > last and (plural := _plural(tokens.words[verb], is_sure=True)):
-        yield verb, plural
-    yield from _further_verbs(tokens, first, verb)
+    words = tokens.words
+    if words[last].endswith(("s", "'ll", "'d")):
+        return _further_verbs(tokens, first, last)
+    verb = _verb_after(tokens, last)
+    if (words[first - 1] in _PLURALS or words[first - 1] == "not") and _is_inverted(tokens, first, verb):
+        return [(first - 1 - (words[first - 1] == "not"), _inverted(tokens, first))]
+    if verb is None or words[verb] in ("and", "or", "nor"):
+        return []
+    further = _further_verbs(tokens, first, verb)
+    return [(verb, plural), *further] if (plural := _plural(words[verb])) else further
 
 
-def _plural(word: str, is_sure: bool = False) -> str | None:
-    """Where a word is sure to be a verb, it need not be in the dictionary."""
-    if word in _PLURALS or not word.endswith("s"):
-        return _PLURALS.get(word)
+@cache
+def _plurals() -> dict[str, str]:
+    """The plural of each verb that the dictionary has."""
+    return _PLURALS | {
+        # It has one infinitive for "practises" and "practices".
+        word: infinitive if infinitive in (word[:-1], word[:-2]) else _unlisted(word)
+        for word, infinitive in lexicon.dictionary().verbs.items()
+        if word.endswith("s") and word != infinitive and word not in _PLURALS
+    }
+
+
+def _plural(verb: str) -> str | None:
+    """A word that is sure to be a verb need not be in the dictionary."""
+    if (plural := _plurals().get(verb)) or not verb.endswith("s"):
+        return plural
     known = lexicon.dictionary()
-    if (infinitive := known.verbs.get(word, word)) != word:
-        stems = (word[:-1], word[:-2])  # the dictionary has one of "practise" and "practice"
-        return infinitive if infinitive in stems or not word.endswith("es") else _unlisted(word)
-    is_listed = word in known.words and word not in known.nouns
-    if is_sure and not is_listed and word.isalpha() and not word.endswith(("ss", "us", "is")):
-        return _unlisted(word) if len(word) > 3 else None
-    return None
+    is_another_kind = verb in known.words and verb not in known.nouns
+    if is_another_kind or len(verb) < 4 or not verb.isalpha() or verb.endswith(("ss", "us", "is")):
+        return None
+    return _unlisted(verb)
 
 
 def _unlisted(word: str) -> str:
@@ -128,6 +139,8 @@ def _joins_adverbs(tokens: Tokens, at: int) -> bool:
 def _verb_after(tokens: Tokens, subject: int) -> int | None:
     """As in "she often is", "she, like me, is" and "she (a doctor) is"."""
     at, gap = subject + 1, tokens.gaps[subject + 1]
+    if gap == " " and tokens.words[at] in _plurals() and tokens.gaps[at + 1] != "-":
+        return at
     if at >= tokens.count or (tokens.opens_sentence(at) and ".." not in gap):
         return None
     closer = {",": ",", "(": ")", "-": "-", "--": "--"}.get(gap.strip(" "))
@@ -204,40 +217,46 @@ def _means_has(tokens: Tokens, at: int) -> bool:
     return has_lasted or (following not in english.GRAMMAR and following.endswith("s"))
 
 
-def _further_verbs(tokens: Tokens, subject: int, verb: int) -> Iterator[tuple[int, str]]:
+def _further_verbs(tokens: Tokens, subject: int, verb: int) -> list[tuple[int, str]]:
     """The verbs that share a subject with `verb`, as in "teaches, jokes and doesn't rush"."""
-    words, gaps = tokens.words, tokens.gaps
-    is_present = words[verb].endswith(("s", "sn't", "snt", "'ll")) and words[verb] != "was"
-    is_present |= words[verb] in ("will", "can", "won't", "can't")
-    is_relative = _is_relative(tokens, subject)
+    words, plurals, found = tokens.words, _plurals(), []
     rival = False  # whether another singular subject has a verb since
-    in_brackets = False
-    for at in range(verb + 1, min(verb + _LONGEST_CLAUSE, tokens.count)):
-        word, gap = words[at], gaps[at]
-        if gap != " ":
-            if tokens.opens_sentence(at) and not (".." in gap and tokens.written[at].islower()):
-                return
-            if ")" in gap and not in_brackets:
-                return
-            in_brackets = "(" in gap or (in_brackets and ")" not in gap)
-        if in_brackets:
-            continue
-        if word in SUBJECTS:
+    for at in _clause(tokens, verb):
+        if (word := words[at]) in SUBJECTS:
             if not (_is_relative(tokens, at) or words[at - 1] in ("when", "if", "as", "while")):
-                return
-            continue
-        if word.endswith("'s") and word in _SUBJECT_PRONOUNS:
+                break
+        elif word in _CONTRACTED:
             rival = True
-        if not (plural := _plural(word)):
-            continue
-        joint = _joint(tokens, at, verb)
-        if not joint:
+        elif not (joint := _joint(tokens, at, verb)):
             rival = rival or _has_own_subject(tokens, at)
-        elif is_relative and joint == ",":
-            return
-        elif _is_verb(tokens, at, joint, is_present) and (not rival or _is_human(tokens, at)):
-            yield at, plural
+        elif joint == "," and _is_relative(tokens, subject):
+            break
+        elif _is_verb(tokens, at, words[verb]) and (not rival or _is_human(tokens, at)):
+            found.append((at, plurals[word]))
             rival = False
+    return found
+
+
+def _clause(tokens: Tokens, verb: int) -> list[int]:
+    """The subjects and singular verbs in the rest of a sentence, outside brackets.
+
+    There are none unless one follows a conjunction or a comma.
+    """
+    start = tokens.ends[verb] if verb < tokens.count else len(tokens.text)
+    rest = _REST.match(tokens.text, start, start + _LONGEST_REST)
+    if not rest or not _JOINT.search(rest[0]):
+        return []
+    end, wanted = bisect_left(tokens.starts, rest.end(), verb), _subjects_and_verbs()
+    places = [*compress(range(verb + 1, end), map(wanted.__contains__, tokens.words[verb + 1 : end]))]
+    if "(" in rest[0]:
+        text, starts = tokens.text, tokens.starts
+        return [n for n in places if text.rfind("(", start, starts[n]) <= text.rfind(")", start, starts[n])]
+    return places
+
+
+@cache
+def _subjects_and_verbs() -> frozenset[str]:
+    return SUBJECTS.union(_CONTRACTED, _plurals())
 
 
 def _is_relative(tokens: Tokens, subject: int) -> bool:
@@ -283,7 +302,7 @@ def _is_human(tokens: Tokens, at: int) -> bool:
     return rest in _HUMAN_TRAITS if word in _PLURALS else word in _OF_PEOPLE
 
 
-def _is_verb(tokens: Tokens, at: int, joint: str, is_present: bool) -> bool:
+def _is_verb(tokens: Tokens, at: int, first_verb: str) -> bool:
     """Whether a word after a joint is a verb, as in "and grades fairly" but not "and quizzes"."""
     word, following = tokens.words[at], tokens.after(at)
     known = lexicon.dictionary()
@@ -308,7 +327,8 @@ def _is_verb(tokens: Tokens, at: int, joint: str, is_present: bool) -> bool:
         return True
     if in_list and listed == tokens.words[at - 2] and tokens.before(at - 2) in SUBJECTS:
         return True  # "she lectures and jokes"
-    if not is_present or (word in _ALSO_THINGS and in_list):
+    is_present = first_verb.endswith(("s", "sn't", "snt", "'ll")) and first_verb[:3] != "was"
+    if not (is_present or first_verb in ("will", "can", "won't", "can't")) or (word in _ALSO_THINGS and in_list):
         return False
     if not following or following in _JOINTS:
         return word not in _ALSO_THINGS and not in_list and word in _LIKELY_VERBS

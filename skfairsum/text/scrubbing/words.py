@@ -15,6 +15,8 @@ from skfairsum.text.scrubbing import nouns, possessives, pronouns, they, titles
 from skfairsum.text.scrubbing.mending import capitalized
 from skfairsum.text.scrubbing.tokens import WORD, Tokens
 
+_REPLACE = Action.REPLACE
+
 
 class _Phrase(NamedTuple):
     lead: int  # how many marks come before its first word
@@ -75,7 +77,8 @@ class Words:
             return []
         if word == "ms" and not titles.is_title(tokens, at):
             return []
-        last = self._last_of_pair(at, word)
+        may_pair = tokens.gaps[at + 1] != " " or tokens.words[at + 1] in ("and", "or")
+        last = self._last_of_pair(at, word) if may_pair else at
         if words[word] != gendered.ROLE_WORDS.get(word):
             return [self._replaced(at, last, word, words[word], "word")]
         if word in gendered.NOUNS:
@@ -89,7 +92,9 @@ class Words:
         tokens = self.tokens
         if not neutral or self.listing.delete:
             end += 2 * (tokens.text[end : end + 2].lower() == "'s")
-            return Finding(start, end, kind, Action.REPLACE)
+            return Finding(start, end, kind, _REPLACE)
+        if tokens.written[at].islower():
+            return Finding(start, end, kind, _REPLACE, neutral)
         is_name = kind == "name" or tokens.words[at] in self.listing.titles
         is_added = not is_name and kind == "word" and tokens.stems[at] not in gendered.NEUTRAL_WORDS
         if tokens.text[start:end].isupper() and (not is_added or tokens.is_in_one_case(at)):
@@ -98,13 +103,14 @@ class Words:
             not (is_name or is_added) or tokens.opens_sentence(at)
         ):
             neutral = capitalized(neutral)
-        return Finding(start, end, kind, Action.REPLACE, neutral)
+        return Finding(start, end, kind, _REPLACE, neutral)
 
     def _pronoun(self, at: int, last: int, word: str) -> list[Finding]:
         tokens, neutral = self.tokens, self.listing.words[word]
-        if pronouns.is_a_code(tokens, at):
+        if tokens.written[at].isupper() and pronouns.is_a_code(tokens, at):
             return []
-        if last == at and (both := pronouns.two_people(tokens, at)):
+        is_joined = tokens.words[at + 1] == "and" or tokens.gaps[at + 1] == " & "
+        if last == at and is_joined and (both := pronouns.two_people(tokens, at)):
             last, neutral = at + 2 - (tokens.gaps[at + 1] == " & "), both
         elif word in gendered.OBJECT_OR_POSSESSIVE:
             resolve = (
@@ -116,10 +122,12 @@ class Words:
         if self.listing.role is None or word not in they.SUBJECTS:
             return [self._replaced(at, last, word, neutral, "pronoun")]
         neutral = they.pronoun(tokens, last) if word == tokens.words[at] else "they"
-        return [self._replaced(at, last, word, neutral, "pronoun")] + [
-            self.change(verb, tokens.starts[verb], tokens.ends[verb], plural, "verb")
-            for verb, plural in they.agreeing(tokens, at, last)
-        ]
+        found = [self._replaced(at, last, word, neutral, "pronoun")]
+        for verb, plural in they.agreeing(tokens, at, last):
+            if not (written := tokens.written[verb]).islower():
+                plural = plural.upper() if written.isupper() else capitalized(plural)
+            found.append(Finding(tokens.starts[verb], tokens.ends[verb], "verb", _REPLACE, plural))
+        return found
 
     def _noun(self, at: int, last: int, word: str) -> list[Finding]:
         tokens, listing = self.tokens, self.listing
@@ -140,14 +148,14 @@ class Words:
             if listing.delete and neutral in gendered.UNMARKED:  # as its twin stays
                 start, written = tokens.starts[at], tokens.written[at]
                 new = neutral.upper() if written.isupper() else written[0] + neutral[1:]
-                return [Finding(start, start + len(word), "noun", Action.REPLACE, new)]
+                return [Finding(start, start + len(word), "noun", _REPLACE, new)]
         neutral = nouns.idiom(tokens, at) or neutral
         return self._spare(at) or [self._replaced(at, last, word, neutral, "noun")]
 
     def _spare(self, at: int) -> list[Finding]:
         tokens = self.tokens
         return [
-            Finding(tokens.starts[other], tokens.ends[other], "noun", Action.REPLACE)
+            Finding(tokens.starts[other], tokens.ends[other], "noun", _REPLACE)
             for other in nouns.spare_words(tokens, at)
         ]
 
