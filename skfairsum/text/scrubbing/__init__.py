@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from itertools import chain
 from operator import attrgetter
 
-from skfairsum.text.findings import Action, Finding, rewritten
-from skfairsum.text.rewriting import Rewriting
+from skfairsum.text.findings import Action, Finding
+from skfairsum.text.rewriting import Edit, Rewriting
 from skfairsum.text.scrubbing.mending import mended
 from skfairsum.text.scrubbing.reading import Reading
 from skfairsum.text.scrubbing.tokens import Tokens
@@ -25,14 +25,15 @@ class Scrubber(WordList):
     """A function of one text, and of the name of the person whom it is about."""
 
     def __call__(self, text: str, name: str = "") -> Rewriting:
-        return rewritten(text, self.find(text, name, cues=False))
+        changes = self.find(text, name, cues=False)
+        return Rewriting(text, text).edited([Edit(c.start, c.end, c.new, c.leads) for c in changes])
 
     def find(self, text: str, name: str = "", *, cues: bool = True) -> list[Finding]:
         """What to change, in order, and with `cues` what stays and may tell a reader too much."""
         spelling = respelled(text, damaged_apostrophes(text))
         reading = Reading(self, Tokens(spelling.text, self.token), name)
         changes = [*mended(spelling.text, _apart(kind(reading) for kind in _CHANGES))]
-        findings = [*_in_original(spelling, changes)]
+        findings = [*_in_original(spelling, changes)] if spelling.passes else changes.copy()
         if not cues:
             return findings
         left = _untouched(_apart(kind(reading) for kind in _CUES), changes)
@@ -65,9 +66,6 @@ def _untouched(cues: Iterable[Finding], changes: list[Finding]) -> Iterator[Find
 
 
 def _in_original(spelling: Rewriting, findings: Iterable[Finding]) -> Iterator[Finding]:
-    if not spelling.passes:
-        yield from findings
-        return
     done = 0
     for finding in findings:
         start, end = spelling.bare_span(finding.start, finding.end)

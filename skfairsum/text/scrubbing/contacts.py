@@ -32,7 +32,6 @@ _NO_NUMBER = re.compile(
     r"(?:\d\d?[.-]\d\d?[.-]\d{4}|\d{4}([.-])\d\d?\1\d\d?)(?: .*)?"  # a date
     r"|(?:(?:19|20)\d\d[ -]*)+|\d+0 ?- ?\d+00|\d+\.\d+"  # years, a range, a fraction
 )
-_FEWEST_DIGITS = 7
 _LOCAL = re.compile(r"[2-9]\d\d-\d{4}")
 _NORTH_AMERICAN = re.compile(r"(?:1[ .-]?)?\(?\d{3}[ .)-]+\d{3}[ .-]*\d{4}")
 _DIAL_A_ZERO = ("GB", "FR", "AU", "IN")  # between them, the lengths of most countries' numbers
@@ -40,9 +39,8 @@ _DIAL_A_ZERO = ("GB", "FR", "AU", "IN")  # between them, the lengths of most cou
 
 def contacts(text: str) -> list[Finding]:
     """Each is masked by its kind."""
-    n_digits = len(text) - len(text.encode("ascii", "replace").translate(None, b"0123456789"))
-    found = [*_phones(text)] if n_digits >= _FEWEST_DIGITS else []
-    if any(sign in text for sign in _SIGNS) or _HINT.search(text):
+    found = [*_phones(text)]
+    if any(map(text.__contains__, _SIGNS)) or _HINT.search(text):
         found += [(*match.span(), match.lastgroup or "") for match in _ADDRESS.finditer(text)]
     return [Finding(start, end, kind, Action.MASK, f"[{kind}]") for start, end, kind in found]
 

@@ -31,7 +31,7 @@ def cue(start: int, end: int, kind: str) -> Finding:
 
 
 def pregnancy(tokens: Tokens) -> Iterator[Finding]:
-    if not _OF_PREGNANCY.isdisjoint(tokens.stems):
+    if not _OF_PREGNANCY.isdisjoint(tokens.vocabulary):
         yield from (cue(*match.span(), "pregnancy") for match in _PREGNANCY.finditer(tokens.text))
 
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
-from itertools import compress
-from operator import ge
+from functools import cache
+from itertools import compress, filterfalse
 
 from skfairsum.text import gendered
 from skfairsum.text.scrubbing import english, lexicon
@@ -18,7 +18,7 @@ _SHARED = word_set(
     a an i in is on no me so to do as at for of was we u us am also die den come per pour par
     plus car fort pas met van de en ben hat war will bin kind dig dog men far bra mine sin con
     tan fin pro dies nun fast mit nett over under all her has had ha mat gut sale dice vote
-    hun ton"""
+    hun ton dr mr mrs ms non pre re co ed ii"""
 )
 _TOO_COMMON = english.GRAMMAR - _SHARED
 _IN_AN_ADDRESS = word_set(". @ / :// #")
@@ -48,16 +48,18 @@ def _is_other_script(word: str) -> bool:
 
 
 def _hints(tokens: Tokens) -> Iterator[int]:
-    common, words = lexicon.function_words(), tokens.words
-    if tokens.text.isascii():
-        are_hints = map(common.__contains__, words)
-    else:
-        # Those words, and any with a special letter.
-        are_hints = map(ge, map(common.__contains__, words), map(str.isascii, words))
-    for at in compress(range(tokens.count), are_hints):
+    hints = tokens.vocabulary & _function_words()
+    if not tokens.text.isascii():
+        hints.update(filterfalse(str.isascii, tokens.vocabulary))
+    for at in compress(range(tokens.count), map(hints.__contains__, tokens.words)) if hints else ():
         is_embedded = tokens.before(at) in _TOO_COMMON or tokens.after(at) in _TOO_COMMON
         if not is_embedded:
             yield at
+
+
+@cache
+def _function_words() -> frozenset[str]:
+    return frozenset(lexicon.function_words()) - _SHARED
 
 
 def _sentence(tokens: Tokens, at: int) -> range:

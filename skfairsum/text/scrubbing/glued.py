@@ -21,7 +21,7 @@ def glued_names(tokens: Tokens, parts: AbstractSet[str]) -> Iterator[Span]:
     """`parts` are the words of the names to look for, as `bare` gives them."""
     holders = {
         word
-        for word in set(tokens.words).difference(lexicon.english_words(), parts)
+        for word in tokens.vocabulary.difference(lexicon.english_words(), parts)
         if _SHORTEST < len(word) < _LONGEST and _holds(bare(word), parts)
     }
     for at, word in enumerate(tokens.words) if holders else ():

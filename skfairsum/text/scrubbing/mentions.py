@@ -8,10 +8,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from collections.abc import Set as AbstractSet
-from functools import lru_cache
-from itertools import compress
+from functools import cache, lru_cache
+from itertools import compress, filterfalse
 from typing import NamedTuple
 
+from skfairsum._core.runtime import cached_property
 from skfairsum.text import gendered
 from skfairsum.text.abbreviations import DATES
 from skfairsum.text.scrubbing import english, lexicon, namesakes, titles
@@ -30,7 +31,13 @@ _OF_A_PERSON = word_set(
     greeted examined diagnosed prescribed who himself herself"""
 )
 _NO_PERSON_AFTER = english.ARTICLES | word_set("in at near into my our your their its this")
-_NEVER = english.GRAMMAR | english.UNINFLECTED | english.INFORMAL | titles.ALL | {*gendered.NOUNS}
+_NEVER = (
+    english.GRAMMAR - {"will", "may"}
+    | english.UNINFLECTED
+    | english.INFORMAL
+    | titles.ALL
+    | {*gendered.NOUNS}
+)
 _PERSONAL = word_set("he she his her guy man woman lady person kind caring rude friendly")
 _RANKS = word_set("father sister brother mother lady lord fr sr rev doc")
 _LONGEST = 6
@@ -52,19 +59,31 @@ class Mentions:
         self.lists, self.known = lexicon.name_lists(), lexicon.dictionary()
         self.taken = set(skipped)
         self.sure: list[Mention] = []
-        self.doubtful: list[Mention] = []
+        self._doubtful: list[Mention] = []
         self._shared: dict[Mention, Mention] = {}
         self._add(self._titled_or_own())
         self._add(self._guessed())
-        self._add(self._repeated())
-        self.sure = sorted(map(self._with_rank, self.sure))
-        self.doubtful = [m for m in self.doubtful if self.taken.isdisjoint(range(m.start, m.end))]
+        if self.sure:
+            self._add(self._repeated())
+            self.sure = sorted(map(self._with_rank, self.sure))
+
+    @property
+    def doubtful(self) -> list[Mention]:
+        return [m for m in self._doubtful if self.taken.isdisjoint(range(m.start, m.end))]
+
+    @cached_property
+    def all_parts(self) -> frozenset[str]:
+        """The words of the sure names, without initials and masks."""
+        found = (part for mention in self.sure for part in self.parts(mention))
+        return frozenset(part for part in found if len(part) > 1 and part[0] != "[")
 
     def parts(self, mention: Mention) -> list[str]:
         """The words of a name, without titles, suffixes and particles."""
         if mention.first == mention.end:  # the first of "Mr. and Mrs. Doe"
             return self.parts(self._shared[mention])
-        words = [bare(word) for word in self.tokens.words[mention.first : mention.end]]
+        words = [*map(bare, self.tokens.words[mention.first : mention.end])]
+        if len(words) == 1 and not words[0].endswith("s"):
+            return words
         if self.names.possessive(mention.end - 1) == "s":
             words[-1] = words[-1][:-1]
         words = words[:1] + [word for word in words[1:] if word not in SUFFIXES]
@@ -91,11 +110,18 @@ class Mentions:
         for at in tokens.places(names.openers() | {"[name]"}):
             if at in self.taken:
                 continue
+            if tokens.stems[at] == "[name]":
+                yield Mention(at, at, at + 1)
+                continue
+            end = names.end(at)
+            if not end and (tokens.gaps[at + 1] != " " or tokens.words[at + 1] in _NEVER):
+                continue
             first = names.after_titles(at)
-            end = names.end(at) or self._after_title(at, first)
+            end = end or self._after_title(at, first)
             if end and (first > at or not namesakes.is_eponym(tokens, end - 1)):
                 start = at if first > at else self._backwards(at)
-                end = names.with_suffix(self._onwards(start, end))
+                if (further := self._onwards(start, end)) > end:
+                    end = names.with_suffix(further)
                 yield (mention := Mention(start, first if first > at else start, end))
                 other = at - 1 - (tokens.words[at - 1] == "and")
                 is_joined = other < at - 1 or "&" in tokens.gaps[at]
@@ -106,8 +132,6 @@ class Mentions:
     def _after_title(self, at: int, first: int) -> int | None:
         """The end of a name that only the lists can tell, as in "professor smith"."""
         tokens = self.tokens
-        if tokens.stems[at] == "[name]":
-            return at + 1
         if first == at or not tokens.follows(first) or first in self.taken:
             return None
         word = bare(tokens.words[first])
@@ -118,22 +142,31 @@ class Mentions:
 
     def _guessed(self) -> Iterator[Mention]:
         tokens, done = self.tokens, 0
-        openers = {*filter(_may_open_a_name, set(tokens.written).difference(self.known.words))}
-        for at in compress(range(tokens.count), map(openers.__contains__, tokens.written)) if openers else ():
+        openers = {*filter(_may_open_a_name, filterfalse(str.islower, tokens.written))}
+        openers.update(filter(_may_open_a_name, tokens.vocabulary & _unmistakable_names()))
+        for at in (
+            compress(range(tokens.count), map(openers.__contains__, tokens.written))
+            if openers
+            else ()
+        ):
             if at >= done and at not in self.taken and (found := self._guess(at)):
                 mention, is_sure = found
                 done = mention.end
                 if is_sure:
                     yield mention._replace(end=self.names.with_suffix(mention.end))
                 elif is_sure is not None:
-                    self.doubtful.append(mention)
+                    self._doubtful.append(mention)
 
     def _guess(self, at: int) -> tuple[Mention, bool | None] | None:
         """The run of words from here, and whether it is a sure name, a doubtful one or none."""
         tokens = self.tokens
         word = bare(tokens.words[at])
         is_word = word in self.known.words
-        if word in english.EVERYDAY and word not in self.lists.common_given and not self._follows_role(at):
+        if (
+            word in english.EVERYDAY
+            and word not in self.lists.common_given
+            and not self._follows_role(at)
+        ):
             return None
         end = self._onwards(at, at + 1, is_sure=not is_word)
         verdict = self._is_word_a_name(at, end) if is_word else self._is_name(at, end)
@@ -230,8 +263,7 @@ class Mentions:
     def _repeated(self) -> Iterator[Mention]:
         """The other places of the names that are sure, in any case."""
         tokens = self.tokens
-        parts = {part for mention in self.sure for part in self.parts(mention) if len(part) > 1}
-        if not (parts := parts - self.names.own - {"[name]"}):
+        if not (parts := self.all_parts - self.names.own):
             return
         names = Names(
             tokens, frozenset(), self.names.own_name._replace(parts=frozenset(parts)), True
@@ -365,6 +397,20 @@ class Mentions:
         )
 
 
+@cache
+def _unmistakable_names() -> frozenset[str]:
+    """The given names that may be found in lower case too."""
+    return lexicon.name_lists().given - lexicon.english_words()
+
+
+@cache
+def _names_that_are_words() -> frozenset[str]:
+    lists, proper = lexicon.name_lists(), lexicon.dictionary().proper
+    return english.NAMES_THAT_ARE_WORDS.union(
+        lists.common_given, lists.common_family, lists.familiar, lists.given & proper
+    )
+
+
 @lru_cache(maxsize=50_000)
 def _may_open_a_name(written: str) -> bool:
     """What a word alone can tell, which rules out nearly all."""
@@ -374,8 +420,4 @@ def _may_open_a_name(written: str) -> bool:
     has_capital = written[0].isupper() and not written.isupper()
     if word not in known.words:
         return has_capital or word in lists.given or (written.isupper() and word in lists.family)
-    return has_capital and (
-        word in english.NAMES_THAT_ARE_WORDS
-        or any(word in names for names in (lists.common_given, lists.common_family, lists.familiar))
-        or (word in lists.given and word in known.proper)
-    )
+    return has_capital and word in _names_that_are_words()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Set as AbstractSet
+from itertools import filterfalse
 
 from skfairsum._core.runtime import cached_property
 from skfairsum.text import gendered
@@ -23,6 +24,7 @@ _BEFORE_A_SUBJECT = english.CONJUNCTIONS | {"", "think", "know", "feel", "guess"
 _BEFORE_A_PERSON = word_set(
     "take took had ask asked like love loved recommend avoid thanks met told with from by"
 )
+_ALSO_NOUNS = word_set("professor prof doctor")
 _MAX_TITLES, _MAX_NAME_WORDS = 3, 4
 
 
@@ -43,8 +45,10 @@ class Names:
         if not self.own:
             return self.known_titles | foreign if foreign else self.known_titles
         forms = {*self.own, *(f"{part}s" for part in self.own)}
-        words = set(self.tokens.words)
-        odd = (word for word in words if not (word.isalpha() and word.isascii()))
+        words = self.tokens.vocabulary
+        # A stem is enough to find "Doe's", but not "O'Doe" or "Döe".
+        odd = [word for word in words if word[1:2] == "'"] if "'" in self.tokens.text else []
+        odd += filterfalse(str.isascii, words) if not self.tokens.text.isascii() else ()
         found = [*(words & forms), *(word for word in odd if not forms.isdisjoint(spellings(word)))]
         stems = (word.partition("'")[0] for word in found)
         return titles.ALL.union(PARTICLES, self.initials, foreign, stems, self._beginnings)
@@ -59,7 +63,12 @@ class Names:
 
     def end(self, at: int) -> int | None:
         """The place after the name that starts here, with its titles."""
-        tokens, first = self.tokens, self.after_titles(at)
+        tokens = self.tokens
+        if tokens.words[at] in _ALSO_NOUNS and (
+            tokens.gaps[at + 1][:1] in ",!" or tokens.written[at + 1] in english.GRAMMAR
+        ):
+            return None
+        first = self.after_titles(at)
         if first > at and not self.joined(first):
             return None
         may_guess = first > at and (

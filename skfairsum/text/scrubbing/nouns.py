@@ -31,6 +31,8 @@ _LONGEST_PHRASE = 5
 def contrasted(tokens: Tokens, places: Sequence[int]) -> set[int]:
     """Those of `places` whose sentence has their counterpart too: "mothers, but not fathers"."""
     nouns = [at for at in places if tokens.stems[at] in gendered.NOUNS]
+    if len(nouns) < 2:
+        return set()
     sentences = [nouns[:1]]
     for left, right in pairwise(nouns):
         if _SENTENCE_END.search(tokens.text, tokens.ends[left], tokens.starts[right]):
@@ -150,7 +152,13 @@ def is_used_as_a_name(tokens: Tokens, at: int) -> bool:
     is_led = previous in english.DETERMINERS - {"that"} or previous in english.TRAITS
     is_title = tokens.follows(at + 1) and tokens.has_capital(at + 1)
     is_headed = bool(previous) and tokens.has_capital(at - 1) and previous not in english.GRAMMAR
-    return not (is_led or is_title or is_headed or previous.endswith("'s") or tokens.after(at) in ("of", "day"))
+    return not (
+        is_led
+        or is_title
+        or is_headed
+        or previous.endswith("'s")
+        or tokens.after(at) in ("of", "day")
+    )
 
 
 def names_no_person(tokens: Tokens, at: int) -> bool:

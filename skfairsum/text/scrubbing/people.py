@@ -29,6 +29,8 @@ _AT_A_DESK = word_set("desk reception billing office lab")
 def numbers(mentions: Mentions, role: str) -> list[int]:
     """For each sure mention, `SUBJECT` or the number of another person."""
     tokens, own = mentions.tokens, mentions.names.own_name
+    if all(tokens.stems[mention.first] == "[name]" for mention in mentions.sure):
+        return [SUBJECT] * len(mentions.sure)  # someone masked the subject's name before
     kindred = next((kind for kind in (_TEACHERS, _DOCTORS) if role in kind), {role})
     roles = [_role(tokens, mention) for mention in mentions.sure]
     if role == "person":  # anyone with a job can be the subject
@@ -155,7 +157,9 @@ def _is_the_topic(mentions: Mentions, mention: Mention) -> bool:
     if not _PRONOUNS.isdisjoint(rest) or not english.ROLES.isdisjoint(rest[:6]):
         return True
     is_given = mentions.parts(mention)[0] in mentions.lists.given  # a surname may be a firm's
-    return is_given and (titles.acts(tokens, mention.end - 1) or tokens.opens_sentence(mention.start))
+    return is_given and (
+        titles.acts(tokens, mention.end - 1) or tokens.opens_sentence(mention.start)
+    )
 
 
 def _role(tokens: Tokens, mention: Mention) -> str:

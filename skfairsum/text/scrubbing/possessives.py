@@ -47,15 +47,21 @@ _UTMOST = word_set("best hardest own utmost worst")
 _SPENDING = word_set("gives gave give giving it in puts")
 _BEFORE_A_THING = (english.PREPOSITIONS - word_set("with to from for by than like")) | {"is", "was"}
 _OBJECTS = english.DETERMINERS | word_set("me you us them it him how what about")
-_GOVERNING = _PERCEIVING | _CAUSING | _GIVING | {"to"}
-_OPENING_A_CLAUSE = english.CONJUNCTIONS | english.ARTICLES | word_set("for again")
+_GOVERNING = _PERCEIVING | _CAUSING | _GIVING
+_OPENING_A_CLAUSE = (
+    english.CONJUNCTIONS | english.ARTICLES | english.PRONOUNS | {"for", "again", "as"}
+)
 _LONGEST_PHRASE = 6
 
 
 def stand_in(tokens: Tokens, first: int, last: int) -> str:
     """For the pronouns from `first` to `last`, as in "his or her"."""
-    if "hers" in (tokens.words[first], tokens.words[last]):
+    words = tokens.words
+    if "hers" in (words[first], words[last]):
         return "theirs"
+    is_plain = words[last + 1] in _plain_nouns() and words[first - 1] not in _GOVERNING
+    if is_plain and tokens.gaps[last + 1] == " ":  # the usual case, done quickly
+        return "their"
     if _owns(tokens, first, last):
         return "their"
     is_alone = not tokens.after(last) or tokens.before(first) in ("of", "than")
@@ -69,8 +75,6 @@ def _owns(tokens: Tokens, first: int, last: int) -> bool:
         return pronouns.owns(tokens, first, last)
     if word in _OPENING_A_CLAUSE:
         return False
-    if word in _plain_nouns() and previous not in _GOVERNING:
-        return True
     if _is_a_circumstance(tokens, last + 1) or _does_it(tokens, first, last + 1):
         return False
     if word == "all":
@@ -91,7 +95,8 @@ def _plain_nouns() -> frozenset[str]:
     known = lexicon.dictionary()
     others = known.adjectives | known.adverbs | english.EVERYDAY | _ADVERBS | english.UNINFLECTED
     nouns = {word for word in known.nouns - others if not word.endswith("ing")}
-    return frozenset(nouns | {"class", "classes", "lectures", "exams", "tests"})
+    everyday = {"class", "classes", "lectures", "exams", "tests"}
+    return frozenset((nouns - _CAUSED - pronouns.DOING - english.TIMES) | everyday)
 
 
 def _does_it(tokens: Tokens, first: int, at: int) -> bool:

@@ -29,7 +29,7 @@ _GIFTS = word_set(
     ratings reviews"""
 )
 _WITNESSING = word_set("let lets hear heard hearing watch watched watching see saw help helped")
-_DOING = word_set(
+DOING = word_set(
     "talk lecture look work help try answer talking speaking lecturing reading saying doing"
 )
 _BEFORE_A_SUBJECT = word_set("but because although though while when if unless since however")
@@ -133,7 +133,7 @@ def owns(tokens: Tokens, first: int, last: int) -> bool:
     if tokens.opens_sentence(first) or previous in _BEFORE_A_SUBJECT:
         return following not in _AFTER_A_CLAUSE
     is_listening = previous == "to" and tokens.before(first - 1).startswith("listen")
-    if (previous in _WITNESSING or is_listening) and following in _DOING:
+    if (previous in _WITNESSING or is_listening) and following in DOING:
         return is_noun(tokens.after(last + 1))  # "hear her lecture", but "her lecture videos"
     if following == "back":
         return previous in ("has", "with", "on", "behind", "turns", "turned", "hurt")

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from skfairsum._core.runtime import cached_property
 from skfairsum.text import gendered
 from skfairsum.text.findings import Action, Finding
-from skfairsum.text.scrubbing import cues, english, glued, people, roles
+from skfairsum.text.scrubbing import cues, english, glued, people, roles, titles
 from skfairsum.text.scrubbing.contacts import contacts
 from skfairsum.text.scrubbing.foreign import foreign_sentences, lookalikes
 from skfairsum.text.scrubbing.mentions import Mentions
@@ -48,8 +48,9 @@ class Reading:
     def glued_names(self) -> Iterator[Finding]:
         parts = self._names.own_name.parts
         if self.role is not None:
-            found = (part for m in self._mentions.sure for part in self._mentions.parts(m))
-            parts = parts.union(glued.guessed_parts(self.tokens), (p for p in found if p[2:] and p[0] != "["))
+            parts |= glued.guessed_parts(self.tokens)
+            if self._mentions.sure:
+                parts |= self._mentions.all_parts
         for start, end in glued.glued_names(self.tokens, parts) if parts else ():
             yield Finding(start, end, "name", Action.MASK, "[name]")
 
@@ -79,10 +80,10 @@ class Reading:
 
     @cached_property
     def _mentions(self) -> Mentions:
-        names = Names(
-            self.tokens, gendered.TITLES | gendered.PROFESSIONAL_TITLES, self._names.own_name
-        )
-        names.foreign_titles = self._names.foreign_titles
+        names = self._names
+        if self.role is None:  # then the user's list may lack some titles
+            names = Names(self.tokens, titles.ALL, names.own_name)
+            names.foreign_titles = self._names.foreign_titles
         return Mentions(names, self._taken, self._foreign)
 
     def _titled_or_own(self) -> Iterator[Finding]:

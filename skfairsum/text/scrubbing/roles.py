@@ -20,8 +20,11 @@ def stand_in(names: Names, mention: Mention, number: int, role: str) -> Finding:
     if number != SUBJECT:
         return Finding(start, end, "name", Action.REPLACE, f"[Person {number}]{ending}")
     is_set_off = tokens.gaps[at] == ", " and tokens.gaps[mention.end][:1] in (",", ".")
-    if is_set_off and tokens.words[at - 1] in (*english.ROLES, role) and not ending and (
-        tokens.before(at - 1) in english.DETERMINERS
+    if (
+        is_set_off
+        and tokens.words[at - 1] in (*english.ROLES, role)
+        and not ending
+        and (tokens.before(at - 1) in english.DETERMINERS)
     ):  # "my doctor, Dr. Doe, is"
         end += tokens.text.startswith(",", end)
         return Finding(tokens.ends[at - 1], end, "name", Action.REPLACE)

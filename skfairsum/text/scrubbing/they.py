@@ -73,7 +73,9 @@ def agreeing(tokens: Tokens, first: int, last: int) -> list[tuple[int, str]]:
     if words[last].endswith(("s", "'ll", "'d")):
         return _further_verbs(tokens, first, last)
     verb = _verb_after(tokens, last)
-    if (words[first - 1] in _PLURALS or words[first - 1] == "not") and _is_inverted(tokens, first, verb):
+    if (words[first - 1] in _PLURALS or words[first - 1] == "not") and _is_inverted(
+        tokens, first, verb
+    ):
         return [(first - 1 - (words[first - 1] == "not"), _inverted(tokens, first))]
     if verb is None or words[verb] in ("and", "or", "nor"):
         return []
@@ -219,9 +221,11 @@ def _means_has(tokens: Tokens, at: int) -> bool:
 
 def _further_verbs(tokens: Tokens, subject: int, verb: int) -> list[tuple[int, str]]:
     """The verbs that share a subject with `verb`, as in "teaches, jokes and doesn't rush"."""
+    if not (places := _clause(tokens, verb)):
+        return []
     words, plurals, found = tokens.words, _plurals(), []
     rival = False  # whether another singular subject has a verb since
-    for at in _clause(tokens, verb):
+    for at in places:
         if (word := words[at]) in SUBJECTS:
             if not (_is_relative(tokens, at) or words[at - 1] in ("when", "if", "as", "while")):
                 break
@@ -247,10 +251,16 @@ def _clause(tokens: Tokens, verb: int) -> list[int]:
     if not rest or not _JOINT.search(rest[0]):
         return []
     end, wanted = bisect_left(tokens.starts, rest.end(), verb), _subjects_and_verbs()
-    places = [*compress(range(verb + 1, end), map(wanted.__contains__, tokens.words[verb + 1 : end]))]
+    places = [
+        *compress(range(verb + 1, end), map(wanted.__contains__, tokens.words[verb + 1 : end]))
+    ]
     if "(" in rest[0]:
         text, starts = tokens.text, tokens.starts
-        return [n for n in places if text.rfind("(", start, starts[n]) <= text.rfind(")", start, starts[n])]
+        return [
+            n
+            for n in places
+            if text.rfind("(", start, starts[n]) <= text.rfind(")", start, starts[n])
+        ]
     return places
 
 
@@ -328,7 +338,9 @@ def _is_verb(tokens: Tokens, at: int, first_verb: str) -> bool:
     if in_list and listed == tokens.words[at - 2] and tokens.before(at - 2) in SUBJECTS:
         return True  # "she lectures and jokes"
     is_present = first_verb.endswith(("s", "sn't", "snt", "'ll")) and first_verb[:3] != "was"
-    if not (is_present or first_verb in ("will", "can", "won't", "can't")) or (word in _ALSO_THINGS and in_list):
+    if not (is_present or first_verb in ("will", "can", "won't", "can't")) or (
+        word in _ALSO_THINGS and in_list
+    ):
         return False
     if not following or following in _JOINTS:
         return word not in _ALSO_THINGS and not in_list and word in _LIKELY_VERBS

@@ -11,6 +11,11 @@ from skfairsum.text.lines import wraps
 
 # "[NAME]" is a name that someone masked, and "(s)he" is one word.
 WORD = r"(?:\w+(?:(?<=\b[sS])/[hH][eE]\b)?|\[[A-Z]+\]|\([sS]\)[hH][eE]\b)(?:'\w+)?"
+_ANY = f"({WORD})"
+# The same, and faster, for a text with no "s/he".
+_SIMPLE = re.compile(r"([\w\[](?:(?<=\w)\w*+|[A-Z]++\])(?:'\w++)?)")
+_EITHER = re.compile(r"[/)][hH]")
+_IN_A_WORD = re.compile(r"'(?=\w)")
 _OPENS = re.compile(r"[.!?\n|•。]|[\u2600-\u27bf\U0001f000-\U0001faff]")
 _BLANKS = [""] * 8
 
@@ -19,6 +24,8 @@ class Tokens:
     """Parallel lists. Blanks pad them, so that a look past either end finds no word."""
 
     def __init__(self, text: str, word: re.Pattern[str]) -> None:
+        if word.pattern == _ANY and not _EITHER.search(text):
+            word = _SIMPLE
         pieces = word.split(text)
         edges = [*accumulate(map(len, pieces))]
         self.text, self.count = text, len(pieces) // 2
@@ -26,9 +33,12 @@ class Tokens:
         self.gaps = pieces[::2] + _BLANKS  # before each word
         self.written = pieces[1::2] + _BLANKS
         self.words = [*map(str.lower, self.written)]
-        self.stems = self.words
-        if "'" in text:
-            self.stems = [word.partition("'")[0] if "'" in word else word for word in self.words]
+        self.vocabulary = set(self.words)
+        self.stems = self.words.copy()
+        for mark in _IN_A_WORD.finditer(text) if "'" in text else ():
+            at = bisect_right(self.ends, mark.start())
+            self.stems[at] = stem = self.words[at].partition("'")[0]
+            self.vocabulary.add(stem)
 
     def follows(self, at: int) -> bool:
         """Whether only a space or a line wrap parts a word from the one before."""
@@ -58,7 +68,9 @@ class Tokens:
 
     def places(self, stems: frozenset[str] | set[str]) -> list[int]:
         """Where the words with these stems are."""
-        return [*compress(range(self.count), map(stems.__contains__, self.stems))]
+        if not (present := self.vocabulary & stems):
+            return []
+        return [*compress(range(self.count), map(present.__contains__, self.stems))]
 
     def has_capital(self, at: int) -> bool:
         """Whether a word starts with a capital, and is not all capitals."""

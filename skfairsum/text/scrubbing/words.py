@@ -64,7 +64,10 @@ class Words:
     def __init__(self, listing: WordList, tokens: Tokens, foreign: AbstractSet[int]) -> None:
         self.listing, self.tokens, self.foreign = listing, tokens, foreign
         self.places = tokens.places(listing.openers)
-        self.contrasted = nouns.contrasted(tokens, self.places)
+
+    @cached_property
+    def contrasted(self) -> set[int]:
+        return nouns.contrasted(self.tokens, self.places)
 
     def changes(self, at: int) -> list[Finding]:
         """For the word at one of `places`."""
