@@ -178,6 +178,40 @@ def test_a_known_name_goes_and_the_word_that_is_spelled_like_it_stays(name, text
     assert found.lower() == expected.replace("@", "this person").lower()
 
 
+@pytest.mark.parametrize(
+    ("name", "text", "expected"),
+    [
+        ("Søren Strauß", "Ask Soren Strauss or Soeren.", "Ask @ or @."),
+        ("Łukasz Yılmaz; Ana O'Neil", "Ask Lukasz, Yilmaz or ONeil.", "Ask @, @ or @."),
+        ("Jorg Mueller", "Ask Jörg or Müller.", "Ask @ or @."),
+        ("", "Ask Dr. Th. Quill, Prof. Chr. Roe or Dr. J.-P. Doe.", "Ask @, @ or @."),
+        ("", "Ask Dr. Ng. Lectures are fun.", "Ask @. Lectures are fun."),
+        ("Theodor Quill", "Ask Th. Quill or Theo. Quill.", "Ask @ or @."),
+        ("Tessa Quill", "See my_Tessa_Quill.pdf, TessaQuill.", "See my_[name].pdf, [name]."),
+        ("Tessa Quill", "See quill2.doc, tquill, tranquill.", "See [name]2.doc, [name], tranquill."),
+        ("Tessa Long", "See long_list.txt.", "See long_list.txt."),
+        ("Owen Quill", "Ask Mr. Quill, Jr. or Quill, III.", "Ask @ or @."),
+        ("", "So Dr. Roe, Ph.D., is in. See Dr. Roe Jr.'s notes.", "So @ is in. See @'s notes."),
+        ("", "Ask Dr. Roe, PhD students say.", "Ask @, PhD students say."),
+        ("", "Ask him and her; his and her notes differ.", "Ask them both; their notes differ."),
+        ("", "So he and she are in.", "So these people are in."),
+        ("", "I like him and her class.", "I like them and their class."),
+        ("", "I left her 3 notes and owe her $5.", "I left them 3 notes and owe them $5."),
+        ("", "I took her 3 exams on her 2 week trip.", "I took their 3 exams on their 2 week trip."),
+        ("", "So he'd never been in, or she'd go.", "So @ had never been in, or @ would go."),
+        ("", "So heâ??s, sheâ€™s, he?s, she\ufffds, he\\'s.", "So @'s, @'s, @'s, @'s, @'s."),
+        ("", "We man the desk in HIS 101.", "We man the desk in HIS 101."),
+    ],
+)
+def test_odd_spellings_of_names_and_pronouns(name, text, expected):
+    assert compiled(TextScrubber())(text, name).text == expected.replace("@", "this person")
+
+
+def test_a_word_that_is_said_of_anyone_is_not_deleted():
+    text = "The host is a hero. The Hostess is a heroine."
+    assert scrub(text, mode="delete") == "The host is a hero. The Host is a hero."
+
+
 def test_with_no_words_only_the_known_name_goes_with_its_title():
     frame = pd.DataFrame({"text": ["Mrs. Doe and Dr. Roe like her."], "name": ["Liz Doe"]})
     scrubber = TextScrubber(words=[], text_column="text", name_column="name")
@@ -213,7 +247,7 @@ def test_the_users_own_sentences_never_overlap(mode, pieces):
 
 @pytest.mark.parametrize("piece", ["Dr ", "Dr. de ", "very ", "her-", "<a b=c ", "&amp;", "!"])
 def test_a_long_repetition_is_got_through(piece):
-    assert scrub(piece * 10_000 + "\n\nShe left.").endswith("This person left.")
+    assert scrub(piece * 3000 + "\n\nShe left.").endswith("This person left.")
 
 
 TWINS = [

@@ -8,7 +8,7 @@ from __future__ import annotations
 import html
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from html.entities import html5
 
 from skfairsum.text.rewriting import Edit, Rewriting
@@ -28,7 +28,6 @@ _DAMAGED = re.compile(
 _PARTED = re.compile(r" '(?<=[hH]e ')(?=(?:s|d|ll)\b(?!'))")
 
 _UNUSUAL = re.compile(r"[^ -~\n]+")
-_BEYOND_ASCII = re.compile(r"\\?([^\0-\x7f]+)")
 _BELOW_CJK = [*map(chr, range(0x3100))]
 _ACCENTS = "".join(c for c in _BELOW_CJK if unicodedata.category(c).startswith("M"))
 _LETTER = re.compile(f".[{_ACCENTS}\u1160-\u11ff\uff9e\uff9f]*")
@@ -91,19 +90,6 @@ def plain_lines(sentences: list[str]) -> list[str]:
 def plain_characters(text: str) -> str:
     """Only the characters respelled: markup and the number of spaces stay."""
     return unicodedata.normalize("NFKC", text.translate(_CHARACTERS)).translate(_CHARACTERS)
-
-
-def in_either_spelling(pattern: re.Pattern[str]) -> Callable[[str], object]:
-    """A search for the pattern as it was typed, and with its own characters in plain spelling."""
-    typed = unicodedata.normalize("NFC", pattern.pattern).replace(" — ", " - ")
-    source = _BEYOND_ASCII.sub(lambda run: re.escape(plain_characters(run[1])), typed)
-    try:
-        twin = re.compile(source, pattern.flags)
-    except re.error:  # it was about the characters themselves, as in a range of them
-        return pattern.search
-    if source == pattern.pattern or twin.search(""):
-        return pattern.search
-    return lambda sentence: pattern.search(sentence) or twin.search(sentence)
 
 
 def respelled(text: str, first: Iterable[Edit] = ()) -> Rewriting:

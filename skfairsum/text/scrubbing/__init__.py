@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import chain
 from operator import attrgetter
 
-from skfairsum.text.findings import Action, Finding
+from skfairsum.text.findings import Finding
 from skfairsum.text.rewriting import Edit, Rewriting
 from skfairsum.text.scrubbing.mending import mended
 from skfairsum.text.scrubbing.reading import Reading
@@ -70,6 +70,7 @@ def _in_original(spelling: Rewriting, findings: Iterable[Finding]) -> Iterator[F
     for finding in findings:
         start, end = spelling.bare_span(finding.start, finding.end)
         start, done, new = max(start, done), max(end, done), finding.new
-        if finding.action is Action.REPLACE and new[:4].lower() != "this":
-            new = new.replace("'", "’") if "’" in spelling.original[start:done] else new
+        is_ours = finding.kind == "verb" or new[:4].lower() == "they"
+        if is_ours and "’" in spelling.original[start:done]:  # as the writer's are
+            new = new.replace("'", "’")
         yield finding._replace(start=start, end=done, new=new)

@@ -48,7 +48,7 @@ def contacts(text: str) -> list[Finding]:
 def _phones(text: str) -> Iterator[tuple[int, int, str]]:
     for match in _DIGITS.finditer(text):
         start, end = match.span()
-        start += text[start] == "(" and ")" not in match[0]
+        start += text[start] == "(" and match[0].count("(") > match[0].count(")")
         number = text[start : end - len(match["extension"] or "")]
         if not _NO_NUMBER.fullmatch(number) and (
             _LOCAL.fullmatch(number)

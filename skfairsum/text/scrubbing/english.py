@@ -101,8 +101,8 @@ NAMES_THAT_ARE_WORDS = word_set(
 )
 # What a dictionary of inflections lacks.
 UNINFLECTED = word_set(
-    """mine ours yours theirs hers whom whose whoever whichever wherever whereas ourselves yourselves
-    themselves themself itself anybody everybody somebody nobody none neither every few several
+    """mine ours yours theirs whom whose whoever whichever wherever whereas ourselves yourselves
+    themselves themself itself anybody everybody somebody nobody none neither hers few several
     many much other others else shall ought am onto within throughout beside besides beyond below
     beneath behind except unlike till amid amongst versus whilst albeit yes oh hello hi hey bye
     two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen

@@ -4,23 +4,21 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, partial
 from itertools import compress, filterfalse
 
 from skfairsum.text import gendered
-from skfairsum.text.scrubbing import english, lexicon
+from skfairsum.text.scrubbing import lexicon
 from skfairsum.text.scrubbing.tokens import Tokens
 from skfairsum.text.words import UNSPACED, word_set
 
-# Everyday words of English that its neighbours have too, and that so tell nothing.
-_SHARED = word_set(
-    """he son man mama papa dame madame sir gal lass dad bro fiance fiancé fiancée
-    a an i in is on no me so to do as at for of was we u us am also die den come per pour par
-    plus car fort pas met van de en ben hat war will bin kind dig dog men far bra mine sin con
-    tan fin pro dies nun fast mit nett over under all her has had ha mat gut sale dice vote
-    hun ton dr mr mrs ms non pre re co ed ii"""
+# Short forms that English texts have too, though the dictionary does not.
+_SHORT_FORMS = word_set("dr mr mrs ms non pre re co ed ii")
+# Beside one of these, a word is within an English phrase.
+_ONLY_ENGLISH = word_set(
+    """the and with you she him his this that they their it are not but have from very when what
+    your were would be by or if"""
 )
-_TOO_COMMON = english.GRAMMAR - _SHARED
 _IN_AN_ADDRESS = word_set(". @ / :// #")
 _LAST_LATIN = "\u024f"
 
@@ -52,14 +50,14 @@ def _hints(tokens: Tokens) -> Iterator[int]:
     if not tokens.text.isascii():
         hints.update(filterfalse(str.isascii, tokens.vocabulary))
     for at in compress(range(tokens.count), map(hints.__contains__, tokens.words)) if hints else ():
-        is_embedded = tokens.before(at) in _TOO_COMMON or tokens.after(at) in _TOO_COMMON
+        is_embedded = tokens.before(at) in _ONLY_ENGLISH or tokens.after(at) in _ONLY_ENGLISH
         if not is_embedded:
             yield at
 
 
 @cache
 def _function_words() -> frozenset[str]:
-    return frozenset(lexicon.function_words()) - _SHARED
+    return frozenset(lexicon.function_words()) - lexicon.english_words() - _SHORT_FORMS
 
 
 def _sentence(tokens: Tokens, at: int) -> range:
@@ -83,15 +81,11 @@ def _is_foreign(tokens: Tokens, sentence: range) -> bool:
     """Names and mistypings are no English either, so it takes a language's commonest words."""
     known, common = lexicon.english_words(), lexicon.function_words()
     languages: Counter[str] = Counter()
-    n_english = n_other = 0.0
-    for at in sentence:
-        word = tokens.words[at]
-        if word in _SHARED or not word[0].isalpha() or (len(word) == 1 and word <= _LAST_LATIN):
-            continue
-        if tokens.gaps[at].lstrip(" ") in _IN_AN_ADDRESS or tokens.gaps[at + 1] in ("@", "://"):
-            continue
-        if word in known or (tokens.stems[at] in known and len(tokens.stems[at]) > 2):
-            n_english += 2 if word in _TOO_COMMON else 1
+    english, n_other, has_accent = [], 0.0, False
+    for at in filter(partial(_is_a_word, tokens), sentence):
+        word, stem = tokens.words[at], tokens.stems[at]
+        if word in known or (stem in known and len(stem) > 2):
+            english.append(word)
         elif _is_other_script(word):
             weight = len(word) / 2 if UNSPACED[0] <= word[0] else 1
             n_other += weight
@@ -100,10 +94,21 @@ def _is_foreign(tokens: Tokens, sentence: range) -> bool:
             n_other += 0.5
         else:
             n_other += 1
-            is_written_so = word.isascii() or at == sentence.start
-            languages.update(common.get(word, () if is_written_so else ("accented",)))
-    accents = languages.pop("accented", 0) > 0
-    n_common = max(languages.values(), default=0) + accents
-    if n_common > 1:
-        return n_other > n_english
-    return n_common == 1 and n_other >= 2 + 2 * n_english
+            languages.update(common.get(word, ()))
+            has_accent |= not word.isascii() and word not in common and not tokens.has_capital(at)
+    for language, n_common in languages.items() or [("", 0)]:
+        shared = sum(language in common.get(word, ()) for word in english)  # as "son" or "her"
+        n_english = len(english) - shared + sum(word in _ONLY_ENGLISH for word in english)
+        n_signs = n_common + has_accent + shared / 2
+        if (n_signs >= 2 and n_other > n_english) or (n_signs >= 1 and n_other >= 2 + 2 * n_english):
+            return True
+    return False
+
+
+def _is_a_word(tokens: Tokens, at: int) -> bool:
+    """Not a number, a letter, a mask, a title or a part of an address."""
+    word = tokens.words[at]
+    if word in _SHORT_FORMS or not word[0].isalpha() or (len(word) == 1 and word <= _LAST_LATIN):
+        return False
+    is_led = tokens.gaps[at].lstrip(" ") in _IN_AN_ADDRESS
+    return not (is_led or tokens.gaps[at + 1] in ("@", "://"))

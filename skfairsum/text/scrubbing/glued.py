@@ -39,8 +39,7 @@ def guessed_parts(tokens: Tokens) -> set[str]:
             names, words = lexicon.name_lists(), lexicon.english_words()
             given, family = bare(first.lower()), bare(last.lower())
             if given in names.common_given and given not in words:
-                is_name = family in names.common_family or (last.istitle() and family not in words)
-                found |= {given, family} if is_name or family in names.family else {given}
+                found |= {given, family} if last.istitle() or family in names.family else {given}
     return found
 
 

@@ -137,13 +137,13 @@ def nicknames(name: str) -> frozenset[str]:
 
 @_once
 def function_words() -> dict[str, frozenset[str]]:
-    """The languages in which each word that English lacks is among the commonest."""
+    """The languages other than English in which each word is among the commonest."""
     import stopwordsiso
 
     found: dict[str, frozenset[str]] = {}
     for language in stopwordsiso.langs() - {"en"}:
         alone = frozenset([language])
-        for word in stopwordsiso.stopwords(language) - english_words():
+        for word in stopwordsiso.stopwords(language):
             if _LATIN.fullmatch(word):
                 found[word] = found[word] | alone if word in found else alone
     return found

@@ -16,7 +16,8 @@ from skfairsum.text.words import word_set
 
 _SUFFIX = re.compile(
     r"(?:(?<=\b\w)\.|(?<=\b[JS]r)\.)?,? "
-    r"(?:(?i:[js]r|esq|ph\.? ?d|m\.d|d\.o|ed\.d|d\.d\.s)|II|III|IV(?! \w)|MD|DDS|DMD|RN|FACS|PA-C)\b(?!-)"
+    r"(?:(?i:[js]r|esq|ph\.? ?d|m\.d|d\.o|ed\.d|d\.d\.s)"
+    r"|II|III|IV(?! \w)|MD|DDS|DMD|RN|FACS|PA-C)\b(?!-)"
     r"(?! (?:student|program|degree|candidate|thesis|year)s?\b)"
 )
 _NOT_BEFORE_A_NAME = (english.DEGREES | english.DETERMINERS) - word_set("so how that her")

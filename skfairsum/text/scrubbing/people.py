@@ -156,7 +156,10 @@ def _is_the_topic(mentions: Mentions, mention: Mention) -> bool:
     rest = tokens.stems[mention.end :]
     if not _PRONOUNS.isdisjoint(rest) or not english.ROLES.isdisjoint(rest[:6]):
         return True
-    is_given = mentions.parts(mention)[0] in mentions.lists.given  # a surname may be a firm's
+    name, lists = mentions.parts(mention), mentions.lists
+    is_given = name[0] in lists.common_given or (  # a surname alone may be a firm's
+        name[0] in lists.given and (len(name) > 1 or name[0] not in lists.family)
+    )
     return is_given and (
         titles.acts(tokens, mention.end - 1) or tokens.opens_sentence(mention.start)
     )

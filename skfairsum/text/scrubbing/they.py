@@ -333,7 +333,8 @@ def _is_verb(tokens: Tokens, at: int, first_verb: str) -> bool:
         is_time = tokens.after(at + 1) in english.TIMES and following in ("every", "each", "this")
         is_clause = following in ("that", "you") and in_list and word not in english.VERBS
         return not (is_time or (is_clause and word not in _OF_PEOPLE))
-    if word in english.VERBS or (word in _OF_PEOPLE and word not in _ALSO_THINGS):
+    has_manner = following.endswith("ly") or following in ("hard", "fair", "easy", "well", "fast")
+    if word in english.VERBS or (word in _OF_PEOPLE and (has_manner or word not in _ALSO_THINGS)):
         return True
     if in_list and listed == tokens.words[at - 2] and tokens.before(at - 2) in SUBJECTS:
         return True  # "she lectures and jokes"
