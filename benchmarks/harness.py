@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import argparse
 import atexit
-import compileall
 import os
 import platform
 import re
@@ -16,11 +15,9 @@ import tracemalloc
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cache
-from io import BytesIO
 from pathlib import Path
 from tempfile import mkdtemp
 from textwrap import dedent
-from zipfile import ZipFile
 
 import joblib
 import pandas as pd
@@ -108,12 +105,11 @@ def environment(release: bool) -> dict[str, str]:
 
 @cache
 def _unpacked_release() -> str:
-    command = ["git", "archive", "--format=zip", RELEASE]
-    ZipFile(BytesIO(subprocess.check_output(command, cwd=_ROOT))).extractall(scratch() / RELEASE)
-    kernels = [sys.executable, "setup.py", "--quiet", "build_ext", "--inplace"]
-    subprocess.run(kernels, cwd=scratch() / RELEASE, check=True)
-    compileall.compile_dir(scratch() / RELEASE / "skfairsum", quiet=1)  # as an installer would
-    return str(scratch() / RELEASE)
+    archive, folder = scratch() / f"{RELEASE}.zip", str(scratch() / RELEASE)
+    subprocess.run(["git", "archive", "--output", archive, RELEASE], cwd=_ROOT, check=True)
+    install = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps"]
+    subprocess.run([*install, "--target", folder, archive], check=True)
+    return folder
 
 
 def timed(setup: str, *statements: str, release: bool = False, repeats: int = 3) -> list[float]:

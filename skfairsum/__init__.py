@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from skfairsum.selection.topics import Topic
     from skfairsum.tables.texts import read_texts
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = [
     "Explanation",
     "FairSumCV",

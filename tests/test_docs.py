@@ -8,9 +8,9 @@ from pathlib import Path
 import matplotlib.pyplot as plt
 import pandas as pd
 import pytest
+from skfairsum.cli.demo_reviews import make_reviews
 
 from skfairsum.cli import main
-from skfairsum.cli.demo_reviews import make_reviews
 from skfairsum.datasets import make_evaluations
 from tests.helpers import ROOT
 

@@ -176,7 +176,8 @@ def test_another_language_loses_its_names(mode):
 
 
 @pytest.mark.parametrize(
-    "text", ["Her café is très chic.", "He iz awsome n kewl.", "She is de la Cruz.", "Ask her, 王伟."]
+    "text",
+    ["Her café is très chic.", "He iz awsome n kewl.", "She is de la Cruz.", "Ask her, 王伟."],
 )
 def test_english_with_other_words_is_english(text):
     assert "other language" not in dict(cues(text))
@@ -226,14 +227,16 @@ def test_changes_never_overlap_and_cues_change_nothing(text, mode, name):
 @given(
     st.sampled_from(["I gave", "Take", "We saw", "It made", "Listen to", "I like", "Let", "with"]),
     st.sampled_from(["him", "his"]),
-    st.lists(st.sampled_from("work very 3 talk next class a try reading from".split()), min_size=1),
+    st.lists(st.sampled_from(["work", "very", "3", "talk", "next", "class", "a", "try", "reading", "from"]), min_size=1),
 )
 def test_a_mistake_tells_no_gender(before, pronoun, after):
     about_him, about_her = (" ".join([before, word, *after]) for word in (pronoun, "her"))
     assert scrub(about_him) == scrub(about_her)
 
 
-@pytest.mark.parametrize("piece", ["Anna ", "he and ", "her very ", "a.", "1 ", "et ", "Dr. A, Jr. "])
+@pytest.mark.parametrize(
+    "piece", ["Anna ", "he and ", "her very ", "a.", "1 ", "et ", "Dr. A, Jr. "]
+)
 def test_a_long_repetition_is_got_through(piece):
     assert scrub(piece * 3000 + "\n\nShe is in.").endswith("They are in.")
 

@@ -100,7 +100,9 @@ def _is_foreign(tokens: Tokens, sentence: range) -> bool:
         shared = sum(language in common.get(word, ()) for word in english)  # as "son" or "her"
         n_english = len(english) - shared + sum(word in _ONLY_ENGLISH for word in english)
         n_signs = n_common + has_accent + shared / 2
-        if (n_signs >= 2 and n_other > n_english) or (n_signs >= 1 and n_other >= 2 + 2 * n_english):
+        if (n_signs >= 2 and n_other > n_english) or (
+            n_signs >= 1 and n_other >= 2 + 2 * n_english
+        ):
             return True
     return False
 
