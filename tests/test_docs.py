@@ -8,10 +8,10 @@ from pathlib import Path
 import matplotlib.pyplot as plt
 import pandas as pd
 import pytest
-from skfairsum.cli.demo_reviews import make_reviews
 
 from skfairsum.cli import main
 from skfairsum.datasets import make_evaluations
+from skfairsum.datasets._reviews import make_reviews
 from tests.helpers import ROOT
 
 BLOCK = re.compile(r"^```(python|bash|text|toml)\n(.*?)^```", re.MULTILINE | re.DOTALL)
