@@ -135,7 +135,7 @@ def long_text(folder: Path) -> None:
         times = []
         for n in (MAX_SENTENCES // 100, MAX_SENTENCES // 10, MAX_SENTENCES):
             corpus = fairsum._corpus(fairsum._texts([gap.join(islice(cycle(short), n))]))
-            times += seconds(partial(fairsum._cut, corpus))  # the first alone splits and encodes
+            times += seconds(partial(fairsum._select, corpus))  # the first alone encodes
             print(f"{layout}, {len(corpus.sentences.spans)} sentences: {times[-1]:.3f} s")
         at_most(
             f"{layout}, time for ten times the length", max(np.divide(times[1:], times[:-1])), 15
