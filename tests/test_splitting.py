@@ -80,6 +80,7 @@ BOUNDARIES = [
     "They said “no.” ¦‘Fine.’ ¦« Bien. » ¦Done!). ¦Next.",
     '"Why?" they asked. ¦It is hard (really!) but fair.',
     "Take it!! ¦I did... ¦I passed... barely.",
+    "Size<a dozen is good. ¦Work>ten hours is not. ¦If x < 5, stop. ¦If x > 5, go.",
     "<b>Nice scarf.</b> ¦<i>Exams are fair.</i>¦<u>Done.</u>",
     "**Nice scarf.** ¦_Exams are fair._ ¦Done.<sup>2</sup> ¦Next.",
     "Nice scarf.&nbsp;¦Tom &amp; Al agree&#33; ¦Done.\u200b ¦Ｎｅｘｔ． ¦End.",
