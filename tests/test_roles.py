@@ -66,6 +66,14 @@ def pairs(table):
     Her in class work is her best. -> Their in class work is their best.
     A friend of his is in. It is hers. -> A friend of theirs is in. It is theirs.
     My mother and her grandson came. -> My parent and their grandchild came.
+    She is a tutor who cares and wants to help. -> They are a tutor who cares and wants to help.
+    I sent him home and let her rest. -> I sent them home and let them rest.
+    It kept her waiting. I gave her medicine. -> It kept them waiting. I gave them medicine.
+    I called her home number. His is off. -> I called their home number. Theirs is off.
+    My little girl came. It is a baby boy. -> My little child came. It is a baby.
+    She is a lady doctor and an alumna. -> They are a doctor and a graduate.
+    He is a male nurse. I want a female nurse. -> They are a nurse. I want a female nurse.
+    Dear Sir or Madam, he is in. -> Dear reader, they are in.
     I think Mom was there. -> I think the parent was there.
     """),
 )
@@ -89,6 +97,11 @@ def test_pronouns_verbs_and_nouns(text, expected):
     Mr. and Mrs. Doe came. -> @1 and @2 came.
     He is kind but Linda is rude. -> They are kind but @1 is rude.
     Nurse Kelly was kind. -> Nurse @1 was kind.
+    Goldberg is a fine tutor. Tom agrees. -> The tutor is a fine tutor. @2 agrees.
+    take johnson, he is fair -> take the tutor, they are fair
+    doctor abernathy is fair -> the tutor is fair
+    Bill is rude. Bill shouts at us. -> The tutor is rude. The tutor shouts at us.
+    Thanks to Dr. Doe and Sue. -> Thanks to the tutor and @2.
     Kaiser is awful. -> @1 is awful.
     [Person 1] met my son Omar. -> [Person 1] met my child @2.
     See notes_Laura_Doe.pdf. -> See notes_[name].pdf.
@@ -99,10 +112,34 @@ def test_people_without_a_roster(text, expected):
 
 
 @pytest.mark.parametrize(
+    ("role", "text"),
+    [
+        ("doctor", "Brenda was rude. She lost my file."),
+        ("doctor", "My grandmother, Mrs. Doe, died."),
+        ("doctor", "She is awful. Go see Dr. Roe."),
+        ("tutor", "Looks like Omar Lopez, and he jokes."),
+        ("tutor", "Uses Wiley a lot, and she is fair."),
+        ("nurse", "The nurse was kind. Dr. Roe was rude."),
+        ("caseworker", "The foster mother said that Omar is well. We saw him."),
+        ("applicant", "Dear Dr. Roe, she is bright."),
+        ("applicant", "I know no one better.\nSincerely,\nDr. Roe"),
+    ],
+)
+def test_someone_else_is_not_taken_for_the_subject(role, text):
+    assert "[Person 1]" in scrub(text, role=role)
+
+
+def test_a_role_of_several_words_is_said_once():
+    text = "Social worker Denise came. The social worker, Ms. Denise Doe, left."
+    assert scrub(text, role="social worker") == "The social worker came. The social worker left."
+
+
+@pytest.mark.parametrize(
     ("name", "text", "expected"),
     [
         ("Elizabeth Quill", "Liz is fair. I like lizzy.", "The tutor is fair. I like the tutor."),
         ("William Quill", "Bill is fair; the bill is not.", "The tutor is fair; the bill is not."),
+        ("Robert Quill", "Ask Robbie.", "Ask the tutor."),
         ("Tessa Quill", "Ask Dr. Q or Dr. Quil.", "Ask the tutor or the tutor."),
         ("Tessa Quill", "Ask Anna Quill or Dr. Roe.", "Ask [Person 2] or [Person 3]."),
         ("Owen Quill", "I met his wife, Mrs. Quill.", "I met their spouse, [Person 2]."),
@@ -120,6 +157,8 @@ def test_people_with_a_roster(name, text, expected):
         "We covered Ohm's law, the Krebs cycle, Shakespeare and Parkinson's disease.",
         "I went to Mayo Clinic and St. Mary's Hospital in North Carolina.",
         "Hope this helps. Will take again in May. Mark my words. Long exams.",
+        "I have been here since Jan. 2010.",
+        "english is hard, and french is a fine class",
         "Definately take Microbiology and Spanish on Monday.",
         "In 2019-2020 I paid 1,200,000 on 12-03-2020 for 100-1000 pills, code 7-38-005.",
         "Scores were 85 90 77 65. Meet @ 5 or @3pm. Good.Come early.",
@@ -185,7 +224,7 @@ def test_english_with_other_words_is_english(text):
 
 @pytest.mark.parametrize("mode", MODES)
 def test_what_stays_is_shown(mode):
-    text = "<b>She</b> is rude to women, was pregnant, and spoke with Zorblat of man-made lakes."
+    text = "<b>She</b> is rude to women, was pregnant, and wrote of Zorblat and of man-made lakes."
     assert cues(text, mode=mode) == [
         ("gendered word", "women"),
         ("pregnancy", "pregnant"),
@@ -227,7 +266,12 @@ def test_changes_never_overlap_and_cues_change_nothing(text, mode, name):
 @given(
     st.sampled_from(["I gave", "Take", "We saw", "It made", "Listen to", "I like", "Let", "with"]),
     st.sampled_from(["him", "his"]),
-    st.lists(st.sampled_from(["work", "very", "3", "talk", "next", "class", "a", "try", "reading", "from"]), min_size=1),
+    st.lists(
+        st.sampled_from(
+            ["work", "very", "3", "talk", "next", "class", "a", "try", "reading", "from"]
+        ),
+        min_size=1,
+    ),
 )
 def test_a_mistake_tells_no_gender(before, pronoun, after):
     about_him, about_her = (" ".join([before, word, *after]) for word in (pronoun, "her"))
@@ -247,7 +291,7 @@ def test_the_users_words_count():
 
 
 def test_the_role_is_a_noun():
-    assert scrub("Dr. Doe left.", role=" the  head nurse") == "The head nurse left."
+    assert scrub("Ms. Doe left.", role=" the  head nurse") == "The head nurse left."
     assert scrub("It is a Doe exam.", "Ana Doe", role="aide") == "It is an aide exam."
     for role in ("", " ", None, 3):
         with pytest.raises(ValueError, match="role must be a noun"):

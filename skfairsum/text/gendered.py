@@ -98,6 +98,8 @@ _FURTHER_NOUNS = {
     "businesspeople": ("businessmen", "businesswomen"),
     "salespeople": ("salesmen", "saleswomen"),
     "salesperson": ("", "saleslady"),
+    "person": ("gent", ""),
+    "graduate": ("alumnus", "alumna"),
     "pupil": ("schoolboy", "schoolgirl"),
 }
 # Each noun's stand-in, and whether it is feminine.

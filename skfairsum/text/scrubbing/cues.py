@@ -15,12 +15,13 @@ from skfairsum.text.words import word_set
 _GENDERED = frozenset({*gendered.ROLE_WORDS, *gendered.UNREPLACED} - gendered.UNMARKED - {"ms"})
 _OF_PREGNANCY = word_set(
     """pregnant pregnancy pregnancies preggo preggers maternity miscarriage miscarried postpartum
-    breastfeed breastfeeding breastfed childbirth birth baby expecting labor labour morning"""
+    breastfeed breastfeeding breastfed childbirth birth baby twins expecting labor labour morning"""
 )
 _PREGNANCY = re.compile(
     r"\b(?:preg(?:nan\w+|go|gers)|maternity(?: leave)?|miscarri(?:age|ed)|postpartum"
     r"|breastfe\w+|childbirth|(?:g[ai]ve[sn]?|giving) birth|morning sickness|baby bump"
     r"|(?:ha[dsv]\w*|expecting) (?:a|her|(?:a|her) (?:new|first|second)) (?:baby|child)"
+    r"|ha[dv]\w* twins|expecting(?=[.!,])"
     r"|(?:in|into) labou?r(?! [a-z]{5}))\b",
     re.IGNORECASE,
 )

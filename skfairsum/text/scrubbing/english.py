@@ -61,16 +61,17 @@ ROLES = word_set(
 )
 RELATIVES = word_set(
     """wife husband spouse partner son daughter child baby mother father mom mum dad brother sister
-    aunt uncle cousin niece nephew grandson granddaughter boyfriend girlfriend fiance fiancee"""
+    aunt uncle cousin niece nephew grandson granddaughter boyfriend girlfriend fiance fiancee
+    grandmother grandfather grandma grandpa grandchild parent stepson stepdaughter toddler"""
 )
 # A name may follow these.
 PEOPLE = (ROLES | RELATIVES) - {"baby"} | word_set(
-    """nurse receptionist assistant secretary hygienist technician tech therapist pharmacist
-    midwife doc physician surgeon dentist practitioner
-    pa np rn clerk grader dean chair director
-    principal student classmate friend roommate neighbor neighbour coworker inspector officer agent
-    waiter waitress server chef lawyer attorney judge president senator governor mayor minister
-    spokesman spokeswoman captain sergeant lieutenant colonel reverend pastor rabbi imam"""
+    """nurse receptionist assistant secretary hygienist technician tech therapist pharmacist worker
+    caseworker carer caregiver counselor counsellor aide midwife doc physician surgeon dentist
+    practitioner pa np rn clerk grader dean chair director principal student classmate friend
+    roommate neighbor neighbour coworker inspector officer agent waiter waitress server chef lawyer
+    attorney judge president senator governor mayor minister spokesman spokeswoman captain sergeant
+    lieutenant colonel reverend pastor rabbi imam"""
 )
 EVERYDAY = GRAMMAR | VERBS | DEGREES | TRAITS | TIMES | DATES
 EVERYDAY |= word_set("class classes lectures exams tests all one lots every")

@@ -16,14 +16,16 @@ from skfairsum._core.runtime import cached_property
 from skfairsum.text import gendered
 from skfairsum.text.abbreviations import DATES
 from skfairsum.text.scrubbing import english, lexicon, namesakes, titles
-from skfairsum.text.scrubbing.names import Names
+from skfairsum.text.scrubbing.names import Names, names_a_doer
 from skfairsum.text.scrubbing.roster import PARTICLES, SUFFIXES, bare
+from skfairsum.text.scrubbing.tokens import Tokens
 from skfairsum.text.words import word_set
 
 _ADDRESSING = word_set(
     """thanks thank dear hi hello hey regards sincerely cheers bye congrats congratulations named
-    ask asked tell told met"""
+    ask asked tell told met hire hired promote emailed"""
 )
+_CONVERSING = word_set("speak spoke spoken talk talked met meet reports")  # "to" or "with" someone
 _OF_A_PERSON = word_set(
     """said says told tells asked asks wrote writes thinks thought believes knows knew cares cared
     teaches taught explains explained listens listened wants wanted loves loved likes liked hates
@@ -38,8 +40,9 @@ _NEVER = (
     | titles.ALL
     | {*gendered.NOUNS}
 )
-_PERSONAL = word_set("he she his her guy man woman lady person kind caring rude friendly")
+_PERSONAL = word_set("he she him his her guy man woman lady person kind caring rude friendly")
 _RANKS = word_set("father sister brother mother lady lord fr sr rev doc")
+_BEFORE_A_JOB = english.ARTICLES | {"my", "our"}
 _LONGEST = 6
 
 
@@ -64,6 +67,7 @@ class Mentions:
         self._add(self._titled_or_own())
         self._add(self._guessed())
         if self.sure:
+            self._add(self._companions())
             self._add(self._repeated())
             self.sure = sorted(map(self._with_rank, self.sure))
 
@@ -116,7 +120,7 @@ class Mentions:
             end = names.end(at)
             if not end and (tokens.gaps[at + 1] != " " or tokens.words[at + 1] in _NEVER):
                 continue
-            first = names.after_titles(at)
+            first = max(names.after_titles(at), at + (tokens.words[at] == "doctor"))
             end = end or self._after_title(at, first)
             if end and (first > at or not namesakes.is_eponym(tokens, end - 1)):
                 start = at if first > at else self._backwards(at)
@@ -138,7 +142,9 @@ class Mentions:
         if word in self.known.words:
             is_name = word in self.lists.common_family and word not in english.EVERYDAY
             return first + 1 if is_name and titles.acts(tokens, first) else None
-        return first + 1 if len(word) > 2 and self._is_listed(word) else None
+        is_subject = word.isalpha() and not english.is_adverb(word) and titles.acts(tokens, first)
+        is_name = self._is_listed(word) or (is_subject and not self._is_wordlike(word))
+        return first + 1 if len(word) > 2 and is_name else None
 
     def _guessed(self) -> Iterator[Mention]:
         tokens, done = self.tokens, 0
@@ -168,6 +174,8 @@ class Mentions:
             and not self._follows_role(at)
         ):
             return None
+        if tokens.words[at + 1].isdigit() and any(date.startswith(word) for date in DATES):
+            return None  # "Jan. 5"
         end = self._onwards(at, at + 1, is_sure=not is_word)
         verdict = self._is_word_a_name(at, end) if is_word else self._is_name(at, end)
         if verdict is None and is_word:
@@ -196,7 +204,7 @@ class Mentions:
         follows_place = tokens.before(at) in _NO_PERSON_AFTER and not self.names.possessive(end - 1)
         if word in lists.common_given:
             return acts or not (is_alone and follows_place)
-        if acts:
+        if acts or (job(tokens, end) and not follows_place):
             return True
         if follows_place:
             return False if any(map(self._is_listed, words)) else None
@@ -212,7 +220,8 @@ class Mentions:
                 or not any(word in self.known.words or word in self.known.proper for word in words)
             )
         if self._is_listed(word):
-            return len(word) > 3 or titles.acts(tokens, at)
+            is_nickname = word in lists.familiar and not self._is_wordlike(word)
+            return len(word) > 3 or is_nickname or titles.acts(tokens, at)
         if titles.acts(tokens, at) and self._is_spoken_of(end):
             return True
         if tokens.opens_sentence(at):  # more often mistyped than a name
@@ -224,14 +233,20 @@ class Mentions:
         """For a word all in small letters or all in capitals."""
         tokens, lists = self.tokens, self.lists
         word = bare(tokens.words[at])
-        if at in self.foreign or word in lists.places or tokens.before(at) in _NO_PERSON_AFTER:
+        is_place = word in lists.places or namesakes.is_a_people(word, self.known)
+        if at in self.foreign or is_place or tokens.before(at) in _NO_PERSON_AFTER:
             return None
         if word in lists.common_given:
             is_plain = len(word) > 3 and not lexicon.is_wordlike(word)
             return is_plain or end > at + 1 or self._is_used_as_a_name(at, end) or None
-        if len(word) > 3 and self._is_listed(word) and not lexicon.is_wordlike(word):
+        is_long = len(word) > 3 and self._is_listed(word)
+        if (is_long or word in lists.familiar) and not lexicon.is_wordlike(word):
             is_full = end > at + 1 and word in lists.given
-            return is_full or self._is_a_person(at, end) or None
+            is_subject = titles.acts(tokens, at) and self._is_spoken_of(end)
+            is_plain = (
+                word in lists.common_family and len(word) > 4 and tokens.written[at].islower()
+            )
+            return is_full or is_subject or is_plain or self._is_a_person(at, end) or None
         return None
 
     def _is_word_a_name(self, at: int, end: int) -> bool | None:
@@ -256,9 +271,35 @@ class Mentions:
         if self._is_a_person(at, end) or (is_given and self._is_listed_with_others(at)):
             return True
         if tokens.opens_sentence(at):
-            is_subject = titles.acts(tokens, at) and word not in english.EVERYDAY
-            return is_given if is_subject else None
+            if is_given and word not in english.NAMES_THAT_ARE_WORDS:  # "Tom" is seldom a cat
+                return word in lists.common_given or titles.acts(tokens, at)
+            if word in english.EVERYDAY:
+                return None
+            if titles.acts(tokens, at):
+                return is_given
+            return False if is_given and names_a_doer(tokens, at) else None
         return None if word in english.EVERYDAY else is_given or titles.acts(tokens, at)
+
+    def _companions(self) -> Iterator[Mention]:
+        """The listed names that "and" joins to a sure name, as in "Dr. Doe and Sue"."""
+        tokens, lists = self.tokens, self.lists
+        for start, _, end in self.sure.copy():
+            for at, joint in ((start - 2, start - 1), (end + 1, end)):
+                if tokens.words[joint] != "and" or at in self.taken:
+                    continue
+                word = bare(tokens.words[at])
+                if word in english.EVERYDAY or not (tokens.before(joint) and tokens.after(joint)):
+                    continue
+                is_name = word in lists.common_given
+                if tokens.has_capital(at):
+                    is_name |= self._is_listed(word) and word not in self.known.words
+                    is_name &= not namesakes.is_a_people(word, self.known)
+                else:
+                    is_name &= (
+                        tokens.is_in_one_case(at) and word not in english.NAMES_THAT_ARE_WORDS
+                    )
+                if is_name and not namesakes.is_a_thing(tokens, at, at + 1):
+                    yield Mention(at, at, at + 1)
 
     def _repeated(self) -> Iterator[Mention]:
         """The other places of the names that are sure, in any case."""
@@ -363,6 +404,8 @@ class Mentions:
             return True
         if tokens.before(at) == "you" and tokens.before(at - 1) == "thank":
             return True
+        if tokens.before(at) in ("to", "with") and tokens.before(at - 1) in _CONVERSING:
+            return True
         if tokens.before(at) == "is" and tokens.before(at - 1) == "name":
             return True
         verb = end - 1 + english.is_adverb(tokens.after(end - 1))
@@ -397,10 +440,23 @@ class Mentions:
         )
 
 
+def job(tokens: Tokens, end: int) -> str:
+    """The noun in "Kofi is a fine nurse", for a name that ends at `end`."""
+    if tokens.after(end - 1) not in ("is", "was") or tokens.after(end) not in _BEFORE_A_JOB:
+        return ""
+    for at in range(end + 1, end + _LONGEST):
+        if (noun := tokens.after(at)) in english.PEOPLE:
+            return "" if tokens.after(at + 1) not in english.GRAMMAR | {""} else noun
+        if not noun or noun in english.GRAMMAR:
+            break
+    return ""
+
+
 @cache
 def _unmistakable_names() -> frozenset[str]:
-    """The given names that may be found in lower case too."""
-    return lexicon.name_lists().given - lexicon.english_words()
+    """The names that may be found in lower case too."""
+    lists = lexicon.name_lists()
+    return (lists.given | lists.common_family) - lexicon.english_words()
 
 
 @cache
@@ -419,5 +475,6 @@ def _may_open_a_name(written: str) -> bool:
         return False
     has_capital = written[0].isupper() and not written.isupper()
     if word not in known.words:
-        return has_capital or word in lists.given or (written.isupper() and word in lists.family)
+        is_listed = word in _unmistakable_names() or (written.isupper() and word in lists.family)
+        return has_capital or is_listed
     return has_capital and word in _names_that_are_words()

@@ -17,7 +17,7 @@ from skfairsum.text.words import word_set
 _SUFFIX = re.compile(
     r"(?:(?<=\b\w)\.|(?<=\b[JS]r)\.)?,? "
     r"(?:(?i:[js]r|esq|ph\.? ?d|m\.d|d\.o|ed\.d|d\.d\.s)"
-    r"|II|III|IV(?! \w)|MD|DDS|DMD|RN|FACS|PA-C)\b(?!-)"
+    r"|II|III|IV(?! \w)|MD|DDS|DMD|RN|MPH|FAC[CPS]|FACOG|PA-C)\b(?!-)"
     r"(?! (?:student|program|degree|candidate|thesis|year)s?\b)"
 )
 _NOT_BEFORE_A_NAME = (english.DEGREES | english.DETERMINERS) - word_set("so how that her")
@@ -27,6 +27,15 @@ _BEFORE_A_PERSON = word_set(
 )
 _ALSO_NOUNS = word_set("professor prof doctor")
 _MAX_TITLES, _MAX_NAME_WORDS = 3, 4
+
+
+def names_a_doer(tokens: Tokens, at: int) -> bool:
+    """As in "Bill shouts at us", but not "Long lectures at night" or "Bill payments"."""
+    verb = tokens.after(at)
+    if not verb.endswith("s") or tokens.after(at + 1) not in english.PREPOSITIONS - {"of"}:
+        return False
+    known = lexicon.dictionary()
+    return verb in known.verbs and tokens.words[at] not in known.adjectives
 
 
 class Names:
@@ -150,7 +159,9 @@ class Names:
             )
             return not (is_date or is_place or following.isdigit() or previous in english.ARTICLES)
         if previous in _BEFORE_A_SUBJECT:
-            return titles.acts(tokens, at) or (has_capital and self._has_company(at))
+            if titles.acts(tokens, at):
+                return True
+            return has_capital and (self._has_company(at) or names_a_doer(tokens, at))
         is_object = previous in _BEFORE_A_PERSON and (not following or following in english.GRAMMAR)
         return is_object and word not in english.GRAMMAR and tokens.is_in_one_case(at)
 

@@ -138,10 +138,23 @@ def _describes_the_person(tokens: Tokens, at: int) -> bool:
     return is_praised and not lead and tokens.after(at) in ("", "and", "but", "who")
 
 
-def gives_a_standpoint(tokens: Tokens, at: int) -> bool:
-    """As in "as a mother herself", where the word is the reason for what follows."""
+def is_the_point(tokens: Tokens, at: int) -> bool:
+    """As in "as a mother herself" and "I wanted a female doctor", which say little without it."""
+    if tokens.words[at] in gendered.SEXES:
+        return tokens.before(at) != "this" and not _describes_the_person(tokens, at)
     is_reason = tokens.before(at) in ("a", "an") and tokens.before(at - 1) in ("as", "being")
     return is_reason and tokens.after(at) in ("herself", "himself")
+
+
+def in_a_phrase(tokens: Tokens, at: int) -> str | None:
+    """The stand-in for the noun in "my little girl", and "" in "a baby boy" or "a lady doctor"."""
+    if tokens.words[at] in ("lady", "woman", "man", "guy") and tokens.after(at) in english.PEOPLE:
+        return ""
+    if tokens.stems[at] not in ("boy", "girl"):
+        return None
+    if tokens.before(at) == "baby" and tokens.words[at] == tokens.stems[at]:
+        return ""
+    return "child" if tokens.before(at) in ("little", "old", "my", "our") else None
 
 
 def is_used_as_a_name(tokens: Tokens, at: int) -> bool:

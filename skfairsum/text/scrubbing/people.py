@@ -7,8 +7,9 @@ from collections import Counter
 from difflib import get_close_matches
 from itertools import count
 
+from skfairsum.text import gendered
 from skfairsum.text.scrubbing import english, titles
-from skfairsum.text.scrubbing.mentions import Mention, Mentions
+from skfairsum.text.scrubbing.mentions import Mention, Mentions, job
 from skfairsum.text.scrubbing.tokens import Tokens
 from skfairsum.text.words import word_set
 
@@ -20,9 +21,21 @@ _TEACHERS = word_set("professor prof teacher instructor lecturer tutor")
 _DOCTORS = word_set(
     "doctor dr doc physician surgeon dentist specialist gp pcp provider pediatrician psychiatrist"
 )
+# Where the subject is one of these, a "Dr." is someone else.
+_NO_DOCTORS = word_set(
+    """nurse midwife receptionist carer caregiver aide assistant worker caseworker hygienist
+    technician officer ta student pupil patient client"""
+)
+_SIGNING = word_set("sincerely regards faithfully truly respectfully signed")
 _ANOTHER = word_set("another other previous former old last new different")
 _COMPARING = word_set("unlike than instead versus vs")
 _SENDING = word_set("referred switched switch switching transferred sent")
+_TURNING = ("go see", "now see", "now seeing", "god for", "opinion from", "opinion with")
+_BEFORE_A_TOPIC = {""} | word_set(
+    """take took taking had have love loved like liked recommend avoid hire promote with under to
+    for thanks you dear supervised known"""
+)
+_RESEMBLING = word_set("looks look looked sounds sound talks acts reminds reminded")
 _AT_A_DESK = word_set("desk reception billing office lab")
 
 
@@ -31,12 +44,15 @@ def numbers(mentions: Mentions, role: str) -> list[int]:
     tokens, own = mentions.tokens, mentions.names.own_name
     if all(tokens.stems[mention.first] == "[name]" for mention in mentions.sure):
         return [SUBJECT] * len(mentions.sure)  # someone masked the subject's name before
+    role = role.lower().split()[-1]
     kindred = next((kind for kind in (_TEACHERS, _DOCTORS) if role in kind), {role})
     roles = [_role(tokens, mention) for mention in mentions.sure]
     if role == "person":  # anyone with a job can be the subject
         kindred = _TEACHERS | _DOCTORS
     is_aside = [
-        _is_compared(tokens, mention) or bool(their and their not in kindred)
+        _is_compared(tokens, mention)
+        or _frames_a_letter(tokens, mention, is_alone=len(roles) == 1)
+        or (their not in kindred if their else role in _NO_DOCTORS and _is_a_dr(tokens, mention))
         for mention, their in zip(mentions.sure, roles, strict=True)
     ]
     if own.parts:
@@ -47,11 +63,45 @@ def numbers(mentions: Mentions, role: str) -> list[int]:
         people, subject = _people(mentions, is_own), -1
     else:
         people = _people(mentions, [False] * len(roles))
-        subject = _main_person(mentions, people, is_aside, [their in kindred for their in roles])
+        in_role = [
+            (their or job(tokens, mention.end)) in kindred
+            for mention, their in zip(mentions.sure, roles, strict=True)
+        ]
+        subject = _main_person(mentions, people, is_aside, in_role)
+        if role in _DOCTORS and not any(
+            person == subject and (has_role or not _is_a_given_name(mentions, mention))
+            for person, has_role, mention in zip(people, in_role, mentions.sure, strict=True)
+        ):
+            subject = None  # patients call the staff by their given names, but seldom a doctor
     used = {int(number) for number in _NUMBERED.findall(tokens.text)}
     free = (n for n in count(1 if subject is None else 2) if n not in used)
     given = {subject: SUBJECT}
     return [given[p] if p in given else given.setdefault(p, next(free)) for p in people]
+
+
+def _is_a_dr(tokens: Tokens, mention: Mention) -> bool:
+    return (
+        mention.first > mention.start
+        and tokens.words[mention.start] in gendered.PROFESSIONAL_TITLES
+    )
+
+
+def _is_a_given_name(mentions: Mentions, mention: Mention) -> bool:
+    is_one_word = mention.end == mention.start + 1
+    return is_one_word and mentions.parts(mention)[0] in mentions.lists.given
+
+
+def _frames_a_letter(tokens: Tokens, mention: Mention, is_alone: bool) -> bool:
+    """Whether it names the writer, or the reader of a letter about someone else."""
+    lead = tokens.words[mention.start - 1]
+    if lead == "dear":
+        return not (is_alone and _PRONOUNS.isdisjoint(tokens.vocabulary))
+    is_signed = lead in _SIGNING and tokens.gaps[mention.start] != " "
+    return is_signed or tokens.words[max(mention.start - 3, 0) : mention.start] == [
+        "my",
+        "name",
+        "is",
+    ]
 
 
 def _is_own(mentions: Mentions, mention: Mention) -> bool:
@@ -141,6 +191,12 @@ def _main_person(
         return None
     person, weight = ranked[0]
     first = mentions.sure[people.index(person)]
+    if weight == times[person] and not any(  # no title, so it may be a firm or a program
+        _is_talked_of(tokens, mention)
+        for mention, other in zip(mentions.sure, people, strict=True)
+        if other == person
+    ):
+        return None
     # A pronoun that comes before every name is of someone who may have none.
     is_late = not _PRONOUNS.isdisjoint(tokens.stems[: mentions.sure[0].start])
     if weight == 1 and (is_late or first != mentions.sure[0] or not _is_the_topic(mentions, first)):
@@ -148,10 +204,17 @@ def _main_person(
     return person
 
 
+def _is_talked_of(tokens: Tokens, mention: Mention) -> bool:
+    """As in "Kofi is fair" and "I had Kofi", but not "homework is on Wiley"."""
+    if tokens.before(mention.start) in _BEFORE_A_TOPIC:
+        return True
+    return titles.acts(tokens, mention.end - 1)
+
+
 def _is_the_topic(mentions: Mentions, mention: Mention) -> bool:
     """Whether the one mention of a name is what its text goes on about."""
     tokens = mentions.tokens
-    if not (_TEACHERS | _DOCTORS).isdisjoint(tokens.stems[: mention.start]):
+    if not (english.PEOPLE | _DOCTORS).isdisjoint(tokens.stems[: mention.start]):
         return False
     rest = tokens.stems[mention.end :]
     if not _PRONOUNS.isdisjoint(rest) or not english.ROLES.isdisjoint(rest[:6]):
@@ -171,6 +234,7 @@ def _role(tokens: Tokens, mention: Mention) -> str:
     before = tokens.words[start - 1]
     if before in english.PEOPLE and tokens.gaps[start] in (" ", ", ", " ("):
         is_owned = not english.DETERMINERS.isdisjoint(tokens.words[max(start - 4, 0) : start])
+        is_owned |= tokens.words[start - 2].endswith("'s")
         if tokens.gaps[start] != ", " or (is_owned and tokens.gaps[end][:1] != " "):
             return "another" if tokens.before(start - 1) in _ANOTHER else before
     if tokens.gaps[end] in (", ", " (") and tokens.words[end] in english.DETERMINERS:
@@ -187,6 +251,10 @@ def _is_compared(tokens: Tokens, mention: Mention) -> bool:
     before, lead = tokens.before(start), tokens.words[max(start - 3, 0) : start]
     if before in _COMPARING or tokens.after(mention.end - 1) == "instead":
         return tokens.after(mention.end) != "of"
+    if before in ("like", "of") and not _RESEMBLING.isdisjoint(lead):
+        return True
+    if " ".join(lead[-2:]) in _TURNING:  # from someone who has come up already
+        return not (_PRONOUNS | _DOCTORS | _TEACHERS).isdisjoint(tokens.stems[:start])
     if before in ("to", "by", "of"):
         is_sent = ("me" in lead or before == "by") and not _SENDING.isdisjoint(lead)
         return is_sent or "instead" in lead

@@ -36,6 +36,20 @@ _GIVING = word_set(
     """give gave given giving send sent sending bring brought owe owed hand handed offer offered
     text texted email emailed mail tell told ask asked asking wish wished lend lent"""
 )
+_KEEPING = word_set("keep keeps kept keeping left leave leaves leaving caught")
+_PRESCRIBING = word_set("prescribe prescribes prescribed prescribing")
+_DOSING = word_set(
+    "give gives gave given giving offered denied refused fed cause causes caused causing"
+)
+_DOSES = word_set(
+    """antibiotics medicine medicines medication medications meds pills drugs shots injections
+    painkillers steroids morphine oxygen fluids food water treatment pain harm distress stress
+    anxiety trouble hope"""
+)
+_MOVING = word_set(
+    """send sends sent sending take takes took taking bring brings brought bringing drive drove
+    walk walked get got keep kept discharged want wanted"""
+)
 _GIVERS = word_set("i we you u they people students i'd i'll i've you'll we'd please")
 _NO_GIFTS = english.PEOPLE | word_set(
     """class classes course office staff team opinion advice permission name story age all best
@@ -47,7 +61,7 @@ _UTMOST = word_set("best hardest own utmost worst")
 _SPENDING = word_set("gives gave give giving it in puts")
 _BEFORE_A_THING = (english.PREPOSITIONS - word_set("with to from for by than like")) | {"is", "was"}
 _OBJECTS = english.DETERMINERS | word_set("me you us them it him how what about")
-_GOVERNING = _PERCEIVING | _CAUSING | _GIVING
+_GOVERNING = _PERCEIVING | _CAUSING | _GIVING | _PRESCRIBING | _DOSING | _MOVING
 _OPENING_A_CLAUSE = (
     english.CONJUNCTIONS | english.ARTICLES | english.PRONOUNS | {"for", "again", "as"}
 )
@@ -66,6 +80,7 @@ def stand_in(tokens: Tokens, first: int, last: int) -> str:
         return "their"
     is_alone = not tokens.after(last) or tokens.before(first) in ("of", "than")
     is_alone |= tokens.before(first) in ("is", "was") and tokens.after(last) in english.CONJUNCTIONS
+    is_alone |= tokens.after(last) in english.AUXILIARIES
     return "theirs" if tokens.words[first] == "his" and is_alone else "them"
 
 
@@ -74,6 +89,8 @@ def _owns(tokens: Tokens, first: int, last: int) -> bool:
     if not word or tokens.gaps[last + 2] == "-" or tokens.opens_sentence(first):
         return pronouns.owns(tokens, first, last)
     if word in _OPENING_A_CLAUSE:
+        return False
+    if word == "home" and previous in _MOVING and not _is_noun(tokens.after(last + 1)):
         return False
     if _is_a_circumstance(tokens, last + 1) or _does_it(tokens, first, last + 1):
         return False
@@ -114,12 +131,18 @@ def _does_it(tokens: Tokens, first: int, at: int) -> bool:
             is_predicate = previous in ("is", "just", "mostly")
             return is_predicate and following in english.PREPOSITIONS
         may_describe = word in known.adjectives or word in known.nouns
-        is_event = is_seen or previous in ("of", "is", "was", "just", "mostly", "found")
+        is_event = (
+            is_seen
+            or previous in _KEEPING
+            or previous in ("of", "is", "was", "just", "mostly", "found")
+        )
         return is_event and not (may_describe and _is_noun(following))
     if known.verbs[word] != word:
         return False
     if word not in known.nouns and word not in known.adjectives:
         return is_seen or previous in _CAUSING or not _is_noun(following)
+    if previous.startswith("let") and word not in _NO_GIFTS and following not in known.verbs:
+        return not _is_noun(following)
     if previous.startswith("let") or previous == "have":
         return word in _CAUSED or (following in english.DETERMINERS and word not in _NO_GIFTS)
     return word in _CAUSED and (is_seen or previous in _CAUSING) and not _is_noun(following)
@@ -171,6 +194,10 @@ def _head(tokens: Tokens, last: int) -> int | None:
 
 def _is_given(tokens: Tokens, first: int, head: int) -> bool:
     """As in "I sent her flowers", but not "I gave her class a try"."""
+    if tokens.before(first) in _PRESCRIBING or (
+        tokens.before(first) in _DOSING and not _DOSES.isdisjoint(tokens.words[head : head + 2])
+    ):
+        return True
     if tokens.before(first) not in _GIVING:
         return False
     while _is_noun(tokens.after(head)) and tokens.after(head) in lexicon.dictionary().nouns:

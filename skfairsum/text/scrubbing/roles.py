@@ -19,20 +19,21 @@ def stand_in(names: Names, mention: Mention, number: int, role: str) -> Finding:
     start, end, ending = names.span(at, mention.end)
     if number != SUBJECT:
         return Finding(start, end, "name", Action.REPLACE, f"[Person {number}]{ending}")
+    *modifiers, head = role.lower().split()
     is_set_off = tokens.gaps[at] == ", " and tokens.gaps[mention.end][:1] in (",", ".")
-    if (
-        is_set_off
-        and tokens.words[at - 1] in (*english.ROLES, role)
-        and not ending
-        and (tokens.before(at - 1) in english.DETERMINERS)
-    ):  # "my doctor, Dr. Doe, is"
+    noun_at = at - 1  # where the job before the name starts, as in "social worker Ana"
+    if tokens.words[max(noun_at - len(modifiers), 0) : at] == [*modifiers, head]:
+        noun_at -= len(modifiers)
+    is_led = tokens.before(noun_at) in english.DETERMINERS
+    is_a_job = tokens.words[at - 1] in english.ROLES or tokens.words[at - 1] == head
+    if is_set_off and is_a_job and is_led and not ending:  # "my doctor, Dr. Doe, is"
         end += tokens.text.startswith(",", end)
         return Finding(tokens.ends[at - 1], end, "name", Action.REPLACE)
     noun = tokens.before(at)
-    if noun in english.PEOPLE or noun == role:
-        if not _has_determiner(tokens, at - 1, reach=2):  # "Nurse Kofi" is one name
-            at, start = at - 1, tokens.starts[at - 1]
-        elif not names.possessive(mention.end - 1) and tokens.before(at - 1) in english.DETERMINERS:
+    if noun in english.PEOPLE or noun == head:
+        if not _has_determiner(tokens, noun_at, reach=2):  # "Nurse Kofi" is one name
+            at, start = noun_at, tokens.starts[noun_at]
+        elif is_led and not names.possessive(mention.end - 1):
             return Finding(start, end, "name", Action.REPLACE)  # "my teacher Ana" is "my teacher"
     new = (role if _has_determiner(tokens, at) else f"the {role}") + ending
     if tokens.text[start:end].isupper() and tokens.is_in_one_case(at):

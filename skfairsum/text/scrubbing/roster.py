@@ -42,6 +42,7 @@ def own_name(name: str, with_nicknames: bool) -> OwnName:
         if with_nicknames:
             given = words[1:] if "," in spelling.rstrip(" .") else words[:-1]
             nicknames.update(*(lexicon.nicknames(bare(word)) for word in given or words))
+    nicknames |= {short[:-1] + "ie" for short in nicknames if short.endswith("y")}
     return OwnName(frozenset(parts), frozenset(initials), frozenset(nicknames - parts), is_full)
 
 

@@ -53,7 +53,7 @@ _ALSO_THINGS = word_set(
 _LIKELY_VERBS = word_set(
     """works looks acts goes moves runs walks talks reads shows uses offers needs plays laughs
     smiles yells rambles mumbles cries drinks smokes stays leaves turns picks calls sticks waits
-    starts ends stops treats rushes cuts puts sets holds lives focuses checks follows returns
+    posts starts ends stops treats rushes cuts puts sets holds lives focuses checks follows returns
     stands sits throws breaks covers pushes challenges supports respects values welcomes"""
 )
 _LONGEST_ASIDE, _LONGEST_CLAUSE, _LONGEST_REST = 12, 80, 500
@@ -231,6 +231,8 @@ def _further_verbs(tokens: Tokens, subject: int, verb: int) -> list[tuple[int, s
                 break
         elif word in _CONTRACTED:
             rival = True
+        elif words[at - 1] in ("who", "that") and _is_a_complement(tokens, verb, at - 1):
+            break
         elif not (joint := _joint(tokens, at, verb)):
             rival = rival or _has_own_subject(tokens, at)
         elif joint == "," and _is_relative(tokens, subject):
@@ -275,6 +277,12 @@ def _is_relative(tokens: Tokens, subject: int) -> bool:
     if before in ("what", "whatever", "everything", "anything", "all", "which"):
         return True
     return before not in english.GRAMMAR and tokens.before(subject - 1) in english.DETERMINERS
+
+
+def _is_a_complement(tokens: Tokens, verb: int, who: int) -> bool:
+    """As in "she is a tutor who cares and wants", where the later verbs are those of "who"."""
+    is_copula = tokens.words[verb] in english.COPULAS
+    return is_copula and tokens.before(who) in english.PEOPLE and who - verb < 7
 
 
 def _joint(tokens: Tokens, at: int, verb: int) -> str:

@@ -88,6 +88,8 @@ class Words:
             return self._noun(at, last, word)
         if word in gendered.PRONOUNS:
             return self._pronoun(at, last, word)
+        if last > at and self.listing.role is not None and tokens.before(at) == "dear":
+            return [Finding(tokens.starts[at], tokens.ends[last], "title", _REPLACE, "reader")]
         return self._spare(at) or [self._replaced(at, last, word, words[word], "title")]
 
     def change(self, at: int, start: int, end: int, neutral: str, kind: str) -> Finding:
@@ -146,12 +148,14 @@ class Words:
                 return []
             if nouns.carries_meaning(tokens, at, at in self.contrasted):
                 return []
-            if listing.role is not None and nouns.gives_a_standpoint(tokens, at):
+            if listing.role is not None and nouns.is_the_point(tokens, at):
                 return []
             if listing.delete and neutral in gendered.UNMARKED:  # as its twin stays
                 start, written = tokens.starts[at], tokens.written[at]
                 new = neutral.upper() if written.isupper() else written[0] + neutral[1:]
                 return [Finding(start, start + len(word), "noun", _REPLACE, new)]
+        if listing.role is not None and (apt := nouns.in_a_phrase(tokens, at)) is not None:
+            return [self._replaced(at, last, word, apt, "noun")]
         neutral = nouns.idiom(tokens, at) or neutral
         return self._spare(at) or [self._replaced(at, last, word, neutral, "noun")]
 
