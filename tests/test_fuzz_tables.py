@@ -17,6 +17,10 @@ import xlsxwriter
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from skfairsum import Redactor
+from skfairsum.review.explanation import overridden
+from skfairsum.review.overrides import read_file
+from skfairsum.tables.key import Key
 from skfairsum.tables.reading import open_table
 from skfairsum.tables.subjects import Subjects
 from skfairsum.tables.values import as_text, as_texts, parse_labels, parse_numbers
@@ -70,6 +74,40 @@ TEXTS = {
     "a.jsonl": b'{"who": 1, "review": "Late."}\n{"who": 2.5, "review": "Fair.", "n": [{}]}\n',
     "a.csv.gz": gzip.compress(b"who,review\nAnn,Late.\n", mtime=0),
 }
+
+
+KEY = b"code,subject,remark\nB2CD3F,007,new\nG4HJ5K,Ann,\nM6NP7Q,Bo,x\n"
+OVERRIDES = (
+    b"row,start,end,sentence,kept,note,original,model_kept,model_sentence\n"
+    b'1,0,5,Late.,FALSE,"a, b",Late.,TRUE,Late.\n1,6,11,Just.,TRUE,,Fair.,TRUE,Fair.\n'
+)
+
+
+@quick
+@given(damaged(KEY, MARKS))
+def test_a_damaged_key_is_refused_or_keeps_its_codes(tmp_path, content):
+    path, subjects = tmp_path / "key.csv", ["007", "Ann", "Bo", "Cy"]
+    path.write_bytes(content)
+    try:
+        key = Key.read(path)
+    except ValueError as error:
+        assert path.name in str(error)
+        return
+    codes = key.codes(subjects)
+    key.write(path)
+    assert len(set(codes)) == len(subjects)
+    assert Key.read(path).codes(subjects) == codes
+
+
+@quick
+@given(damaged(OVERRIDES, MARKS))
+def test_damaged_overrides_are_refused_or_change_only_their_sentences(tmp_path, content):
+    path, explanation = tmp_path / "o.csv", Redactor().explain(["Late. Fair. Kind."])
+    path.write_bytes(content)
+    try:
+        assert overridden(explanation, read_file(path)).summaries[0].endswith("Kind.")
+    except ValueError as error:
+        assert path.name in str(error)
 
 
 def workbook():

@@ -226,6 +226,12 @@ def test_an_edit_is_marked_and_can_be_undone(explanation):
         explanation.with_overrides(frame[:1].assign(sentence="A.").drop(columns="model_sentence"))
 
 
+def test_what_autocorrect_changes_is_no_edit():
+    explanation = keeping_all().explain(['It\'s "fine" - a café.'])
+    frame = explanation.to_frame().assign(sentence="It’s\xa0“fine”  – a cafe\u0301.")
+    assert explanation.with_overrides(frame).summaries == explanation.summaries
+
+
 def test_a_row_with_only_a_wording_must_be_one_of_its_original(explanation):
     frame = flipped(explanation.to_frame(), 1)[["document", "start", "end", "sentence", "kept"]]
     with pytest.raises(ValueError, match=r"Row 1 .*father.*no longer matches"):

@@ -15,6 +15,7 @@ TRUTHS = {
 }
 # Workbooks escape control characters; "'" guards a formula; the rest replace lone surrogates.
 _UNRELIABLE = re.compile(r"_x[0-9A-F]{4}_|[\s\x00-\x1f'?\ufffd\ud800-\udfff]")
+_STRAIGHT = str.maketrans("‘’“”–—", "''\"\"--")
 _NUMBER = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)")
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 _VALUE = re.compile(rf"(?=.*\d)(?:[\d.,:/%$€£()+-]|{_MONTH}|[ap]m|e\+)+", re.IGNORECASE)
@@ -28,6 +29,12 @@ def text_of(cell: Any) -> str:
 
 def truth_of(cell: Any) -> bool | None:
     return TRUTHS.get(text_of(cell).strip().removesuffix(".0").casefold())
+
+
+def is_reworded(typed: str, written: str) -> bool:
+    """Spaces, and the quotes and dashes that autocorrect replaces, make no new wording."""
+    left, right = (unicodedata.normalize("NFC", x).translate(_STRAIGHT) for x in (typed, written))
+    return left.split() != right.split()
 
 
 def could_be(cell: Any, written: Any) -> bool:

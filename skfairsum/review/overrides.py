@@ -17,7 +17,7 @@ import pandas as pd
 
 from skfairsum._core.files import PathLike
 from skfairsum._core.validation import listing
-from skfairsum.review.cells import could_be, text_of, truth_of
+from skfairsum.review.cells import could_be, is_reworded, text_of, truth_of
 from skfairsum.tables.reading import open_table
 from skfairsum.tables.writing import unguarded
 from skfairsum.text.spelling import plain
@@ -161,7 +161,7 @@ class Overrides:
 def _edit(row: Row) -> str | None:
     """The wording that a person typed. A spreadsheet would have changed both cells alike."""
     typed, written = row["sentence"].strip(), row.get("model_sentence", "").strip()
-    return typed if written and typed != written else None
+    return typed if written and typed != written and is_reworded(typed, written) else None
 
 
 def _is_change(row: Row, sentence: Row | None) -> bool:

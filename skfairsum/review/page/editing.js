@@ -59,9 +59,8 @@ function closeFields(row) {
 function reword(row) {
   const { sentence } = row;
   const field = row.querySelector("textarea");
-  const squeezed = (text) => text.trim().replace(/\s+/g, " ");
-  const typed = squeezed(field.value);
-  const isNew = typed && typed !== squeezed(sentence.modelWording);
+  const typed = field.value.trim().replace(/\s+/g, " ");
+  const isNew = typed && isReworded(typed, sentence.modelWording);
   change([[sentence, { wording: isNew ? typed : sentence.modelWording }]], field);
   write(row, { ".advice": typed ? "" : "An empty wording is not used. To leave the sentence out, cut it." });
 }

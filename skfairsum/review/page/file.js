@@ -62,7 +62,7 @@ async function workIn(file) {
 // The wording that a person typed, if any. A spreadsheet would have changed both cells alike.
 function editIn(row) {
   const [typed, written] = [row.sentence, row.model_sentence ?? ""].map((cell) => cell.trim());
-  return written && typed !== written ? { wording: typed } : {};
+  return written && typed !== written && isReworded(typed, written) ? { wording: typed } : {};
 }
 
 // Whether a row is about these sentences. The scrubbed wording is no tie, since scrubbers improve.

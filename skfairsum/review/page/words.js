@@ -10,6 +10,13 @@ const wordsOf = (text) => text.toLowerCase().match(/[\p{L}\p{M}\p{N}]+/gu) ?? NO
 const searchable = (text) => text.normalize("NFKD").toLowerCase()
   .replace(/[\u0300-\u036fßøæœłđıς’]/g, (letter) => UNACCENTED[letter] ?? "");
 
+// Spaces, and the quotes and dashes that autocorrect replaces, make no new wording: see cells.py.
+function isReworded(typed, written) {
+  const [left, right] = [typed, written].map((text) => text.normalize().trim().replace(/\s+/g, " ")
+    .replace(/[‘’]/g, "'").replace(/[“”]/g, '"').replace(/[–—]/g, "-"));
+  return left !== right;
+}
+
 function spansOf(words, text) {
   const spans = [];
   for (let at = text.indexOf(words); words && at >= 0; at = text.indexOf(words, at + words.length)) {
