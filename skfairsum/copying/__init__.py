@@ -20,10 +20,12 @@ from skfairsum.copying.notes import note_run
 from skfairsum.copying.receipt import Receipt, counts_of
 from skfairsum.copying.summarizers import for_file, name_columns, reader_of
 from skfairsum.review import overrides as overriding
+from skfairsum.review.document import warn_of_names
 from skfairsum.review.explanation import Explanation
 from skfairsum.review.packet import is_packet
 from skfairsum.review.page import page_of
 from skfairsum.tables.columns import Columns
+from skfairsum.tables.formats import kind_of
 from skfairsum.tables.key import Key
 from skfairsum.tables.table import Table
 from skfairsum.tables.texts import Names, open_with_roster
@@ -127,6 +129,8 @@ def write_copy(
     check_ending(page, "page", ".html", ".htm")
     if on_cluster and is_packet(out):
         raise ValueError(f"--scheduler writes a folder of Parquet, so it cannot write {out}.")
+    if not on_cluster and not is_packet(out):
+        kind_of(Path(out), "For a document, use .docx or .html.")
     check_outputs([out, record], inputs.values(), folders=on_cluster)
     check_outputs([page, key, receipt], [*inputs.values(), out, record])
 
@@ -134,9 +138,10 @@ def write_copy(
     flags |= {"keep": keep, "mean": mean, "cite": cite}
     # A missing input is refused in better words when it is opened.
     pending = Receipt(summarizer, flags, inputs) if receipt and path.exists() else None
+    traces = any((record, page, overrides, cite, key, keep and columns.name, columns.text[1:]))
     copier = Copier(
         columns,
-        traces=any((record, page, overrides, cite, key, len(columns.text) > 1, is_packet(out))),
+        traces=traces or is_packet(out),
         overrides=overriding.read_file(overrides) if overrides else None,
         key=Key.read(Path(key).expanduser()) if key else None,
     )
@@ -160,6 +165,7 @@ def write_copy(
         if pending:
             receipt_file.write_text(pending.finished(counts, copy=copy, key=key_file))
 
+    warn_of_names(tally)
     files = {"out": out, "record": record, "page": page, "key": key, "receipt": receipt}
     note_run(counts, tally["unnamed"], files | {"overrides": overrides})
     return counts

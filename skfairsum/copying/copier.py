@@ -15,6 +15,7 @@ from skfairsum._core.outputs import Staged
 from skfairsum._core.ragged import runs
 from skfairsum.copying.summarizers import method_of
 from skfairsum.copying.writers import Write, document_copy, table_copy
+from skfairsum.review.document import names_shown
 from skfairsum.review.explanation import Explanation, overridden
 from skfairsum.review.overrides import Overrides
 from skfairsum.review.packet import is_packet
@@ -57,7 +58,9 @@ class Copier:
     ) -> Counter[str]:
         """Write the copy and the record, and count. A subject's rows must be in one chunk."""
         tally: Counter[Any] = Counter()
-        subject = self.columns.subject
+        subject, is_coded = self.columns.subject, self.key is not None
+        # A whole column of names was warned of before the run.
+        may_show_names = any(self.columns.shown(is_coded)) and not self.columns.naming(is_coded)
         with ExitStack() as stack:
             write, write_record = stack.enter_context(self._writer(summarizer, out, tally)), None
             if record is not None:
@@ -72,6 +75,8 @@ class Copier:
                     ours = self.overrides.between(first, first + len(X))
                     explanation = overridden(explanation, ours, first)
                 tally.update(tally_of(explanation))
+                if may_show_names:
+                    tally.update(names_shown(explanation, is_coded))
                 show(explanation)
                 if write_record:
                     write_record(record_of(explanation, first))

@@ -11,13 +11,13 @@ from pathlib import Path
 from typing import Any
 
 from skfairsum._core.validation import as_list
+from skfairsum.review.document import KEY_ADVICE
 from skfairsum.tables.columns import Columns
 from skfairsum.tables.reading import open_table
 from skfairsum.tables.table import Table
 from skfairsum.tables.values import as_text, is_missing, label_key
 
 _GROUP_HEADER = re.compile(r"(?:^|[\W_])(?:gender|sex|race|ethnicity|religion)(?:$|[\W_])", re.I)
-_KEY = "--key gives each subject a code and shuffles the order"
 _SAMPLE = 1_000  # rows
 _FEWEST_SORTED = 10  # rows, below which an order may be chance
 
@@ -25,7 +25,7 @@ _FEWEST_SORTED = 10  # rows, below which an order may be chance
 def warn_of_exposure(
     summarizer: Any, path: Path, table: Table, columns: Columns, is_coded: bool, **reading: Any
 ) -> None:
-    """`reading` has the sheet and the encoding."""
+    """By whole columns, before the run. `reading` has the sheet and the encoding."""
     known = getattr(summarizer, "sensitive_groups_", ())
     groups = {label_key(part) for group in known for part in as_text(group).split(" & ")}
     named = {label_key(name) for name in as_list(getattr(summarizer, "sensitive_column", None))}
@@ -45,22 +45,25 @@ def warn_of_exposure(
         return set() < set(islice(cells(name), _SAMPLE)) <= groups
 
     def exposures() -> Iterator[str]:
-        texts, names = ({*map(label_key, own)} for own in (columns.text, columns.name))
-        for flag, name in columns.shown(without_subject=is_coded):
-            if label_key(name) in texts:
+        naming = columns.naming(is_coded)
+        for flag, name in columns.shown(is_coded):
+            if label_key(name) in map(label_key, columns.text):
                 yield (
                     f"{flag} {name} copies the original text. Leave it out: --page shows it to you "
                     "alone, and --key leads back from the copy to each subject"
                 )
-            elif label_key(name) in names:
-                yield f"{flag} {name} puts each person's name in the copy. {_KEY}"
+            elif name in naming:
+                mend = "Leave it out" if is_coded else KEY_ADVICE
+                yield f"{flag} {name} puts each person's name or id in the copy. {mend}"
             elif is_group(name):
-                yield f"{flag} {name} seems to put the group in the copy. Leave it out; {_KEY}"
+                mend = f"Leave it out; {KEY_ADVICE}"
+                yield f"{flag} {name} seems to put the group in the copy. {mend}"
         layout = _layout(path)
         for name in [] if is_coded else dict.fromkeys([*map(as_text, table.header), *layout]):
             may_tell = is_group(name) if name in layout else is_named_group(name)
             if may_tell and _is_sorted(cells(name)):
-                yield f"The copy's rows are in the order of {name}, which gives it away. {_KEY}"
+                order = f"The copy's rows are in the order of {name}, which gives it away"
+                yield f"{order}. {KEY_ADVICE}"
 
     with warnings.catch_warnings(action="ignore"):  # the run itself warns of the file's faults
         found = list(exposures())

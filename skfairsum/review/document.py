@@ -2,30 +2,33 @@
 
 from __future__ import annotations
 
+import re
+import warnings
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
+from skfairsum._core.validation import count
 from skfairsum.review.packet import About, Quote, Section
 from skfairsum.review.record import sources_of
 from skfairsum.review.summaries import quotes_of
-from skfairsum.tables.values import as_text, is_missing
+from skfairsum.tables.values import as_text, is_missing, label_key
 
 if TYPE_CHECKING:
     from skfairsum.review.explanation import Explanation, Method
+
+KEY_ADVICE = "--key gives each subject a code and shuffles the order"
 
 
 def sections_of(explanation: Explanation) -> Iterator[Section]:
     """One for each text. Without a subject it has no heading, and the document numbers it."""
     for source, quotes in zip(sources_of(explanation), quotes_of(explanation), strict=True):
         is_one_column = len(source.columns) == 1
-        parts = [
-            Quote(
-                text, ", ".join(filter(None, ["" if is_one_column else cell.column, cell.citation]))
-            )
-            for text, cell in quotes
-        ]
+        parts = []
+        for text, cell in quotes:
+            beside = ["" if is_one_column else cell.column, cell.citation]
+            parts.append(Quote(text, ", ".join(filter(None, beside)), cell.row))
         heading = "" if is_missing(source.subject) else as_text(source.subject)
         yield Section(heading, source.details, parts)
 
@@ -36,6 +39,48 @@ def labels_of(explanation: Explanation) -> list[str]:
         f"row {source.row}" if is_missing(source.subject) else as_text(source.subject)
         for source in sources_of(explanation)
     ]
+
+
+def names_shown(explanation: Explanation, is_coded: bool) -> Counter[Any]:
+    """How many texts have their subject's name beside them, by ("shown", the flag that did it).
+
+    Under a key the subject counts as a name. It may be part of a cell, as in "Letter on Quill".
+    """
+    shown: Counter[Any] = Counter()
+    for source, name in zip(sources_of(explanation), explanation._names, strict=True):
+        beside = {f"--keep {column}": cell for column, cell in source.details.items()}
+        beside["--cite"] = " ".join({cell.citation for cell in source.cells})
+        beside["--subject"] = None if is_coded else source.subject
+        names = [name, source.subject] if is_coded else [name]
+        shown.update(("shown", flag) for flag, cell in beside.items() if _holds(cell, names))
+    return shown
+
+
+def warn_of_names(tally: Counter[Any]) -> None:
+    for flag in (key[1] for key in tally if key[:1] == ("shown",)):
+        mend = KEY_ADVICE if flag == "--subject" else "Leave that column out"
+        warnings.warn(
+            f"{flag} seems to put the person's name or id in the copy, beside "
+            f"{count(tally['shown', flag], 'text')}. {mend}.",
+            stacklevel=3,
+        )
+
+
+def _holds(cell: Any, names: Sequence[Any]) -> bool:
+    """Any word of a name tells. An id, such as CHEM-2024-017, tells only as a whole."""
+    if not isinstance(cell, str) or not cell:
+        return False
+    words = f" {' '.join(_words(cell))} "
+    for own in (_words(name) for name in names if not is_missing(name)):
+        is_id = any(map(str.isdigit, own))
+        telling = [" ".join(own)] if is_id else own
+        if any(len(one) > 2 and f" {one} " in words for one in telling):
+            return True  # shorter ones agree by chance, as the id 5 does with a rating
+    return False
+
+
+def _words(cell: Any) -> list[str]:
+    return re.findall(r"[^\W\d_]+|\d+", label_key(cell))
 
 
 def coded(sections: Sequence[Section], codes: Sequence[str]) -> list[Section]:

@@ -45,7 +45,8 @@ class Method:
     scrubbed: bool = False  # of more than names
     role: str | None = None
     selection: str | None = None  # None where no model chose
-    criteria: Sequence[Sequence[str]] = ((), (), ())  # the names of those that keep, drop and mask
+    # The names of those that keep, drop and mask. A bare pattern's is empty: it may hold a name.
+    criteria: Sequence[Sequence[str]] = ((), (), ())
 
     @classmethod
     def of(cls, summarizer: Any, reader: Reader) -> Method:
@@ -56,8 +57,13 @@ class Method:
             reader.scrubber is not None and bool(reader.scrubber.words),
             scrubber.role if scrubber and scrubber.mode == "role" else None,
             getattr(summarizer, "selection", None),
-            [[one.name for one in kind] for kind in (criteria.keep, criteria.drop, criteria.mask)],
+            [[*map(_given_name, kind)] for kind in (criteria.keep, criteria.drop, criteria.mask)],
         )
+
+
+def _given_name(criterion: Any) -> str:
+    is_named = getattr(criterion, "label", criterion.name) == criterion.name
+    return criterion.name if is_named and criterion.name != "<lambda>" else ""
 
 
 class Explanation:
@@ -208,6 +214,7 @@ class Explanation:
         """
         check_ending(path, "document", ".docx", ".html", ".htm")
         check_outputs([path, key], [])
+        document.warn_of_names(document.names_shown(self, key is not None))
         sections = list(document.sections_of(self))
         about = document.about(self._method, tally_of(self), key is not None)
         with ExitStack() as stack:

@@ -13,6 +13,7 @@ import pandas as pd
 
 from skfairsum._core.limits import TextLimitError
 from skfairsum._core.validation import as_list
+from skfairsum.tables.documents import holds_documents
 from skfairsum.tables.subjects import Subjects
 from skfairsum.tables.values import as_text, as_texts, is_missing, label_key, parse_numbers, tidy
 from skfairsum.text.sources import Cell, Source, source_of, sourced
@@ -29,6 +30,7 @@ class Columns:
     keep: list[str]  # the subject, if any, comes first
     mean: list[str]
     cite: list[str]
+    of_documents: bool
 
     @classmethod
     def of(
@@ -43,6 +45,7 @@ class Columns:
             kept,
             distinct(mean),
             distinct(cite),
+            path.is_dir() and holds_documents(path),
         )
         if not columns.text:
             raise ValueError('Name the column with the texts, as in text="review".')
@@ -56,14 +59,20 @@ class Columns:
     @property
     def wanted(self) -> list[str]:
         """The columns to read."""
-        return list(dict.fromkeys([*self.text, *self.name, *self.keep, *self.mean, *self.cite]))
+        named = [*self.text, *self.name, *self.keep, *self.mean, *self.cite]
+        return list(dict.fromkeys(named + ["file"] * self.of_documents))
 
-    def shown(self, without_subject: bool) -> Iterator[tuple[str, str]]:
+    def shown(self, is_coded: bool) -> Iterator[tuple[str, str]]:
         """The columns whose cells stand in the copy, each after its flag."""
         for name in self.keep:
-            if name != self.subject or not without_subject:
+            if name != self.subject or not is_coded:
                 yield "--subject" if name == self.subject else "--keep", name
         yield from (("--cite", name) for name in self.cite)
+
+    def naming(self, is_coded: bool) -> list[str]:
+        """The shown columns that are the name, or the subject that a key should hide."""
+        hidden = {*map(label_key, [*self.name, *as_list(self.subject if is_coded else None)])}
+        return [name for _, name in self.shown(is_coded) if label_key(name) in hidden]
 
     def subjects(self, cells: pd.DataFrame) -> Subjects:
         if self.subject is None:
@@ -106,11 +115,15 @@ class Columns:
                 places[document].append((start, row, column))
         if places:
             citations = self._citations(cells)
+            files = cells["file"].to_dict() if self.of_documents else {}
             # By position, since a frame of no columns has no records.
             for at, (row, values) in enumerate(
                 zip(rows, details.to_numpy(object).tolist(), strict=True)
             ):
-                own = [Cell(*place, citations.get(place[1], "")) for place in places[at]]
+                own = [
+                    Cell(start, n, column, citations.get(n, ""), files.get(n, ""))
+                    for start, n, column in places[at]
+                ]
                 texts[at] = sourced(
                     texts[at],
                     self._source(row, own, dict(zip(details.columns, values, strict=True))),

@@ -24,13 +24,13 @@ def is_named_gzip(path: Path) -> bool:
     return path.suffix.lower() == ".gz"
 
 
-def kind_of(path: Path) -> str:
+def kind_of(path: Path, other_mend: str = "") -> str:
     ending = Path(path.stem if is_named_gzip(path) else path).suffix.lower()
     kind = _BY_ENDING.get(ending)
     if kind is None or (is_named_gzip(path) and kind in ("xlsx", "parquet")):
         raise ValueError(
             f"Cannot tell what kind of table {path} is. Use a name that ends in .csv, .tsv or "
-            ".jsonl (each also with .gz), .xlsx or .parquet."
+            f".jsonl (each also with .gz), .xlsx or .parquet. {other_mend}".rstrip()
         )
     return kind
 

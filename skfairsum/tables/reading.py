@@ -12,6 +12,8 @@ from skfairsum.tables.headers import matches
 from skfairsum.tables.json_lines import open_json_lines
 from skfairsum.tables.table import Table, clear_errors
 
+_DOCUMENTS = "To read .docx or .pdf files, name the folder that holds them."
+
 
 def open_table(
     path: Path,
@@ -30,7 +32,7 @@ def _open(path: Path, columns: Sequence[str], sheet: str | None, encoding: str |
     if not path.exists():
         raise FileNotFoundError(f"There is no file {path}. Check its name and folder.")
     columns = list(dict.fromkeys(columns))
-    kind = _kind_of_folder(path) if path.is_dir() else kind_of(path)
+    kind = _kind_of_folder(path) if path.is_dir() else kind_of(path, _DOCUMENTS)
     if sheet is not None and kind != "xlsx":
         raise ValueError(f"{path} is not a workbook, so it has no sheet {sheet!r}.")
     with clear_errors(path):

@@ -12,7 +12,7 @@ import pandas as pd
 
 from skfairsum._core.validation import check_choice
 from skfairsum.tables.columns import Columns, check_apart, distinct
-from skfairsum.tables.headers import matches
+from skfairsum.tables.headers import MissingColumnError, matches
 from skfairsum.tables.labels import labelled
 from skfairsum.tables.reading import open_table
 from skfairsum.tables.roster import joined, roster_columns
@@ -116,7 +116,10 @@ def open_with_roster(
     roster, needed = Path(roster).expanduser(), [*columns.text, subject]
     header = open_table(path, needed, sheet, encoding).header
     supplied = roster_columns(roster, [name for name in wanted if not matches(header, name)])
-    table = open_table(path, [name for name in wanted if name not in supplied], sheet, encoding)
+    try:
+        table = open_table(path, [name for name in wanted if name not in supplied], sheet, encoding)
+    except MissingColumnError as error:
+        raise MissingColumnError(f"{error} The roster {roster} lacks it too.") from None
     if not supplied:
         warnings.warn(
             f"The roster {roster} supplies nothing: {path} has every column that was named.",

@@ -13,6 +13,7 @@ class Cell(NamedTuple):
     row: int  # in the file
     column: str
     citation: str = ""  # the cells of its row that stand beside a quote
+    document: str = ""  # its file, in a folder of documents
 
 
 class Source(NamedTuple):

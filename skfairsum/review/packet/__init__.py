@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import nullcontext
-from itertools import count
+from itertools import count, pairwise
 from pathlib import Path
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
@@ -83,11 +84,17 @@ def _filled(template: str, sections: list[Section], about: About) -> Iterator[by
 
 def _section(section: Section, number: int) -> dict[str, Any]:
     details = wording.detail_lines(section.details)
-    quotes = ((_lines(quote.text), _line(quote.citation)) for quote in section.parts)
+    quotes = [(lines, quote) for quote in section.parts if (lines := _lines(quote.text))]
+    rows = [quote.row for _, quote in quotes]
+    sizes = Counter(rows)
+    ruled = [a != b and sizes[a] + sizes[b] > 2 for a, b in pairwise([*rows[:1], *rows])]
     return {
         "heading": _line(section.heading) or f"Section {number}",
         "details": [(_line(label), _line(value)) for label, value in details],
-        "quotes": [(lines, citation) for lines, citation in quotes if lines],
+        "quotes": [
+            (lines, _line(quote.citation), is_ruled)
+            for (lines, quote), is_ruled in zip(quotes, ruled, strict=True)
+        ],
     }
 
 

@@ -13,6 +13,7 @@ class Quote:
 
     text: str
     citation: str = ""
+    row: int = 0  # which review or letter it is from
 
 
 @dataclass(frozen=True)

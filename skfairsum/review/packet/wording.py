@@ -22,7 +22,8 @@ def opening(about: About, n_sections: int) -> str:
     return (
         f"This packet has {_count(n_sections, 'section')}. It quotes what others "
         f"wrote, and shows {about.n_kept:,} of their {_count(about.n_sentences, 'sentence')}. "
-        "Each paragraph comes from one review, or from one paragraph of a letter or report."
+        "Each paragraph comes from one review. Where a review or a letter has several paragraphs, "
+        "a line parts it from the next."
     )
 
 
@@ -49,7 +50,8 @@ def _done(about: About) -> list[str]:
         standing = f"“the {about.role}” or other neutral words" if about.role else "neutral words"
         points.append(
             f"Where the program found names, titles and words such as “he” and “she”, it put "
-            f"{standing} in their place. Some sentences may read oddly as a result."
+            f"{standing} in their place. Words in square brackets, such as “[Person 2]”, stand "
+            "for something that was taken out. Some sentences may read oddly as a result."
         )
     for names, point in (
         (about.dropped_criteria, "Sentences were cut if they matched a rule for: {}."),
@@ -105,7 +107,8 @@ def _advice(about: About, has_means: bool) -> list[str]:
         )
     if about.n_kept < about.n_sentences:
         marks = (
-            f"“{about.cut_marker}” shows where text was cut."
+            f"“{about.cut_marker}” shows where text was cut, but a paragraph that was cut whole "
+            "may leave no mark."
             if about.cut_marker
             else "Cuts are not marked, so two neighbouring sentences may have stood apart."
         )
@@ -163,7 +166,8 @@ def _spaced(name: str) -> str:
 
 
 def _listed(names: Sequence[str]) -> str:
-    shown = list(dict.fromkeys(map(_spaced, names)))
+    shown = list(dict.fromkeys(map(_spaced, filter(None, names))))
+    shown += ["wording that the preparer chose"] * ("" in names)
     more = len(shown) - _MOST_NAMES
     return ", ".join(shown[:_MOST_NAMES]) + (f" and {more} more" if more > 0 else "")
 

@@ -16,8 +16,8 @@
 {% for label, value in section.details %}
 <w:p><w:pPr><w:pStyle w:val="Detail"/></w:pPr><w:r><w:rPr><w:rStyle w:val="Strong"/></w:rPr><w:t xml:space="preserve">{{ label }}: </w:t></w:r><w:r><w:t>{{ value }}</w:t></w:r></w:p>
 {% endfor %}
-{% for lines, citation in section.quotes %}
-<w:p><w:r><w:t>{{ lines | join("</w:t><w:br/><w:t>" | safe) }}</w:t></w:r>
+{% for lines, citation, is_ruled in section.quotes %}
+<w:p>{% if is_ruled %}<w:pPr><w:pBdr><w:top w:val="single" w:sz="4" w:space="8" w:color="BBBBBB"/></w:pBdr></w:pPr>{% endif %}<w:r><w:t>{{ lines | join("</w:t><w:br/><w:t>" | safe) }}</w:t></w:r>
 {%- if citation %}<w:r><w:rPr><w:rStyle w:val="Citation"/></w:rPr><w:t xml:space="preserve"> ({{ citation }})</w:t></w:r>{% endif %}</w:p>
 {% else %}
 <w:p><w:r><w:rPr><w:rStyle w:val="Emphasis"/></w:rPr><w:t>{{ nothing_kept }}</w:t></w:r></w:p>
