@@ -5,8 +5,9 @@ from copy import copy
 
 import numpy as np
 import pandas as pd
+import pytest
 
-from skfairsum import FairSumTransformer
+from skfairsum import FairSumTransformer, Redactor, read_texts
 from skfairsum.cli import main
 from skfairsum.review.page.hints import hints
 from skfairsum.review.page.reasons import PLAIN_WORDS
@@ -93,7 +94,7 @@ def test_a_change_that_goes_against_the_model_or_a_criterion_warns(opened, expec
     ]
     page = opened(explanation)
     for words, warning, flag in [
-        ("caring", "gives the group away", "Giveaway put back"),
+        ("caring", "may give the group away", "Giveaway put back"),
         ("is a mother", "“mother” says that this sentence must go", "Must-go sentence put back"),
         ("Labs", "“Labs” says that this sentence must stay", "Must-stay sentence cut"),
     ]:
@@ -161,6 +162,8 @@ def test_the_search_finds_a_name_and_goes_to_each_hit(opened, expect):
     page = opened(explained(SUBJECTS | LONG))
     page.fill("#search", "angstrom, SOREN")
     expect(page.locator("#subjects .name")).to_have_text(["Plain"])
+    assert page.inner_text("#full-name") == "Søren Ångström"
+    page.fill("#search", "plain")
     assert "Søren" not in page.locator("body").inner_text()
     page.fill("#search", "quiz 37")
     expect(sentence(page, "Quiz 37")).to_be_in_viewport()
@@ -198,3 +201,13 @@ def test_text_stays_text(opened, explanation, expect):
     reword(page, "script", HOSTILE[:-2] + "<img>")
     expect(page.locator("#summaries")).to_contain_text("<img>")
     expect(page.locator("img")).to_have_count(0)
+
+
+@pytest.mark.parametrize(("subject", "label"), [("folder", "C-17"), (None, "from Marsh")])
+def test_a_letter_is_headed_by_its_file(opened, tmp_path, expect, subject, label):
+    (tmp_path / "letters/C-17").mkdir(parents=True)
+    (tmp_path / "letters/C-17/from Marsh.txt").write_text("Writes well.\n\nIs fair.")
+    texts = read_texts(tmp_path / "letters", text="text", subject=subject, cite="folder")
+    page = opened(Redactor(text_column="text").explain(texts))
+    expect(page.locator("#name")).to_have_text(label)
+    expect(page.locator(".part .name")).to_have_text(["Review 1 · from Marsh · folder: C-17", ""])

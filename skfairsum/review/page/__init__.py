@@ -82,12 +82,14 @@ def _subjects(explanation: Explanation, first_row: int) -> Iterator[dict[str, An
     ]
     sentences = list(zip(*fields, strict=True))
     for number, (first, stop) in enumerate(pairwise(wording.layout.offsets)):
-        subject = sources[number].subject
+        subject, cells = sources[number].subject, sources[number].cells
         yield {
             "row": first_row + number,
             "sourceRow": sources[number].row,
             "id": None if subject is None else text_of(subject),
             "name": explanation._names[number],
+            "documents": {cell.row: cell.document for cell in cells if cell.document},
+            "citations": {cell.row: cell.citation for cell in cells if cell.citation},
             "sentences": sentences[first:stop],
         }
 

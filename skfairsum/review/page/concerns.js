@@ -80,7 +80,7 @@ function warningsFor(sentence) {
   const { reason, criterion, serious, giveaway } = sentence;
   const cue = ({ kind, words }) => (kind === "other language" ? kind : `“${words}” (${kind})`);
   const putBack = [
-    giveaway && "This sentence gives the group away, and it is now in the summary.",
+    giveaway && "This sentence may give the group away, and it is now in the summary.",
     reason === "always_drop" && `The criterion “${criterion}” says that this sentence must go.`,
     ["score", "group"].includes(reason) && "This sentence may hint at the group.",
   ].find(Boolean);

@@ -11,7 +11,7 @@ PLAIN_WORDS = {
     "tone": ("Would tilt the tone", "Keeps the tone true to the text"),
     "context": ("Goes with the sentence next to it", "Stays with the sentence next to it"),
     "group": ("May hint at the group", None),
-    "giveaway": ("Gives the group away", None),
+    "giveaway": ("May give the group away", None),
     "always_drop": ("Must go, by the criterion", None),
     "always_keep": (None, "Must stay, by the criterion"),
     "min_sentences": (None, "The summary would be too short without it"),

@@ -2,8 +2,9 @@
 
 const data = JSON.parse(document.getElementById("data").textContent);
 const NONE = Object.freeze([]);
-const subjects = data.subjects.map(({ row, sourceRow: firstRow, id, name, sentences }) => {
-  const subject = { row, id, name, label: id || `Row ${firstRow}`, checked: false };
+const subjects = data.subjects.map(({ row, sourceRow: firstRow, id, name, documents, citations, sentences }) => {
+  const label = id || documents[firstRow] || `Row ${firstRow}`;
+  const subject = { row, id, name, documents, citations, label, checked: false };
   subject.sentences = sentences.map((fields, at) => {
     const [modelWording, original, gap, start, end, part, sourceRow, column,
       chosen, kept, reason, words, tone, rare] = fields;
@@ -12,7 +13,7 @@ const subjects = data.subjects.map(({ row, sourceRow: firstRow, id, name, senten
       sourceRow, column, chosen: !!chosen, kept: !!kept, reason, words, tone,
       wording: rare?.edit ?? modelWording,
       note: rare?.note ?? "",
-      criterion: rare?.criterion ?? "",
+      criterion: rare?.criterion?.replaceAll("_", " ") ?? "",
       serious: rare?.serious?.replaceAll("_", " ") ?? "",
       giveaway: rare?.giveaway ?? false,
       cues: rare?.cues ?? NONE,
@@ -22,10 +23,10 @@ const subjects = data.subjects.map(({ row, sourceRow: firstRow, id, name, senten
   return subject;
 });
 
-// Where rows were merged, a review is a row, and may have paragraphs. Otherwise it is a part.
-const hasMergedRows = subjects.some(({ sentences }) =>
-  sentences[0]?.sourceRow !== sentences.at(-1)?.sourceRow);
-const reviewOf = (sentence) => (hasMergedRows ? sentence.sourceRow : sentence.part);
+// Where rows were merged or are documents, a review is a row, and may have paragraphs. Otherwise it is a part.
+const hasWholeRows = subjects.some(({ sentences, documents }) =>
+  Object.keys(documents).length || sentences[0]?.sourceRow !== sentences.at(-1)?.sourceRow);
+const reviewOf = (sentence) => (hasWholeRows ? sentence.sourceRow : sentence.part);
 const partOf = (sentence) => sentence.part;
 
 const isKept = (sentence) => sentence.kept;

@@ -11,8 +11,10 @@ function partHeading(sentence, previous, reviews) {
   if (previous && reviewOf(previous) === reviewOf(sentence)) {
     return previous.column === sentence.column ? "" : column;
   }
-  const place = [`row ${sentence.sourceRow}`, column].filter(Boolean).join(", ");
-  return `Review ${reviews.indexOf(reviewOf(sentence)) + 1} · ${place}`;
+  const row = sentence.sourceRow;
+  const place = [shown.documents[row] ?? `row ${row}`, column].filter(Boolean).join(", ");
+  const review = `Review ${reviews.indexOf(reviewOf(sentence)) + 1}`;
+  return [review, place, shown.citations[row]].filter(Boolean).join(" · ");
 }
 
 function drawSubject() {
@@ -31,7 +33,9 @@ function drawSubject() {
   });
   byId("parts").replaceChildren(...parts);
   if (!shown) return;
-  write(document, { "#name": shown.label, "#running-name": shown.label });
+  write(document, { "#name": shown.label, "#running-name": shown.label, "#full-name": shown.name });
+  // A name would sway whoever checks, so it shows only to one who searched for it.
+  byId("full-name").hidden = !terms.length || shown.name === shown.label || !holdsTerms(searchable(shown.name));
   redraw();
   for (const pane of byId("subject").querySelectorAll("section")) pane.scrollTop = 0;
 }
@@ -56,6 +60,7 @@ function drawSentence(row) {
   row.classList.toggle("kept", kept);
   row.classList.toggle("grave", Boolean(isSeriousCut(sentence) || isMustStayCut(sentence)));
   row.classList.toggle("matched", sentence.criterion !== "");
+  row.classList.toggle("plain", kept && sentence.reason === "rest");
   row.classList.toggle("changed", isChanged(sentence));
   fate.setAttribute("aria-pressed", kept);
   fate.setAttribute("aria-label", `Keep: ${original}`);
