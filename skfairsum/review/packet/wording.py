@@ -50,9 +50,10 @@ def _done(about: About) -> list[str]:
         standing = f"“the {about.role}” or other neutral words" if about.role else "neutral words"
         points.append(
             f"Where the program found names, titles and words such as “he” and “she”, it put "
-            f"{standing} in their place. Words in square brackets, such as “[Person 2]”, stand "
-            "for something that was taken out. Some sentences may read oddly as a result."
+            f"{standing} in their place. Some sentences may read oddly as a result."
         )
+    if about.role:
+        points.append("Other people are numbered, as in “[Person 2]”, afresh in each section.")
     for names, point in (
         (about.dropped_criteria, "Sentences were cut if they matched a rule for: {}."),
         (about.kept_criteria, "Sentences were kept if they matched a rule for: {}."),
