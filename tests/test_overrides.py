@@ -226,6 +226,11 @@ def test_an_edit_is_marked_and_can_be_undone(explanation):
         explanation.with_overrides(frame[:1].assign(sentence="A.").drop(columns="model_sentence"))
 
 
+def test_a_frame_read_from_a_csv_loses_its_guards_too(explanation):
+    edited = explanation.with_overrides(explanation.to_frame()[:1].assign(sentence="'- Clear."))
+    assert edited.summaries[0].startswith("- Clear. [edited]")
+
+
 def test_what_autocorrect_changes_is_no_edit():
     explanation = keeping_all().explain(['It\'s "fine" - a café.'])
     frame = explanation.to_frame().assign(sentence="It’s\xa0“fine”  – a cafe\u0301.")

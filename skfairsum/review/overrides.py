@@ -35,8 +35,6 @@ Row = dict[str, Any]
 def read_file(path: PathLike) -> Overrides:
     """The page's download, or an edited record."""
     cells = open_table(Path(path).expanduser(), REQUIRED, optional=OPTIONAL).read()
-    for name in cells.columns.intersection(["note", "sentence", "model_sentence"]):
-        cells[name] = cells[name].map(unguarded)
     return Overrides.read(cells, str(path))
 
 
@@ -58,6 +56,8 @@ class Overrides:
             )
         names = [*required, *(name for name in OPTIONAL if name in frame)]
         texts = {name: list(map(text_of, frame[name])) for name in names}
+        for name in texts.keys() & {"note", "sentence", "model_sentence"}:
+            texts[name] = list(map(unguarded, texts[name]))
         rows = pd.DataFrame(texts, frame.index, dtype=object)
         rows = rows[rows[required].ne("").any(axis=1)].copy()
         values = {name: pd.to_numeric(rows[name], errors="coerce") for name in required[:3]}
