@@ -27,7 +27,6 @@ _CRITERIA = "builtin:people, or a TOML file of what must stay, go or be masked; 
 # Whoever gives one of these twice means both values. Of any other, the last stands.
 _ONLY_ONCE = (
     "subject",
-    "decision",
     "sheet",
     "roster",
     "key",
