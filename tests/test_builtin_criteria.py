@@ -18,6 +18,10 @@ SERIOUS = {
     "danger_and_harm": ["He prescribed the wrong dose.", "The carer left her on the floor."],
     "retaliation": ["She cut my hours after I complained.", "He threatened to fire us."],
 }
+# These tell what happened and never name it.
+SERIOUS["harassment"] += ["He put his hand on my thigh."]
+SERIOUS["danger_and_harm"] += ["She brushed off my chest pain.", "It bled and he did nothing."]
+SERIOUS["retaliation"] += ["They banned me after a bad review."]
 PERSONAL = {
     "looks_and_clothes": ["Dr. Lee is so cute.", "He wears the same shirt each day."],
     "accent_and_origin": ["Her English is poor.", "He is originally from Peru."],
@@ -39,6 +43,8 @@ ORDINARY = [
     "My teeth look gorgeous.",
     "He saw her for hair loss.",
     "He caught a life-threatening illness in time.",
+    "He caught the tumor that others missed.",
+    "She gave me something for the infection.",
     # A course's topic
     "We learned about racism and fraud.",
     "A course on religion, age and the family.",
@@ -49,6 +55,9 @@ ORDINARY = [
     "He is pretty clear, and old school.",
     "She looks like she enjoys it.",
     "He never makes you feel stupid.",
+    "She never makes me feel uncomfortable.",
+    "He does not push unnecessary tests.",
+    "Skip the labs and you will regret it.",
     "She throws a lot of facts at you.",
     "I won't lie to you, it is hard.",
 ]

@@ -101,7 +101,9 @@ def _stand_in(character: str) -> str:
 def _loosened(pattern: re.Pattern[str]) -> str:
     """For RE2 on `Haystack._ascii`. Empty if it would rule nothing out."""
     tree = _parser.parse(pattern.pattern, pattern.flags)
-    return "" if pattern.flags & re.ASCII else "".join(map(_loose, tree))
+    loose = "" if pattern.flags & re.ASCII else "".join(map(_loose, tree))
+    # Without an anchor RE2 tells apart the places where a match may start, and builds more states.
+    return loose and f"^{_ANY}*{loose}"
 
 
 def _loose(node: tuple[Any, Any]) -> str:
@@ -118,7 +120,8 @@ def _loose(node: tuple[Any, Any]) -> str:
         case "ASSERT" | "ASSERT_NOT", _:
             return ""
         case "BRANCH", (_, branches):
-            return f"(?:{'|'.join(''.join(map(_loose, branch)) for branch in branches)})"
+            ordered = sorted("".join(map(_loose, branch)) for branch in branches)
+            return f"(?:{'|'.join(ordered)})"  # RE2 merges the common starts of neighbours
         case "SUBPATTERN", (_, flags, _, inner) if not flags & re.ASCII:
             return "".join(map(_loose, inner))
         case "MAX_REPEAT" | "MIN_REPEAT" | "POSSESSIVE_REPEAT", (least, most, inner):
