@@ -74,6 +74,7 @@ def pairs(table):
     She is a lady doctor and an alumna. -> They are a doctor and a graduate.
     He is a male nurse. I want a female nurse. -> They are a nurse. I want a female nurse.
     Dear Sir or Madam, he is in. -> Dear reader, they are in.
+    We call him "Doc", and boy is he fair. -> We call them "Doc", and are they fair.
     I think Mom was there. -> I think the parent was there.
     """),
 )

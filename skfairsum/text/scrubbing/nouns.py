@@ -199,6 +199,10 @@ def _is_exclaimed(tokens: Tokens, at: int) -> bool:
     is_thanked = previous == "you" and tokens.before(at - 1) == "thank"
     if is_thanked or previous in ("oh", "yes", "thanks"):
         return not following or following in english.GRAMMAR
+    if previous == "and" and following in english.AUXILIARIES:  # "and boy was I wrong"
+        return (
+            tokens.after(at + 1) in english.PRONOUNS and tokens.words[at - 2] not in gendered.NOUNS
+        )
     if tokens.opens_sentence(at) or previous == "but":
         subject = tokens.after(at + 1) if following in english.AUXILIARIES else following
         return after == "," or subject in english.PRONOUNS or subject == "this"

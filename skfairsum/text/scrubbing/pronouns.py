@@ -117,6 +117,7 @@ def owns(tokens: Tokens, first: int, last: int) -> bool:
     """Whether a noun follows that belongs to the pronoun."""
     if _BEFORE_A_NOUN.fullmatch(tokens.gaps[last + 1]):
         is_aside = tokens.gaps[last + 1] == " (" and not tokens.opens_sentence(first)
+        is_aside |= tokens.before(first) in ("call", "called") and not tokens.after(last + 1)
         is_sum = tokens.gaps[last + 1] == " $" and not is_noun(tokens.after(last + 1))
         if is_sum and tokens.before(first) in _GIVING | _LEAVING:
             return False
