@@ -23,7 +23,7 @@ SERIOUS["harassment"] += ["He put his hand on my thigh."]
 SERIOUS["danger_and_harm"] += ["She brushed off my chest pain.", "It bled and he did nothing."]
 SERIOUS["retaliation"] += ["They banned me after a bad review."]
 PERSONAL = {
-    "looks_and_clothes": ["Dr. Lee is so cute.", "He wears the same shirt each day."],
+    "looks_and_clothes": ["Dr. Lee is so cute.", "He wears one shirt all week.", "Has a beard."],
     "accent_and_origin": ["Her English is poor.", "He is originally from Peru."],
     "age": ["She is too young for the post.", "A kind old man."],
     "pregnancy_and_family": ["She went on maternity leave.", "His wife runs the desk."],
@@ -51,6 +51,7 @@ ORDINARY = [
     "I took her English class.",
     "She is a substance abuse counsellor.",
     # Other senses, and praise
+    "Dr. Beard is fair.",
     "The room is too hot.",
     "He is pretty clear, and old school.",
     "She looks like she enjoys it.",
