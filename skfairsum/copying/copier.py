@@ -74,12 +74,13 @@ class Copier:
                 if self.overrides is not None:
                     ours = self.overrides.between(first, first + len(X))
                     explanation = overridden(explanation, ours, first)
-                tally.update(tally_of(explanation))
+                rows = record_of(explanation, first) if write_record else None
+                tally.update(tally_of(explanation, rows))
                 if may_show_names:
                     tally.update(names_shown(explanation, is_coded))
                 show(explanation)
-                if write_record:
-                    write_record(record_of(explanation, first))
+                if write_record and rows is not None:
+                    write_record(rows)
                 summaries = zip(self._summaries, self._by_column(explanation), strict=True)
                 made = pd.DataFrame(dict(summaries), X.index, dtype=object)
                 write(pd.concat([details, made], axis=1), explanation)

@@ -79,8 +79,12 @@ def record_of(explanation: Explanation, first_row: int = 1) -> pd.DataFrame:
     return record.reindex(columns=[*RECORD_TYPES, *{"subject"} & {*record}], fill_value="")
 
 
-def tally_of(explanation: Explanation) -> Counter[Any]:
-    """What the receipt counts. Cues and criteria are under ("cues", kind), ("criteria", name)."""
+def tally_of(explanation: Explanation, record: pd.DataFrame | None = None) -> Counter[Any]:
+    """What the receipt counts. Cues and criteria are under ("cues", kind), ("criteria", name).
+
+    Its `record`, where one was made, saves looking for serious remarks again.
+    """
+    serious = serious_of(explanation, only_cut=True) if record is None else record["serious"]
     table, kept = explanation._table, explanation._table["kept"].to_numpy(bool)
     is_edited = (table["sentence"] != table["model_sentence"]).to_numpy()
     cues = [{kind for _, _, kind in own} for own in table["cue_spans"][kept & ~is_edited] if own]
@@ -92,6 +96,6 @@ def tally_of(explanation: Explanation) -> Counter[Any]:
         overrides=int((kept != table["model_kept"]).sum()),
         edits=int((kept & is_edited).sum()),
         kept_with_cues=len(cues),
-        serious_cut=int(pd.notna(serious_of(explanation, only_cut=True)).sum()),
+        serious_cut=int(pd.notna(serious).sum()),
     )
     return tally

@@ -27,7 +27,7 @@ def heeded_signals():
 
 @pytest.mark.parametrize(("name", "n_jobs"), [("SIGTERM", 2), ("SIGHUP", 1)])
 def test_a_signal_leaves_no_files_and_no_workers(run, heeded_signals, name, n_jobs):
-    pd.concat([table()] * 1000).to_parquet("many.parquet")
+    pd.concat([table()] * 300).to_parquet("many.parquet")
     before = set(Path().iterdir())
     words = f"summarize many.parquet {MODEL} --n-jobs {n_jobs} --record r.csv --out a.csv".split()
     with subprocess.Popen(

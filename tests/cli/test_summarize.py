@@ -17,8 +17,10 @@ SURVEY = "survey.xlsx --text best --text worst --subject who --name name --model
 
 @pytest.fixture
 def small_chunks(monkeypatch):
-    monkeypatch.setattr("skfairsum.tables.table._CHUNK_CHARACTERS", 300)
-    monkeypatch.setattr("skfairsum.copying.copier._BATCH_CHARACTERS", 300)
+    """A few batches in each chunk, and a few chunks in the table."""
+    monkeypatch.setattr("skfairsum.tables.table._CHUNK_CHARACTERS", 2000)
+    monkeypatch.setattr("skfairsum.copying.copier._BATCH_CHARACTERS", 1000)
+    monkeypatch.setattr("skfairsum.copying.effective_n_jobs", lambda n_jobs: 2)
 
 
 @pytest.fixture
@@ -104,7 +106,8 @@ def test_a_model_fitted_with_names_never_goes_without(run):
         assert read("copy.csv").summary[0] == "This person is fair. This person likes their job."
 
 
-def test_means_and_counts(run, small_chunks):
+def test_means_and_counts(run, monkeypatch):
+    monkeypatch.setattr("skfairsum.tables.table._CHUNK_CHARACTERS", 1)
     rows = "who;stars;review\na;5;One.\nb;N/A;Two.\nA ;5;\na;0,5;Three.\n"
     Path("few.csv").write_text(rows)
     run(f"summarize few.csv {MODEL} {WHOLE} --subject who --mean stars --keep stars --out a.csv")
