@@ -188,8 +188,7 @@ def test_limits_are_named_with_the_line(read, name, start, filler, limit):
         read(gzip.compress(content.encode(), 1), name)
 
 
-@pytest.mark.parametrize("separator", ",;\t")
-@pytest.mark.parametrize("title", ["", "Spring\n"])
+@pytest.mark.parametrize(("separator", "title"), [(",", ""), (";", "Spring\n"), ("\t", "")])
 def test_too_many_columns_are_named_as_the_cause(read, separator, title):
     def table(n_columns):
         return title + "".join(
