@@ -8,18 +8,19 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
+from sklearn.frozen import FrozenEstimator
 
 from skfairsum._core.runtime import progress
 from skfairsum._core.validation import check_real
-from skfairsum._transformer import FairSumTransformer, explanations_of
+from skfairsum._transformer import CrossFit, FairSumTransformer, explanations_of
 from skfairsum.evaluation._anatomy import Predictor
-from skfairsum.evaluation._data import check_dataset
+from skfairsum.evaluation._data import Dataset, check_dataset
 from skfairsum.evaluation._statistics import Evaluator, frame_of
 from skfairsum.evaluation._trial import Trial
 from skfairsum.evaluation._versions import Version
 from skfairsum.evaluation.report.labels import decisive_leakage
 from skfairsum.metrics._bags import Bags
-from skfairsum.metrics._composite import transform_steps, working_steps
+from skfairsum.metrics._composite import steps_of, transform_steps, working_steps
 from skfairsum.metrics._splits import fixed_seed
 
 if TYPE_CHECKING:
@@ -43,7 +44,7 @@ def alpha_path(
     random_state: Any = None,
     verbose: bool = True,
 ) -> AlphaPath:
-    """Run the audit's measurements at each of several alphas, training FairSum only once.
+    """Run the audit's measurements at each of several alphas, with no new fit for each.
 
     Parameters
     ----------
@@ -89,17 +90,30 @@ def alpha_path(
     predictor = None if estimator is None else Predictor(estimator)
     with progress("Alpha path", 1 + len(grid), "steps", verbose) as bar:
         *before, fairsum = working_steps(data.fitted_clone(summarizer)[0])
-        explained = explanations_of(
-            fairsum, transform_steps(before, data.X), [{"alpha": a} for a in grid]
-        )
+        inputs = transform_steps(before, data.X)
+        explained = explanations_of(fairsum, inputs, [{"alpha": a} for a in grid])
+        is_frozen = isinstance(steps_of(summarizer)[-1], FrozenEstimator)
+        crossed = None if is_frozen else _cross_fit(fairsum, before, data)
         bar.update()
         measurements = {}
         with data.working_on():
             for alpha, explanation in zip(grid, explained, strict=True):
-                observation = trial.observe(Version.of(explanation, fairsum), predictor)
-                measurements[alpha] = evaluator.measure([observation])
+                version = Version.of(explanation, fairsum)
+                if crossed:
+                    taught = crossed.explanation(alpha=alpha).summaries
+                    version = version.taught_by(taught, data.train)
+                measurements[alpha] = evaluator.measure([trial.observe(version, predictor)])
                 bar.update()
     return AlphaPath(frame_of(measurements, "alpha"))
+
+
+def _cross_fit(fairsum: FairSumTransformer, before: list[Any], data: Dataset) -> CrossFit:
+    """The training texts, which teach the model of the decision as they would in a Pipeline."""
+    rows = data.train
+    labels = data.decisions.values[rows], data.protected.values[rows]
+    subjects = None if data.subjects is None else data.subjects[rows]
+    X = transform_steps(before, data.rows_of_X(rows))
+    return CrossFit(fairsum, fairsum._sample(X, *labels, None, subjects))
 
 
 class AlphaPath:
