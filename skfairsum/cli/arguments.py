@@ -25,15 +25,7 @@ _ENCODER = "static (no download), minilm, use, a Hugging Face id or a folder"
 _LENGTH = "for the faithful rule: a share of the words, such as 50%%, or a number, such as 150"
 _CRITERIA = "builtin:people, or a TOML file of what must stay, go or be masked; repeat it for more"
 # Whoever gives one of these twice means both values. Of any other, the last stands.
-_ONLY_ONCE = (
-    "subject",
-    "sheet",
-    "roster",
-    "key",
-    "overrides",
-    "pos_label",
-    "neg_label",
-)
+_ONLY_ONCE = ("subject", "sheet", "roster", "key", "overrides", "pos_label", "neg_label")
 
 
 class _Once(argparse.Action):
