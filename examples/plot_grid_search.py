@@ -28,10 +28,10 @@ scoring = {
 }
 
 # %%
-# With ``memory``, each fold trains one network for all alphas. The folds' fits are independent,
-# so ``n_jobs=2`` on the search would work too.
+# With ``memory``, the rule is fitted once for all alphas, in each fold. The folds are
+# independent, so ``n_jobs=2`` on the search would work too.
 with TemporaryDirectory() as cache, config_context(enable_metadata_routing=True):
-    fairsum = FairSumTransformer(selection="balanced", memory=cache, random_state=0)
+    fairsum = FairSumTransformer(selection="faithful", memory=cache, random_state=0)
     search = GridSearchCV(
         Pipeline(
             [("fairsum", fairsum), ("tfidf", TfidfVectorizer()), ("clf", LogisticRegression())]

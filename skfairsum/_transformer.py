@@ -146,7 +146,6 @@ class FairSumTransformer(
 
     _output_name = "summary"
     _rule: Rule
-    _beats_random: bool | None = None  # a model file does not say
 
     def __init__(
         self,
@@ -408,11 +407,10 @@ class FairSumTransformer(
         self._rule.warn_of(training)
         self.task_, self.sensitive_groups_ = decisions.task, groups.names
         self.group_signal_ = training.signal.auc
-        self._beats_random = self._rule.beats_random(training)
         self.__dict__.pop("classes_", None)
         if not decisions.are_ratings:
             self.classes_ = targets.Labels.of(decisions.values).names
-        if not self._beats_random:
+        if not self._rule.beats_random(training):
             warn(
                 f"The group looks independent of the text (cross-validated AUC "
                 f"{self.group_signal_:.2f} on {groups.known.sum():,} texts), so the model cuts no "

@@ -7,8 +7,9 @@ import pytest
 from sklearn.base import BaseEstimator
 from sklearn.preprocessing import FunctionTransformer
 
-from skfairsum import FairSumTransformer, evaluation
+from skfairsum import FairSumTransformer, _search, evaluation
 from skfairsum.evaluation import _trial
+from skfairsum.metrics import _leakage
 from skfairsum.metrics._attackers import Attacker
 from skfairsum.metrics._bags import tfidf
 
@@ -35,13 +36,11 @@ def _on_words(bags, seed):
 
 @pytest.fixture(scope="module", autouse=True)
 def quick_attacker():
-    """The real ones take most of an audit's time. test_leakage.py and the commands run them."""
+    """The real ones take most of an audit's time. test_leakage.py and the demo run them."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(_trial, "default_attackers", _on_words)
+        for module in (_trial, _search, _leakage):
+            patch.setattr(module, "default_attackers", _on_words)
         yield
-
-
-without_the_forest = quick_attacker
 
 
 def halves(n_texts):

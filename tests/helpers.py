@@ -16,6 +16,7 @@ KERNELS = [
     for source in (ROOT / "skfairsum").rglob("*.c")
 ]
 QUICK = {"n_filters": 12, "n_hidden": 8, "max_epochs": 6, "learning_rate": 0.01, "random_state": 0}
+BRIEF = QUICK | {"max_epochs": 1}  # where nothing checks what is learned
 
 _FRAGMENTS = [
     *("The floor was wet", "great", "Take", "NO HOT WATER", "Dr", "e.g", "32", "3.5", "it's", "a"),

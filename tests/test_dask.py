@@ -19,7 +19,7 @@ from skfairsum import FairSumTransformer
 from skfairsum.cli import main
 from skfairsum.datasets import make_evaluations
 from skfairsum.metrics import make_fairness_scorer
-from tests.helpers import QUICK
+from tests.helpers import BRIEF
 
 
 def test_transform_is_lazy_and_equal(client, fairsum, unseen):
@@ -63,7 +63,7 @@ def _has_a_finished_part(folder):
 
 
 def test_a_search_through_joblibs_backend(client, reviews):
-    steps = [("fairsum", FairSumTransformer(**QUICK)), ("v", TfidfVectorizer()), ("m", Ridge())]
+    steps = [("fairsum", FairSumTransformer(**BRIEF)), ("v", TfidfVectorizer()), ("m", Ridge())]
     search = GridSearchCV(
         Pipeline(steps),
         {"fairsum__alpha": [0, 1]},

@@ -21,9 +21,8 @@ from skfairsum import (
     TextScrubber,
 )
 from skfairsum.datasets import make_evaluations
-from tests.helpers import QUICK
+from tests.helpers import BRIEF, QUICK
 
-BRIEF = QUICK | {"max_epochs": 1}  # where nothing checks what is learned
 TEXTS, RATINGS, GENDER = make_evaluations(150, random_state=0)
 ESTIMATORS = {
     "paper": FairSumTransformer(**BRIEF),
@@ -130,24 +129,30 @@ def test_order_and_batch_do_not_matter(fitted):
         np.testing.assert_array_equal(output(fitted, TEXTS[[row]]), expected[[row]])
 
 
-@pytest.mark.parametrize(
-    "container",
-    [
-        list,
-        tuple,
-        lambda texts: texts.astype(str),
-        lambda texts: texts[:, None],
-        lambda texts: pd.Series(texts, index=np.arange(len(texts))[::-1]),
-        lambda texts: pd.Series(texts, dtype="string"),
-        lambda texts: pd.Series(texts, dtype="category"),
-        lambda texts: pd.DataFrame({"notes": texts}),
-        lambda texts: pl.Series(list(texts)),
-        lambda texts: pl.DataFrame({"notes": list(texts)}),
-    ],
-)
-def test_containers_are_equivalent(estimator, fitted, container):
-    X = container(TEXTS)
-    np.testing.assert_array_equal(output(fit(estimator, X), X), output(fitted))
+CONTAINERS = [
+    list,
+    tuple,
+    lambda texts: texts.astype(str),
+    lambda texts: texts[:, None],
+    lambda texts: pd.Series(texts, index=np.arange(len(texts))[::-1]),
+    lambda texts: pd.Series(texts, dtype="string"),
+    lambda texts: pd.Series(texts, dtype="category"),
+    lambda texts: pd.DataFrame({"notes": texts}),
+    lambda texts: pl.Series(list(texts)),
+    lambda texts: pl.DataFrame({"notes": list(texts)}),
+]
+
+
+@pytest.mark.filterwarnings("ignore:The group looks independent")
+def test_containers_are_equivalent(estimator):
+    """On few texts and in one epoch, since nothing need be learned."""
+    texts, given = TEXTS[:40], [column[:40] for column in labels(estimator)]
+    if "max_epochs" in estimator.get_params():
+        estimator.set_params(max_epochs=1)
+    expected = output(estimator.fit(texts, *given), texts)
+    for container in CONTAINERS:
+        X = container(texts)
+        np.testing.assert_array_equal(output(clone(estimator).fit(X, *given), X), expected)
 
 
 def test_missing_and_blank_texts_keep_their_places(fitted):

@@ -13,8 +13,8 @@ from tests.audits import (
     FAITHFUL,
     audit_once,
     editor,
+    quick_attacker,  # noqa: F401
     verdict_of,
-    without_the_forest,  # noqa: F401
 )
 from tests.helpers import messy_texts
 

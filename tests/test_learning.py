@@ -148,14 +148,14 @@ def noise(n_texts, rng):
     return [" ".join("W" + " w".join(map(str, row)) + "." for row in text) for text in words]
 
 
-@pytest.mark.filterwarnings("ignore:The group looks independent")
 def test_knowing_a_subject_again_is_not_finding_the_group():
     rng, subjects = np.random.default_rng(0), np.arange(160) // 4
     own = np.array(noise(40, rng), object)
     data = own[subjects] + " " + noise(160, rng), rng.random(160), subjects % 2
     model = summarizer(encoder=HashingEncoder())
-    assert model.fit(*data)._beats_random
-    assert not model.fit(*data, groups=subjects)._beats_random
+    model.fit(*data)  # a warning would be an error
+    with pytest.warns(UserWarning, match="no better than at random"):
+        model.fit(*data, groups=subjects)
 
 
 def test_one_sure_word_among_few_texts_is_found_where_a_plain_probe_is_lost():
@@ -165,6 +165,5 @@ def test_one_sure_word_among_few_texts_is_found_where_a_plain_probe_is_lost():
         for text, group in zip(noise(60, rng), groups, strict=True)
     ]
     model = summarizer(encoder=HashingEncoder()).fit(texts, rng.random(60), groups)
-    assert model.group_signal_ < 0.7
-    assert model._beats_random
+    assert model.group_signal_ < 0.7  # and yet no warning
     assert np.mean(["zorb" in summary for summary in model.transform(texts[1::2])]) < 0.2

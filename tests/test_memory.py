@@ -10,9 +10,7 @@ from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import Pipeline
 
 from skfairsum import FairSumTransformer, _base
-from tests.helpers import QUICK, HashingEncoder, run_python
-
-BRIEF = QUICK | {"max_epochs": 1}
+from tests.helpers import BRIEF, QUICK, HashingEncoder, run_python
 
 
 @pytest.fixture

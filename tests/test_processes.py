@@ -11,18 +11,20 @@ from skfairsum import FairSumTransformer
 from tests.helpers import QUICK, run_python
 
 
-def test_stored_models_run_without_tensorflow(fairsum, unseen, tmp_path):
-    joblib.dump((fairsum, unseen), tmp_path / "model.joblib")
-    fairsum.save(tmp_path / "model.fairsum")
+def test_stored_models_run_without_tensorflow(fitted_rules, unseen, tmp_path):
+    joblib.dump((fitted_rules, unseen), tmp_path / "models.joblib")
+    for rule, model in fitted_rules.items():
+        model.save(tmp_path / rule)
     code = """
         import json, sys, joblib
         from skfairsum import FairSumTransformer
-        model, texts = joblib.load("model.joblib")
-        loaded = FairSumTransformer.load("model.fairsum")
-        print(json.dumps([list(model.transform(texts)), list(loaded.transform(texts))]))
+        pickled, texts = joblib.load("models.joblib")
+        models = [*pickled.values(), *map(FairSumTransformer.load, pickled)]
+        print(json.dumps([list(model.transform(texts)) for model in models]))
         assert not {"tensorflow", "keras", "wordllama"} & set(sys.modules)
     """
-    assert json.loads(run_python(code, tmp_path).stdout) == [list(fairsum.transform(unseen))] * 2
+    expected = [list(model.transform(unseen)) for model in fitted_rules.values()]
+    assert json.loads(run_python(code, tmp_path).stdout) == expected * 2
 
 
 def test_a_fit_elsewhere_is_silent_tidy_and_the_same(balanced, unseen, tmp_path):
@@ -32,7 +34,7 @@ def test_a_fit_elsewhere_is_silent_tidy_and_the_same(balanced, unseen, tmp_path)
         from skfairsum.datasets import make_evaluations
         before = dict(os.environ), list(logging.root.handlers), logging.root.level
         model = FairSumTransformer(selection="balanced", **{QUICK})
-        model.fit_transform(*make_evaluations(400, random_state=0))
+        model.set_params(cv=2).fit_transform(*make_evaluations(400, random_state=0))
         assert before == (dict(os.environ), logging.root.handlers, logging.root.level)
         joblib.dump(model, "model.joblib")
     """

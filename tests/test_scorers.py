@@ -19,7 +19,14 @@ from sklearn.pipeline import Pipeline, make_pipeline, make_union
 from sklearn.preprocessing import FunctionTransformer, OneHotEncoder
 
 from skfairsum import FairSumCV, FairSumTransformer, SentenceCNNRegressor, TextScrubber, metrics
-from skfairsum.metrics import best_within_tolerance, make_fairness_scorer, make_leakage_scorer
+from skfairsum.metrics import (
+    _leakage,
+    best_within_tolerance,
+    make_fairness_scorer,
+    make_leakage_scorer,
+)
+from skfairsum.metrics._attackers import default_attackers
+from tests.audits import quick_attacker  # noqa: F401
 
 GAPS = ["demographic_parity", "equalized_odds", "false_pass_rate", "false_fail_rate"]
 ALPHAS = [0, 1]
@@ -36,7 +43,7 @@ def scorers(**way):
 
 
 @pytest.fixture(scope="module")
-def by_hand(reports):
+def by_hand(reports, quick_attacker):  # noqa: F811
     texts, decisions, groups = reports
     scores = {}
     for fold, (train, test) in enumerate(KFold(2).split(texts)):
@@ -57,8 +64,8 @@ def by_hand(reports):
     return scores
 
 
-@pytest.mark.parametrize(("way", "n_jobs"), [("routing", None), ("column", None), ("routing", 2)])
-def test_each_folds_score_is_the_metric_on_that_fold(reports, by_hand, way, n_jobs):
+@pytest.mark.parametrize("way", ["routing", "column"])
+def test_each_folds_score_is_the_metric_on_that_fold(reports, by_hand, way):
     texts, decisions, groups = reports
     column = {"sensitive_column": "group"} if way == "column" else {}
     search = GridSearchCV(
@@ -67,7 +74,6 @@ def test_each_folds_score_is_the_metric_on_that_fold(reports, by_hand, way, n_jo
         scoring=pickle.loads(pickle.dumps(scorers(**column))),
         refit=best_within_tolerance("f1", "leakage", 0.05),
         cv=KFold(2),
-        n_jobs=n_jobs,
         error_score="raise",
     )
     if column:
@@ -78,6 +84,21 @@ def test_each_folds_score_is_the_metric_on_that_fold(reports, by_hand, way, n_jo
     for name, expected in by_hand.items():
         np.testing.assert_allclose(search.cv_results_[name], expected, err_msg=name)
     assert search.best_params_ == {"fairsum__alpha": 1}
+
+
+def test_worker_processes_give_the_same_scores(reports, monkeypatch):
+    monkeypatch.setattr(_leakage, "default_attackers", default_attackers)  # as in a worker
+    texts, decisions, groups = (column[:160] for column in reports)
+    options = {"cv": 2, "params": {"sensitive_features": groups}, "error_score": "raise"}
+    scoring = {"leakage": make_leakage_scorer(), "gap": scorers()["demographic_parity"]}
+    pipe = pipeline(LogisticRegression())
+    with config_context(enable_metadata_routing=True):
+        here, there = (
+            cross_validate(pipe, texts, decisions, scoring=scoring, n_jobs=n_jobs, **options)
+            for n_jobs in (None, 2)
+        )
+    for name in scoring:
+        np.testing.assert_allclose(there[f"test_{name}"], here[f"test_{name}"])
 
 
 def test_subjects_reach_the_leakage_scorer_inside_a_column_transformer(reviews):

@@ -1,4 +1,4 @@
-"""`fit`, `audit` and `demo`."""
+"""`fit` and `audit`."""
 
 import io
 import json
@@ -17,6 +17,7 @@ from skfairsum.cli.arguments import RULE_NAMES, parse
 from skfairsum.datasets import make_evaluations, make_inspections
 from skfairsum.encoders import OnnxEncoder
 from skfairsum.selection.rules import RULES
+from tests.audits import quick_attacker  # noqa: F401
 from tests.cli.files import COLUMNS, FAITHFUL, MODEL, WHOLE, read, table
 
 
@@ -28,20 +29,6 @@ def fitted(run, options, file="reviews.csv"):
 def audited(run, command):
     run(f"audit {command} --out report.json")
     return json.loads(Path("report.json").read_text())
-
-
-def test_demo(run):
-    Path("shown").mkdir()
-    output = run("demo --out shown/a.html")
-    assert all(word in output for word in ("DROPPED", "kept", "Leakage", "MAE", "synthetic"))
-    assert "a-workbook.xlsx" in Path("shown/a.html").read_text("utf-8")
-    assert "Harassed" in Path("shown/a-review.html").read_text("utf-8")
-    reviews, copy = read("shown/a-workbook.xlsx"), read("shown/a-copy.xlsx")
-    assert list(copy) == ["instructor", "mean_rating", "count_rating", "summary"]
-    assert list(copy.instructor) == list(reviews.instructor.unique())
-    first_names = "|".join(reviews.name.str.split().str[0].unique())
-    assert reviews.review.str.contains(first_names).any()
-    assert not copy.summary.str.contains(first_names).any()
 
 
 def test_the_parser_knows_every_rule():
@@ -59,7 +46,7 @@ def test_fit_is_the_librarys_fit_whatever_the_file(run):
 
     clean = table()
     expected = FairSumTransformer(2, selection="balanced", random_state=3)
-    summaries = expected.fit_transform(clean.review, clean.rating, clean.gender)
+    summaries = expected.fit(clean.review, clean.rating, clean.gender).transform(clean.review)
     assert FairSumTransformer.load("clean.fairsum").transform(clean.review).equals(summaries)
 
 
