@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import gc
 import signal
 import sys
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from importlib import import_module
 
 from skfairsum.cli.arguments import build_parser, parse
@@ -14,6 +16,7 @@ from skfairsum.cli.stopping import interrupted_by_signals
 __all__ = ["build_parser", "main"]
 
 _EXPECTED = (OSError, ValueError, ImportError)
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -27,7 +30,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         for repeat in getattr(options, "repeats", ()):
             _say("warning", repeat)
         try:
-            import_module(f"skfairsum.cli.{options.command}").run(options)
+            with _collecting_seldom():
+                import_module(f"skfairsum.cli.{options.command}").run(options)
         except (KeyboardInterrupt, Exception) as error:
             # A library that is interrupted half-way may fail in its own cleaning.
             if received or isinstance(error, KeyboardInterrupt):
@@ -39,6 +43,17 @@ def main(argv: Sequence[str] | None = None) -> int:
                 _say("error", _described(error))
             return 1
     return 0
+
+
+@contextmanager
+def _collecting_seldom() -> Iterator[None]:
+    """Words and findings are many and small. Searching them for cycles took a tenth of a run."""
+    usual = gc.get_threshold()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
 
 
 def _described(error: Exception) -> object:

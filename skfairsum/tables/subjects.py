@@ -38,10 +38,9 @@ class Subjects:
     @classmethod
     def named_in(cls, cells: pd.Series) -> Subjects:
         """Names that differ only in case or spaces are one. A row with none stands alone."""
-        keys = pd.Series(
-            [None if is_missing(cell) else label_key(cell) for cell in as_texts(cells)],
-            dtype=object,
-        )
+        texts = as_texts(cells)
+        known = {text: None if is_missing(text) else label_key(text) for text in set(texts)}
+        keys = pd.Series([known[text] for text in texts], dtype=object)
         if len(alone := cells.index[keys.isna()]):
             warnings.warn(
                 f"Rows with no {cells.name} could not be merged, and stand alone "

@@ -1,3 +1,4 @@
+import gc
 import os
 import signal
 import subprocess
@@ -92,3 +93,9 @@ def test_the_callers_handlers_come_back_and_nohup_holds(run, monkeypatch):
         signal.signal(signal.SIGHUP, on_hangup)
     assert seen == [signal.SIG_IGN]
     assert signal.getsignal(signal.SIGTERM) == on_term
+
+
+def test_the_callers_garbage_collection_comes_back(run):
+    usual = gc.get_threshold()
+    run(f"summarize absent.csv {MODEL} --out a.csv", 1)
+    assert gc.get_threshold() == usual
