@@ -124,7 +124,7 @@ def write_copy(
     criteria = reader_of(summarizer).criteria
     criteria.check()
     given = {"input": path, "model": model_file, "overrides": overrides}
-    inputs = {role: file and Path(file).expanduser() for role, file in given.items()}
+    inputs = {role: Path(file).expanduser() if file else None for role, file in given.items()}
     inputs |= {"roster": Path(roster).expanduser()} if roster else {}
     check_ending(page, "page", ".html", ".htm")
     if on_cluster and is_packet(out):

@@ -38,7 +38,8 @@ def make_reviews(n_reviews: int) -> pd.DataFrame:
     """The columns instructor, name, review, rating and gender. Ratings are independent of gender,
     which shows in names, in pronouns and in planted comments on looks and personality."""
     writer = Writer(n_reviews, _CODED_RATE, random_state=0)
-    rng, rows, numbers = writer.rng, [], count(1)
+    rng, numbers = writer.rng, count(1)
+    rows: list[tuple[object, ...]] = []
     while len(rows) < n_reviews:
         gender, quality = str(rng.choice(list(_FIRST_NAMES))), rng.beta(1.2, 0.9)
         first_name, surname = rng.choice(_FIRST_NAMES[gender]), rng.choice(_SURNAMES)

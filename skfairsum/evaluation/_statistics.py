@@ -163,7 +163,8 @@ class Evaluator:
         self, true: np.ndarray, predicted: np.ndarray, rows: np.ndarray, weights: np.ndarray
     ) -> tuple[dict[str, Estimate], dict[str, np.ndarray], list[str]]:
         """The gaps, some of the groups' rates behind them, and the rates that are undefined."""
-        names, figures, group_rates, undefined = self.data.protected.names, {}, {}, []
+        names, group_rates, undefined = self.data.protected.names, {}, []
+        figures: dict[str, Estimate] = {}
         codes, subjects = self.data.protected.codes[rows], self.subjects[rows]
         for name in self.gaps:
             found = rates(name, true, predicted, *self.outcomes, self.labels)

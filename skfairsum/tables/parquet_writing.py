@@ -16,18 +16,15 @@ from skfairsum._core.files import scratch_name
 from skfairsum.tables.values import as_text
 
 # For cells of a workbook or of JSON, by the kinds that a column holds. Any other mix is text.
-_TYPES = {
-    frozenset(kinds): kind
-    for kinds, kind in [
-        ([bool], pa.bool_()),
-        ([int], pa.int64()),
-        ([float], pa.float64()),
-        ([int, float], pa.float64()),
-        ([datetime.datetime], pa.timestamp("us")),
-        ([datetime.date], pa.date32()),
-        ([datetime.time], pa.time64("us")),
-        ([datetime.timedelta], pa.duration("us")),
-    ]
+_TYPES: dict[frozenset[type], Any] = {
+    frozenset([bool]): pa.bool_(),
+    frozenset([int]): pa.int64(),
+    frozenset([float]): pa.float64(),
+    frozenset([int, float]): pa.float64(),
+    frozenset([datetime.datetime]): pa.timestamp("us"),
+    frozenset([datetime.date]): pa.date32(),
+    frozenset([datetime.time]): pa.time64("us"),
+    frozenset([datetime.timedelta]): pa.duration("us"),
 }
 
 

@@ -85,11 +85,8 @@ def read_texts(
     check_choice("task", task, ("auto", "classification", "regression"))
     if groups and decision is None:
         raise ValueError("sensitive is read together with decision. Name that too, or use keep.")
-    for flag, own in {
-        "--text": columns.text,
-        "--name": columns.name,
-        "--subject": [subject],
-    }.items():
+    roles: dict[str, Any] = {"--text": columns.text, "--name": columns.name, "--subject": [subject]}
+    for flag, own in roles.items():
         check_apart({flag: own, "--decision": [decision], "--sensitive": groups})
     wanted = [*columns.wanted, *distinct(decision), *groups]
     cells = open_with_roster(path, columns, wanted, roster, sheet, encoding).read()

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from importlib import import_module
 from importlib.metadata import distribution
+from pathlib import Path
 from threading import RLock
 from typing import Any, NamedTuple, TypeVar
 
@@ -65,7 +66,7 @@ def _once(load: Callable[[], Result]) -> Callable[[], Result]:
 def _lemma_table() -> str:
     # Importing lemminflect would import spaCy and register extensions with it.
     path = distribution("lemminflect").locate_file("lemminflect/resources/lemma_lu.csv.gz")
-    return gzip.decompress(path.read_bytes()).decode()
+    return gzip.decompress(Path(str(path)).read_bytes()).decode()
 
 
 @_once

@@ -55,6 +55,7 @@ def numbers(mentions: Mentions, role: str) -> list[int]:
         or (their not in kindred if their else role in _NO_DOCTORS and _is_a_dr(tokens, mention))
         for mention, their in zip(mentions.sure, roles, strict=True)
     ]
+    subject: int | None
     if own.parts:
         is_own = [
             _is_own(mentions, mention) and not _is_relative(mentions, mention, their)

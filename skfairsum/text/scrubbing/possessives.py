@@ -55,8 +55,10 @@ _NO_GIFTS = english.PEOPLE | word_set(
     """class classes course office staff team opinion advice permission name story age all best
     students patients kids children parents family friends colleagues tas nurses"""
 )
-_ATTRIBUTES = ("in class", "in depth", "in person", "out of date", "on the spot")
-_ATTRIBUTES += ("out of class", "up to date", "on line", "take home", "follow up", "make up")
+_ATTRIBUTES = (
+    *("in class", "in depth", "in person", "out of date", "on the spot", "out of class"),
+    *("up to date", "on line", "take home", "follow up", "make up"),
+)
 _UTMOST = word_set("best hardest own utmost worst")
 _SPENDING = word_set("gives gave give giving it in puts")
 _BEFORE_A_THING = (english.PREPOSITIONS - word_set("with to from for by than like")) | {"is", "was"}
