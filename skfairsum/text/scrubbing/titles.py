@@ -27,8 +27,11 @@ def is_title(tokens: Tokens, at: int) -> bool:
     if word in _ALSO_WORDS and (not written.istitle() or previous == "notre"):
         return False
     if word == "ms":
-        is_product = written == "MS" and not tokens.gaps[at + 1].startswith(".")
-        return not (is_product or abbreviations.is_degree_or_unit(previous, written))
+        # In capitals it is also a product or an illness, so a stop and a name must follow.
+        is_thing = written == "MS" and not (
+            tokens.gaps[at + 1].startswith(".") and _may_follow_capitals(tokens, at + 1)
+        )
+        return not (is_thing or abbreviations.is_degree_or_unit(previous, written))
     is_noun = previous in abbreviations.BEFORE_A_COMMON_NOUN
     if word != "dr":
         return word in gendered.TITLES or not is_noun
@@ -37,6 +40,11 @@ def is_title(tokens: Tokens, at: int) -> bool:
     is_noun |= bool(previous) and tokens.has_capital(at - 1) and not tokens.opens_sentence(at - 1)
     opens_clause = abbreviations.opens_clause(tokens.text, tokens.starts[at + 1])
     return not (is_noun and (tokens.written[at + 1].islower() or opens_clause))
+
+
+def _may_follow_capitals(tokens: Tokens, at: int) -> bool:
+    is_near = at < tokens.count and "\n" not in tokens.gaps[at]
+    return is_near and tokens.words[at] not in english.GRAMMAR | english.EVERYDAY
 
 
 def is_name(tokens: Tokens, first: int, at: int) -> bool:
