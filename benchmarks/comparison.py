@@ -36,7 +36,7 @@ from skfairsum.metrics._rates import rates
 from skfairsum.metrics._splits import stratified_folds
 
 SEED, FAILED_UNFAIRLY, WORDS_DROPPED = 0, 0.4, 0.3
-RULES = {"paper": [{}], "balanced": [{}], "faithful": [{}, {"length": 0.3}]}
+RULES = {"paper": [{}], "balanced": [{}, {"alpha": 0.6}], "faithful": [{}, {"length": 0.3}]}
 MODEL = LogisticRegression(C=10, max_iter=1000)
 DROPPING = "Dropping the telling words"
 
