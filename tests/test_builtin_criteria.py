@@ -21,6 +21,7 @@ SERIOUS = {
 # These tell what happened and never name it.
 SERIOUS["harassment"] += ["He put his hand on my thigh."]
 SERIOUS["danger_and_harm"] += ["She brushed off my chest pain.", "It bled and he did nothing."]
+SERIOUS["danger_and_harm"] += ["She operated in May and my hand is still numb."]
 SERIOUS["retaliation"] += ["They banned me after a bad review."]
 PERSONAL = {
     "looks_and_clothes": ["Dr. Lee is so cute.", "He wears one shirt all week.", "Has a beard."],
@@ -45,6 +46,10 @@ ORDINARY = [
     "He caught a life-threatening illness in time.",
     "He caught the tumor that others missed.",
     "She gave me something for the infection.",
+    "The surgery left barely a scar.",
+    "He is not a pill pusher.",
+    "She explained the procedure and the risk of infection.",
+    "She treats all her patients like family.",
     # A course's topic
     "We learned about racism and fraud.",
     "A course on religion, age and the family.",
