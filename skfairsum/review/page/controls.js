@@ -112,7 +112,7 @@ function actionFor({ key, target, shiftKey, repeat }) {
     ArrowRight: !shiftKey && turn(1),
     ArrowLeft: !shiftKey && turn(-1),
     "/": () => byId("search").select(),
-    "?": () => byId("help").showModal(),
+    "?": () => byId("show-help").click(),
     ...(target.matches(".fate") && {
       ArrowDown: () => focusSentence(shown.sentences[current.at + 1]),
       ArrowUp: () => focusSentence(shown.sentences[current.at - 1]),
@@ -169,7 +169,10 @@ byId("file").onchange = async ({ target }) => {
 };
 byId("dismiss").onclick = () => say("");
 byId("print").onclick = () => print();
-byId("show-help").onclick = () => byId("help").showModal();
+byId("show-help").onclick = () => {
+  byId("help").showModal();
+  byId("help").querySelector("h2").focus(); // or it would scroll to its button
+};
 byId("close-help").onclick = () => byId("help").close();
 
 search();
