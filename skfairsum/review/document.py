@@ -90,7 +90,9 @@ def coded(sections: Sequence[Section], codes: Sequence[str]) -> list[Section]:
 
 
 def about(method: Method, tally: Counter[str], is_coded: bool) -> About:
-    kept, dropped, masked = method.criteria
+    kept, dropped, masked = (
+        ["" if name in method.unnamed else name for name in kind] for kind in method.criteria
+    )
     return About(
         scrubbed=method.scrubbed,
         role=method.role,

@@ -45,25 +45,27 @@ class Method:
     scrubbed: bool = False  # of more than names
     role: str | None = None
     selection: str | None = None  # None where no model chose
-    # The names of those that keep, drop and mask. A bare pattern's is empty: it may hold a name.
-    criteria: Sequence[Sequence[str]] = ((), (), ())
+    criteria: Sequence[Sequence[str]] = ((), (), ())  # the names of those that keep, drop and mask
+    unnamed: frozenset[str] = frozenset()  # those called by their pattern, which may hold a name
 
     @classmethod
     def of(cls, summarizer: Any, reader: Reader) -> Method:
         scrubber, criteria = summarizer.scrubber, reader.criteria
+        kinds = criteria.keep, criteria.drop, criteria.mask
         return cls(
             reader.splitter,
             summarizer.cut_marker,
             reader.scrubber is not None and bool(reader.scrubber.words),
             scrubber.role if scrubber and scrubber.mode == "role" else None,
             getattr(summarizer, "selection", None),
-            [[*map(_given_name, kind)] for kind in (criteria.keep, criteria.drop, criteria.mask)],
+            [[one.name for one in kind] for kind in kinds],
+            frozenset(one.name for kind in kinds for one in kind if _is_unnamed(one)),
         )
 
 
-def _given_name(criterion: Any) -> str:
-    is_named = getattr(criterion, "label", criterion.name) == criterion.name
-    return criterion.name if is_named and criterion.name != "<lambda>" else ""
+def _is_unnamed(criterion: Any) -> bool:
+    name: str = criterion.name
+    return name == "<lambda>" or getattr(criterion, "label", name) != name
 
 
 class Explanation:
