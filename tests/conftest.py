@@ -1,5 +1,7 @@
 import copy
+import gc
 import sys
+from dataclasses import replace
 
 import matplotlib
 import pytest
@@ -9,11 +11,13 @@ from hypothesis import HealthCheck, settings
 from skfairsum import FairSumTransformer
 from skfairsum.datasets import make_evaluations, make_inspections
 from skfairsum.encoders import OnnxEncoder
+from skfairsum.network.training import train
 from skfairsum.selection.rules import RULES
 from tests.helpers import KERNELS, QUICK
 from tests.loopback import Server
 
 matplotlib.use("Agg")
+gc.set_threshold(50_000)  # with TensorFlow loaded, each full collection takes most of a second
 settings.register_profile(
     "seeded",
     derandomize=True,
@@ -58,6 +62,16 @@ def paper(fitted_rules):
 @pytest.fixture
 def balanced(fitted_rules):
     return copy.deepcopy(fitted_rules["balanced"])
+
+
+@pytest.fixture
+def brief_training(monkeypatch):
+    """One epoch, for a test that checks nothing that a network learns."""
+
+    def briefly(vectors, targets, settings, *rest):
+        return train(vectors, targets, replace(settings, max_epochs=1), *rest)
+
+    monkeypatch.setattr("skfairsum._base.train", briefly)
 
 
 @pytest.fixture

@@ -62,6 +62,7 @@ def test_coin_flips_cannot_be_read_back_from_the_summaries():
 
 
 @pytest.mark.parametrize("selection", ["paper", "balanced", "faithful"])
+@pytest.mark.usefixtures("brief_training")
 def test_each_fold_is_what_a_fit_on_the_others_gives(selection):
     fairsum = summarizer(selection, cv=KFold(2), max_epochs=2, min_sentences=2, always_drop="Exam")
     summaries = fairsum.fit_transform(*DATA)

@@ -3,7 +3,6 @@
 import re
 import runpy
 import shlex
-from dataclasses import replace
 from pathlib import Path
 
 import matplotlib.pyplot as plt
@@ -13,14 +12,16 @@ import pytest
 from skfairsum.cli import main
 from skfairsum.datasets import make_evaluations
 from skfairsum.datasets._reviews import make_reviews
-from skfairsum.network.training import train
 from tests.audits import quick_attacker  # noqa: F401
 from tests.helpers import ROOT
 
 BLOCK = re.compile(r"^```(python|bash|text|toml)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
-pytestmark = pytest.mark.filterwarnings("ignore:FigureCanvasAgg is non-interactive")
+pytestmark = [
+    pytest.mark.filterwarnings("ignore:FigureCanvasAgg is non-interactive"),
+    pytest.mark.usefixtures("brief_training"),
+]
 
 
 @pytest.fixture(autouse=True)
@@ -28,16 +29,6 @@ def scratch_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     yield
     plt.close("all")
-
-
-@pytest.fixture(autouse=True)
-def brief_training(monkeypatch):
-    """Training takes most of the time, and no snippet's output depends on a network."""
-
-    def briefly(vectors, targets, settings, *rest):
-        return train(vectors, targets, replace(settings, max_epochs=1), *rest)
-
-    monkeypatch.setattr("skfairsum._base.train", briefly)
 
 
 def write_users_files(model):

@@ -119,6 +119,7 @@ def test_min_sentences_restores_the_best_of_the_rest(fairsum, unseen):
 
 @pytest.mark.parametrize("policy", ["SMILE", ["beard", "smile"], lambda s: "smile" in s])
 @pytest.mark.parametrize("selection", ["paper", "balanced"])
+@pytest.mark.usefixtures("brief_training")
 def test_always_drop_holds_in_training_and_in_summaries(reviews, policy, selection):
     encoder = HashingEncoder()
     fairsum = FairSumTransformer(
@@ -192,6 +193,7 @@ def test_several_columns_mean_intersections(reviews):
     ],
 )
 @pytest.mark.filterwarnings("error::UserWarning")
+@pytest.mark.usefixtures("brief_training")
 def test_the_task_is_inferred(reviews, decide, task):
     texts, ratings, gender = reviews
     assert FairSumTransformer(**QUICK).fit(texts, decide(ratings), gender).task_ == task

@@ -35,6 +35,7 @@ def test_the_parser_knows_every_rule():
     assert sorted(RULE_NAMES) == sorted(RULES)
 
 
+@pytest.mark.usefixtures("brief_training")
 def test_fit_is_the_librarys_fit_whatever_the_file(run):
     run(f"fit reviews.csv {COLUMNS} --selection balanced --alpha 2 --seed 3 --out clean.fairsum")
     messy = table().rename(columns={"review": " Review", "gender": "GENDER"})
