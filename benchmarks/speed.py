@@ -179,14 +179,22 @@ def against_keras(folder: Path) -> None:
     sample = vectors.take(np.arange(0, len(texts), 16))  # Keras would take minutes for all
     ours = partial(attribute, fairsum.network_, target="logit", n_steps=N_STEPS)
     at_most("largest difference", np.abs(baseline(sample) - ours(sample)).max(), 1e-4)
-    keras, attribution, transform = seconds(
-        lambda: baseline(sample), lambda: ours(vectors), lambda: fairsum.transform(texts), repeats=2
+    # The machine's limit: the convolution's one product, by BLAS, and nothing else.
+    kernels = np.hstack([at for layer in fairsum.network_.convolutions for at in layer.kernel])
+    blocks = np.array_split(vectors.table[vectors.rows], len(vectors.rows) // 4096 + 1)
+    keras, attribution, transform, limit = seconds(
+        lambda: baseline(sample),
+        lambda: ours(vectors),
+        lambda: fairsum.transform(texts),
+        lambda: [(block @ kernels).shape for block in blocks],
+        repeats=2,
     )
     keras *= len(vectors.rows) / len(sample.rows)
     times = {"Keras": keras, "attribution": attribution, "transform": transform}
     print("texts a second:", {name: round(len(texts) / spent) for name, spent in times.items()})
     print(f"attribution, times as fast as Keras: {keras / attribution:.1f}")
     print(f"transform, times as fast as Keras: {keras / transform:.1f}")
+    print(f"attribution, time over its bare matrix product's: {attribution / limit:.1f}")
 
 
 def worker_processes(folder: Path) -> None:
