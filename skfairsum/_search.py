@@ -222,16 +222,12 @@ class FairSumCV(
         fairsum = clone(self.summarizer)
         crossed = CrossFit.fit(fairsum, X, y, sensitive_features, sample_weight, groups)
         X = X if validation.is_frame(X) else validation.as_objects(X, "X")
-        decisions = targets.check_decisions(y, len(X), fairsum.task_)
-        protected = targets.find_groups(
-            X, sensitive_features, fairsum.sensitive_column, len(X), allow_missing=True
-        )
-        assert protected is not None  # or fit would have refused
-        halves = _Halves.of(protected, targets.check_subjects(groups, len(X)), fairsum.random_state)
+        sample = crossed.sample
+        halves = _Halves.of(sample.groups, sample.given_subjects, fairsum.random_state)
 
         name = "length" if RULES[fairsum.selection].takes_length else "alpha"
         changes = [{name: value} for value in _values(fairsum, X, name)]
-        models = halves.fitted(fairsum, X, decisions, sample_weight)
+        models = halves.fitted(fairsum, X, sample.decisions, sample.weights)
         explained = [explanations_of(model, X, changes) for model in models]
         candidates = (
             _Candidate(name, change[name], pair, halves)
@@ -330,10 +326,9 @@ class _Halves:
         )
 
     def fitted(
-        self, fairsum: FairSumTransformer, X: Any, decisions: targets.Decisions, sample_weight: Any
+        self, fairsum: FairSumTransformer, X: Any, decisions: targets.Decisions, weights: np.ndarray
     ) -> list[FairSumTransformer]:
         blank = clone(fairsum).set_params(task=decisions.task)
-        weights = validation.check_weights(sample_weight, len(X))
         groups = np.where(self.codes >= 0, self.codes, np.array(None))
         with warnings.catch_warnings():
             # The fit on all the texts has said what is true of them.
