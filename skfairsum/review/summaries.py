@@ -26,7 +26,7 @@ def quotes_of(explanation: Explanation) -> list[list[tuple[str, Cell]]]:
     """For each text, what is kept of each of its parts, and the cell that the part is in."""
     whole, cells = explanation._wording, cells_of(explanation)
     places = np.array([whole.layout.owner, whole.part, [cell.start for cell in cells]], np.intp)
-    parts = Ragged.starting_at(np.abs(np.diff(places, prepend=-1)).sum(axis=0) > 0)
+    parts = Ragged.starting_at(np.asarray(np.diff(places, prepend=-1).any(axis=0)))
     firsts, lasts = parts.offsets[:-1], parts.offsets[1:] - 1
     owners, starts = whole.layout.owner[firsts].tolist(), whole.spans[firsts, 0]
     edges = zip(owners, starts.tolist(), whole.spans[lasts, 1].tolist(), strict=True)
