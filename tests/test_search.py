@@ -19,7 +19,7 @@ from skfairsum.datasets import make_evaluations
 from skfairsum.metrics import demographic_leakage
 from skfairsum.metrics._attackers import default_attackers
 from skfairsum.metrics._sequence import bounds_in_order
-from tests.helpers import QUICK
+from tests.helpers import BRIEF
 
 TEXTS, RATINGS, GENDER = make_evaluations(300, random_state=0)
 
@@ -150,7 +150,7 @@ def test_the_target_is_for_the_most_exposed_group():
 
 
 def test_other_rules_get_the_smallest_alpha():
-    search = FairSumCV(FairSumTransformer(**QUICK | {"max_epochs": 1}), max_leakage=1)
+    search = FairSumCV(FairSumTransformer(**BRIEF), max_leakage=1)
     assert search.fit(TEXTS, RATINGS, GENDER).alpha_ == search.best_estimator_.alpha == 0
     assert not hasattr(search, "length_")
 

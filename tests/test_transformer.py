@@ -10,7 +10,7 @@ from sklearn.exceptions import NotFittedError
 from skfairsum import FairSumTransformer, TextScrubber, _chunks
 from skfairsum.datasets import make_evaluations
 from skfairsum.text.splitting import Splitter
-from tests.helpers import QUICK, HashingEncoder, messy_texts
+from tests.helpers import BRIEF, QUICK, HashingEncoder, messy_texts
 
 
 def uncapped(fairsum):
@@ -289,7 +289,7 @@ def test_fit_says_when_the_group_is_not_in_the_text(fairsum):
 
 @pytest.mark.parametrize("selection", ["paper", "balanced"])
 def test_a_length_that_the_rule_ignores_gets_a_warning(reviews, selection):
-    fairsum = FairSumTransformer(selection=selection, length=0.3, **QUICK | {"max_epochs": 1})
+    fairsum = FairSumTransformer(selection=selection, length=0.3, **BRIEF)
     with pytest.warns(UserWarning, match=f'length=0.3 has no effect: selection="{selection}"'):
         fairsum.fit(*reviews)
 
