@@ -3,6 +3,7 @@
 import gzip
 import json
 import pickle
+import shutil
 from pathlib import Path
 
 import numpy as np
@@ -13,10 +14,11 @@ from sklearn.base import clone
 
 from skfairsum import FairSumTransformer
 from skfairsum.cli import main
+from skfairsum.metrics import make_fairness_scorer, make_leakage_scorer
 from tests.frozen.surface import flags, signatures
 
 FROZEN = Path(__file__).parent / "frozen"
-FIRST, SECOND = RELEASES = ("release-1", "release-2")
+FIRST, SECOND, THIRD = RELEASES = ("release-1", "release-2", "release-3")
 EXPECTED = {
     r: json.loads(gzip.decompress((FROZEN / r / "expected.json.gz").read_bytes())) for r in RELEASES
 }
@@ -82,27 +84,30 @@ def test_a_released_search_predicts_and_scores():
     assert -1 <= search.scorer_["leakage"](search.best_estimator_, table, decisions) <= 0
 
 
-def test_a_released_target_search_gives_its_summaries():
-    expected, texts = EXPECTED[SECOND]["cv"], EXPECTED[SECOND]["texts"]["reviews"]
-    search = opened(SECOND, "cv.pickle")
+@pytest.mark.parametrize("release", [SECOND, THIRD])
+def test_a_released_target_search_gives_its_summaries(release):
+    expected, texts = EXPECTED[release]["cv"], EXPECTED[release]["texts"]["reviews"]
+    search = opened(release, "cv.pickle")
     assert search.length_ == expected["length"]
     assert search.transform(texts).tolist() == expected["summaries"]
-    assert opened(SECOND, "cv.fairsum").transform(texts).tolist() == expected["summaries"]
+    assert opened(release, "cv.fairsum").transform(texts).tolist() == expected["summaries"]
     assert repr(clone(search)) == repr(search)
 
 
 @same_pandas
-def test_a_released_explanation_takes_overrides():
-    explanation = opened(SECOND, "explanation.pickle")
+@pytest.mark.parametrize("release", [SECOND, THIRD])
+def test_a_released_explanation_takes_overrides(release):
+    explanation = opened(release, "explanation.pickle")
     table = explanation.to_frame()
     changed = explanation.with_overrides(table.assign(kept=~table["kept"]))
-    assert changed.summaries == EXPECTED[SECOND]["reversed"]
+    assert changed.summaries == EXPECTED[release]["reversed"]
 
 
 @same_pandas
-def test_a_released_report_gives_its_figures_and_its_page(tmp_path):
-    report = opened(SECOND, "report.pickle")
-    assert report.to_frame()["leakage_auc"].round(5).to_dict() == EXPECTED[SECOND]["report"]
+@pytest.mark.parametrize("release", [SECOND, THIRD])
+def test_a_released_report_gives_its_figures_and_its_page(release, tmp_path):
+    report = opened(release, "report.pickle")
+    assert report.to_frame()["leakage_auc"].round(5).to_dict() == EXPECTED[release]["report"]
     report.to_html(tmp_path / "audit.html")
     assert "leakage" in (tmp_path / "audit.html").read_text("utf-8").lower()
 
@@ -119,6 +124,61 @@ def test_released_overrides_still_apply(name, tmp_path, monkeypatch):
         holder = now.query(f"row == {row.row} and start <= {row.start} and end >= {row.end}")
         assert list(holder["kept"]) == [row.kept]
     assert not pd.read_csv(tmp_path / "copy.csv")["summary"].str.contains("edited").any()
+
+
+@pytest.mark.parametrize("name", ["redactor", "builtin"])
+def test_a_released_redactor_gives_its_copies(name):
+    redactor, expected = opened(THIRD, f"{name}.pickle"), EXPECTED[THIRD]
+    assert redactor.transform(expected["texts"]["pronouns"]).tolist() == expected[name]
+    assert repr(clone(redactor)) == repr(redactor)
+
+
+@same_pandas
+@pytest.mark.parametrize("name", ["explanation", "redaction"])
+def test_a_released_explanation_writes_its_page_and_its_packet(name, tmp_path):
+    explanation = opened(THIRD, f"{name}.pickle")
+    explanation.to_page(tmp_path / "page.html")
+    assert "reviews.csv" in (tmp_path / "page.html").read_text("utf-8")
+    explanation.to_document(tmp_path / "packet.html")
+    assert "unsafe" in (tmp_path / "packet.html").read_text("utf-8")
+
+
+@same_pandas
+def test_a_released_frame_keeps_its_texts_and_their_sources(tmp_path):
+    explanation = opened(THIRD, "redactor.pickle").explain(opened(THIRD, "frame.pickle")["review"])
+    assert "Her labs are unsafe." in explanation.texts[0]
+    explanation.to_page(tmp_path / "page.html")
+    assert "reviews.csv" in (tmp_path / "page.html").read_text("utf-8")
+
+
+@same_pandas
+def test_a_released_alpha_path_gives_its_figures():
+    table = opened(THIRD, "path.pickle").to_frame()
+    assert table["leakage_auc"].round(5).tolist() == EXPECTED[THIRD]["path"]
+
+
+def test_released_scorers_open():
+    fairness, leakage = opened(THIRD, "scorers.pickle")
+    assert repr(fairness) == repr(make_fairness_scorer("equalized_odds"))
+    assert repr(leakage) == repr(make_leakage_scorer())
+
+
+@pytest.mark.parametrize(
+    ("option", "name", "copy"),
+    [
+        ("--key", "key.csv", "coded-by-csv.csv"),
+        ("--key", "key.xlsx", "coded-by-xlsx.csv"),
+        ("--overrides", "record.csv", "copy-by-record.csv"),
+        ("--overrides", "overrides.csv", "copy-by-overrides.csv"),
+    ],
+)
+def test_released_files_give_the_same_copy(option, name, copy, tmp_path, monkeypatch):
+    for file in ("reviews.csv", "criteria.toml", name):
+        shutil.copy(FROZEN / THIRD / file, tmp_path)
+    monkeypatch.chdir(tmp_path)
+    command = "redact reviews.csv --text review --subject id --name name --role instructor"
+    assert not main([*command.split(), "--criteria=criteria.toml", option, name, "--out=copy.csv"])
+    pd.testing.assert_frame_equal(pd.read_csv("copy.csv"), pd.read_csv(FROZEN / THIRD / copy))
 
 
 @pytest.fixture(scope="module")
