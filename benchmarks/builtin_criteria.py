@@ -18,10 +18,10 @@ import pandas as pd
 from corpora import teaching
 from harness import at_least, at_most, run, seconds, show
 
+from skfairsum.criteria.file import PEOPLE, read_criteria
+from skfairsum.criteria.matching import Criteria, Matches
+from skfairsum.criteria.serious import serious_remarks
 from skfairsum.encoders import StaticEncoder
-from skfairsum.selection.criteria import Criteria, Matches
-from skfairsum.selection.criteria_file import PEOPLE, read_criteria
-from skfairsum.selection.serious import serious_remarks
 from skfairsum.text.sentences import Sentences
 from skfairsum.text.spelling import plain_lines
 from skfairsum.text.splitting import Splitter

@@ -12,8 +12,8 @@ import pyarrow.parquet as pq
 from corpora import teaching
 from harness import MEGABYTE, PYTHON, at_most, run, run_process, scratch, seconds
 
-from skfairsum.tables.reading import open_table
-from skfairsum.tables.writing import table_writer
+from skfairsum.io.reading import open_table
+from skfairsum.io.tables.writing import table_writer
 
 MODEL = Path(__file__).absolute().parents[1] / "tests/frozen/release-1/paper.fairsum"
 N_TEXTS = 100_000

@@ -13,10 +13,10 @@ import pandas as pd
 from corpora import teaching
 from harness import MEGABYTE, at_most, run, scratch, seconds, working_bytes
 
+from skfairsum.io.reading import open_table
+from skfairsum.io.roster import joined
+from skfairsum.review.key import Key
 from skfairsum.review.packet import About, Quote, Section, write_packet
-from skfairsum.tables.key import Key
-from skfairsum.tables.reading import open_table
-from skfairsum.tables.roster import joined
 
 sys.path.append(str(Path(__file__).absolute().parents[1]))
 from tests.documents import lines, write_pdf, write_word

@@ -13,7 +13,7 @@ from corpora import chicago, teaching
 from harness import at_least, at_most, run, show
 
 from skfairsum import Topic
-from skfairsum.selection.topics import match
+from skfairsum.criteria.topics import match
 from skfairsum.text.sentences import Sentences
 from skfairsum.text.splitting import Splitter
 

@@ -4,6 +4,8 @@ import sys
 from importlib import import_module
 from types import ModuleType
 
+from skfairsum.io.upgrade import find_moved_modules as _find_moved_modules
+
 # Not from typing: importing that would be a visible part of `skfairsum --help`.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -12,11 +14,11 @@ if TYPE_CHECKING:
     from skfairsum._scrubber import TextScrubber
     from skfairsum._search import FairSumCV
     from skfairsum._transformer import FairSumTransformer
-    from skfairsum.copying import write_copy
+    from skfairsum.criteria.file import read_criteria
+    from skfairsum.criteria.topics import Topic
+    from skfairsum.io.texts import read_texts
+    from skfairsum.review.copying import write_copy
     from skfairsum.review.explanation import Explanation
-    from skfairsum.selection.criteria_file import read_criteria
-    from skfairsum.selection.topics import Topic
-    from skfairsum.tables.texts import read_texts
 
 __version__ = "0.3.0"
 __all__ = [
@@ -41,29 +43,31 @@ _HOMES = {
     "SentenceCNNClassifier": "_predictors",
     "SentenceCNNRegressor": "_predictors",
     "TextScrubber": "_scrubber",
-    "Topic": "selection.topics",
-    "read_criteria": "selection.criteria_file",
-    "read_texts": "tables.texts",
-    "write_copy": "copying",
+    "Topic": "criteria.topics",
+    "read_criteria": "criteria.file",
+    "read_texts": "io.texts",
+    "write_copy": "review.copying",
 }
 _SUBPACKAGES = ("datasets", "encoders", "evaluation", "metrics")
 
 
-class _LazyPackage(ModuleType):
-    """Imports the public names on first use, so that the command line starts at once."""
+def __getattr__(name: str) -> object:
+    """Import a public name on first use, so that the command line starts at once."""
+    if name in _SUBPACKAGES:
+        return import_module(f"{__name__}.{name}")
+    if name in _HOMES:
+        return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
-    def __getattr__(self, name: str) -> object:
-        if name in _SUBPACKAGES:
-            return import_module(f"{__name__}.{name}")
-        if name in _HOMES:
-            return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
-    # A module-level __getattr__ would leave the names out of vars(), dir() and help().
+class _Listed(ModuleType):
+    """Shows the lazy names to `vars`, `dir` and `help`, which do not call `__getattr__`."""
+
     @property
     def __dict__(self) -> dict[str, object]:  # type: ignore[override]
-        globals().update({name: getattr(self, name) for name in __all__})
+        globals().update({name: __getattr__(name) for name in __all__})
         return globals()
 
 
-sys.modules[__name__].__class__ = _LazyPackage
+sys.modules[__name__].__class__ = _Listed
+_find_moved_modules()

@@ -14,11 +14,12 @@ from skfairsum._chunks import in_chunks, threads_for
 from skfairsum._core.cache import Cache, UnhashableError
 from skfairsum._core.targets import Target
 from skfairsum._core.validation import check_integer, check_real, check_texts
+from skfairsum._reading import Reader, Texts
 from skfairsum.encoders._static import StaticEncoder
 from skfairsum.encoders._vectors import resolve_encoder
+from skfairsum.io.upgrade import Upgraded
 from skfairsum.network.training import TrainingSettings, train
-from skfairsum.selection.corpus import Corpus
-from skfairsum.selection.reading import Reader, Texts
+from skfairsum.rules.corpus import Corpus
 from skfairsum.text.languages import splitter_for, warn_if_unknown
 
 Result = TypeVar("Result")
@@ -73,7 +74,7 @@ def _shared_parameters_for(docstring: str | None) -> str:
     return _SHARED_PARAMETERS if is_indented else _SHARED_PARAMETERS.replace("\n    ", "\n")
 
 
-class TextEstimator(BaseEstimator):
+class TextEstimator(Upgraded, BaseEstimator):
     """Takes one string for each row."""
 
     def __sklearn_tags__(self) -> Tags:

@@ -11,7 +11,7 @@ from joblib import effective_n_jobs
 
 from skfairsum._core.ragged import runs
 from skfairsum._core.runtime import count_threads, process_map, progress, thread_map
-from skfairsum.selection.reading import Texts
+from skfairsum._reading import Texts
 
 Read = TypeVar("Read")
 Result = TypeVar("Result")

@@ -13,7 +13,7 @@ from skfairsum._base import SentenceCNNBase, with_shared_parameters
 from skfairsum._core.targets import Decisions, Labels, Target, check_decisions, check_enough_texts
 from skfairsum._core.validation import check_weights
 from skfairsum.network.weights import predict
-from skfairsum.selection.corpus import Corpus
+from skfairsum.rules.corpus import Corpus
 
 
 class _Predictor(SentenceCNNBase):

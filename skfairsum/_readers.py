@@ -6,9 +6,9 @@ import re
 from typing import Any
 
 from skfairsum._core.validation import as_list, check_texts
+from skfairsum._reading import Reader, Texts
 from skfairsum._scrubber import TextScrubber, compiled, own_names
-from skfairsum.selection.criteria import Criteria, NamedPattern, listed
-from skfairsum.selection.reading import Reader, Texts
+from skfairsum.criteria.matching import Criteria, NamedPattern, listed
 from skfairsum.text.splitting import Splitter
 
 

@@ -14,10 +14,10 @@ from skfairsum._base import TextEstimator, TextOutputMixin
 from skfairsum._chunks import in_chunks
 from skfairsum._core import dask, validation
 from skfairsum._readers import check_wording, has_only_patterns, reader_for, texts_for
+from skfairsum._reading import Reading, Texts
 from skfairsum._scrubber import TextScrubber
 from skfairsum.review.explanation import Explanation, concatenated, explanation_of
-from skfairsum.selection.reading import Reading, Texts
-from skfairsum.selection.result import Selection
+from skfairsum.rules.selection import Selection
 from skfairsum.text.languages import splitter_for, warn_if_unknown
 
 

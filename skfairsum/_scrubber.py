@@ -12,8 +12,7 @@ from sklearn.utils import Tags
 
 from skfairsum._base import TextEstimator, TextOutputMixin
 from skfairsum._core import validation
-from skfairsum.text import gendered
-from skfairsum.text.scrubbing import Scrubber, normal
+from skfairsum.scrub import Scrubber, gendered, normal
 
 Words = Iterable[str] | Mapping[str, str]
 

@@ -25,7 +25,7 @@ from skfairsum.metrics._bound import group_bounds, leakage_bound
 from skfairsum.metrics._sequence import bounds_in_order
 from skfairsum.metrics._splits import Fold, fixed_seed, held_out_schemes, stratified_folds
 from skfairsum.review.explanation import Explanation
-from skfairsum.selection.rules import RULES
+from skfairsum.rules.registry import RULES
 
 # Both from the shortest summaries to the longest.
 _SHARES = (0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1.0)

@@ -20,17 +20,16 @@ from skfairsum._core import dask, targets, validation
 from skfairsum._core.runtime import cached_property
 from skfairsum._core.warn import warn
 from skfairsum._readers import check_wording, has_only_patterns, reader_for, texts_for
+from skfairsum._reading import Reader, Texts
 from skfairsum._scrubber import TextScrubber
+from skfairsum.io.models import state as models
 from skfairsum.review.explanation import Explanation, concatenated, explanation_of
-from skfairsum.selection.corpus import Corpus
-from skfairsum.selection.folds import check_cv, folds_of, replaced
-from skfairsum.selection.paper import PaperRule
-from skfairsum.selection.reading import Reader, Texts
-from skfairsum.selection.result import Selection
-from skfairsum.selection.rule import Request, Rule
-from skfairsum.selection.rules import RULES, name_of
-from skfairsum.selection.training import Sample, Training
-from skfairsum.storage import models
+from skfairsum.rules.base import Request, Rule
+from skfairsum.rules.corpus import Corpus
+from skfairsum.rules.folds import check_cv, folds_of, replaced
+from skfairsum.rules.registry import RULES, name_of
+from skfairsum.rules.selection import Selection
+from skfairsum.rules.training import Sample, Training
 
 _USUAL_LENGTH = 0.5
 _NO_GROUPS = """FairSumTransformer needs each text's group, and got no sensitive_features. Pass it:
@@ -378,15 +377,6 @@ class FairSumTransformer(
             model.classes_ = state.classes
         model._check_ready()
         return model
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        """Pickles of the first release lack the later parameters, and hid their scrubber."""
-        state = vars(FairSumTransformer()) | state
-        if (hidden := state.pop("_scrubber", None)) is not None:
-            state["scrubber"] = hidden
-        if "_rule" in state and state["_rule"] is None:
-            state["_rule"] = PaperRule()
-        super().__setstate__(state)
 
     def _fit(self, X: Any, y: Any, sensitive_features: Any, weights: Any, subjects: Any) -> Sample:
         self._check_selection()

@@ -12,7 +12,7 @@ from skfairsum import FairSumTransformer
 from skfairsum.datasets import make_evaluations, make_inspections
 from skfairsum.encoders import OnnxEncoder
 from skfairsum.network.training import train
-from skfairsum.selection.rules import RULES
+from skfairsum.rules.registry import RULES
 from tests.helpers import KERNELS, QUICK
 from tests.loopback import Server
 

@@ -5,9 +5,9 @@ import re
 import numpy as np
 import pytest
 
-from skfairsum.selection.criteria import Criteria
-from skfairsum.selection.criteria_file import PEOPLE, criteria_text, read_criteria
-from skfairsum.selection.serious import serious_remarks
+from skfairsum.criteria.file import PEOPLE, criteria_text, read_criteria
+from skfairsum.criteria.matching import Criteria
+from skfairsum.criteria.serious import serious_remarks
 
 SERIOUS = {
     "harassment": ["He kept hitting on the female staff.", "She made sexual comments to me."],

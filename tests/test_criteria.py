@@ -13,11 +13,11 @@ from hypothesis import strategies as st
 from sklearn.base import clone
 
 from skfairsum import FairSumTransformer, Topic
+from skfairsum.criteria import topics
+from skfairsum.criteria.file import read_criteria
+from skfairsum.criteria.matching import Criteria, NamedPattern
 from skfairsum.encoders import OnnxEncoder
-from skfairsum.selection import topics
-from skfairsum.selection.criteria import Criteria, NamedPattern
-from skfairsum.selection.criteria_file import read_criteria
-from skfairsum.storage.parameters import describe_criteria
+from skfairsum.io.models.parameters import describe_criteria
 from tests.helpers import ROOT
 
 SAMPLE = ROOT / "examples" / "teaching_criteria.toml"

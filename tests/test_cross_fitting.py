@@ -23,8 +23,8 @@ from sklearn.pipeline import make_pipeline
 from skfairsum import FairSumTransformer
 from skfairsum._transformer import CrossFit
 from skfairsum.datasets import make_evaluations
-from skfairsum.selection import faithful
-from skfairsum.selection.signal import dealt
+from skfairsum.rules import faithful
+from skfairsum.rules.probes.signal import dealt
 from tests.helpers import QUICK, HashingEncoder
 
 DATA = TEXTS, RATINGS, GENDER = make_evaluations(150, random_state=0)

@@ -10,8 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from skfairsum._core.limits import MAX_COLUMNS, MAX_NESTING, MAX_ROW_BYTES
-from skfairsum.tables.reading import open_table
-from skfairsum.tables.values import as_texts
+from skfairsum.io.reading import open_table
+from skfairsum.io.tables.values import as_texts
 
 
 @pytest.fixture

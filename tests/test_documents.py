@@ -11,7 +11,7 @@ from docx.opc.part import Part
 from docx.oxml.ns import nsdecls
 
 from skfairsum._core import limits
-from skfairsum.tables.documents import document_files, holds_documents, open_documents
+from skfairsum.io.documents import document_files, holds_documents, open_documents
 from tests.documents import lines, run, write_pdf, write_word
 
 

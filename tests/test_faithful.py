@@ -19,7 +19,7 @@ from skfairsum import FairSumTransformer
 from skfairsum.datasets import make_evaluations, make_inspections
 from skfairsum.evaluation import poison
 from skfairsum.metrics import demographic_leakage
-from skfairsum.selection import faithful
+from skfairsum.rules import faithful
 from skfairsum.text.words import count_words
 from tests.helpers import HashingEncoder, run_python
 

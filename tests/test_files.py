@@ -59,7 +59,7 @@ def test_the_next_run_clears_a_dead_runs_scratch_but_not_a_live_ones(tmp_path):
     code = """if True:
         from pathlib import Path
         from skfairsum._core.files import atomic
-        from skfairsum.tables.writing import table_writer
+        from skfairsum.io.tables.writing import table_writer
         with table_writer(Path("a.xlsx"), ["text"], {}), atomic("b", folder=True) as folder:
             (folder / "part").write_text("text")
             print(flush=True)

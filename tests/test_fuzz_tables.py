@@ -18,13 +18,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from skfairsum import Redactor
+from skfairsum.io.reading import open_table
+from skfairsum.io.subjects import Subjects
+from skfairsum.io.tables.values import as_text, as_texts, parse_labels, parse_numbers
+from skfairsum.io.tables.writing import table_writer
 from skfairsum.review.explanation import overridden
+from skfairsum.review.key import Key
 from skfairsum.review.overrides import read_file
-from skfairsum.tables.key import Key
-from skfairsum.tables.reading import open_table
-from skfairsum.tables.subjects import Subjects
-from skfairsum.tables.values import as_text, as_texts, parse_labels, parse_numbers
-from skfairsum.tables.writing import table_writer
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 quick = settings(max_examples=int(os.environ.get("FUZZ_EXAMPLES", 25)))

@@ -7,8 +7,8 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from skfairsum.tables.key import Key
-from skfairsum.tables.values import is_missing, label_key
+from skfairsum.io.tables.values import is_missing, label_key
+from skfairsum.review.key import Key
 
 ENDINGS = [".csv", ".tsv", ".xlsx", ".jsonl", ".parquet", ".csv.gz"]
 AWKWARD = ["007", "7", "=1+1", "'=1", "-", "code", "subject", "Total", "a\nb", 'a"b', "1e5"]

@@ -13,7 +13,7 @@ from sklearn.pipeline import make_pipeline
 from skfairsum import FairSumTransformer
 from skfairsum._core.targets import Target
 from skfairsum.datasets import make_evaluations
-from skfairsum.selection.probes import ridge
+from skfairsum.rules.probes.ridge import ridge
 from tests.helpers import QUICK, HashingEncoder
 
 DATA = TEXTS, RATINGS, GENDER = make_evaluations(200, random_state=0)

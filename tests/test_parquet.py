@@ -8,9 +8,9 @@ import pyarrow.parquet as pq
 import pytest
 
 from skfairsum._core.limits import MAX_ROW_BYTES
-from skfairsum.tables import parquet
-from skfairsum.tables.reading import open_table
-from skfairsum.tables.writing import table_writer
+from skfairsum.io.reading import open_table
+from skfairsum.io.tables import parquet
+from skfairsum.io.tables.writing import table_writer
 
 
 def save(path, cells, **options):

@@ -6,10 +6,10 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from skfairsum.selection import patterns
-from skfairsum.selection.criteria import Criteria, NamedPattern, listed
-from skfairsum.selection.doubts import doubt
-from skfairsum.selection.topics import Topic
+from skfairsum.criteria import patterns
+from skfairsum.criteria.doubts import doubt
+from skfairsum.criteria.matching import Criteria, NamedPattern, listed
+from skfairsum.criteria.topics import Topic
 from skfairsum.text.findings import Action, Finding, rewritten
 
 PIECES = [

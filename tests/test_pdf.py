@@ -3,8 +3,8 @@ import textwrap
 import pytest
 
 from skfairsum._core import limits
-from skfairsum.tables.documents import open_documents
-from skfairsum.tables.documents.hyphens import Hyphens
+from skfairsum.io.documents import open_documents
+from skfairsum.io.documents.hyphens import Hyphens
 from tests.documents import PICTURE, line, lines, write_pdf
 
 FIRST = (

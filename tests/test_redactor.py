@@ -10,8 +10,8 @@ from sklearn.linear_model import Ridge
 from sklearn.pipeline import make_pipeline
 
 from skfairsum import FairSumTransformer, Redactor, TextScrubber, read_criteria
-from skfairsum.selection.reading import Reader, Reading, Texts
-from skfairsum.storage import archive
+from skfairsum._reading import Reader, Reading, Texts
+from skfairsum.io.models import archive
 from skfairsum.text.findings import Action, Finding
 from skfairsum.text.splitting import Splitter
 from tests.helpers import ROOT, messy_texts

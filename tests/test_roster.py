@@ -1,7 +1,7 @@
 import pandas as pd
 import pytest
 
-from skfairsum.tables.roster import joined, roster_columns
+from skfairsum.io.roster import joined, roster_columns
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from skfairsum.tables.subjects import Subjects
+from skfairsum.io.subjects import Subjects
 
 CELLS = pd.DataFrame(
     {

@@ -7,8 +7,8 @@ import openpyxl
 import pandas as pd
 import pytest
 
-from skfairsum.tables.reading import open_table
-from skfairsum.tables.values import as_text, parse_labels, parse_numbers
+from skfairsum.io.reading import open_table
+from skfairsum.io.tables.values import as_text, parse_labels, parse_numbers
 
 CLEAN = pd.DataFrame(
     {

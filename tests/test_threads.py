@@ -15,7 +15,7 @@ from skfairsum._core import runtime
 from skfairsum._core.limits import MAX_SENTENCES, TextLimitError
 from skfairsum.datasets import make_evaluations
 from skfairsum.encoders import StaticEncoder
-from skfairsum.selection import corpus
+from skfairsum.rules import corpus
 from tests.helpers import HashingEncoder, run_python
 
 MODELS = Path(__file__).parent / "frozen" / "release-1"

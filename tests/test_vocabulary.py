@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from skfairsum.encoders import StaticEncoder
 from skfairsum.encoders._base import unit_length
 from skfairsum.encoders._static import _load
-from skfairsum.selection.features import _phrases
+from skfairsum.rules.probes.features import _phrases
 from skfairsum.text.spelling import plain_line
 
 ODD = ["<s>", "</s>", "<unk>", "<", ">", "</", "s>", "▁", "Σ", "ΟΔΟΣ", "İ", "ß", "'", ".", "|", "_"]

@@ -8,8 +8,8 @@ import pytest
 import xlsxwriter
 
 from skfairsum._core.limits import MAX_ROW_BYTES
-from skfairsum.tables.reading import open_table
-from skfairsum.tables.subjects import Subjects
+from skfairsum.io.reading import open_table
+from skfairsum.io.subjects import Subjects
 
 COLUMNS = ["who", "review"]
 SHEET = "xl/worksheets/sheet1.xml"
@@ -159,7 +159,7 @@ def test_a_huge_cell_is_refused_by_its_row(path, book, sheet, part, old, new):
 
 @pytest.mark.parametrize("limit", ["MAX_WORKBOOK_BYTES", "MAX_MERGED_RANGES"])
 def test_a_workbook_past_a_limit_is_refused(path, book, sheet, monkeypatch, limit):
-    monkeypatch.setattr(f"skfairsum.tables.xlsx.{limit}", 0)
+    monkeypatch.setattr(f"skfairsum.io.tables.xlsx.{limit}", 0)
     sheet.merge_range("A2:A3", "Ann")
     book.close()
     with pytest.raises(ValueError, match="over the limit of 0"):

@@ -15,9 +15,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from skfairsum.tables.reading import open_table
-from skfairsum.tables.subjects import Subjects
-from skfairsum.tables.writing import table_writer, unguarded
+from skfairsum.io.reading import open_table
+from skfairsum.io.subjects import Subjects
+from skfairsum.io.tables.writing import table_writer, unguarded
 
 ENDINGS = ["csv", "tsv.gz", "jsonl", "parquet", "xlsx"]
 

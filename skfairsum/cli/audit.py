@@ -15,8 +15,8 @@ from skfairsum.cli.console import note, on_terminal, say
 from skfairsum.cli.models import new_model, saved_model
 from skfairsum.cli.training import Examples, read_examples
 from skfairsum.evaluation import AuditReport, audit
-from skfairsum.tables.columns import naming_limits
-from skfairsum.tables.values import label_key
+from skfairsum.io.columns import naming_limits
+from skfairsum.io.tables.values import label_key
 
 _TRAINING_FLAGS = (
     *("--selection", "--scrub", "--role", "--always-keep", "--always-drop"),

@@ -7,7 +7,7 @@ from typing import Any
 
 from skfairsum._core.outputs import check_outputs
 from skfairsum.cli.console import on_terminal
-from skfairsum.copying import write_copy
+from skfairsum.review.copying import write_copy
 
 _CUT_MARKER = "[…]"
 _PASSED_ON = (

@@ -6,8 +6,8 @@ from argparse import Namespace
 from typing import Any
 
 from skfairsum.cli.console import say
-from skfairsum.selection.criteria_file import criteria_text
-from skfairsum.selection.stacking import stacked
+from skfairsum.criteria.file import criteria_text
+from skfairsum.criteria.stacking import stacked
 
 
 def run(options: Namespace) -> None:

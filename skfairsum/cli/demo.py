@@ -16,8 +16,8 @@ from skfairsum.cli.arguments import parse
 from skfairsum.cli.console import say
 from skfairsum.datasets._reviews import SERIOUS_REMARK, make_reviews
 from skfairsum.evaluation import AuditReport
-from skfairsum.tables.reading import open_table
-from skfairsum.tables.writing import table_writer
+from skfairsum.io.reading import open_table
+from skfairsum.io.tables.writing import table_writer
 
 _REVIEWS = 2500
 _TEXTS = ["--text", "review", "--subject", "instructor", "--name", "name"]

@@ -10,8 +10,8 @@ from skfairsum.cli.arguments import refuse
 from skfairsum.cli.console import note, on_terminal
 from skfairsum.cli.models import new_model
 from skfairsum.cli.training import Examples, read_examples
-from skfairsum.selection.rules import RULES
-from skfairsum.tables.columns import naming_limits
+from skfairsum.io.columns import naming_limits
+from skfairsum.rules.registry import RULES
 
 
 def run(options: Namespace) -> None:

@@ -10,8 +10,8 @@ from skfairsum._transformer import FairSumTransformer
 from skfairsum.cli.arguments import refuse
 from skfairsum.cli.console import note
 from skfairsum.cli.criteria import add_criteria
-from skfairsum.copying.summarizers import for_file, name_columns
-from skfairsum.selection.rules import RULES
+from skfairsum.review.copying.summarizers import for_file, name_columns
+from skfairsum.rules.registry import RULES
 
 
 def new_model(options: Namespace) -> FairSumTransformer:

@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from skfairsum.copying.notes import note_matches
-from skfairsum.copying.summarizers import count_matches, name_columns
-from skfairsum.tables.columns import distinct, naming_limits
-from skfairsum.tables.texts import read_texts
+from skfairsum.io.columns import distinct, naming_limits
+from skfairsum.io.texts import read_texts
+from skfairsum.review.copying.notes import note_matches
+from skfairsum.review.copying.summarizers import count_matches, name_columns
 
 
 class Examples(NamedTuple):

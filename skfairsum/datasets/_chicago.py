@@ -16,7 +16,7 @@ from skfairsum._core.runtime import require
 from skfairsum.datasets import _census as census
 from skfairsum.datasets._download import Downloader, PathLike
 from skfairsum.datasets._source import keep_usable, read_source
-from skfairsum.tables.values import label_key, parse_dates, parse_numbers
+from skfairsum.io.tables.values import label_key, parse_dates, parse_numbers
 
 INSPECTIONS_URL = "https://data.cityofchicago.org/resource/4ijn-s7e5.csv"
 BLOCK_GROUPS_URL = "https://www2.census.gov/geo/tiger/TIGER2010/BG/2010/tl_2010_17031_bg10.zip"

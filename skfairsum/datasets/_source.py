@@ -9,8 +9,8 @@ from typing import Any
 import pandas as pd
 
 from skfairsum.datasets._download import PathLike
-from skfairsum.tables.reading import open_table
-from skfairsum.tables.values import as_text
+from skfairsum.io.reading import open_table
+from skfairsum.io.tables.values import as_text
 
 
 def read_source(path: PathLike, columns: Sequence[str]) -> pd.DataFrame:

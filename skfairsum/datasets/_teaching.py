@@ -12,8 +12,8 @@ from skfairsum._core.validation import check_choice
 from skfairsum._scrubber import TextScrubber
 from skfairsum.datasets._download import Downloader, PathLike
 from skfairsum.datasets._source import keep_usable, read_source
-from skfairsum.tables.values import parse_labels, parse_numbers
-from skfairsum.text import gendered
+from skfairsum.io.tables.values import parse_labels, parse_numbers
+from skfairsum.scrub import gendered
 
 REVIEWS_URL = (
     "https://data.mendeley.com/public-files/datasets/fvtfjyvw7d/files/"

@@ -11,11 +11,11 @@ from sklearn.frozen import FrozenEstimator
 
 from skfairsum._core.cache import digest
 from skfairsum._core.validation import as_list, is_frame
+from skfairsum.criteria.matching import NamedPattern
 from skfairsum.evaluation._data import Dataset
 from skfairsum.evaluation._phrases import FEWEST_FOR_PHRASES
 from skfairsum.evaluation._representation import FEWEST_QUOTED, FEWEST_TO_LEARN_FROM
 from skfairsum.metrics._composite import steps_of
-from skfairsum.selection.criteria import NamedPattern
 
 _LONGEST_PATTERN = 200
 

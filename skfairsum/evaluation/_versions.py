@@ -14,12 +14,12 @@ from skfairsum._core.validation import check_texts
 from skfairsum._redactor import Redactor, scrubber_of
 from skfairsum._scrubber import TextScrubber, compiled, own_names
 from skfairsum._transformer import FairSumTransformer, explanations_of
+from skfairsum.criteria.matching import Criteria
 from skfairsum.evaluation._data import Dataset, setting
 from skfairsum.metrics._bags import Bags
 from skfairsum.metrics._composite import holds_fairsum, steps_of, transform_steps, working_steps
 from skfairsum.metrics._fidelity import Quotes, find_kept
 from skfairsum.review.explanation import Explanation
-from skfairsum.selection.criteria import Criteria
 from skfairsum.text.sentences import Sentences
 from skfairsum.text.splitting import Splitter
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from skfairsum.selection.reading import Reading
+from skfairsum._reading import Reading
 from skfairsum.text.findings import Action
 
 Cue = tuple[int, int, str]  # its place in its sentence's wording, and its kind

@@ -10,10 +10,10 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from skfairsum._core.validation import count
+from skfairsum.io.tables.values import as_text, is_missing, label_key
 from skfairsum.review.packet import About, Quote, Section
 from skfairsum.review.record import sources_of
 from skfairsum.review.summaries import quotes_of
-from skfairsum.tables.values import as_text, is_missing, label_key
 
 if TYPE_CHECKING:
     from skfairsum.review.explanation import Explanation, Method

@@ -19,16 +19,16 @@ import pandas as pd
 from skfairsum._core.html import render
 from skfairsum._core.outputs import check_ending, check_outputs, stage, write_text
 from skfairsum._core.ragged import Ragged
+from skfairsum._reading import Reader, Reading
 from skfairsum.review import document
 from skfairsum.review.cues import cues_in, in_words
+from skfairsum.review.key import Key
 from skfairsum.review.overrides import Overrides
 from skfairsum.review.packet import write_packet
 from skfairsum.review.page import page_of
 from skfairsum.review.record import places_of, tally_of
 from skfairsum.review.summaries import joined
-from skfairsum.selection.reading import Reader, Reading
-from skfairsum.selection.result import REASONS, Reason, Selection
-from skfairsum.tables.key import Key
+from skfairsum.rules.selection import REASONS, Reason, Selection
 from skfairsum.text.sentences import Sentences
 from skfairsum.text.splitting import Splitter
 

@@ -17,9 +17,9 @@ import pandas as pd
 
 from skfairsum._core.files import PathLike
 from skfairsum._core.validation import listing
+from skfairsum.io.reading import open_table
+from skfairsum.io.tables.writing import unguarded
 from skfairsum.review.cells import could_be, is_reworded, text_of, truth_of
-from skfairsum.tables.reading import open_table
-from skfairsum.tables.writing import unguarded
 from skfairsum.text.spelling import plain
 
 TIES = ("original", "subject", "source_row", "source_column")

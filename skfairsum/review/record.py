@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from skfairsum.selection.serious import serious_remarks
+from skfairsum.criteria.serious import serious_remarks
 from skfairsum.text.sources import Cell, Source, source_of
 from skfairsum.text.spelling import plain_lines
 

@@ -8,7 +8,7 @@ import pytest
 
 from skfairsum import Redactor, TextScrubber, read_criteria, read_texts, write_copy
 from skfairsum.cli import main
-from skfairsum.copying import copier
+from skfairsum.review.copying import copier
 from tests.cli.files import read
 from tests.helpers import run_python
 

@@ -18,9 +18,9 @@ SURVEY = "survey.xlsx --text best --text worst --subject who --name name --model
 @pytest.fixture
 def small_chunks(monkeypatch):
     """A few batches in each chunk, and a few chunks in the table."""
-    monkeypatch.setattr("skfairsum.tables.table._CHUNK_CHARACTERS", 2000)
-    monkeypatch.setattr("skfairsum.copying.copier._BATCH_CHARACTERS", 1000)
-    monkeypatch.setattr("skfairsum.copying.effective_n_jobs", lambda n_jobs: 2)
+    monkeypatch.setattr("skfairsum.io.tables.table._CHUNK_CHARACTERS", 2000)
+    monkeypatch.setattr("skfairsum.review.copying.copier._BATCH_CHARACTERS", 1000)
+    monkeypatch.setattr("skfairsum.review.copying.effective_n_jobs", lambda n_jobs: 2)
 
 
 @pytest.fixture
@@ -107,7 +107,7 @@ def test_a_model_fitted_with_names_never_goes_without(run):
 
 
 def test_means_and_counts(run, monkeypatch):
-    monkeypatch.setattr("skfairsum.tables.table._CHUNK_CHARACTERS", 1)
+    monkeypatch.setattr("skfairsum.io.tables.table._CHUNK_CHARACTERS", 1)
     rows = "who;stars;review\na;5;One.\nb;N/A;Two.\nA ;5;\na;0,5;Three.\n"
     Path("few.csv").write_text(rows)
     run(f"summarize few.csv {MODEL} {WHOLE} --subject who --mean stars --keep stars --out a.csv")
@@ -176,7 +176,7 @@ def test_no_output_appears_if_the_last_one_fails(run, monkeypatch):
     def fail(*_, **__):
         raise OSError("The disk is full.")
 
-    monkeypatch.setattr("skfairsum.copying.Receipt.finished", fail)
+    monkeypatch.setattr("skfairsum.review.copying.Receipt.finished", fail)
     outputs = "--record r.xlsx --page page.html --receipt receipt.json --out copy.xlsx"
     assert "disk is full" in run(f"summarize reviews.csv {MODEL} {outputs}", 1)
 

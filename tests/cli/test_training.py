@@ -16,7 +16,7 @@ from skfairsum.cli import main
 from skfairsum.cli.arguments import RULE_NAMES, parse
 from skfairsum.datasets import make_evaluations, make_inspections
 from skfairsum.encoders import OnnxEncoder
-from skfairsum.selection.rules import RULES
+from skfairsum.rules.registry import RULES
 from tests.audits import quick_attacker  # noqa: F401
 from tests.cli.files import COLUMNS, FAITHFUL, MODEL, WHOLE, read, table
 

@@ -12,7 +12,7 @@ from skfairsum.cli import main
 from skfairsum.review.page.hints import hints
 from skfairsum.review.page.reasons import PLAIN_WORDS
 from skfairsum.review.record import tally_of
-from skfairsum.selection.result import REASONS
+from skfairsum.rules.selection import REASONS
 from tests.page.helpers import (
     HOSTILE,
     LONG,

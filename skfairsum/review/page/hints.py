@@ -10,7 +10,7 @@ import numpy as np
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
 from skfairsum._core.ragged import Ragged
-from skfairsum.selection.features import _phrases
+from skfairsum.rules.probes.features import _phrases
 from skfairsum.text.spelling import plain
 from skfairsum.text.words import WORD, word_set
 

@@ -1,0 +1,1 @@
+"""Written criteria: patterns, topics and the built-in ones."""

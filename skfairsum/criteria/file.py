@@ -1,0 +1,255 @@
+"""Named patterns and topics, from a TOML file."""
+
+from __future__ import annotations
+
+import os
+import re
+import tomllib
+import unicodedata
+import warnings
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager, suppress
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+from skfairsum.criteria import phrases
+from skfairsum.criteria.matching import NamedPattern
+from skfairsum.criteria.patterns import compiled
+from skfairsum.criteria.topics import Topic
+
+PEOPLE = "builtin:people"
+
+_LISTS = ("always_keep", "always_drop", "always_mask")
+_KEYS = ("pattern", "phrases", "unless", "examples", "counterexamples")
+_QUOTES = "Write a pattern between straight single quotes, as in pattern = '\\bhot\\b'."
+
+
+def read_criteria(path_or_builtin: str | os.PathLike[str]) -> dict[str, list[Any]]:
+    """Read written criteria: what must stay in a text, what must go, and what is masked.
+
+    Parameters
+    ----------
+    path_or_builtin : str or path
+        A TOML file of ``[always_keep.NAME]``, ``[always_drop.NAME]`` and ``[always_mask.NAME]``
+        tables. Or ``"builtin:people"``: word patterns for any review of a person's work, which
+        keep serious remarks and drop personal ones.
+
+    Returns
+    -------
+    dict of str to list
+        ``always_keep``, ``always_drop`` and ``always_mask``, for ``set_params(**criteria)``. They
+        hold the criteria themselves, so a model does not change when the file does.
+
+    Raises
+    ------
+    ValueError
+        For a mistake in the file, which it names by its key.
+
+    Examples
+    --------
+    >>> from skfairsum import read_criteria
+    >>> criteria = read_criteria("builtin:people")
+    >>> [criterion.name for criterion in criteria["always_keep"]][:2]
+    ['harassment', 'discrimination']
+    """
+    text = criteria_text(path_or_builtin)
+    with _at(f"{path_or_builtin}: "):
+        document = _parse(text)
+        _check_keys(document, (*_LISTS, "terms"), "")
+        terms = _terms(document.get("terms", {}))
+        criteria = {name: _criteria(name, document.get(name, {}), terms) for name in _LISTS}
+        if not any(criteria.values()):
+            raise ValueError("it has no criteria. Start each with a line like [always_drop.looks].")
+        first: dict[str, str] = {}
+        for parameter in _LISTS:
+            for name in document.get(parameter, ()):
+                if first.setdefault(name, parameter) != parameter:
+                    raise ValueError(
+                        f"{parameter}.{name} has the name of {first[name]}.{name}. Rename one."
+                    )
+    return criteria
+
+
+def builtin_keep() -> list[NamedPattern | Topic]:
+    """`always_keep` of the built-in criteria, without the time that compiling the rest takes."""
+    document = _parse(criteria_text(PEOPLE))
+    return _criteria("always_keep", document["always_keep"], _terms(document["terms"]))
+
+
+def criteria_text(path_or_builtin: str | os.PathLike[str]) -> str:
+    """The TOML as it is written."""
+    if path_or_builtin == PEOPLE:
+        return (files("skfairsum.criteria") / "data" / "people.toml").read_text("utf-8")
+    path = Path(path_or_builtin).expanduser()
+    if re.match(r"built-?in:", str(path_or_builtin), re.IGNORECASE) and not path.exists():
+        raise ValueError(f"{path_or_builtin}: there are no such built-in criteria. Use {PEOPLE}.")
+    try:
+        return path.read_bytes().decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise ValueError(
+            f"{path_or_builtin}: it is not UTF-8 text. Save it as plain text, in UTF-8."
+        ) from None
+
+
+@contextmanager
+def _at(place: str) -> Iterator[None]:
+    """Start an error's text with the place of the mistake."""
+    try:
+        yield
+    except ValueError as error:
+        raise ValueError(f"{place}{error}") from None
+
+
+def _parse(text: str) -> dict[str, Any]:
+    try:
+        return tomllib.loads(text)
+    except RecursionError:
+        raise ValueError("its brackets are nested too deeply to be criteria.") from None
+    except tomllib.TOMLDecodeError as error:
+        raise ValueError(_cause(text.replace("\r\n", "\n"), error)) from None
+
+
+def _cause(text: str, error: tomllib.TOMLDecodeError) -> str:
+    if "\r" in text:
+        return (
+            "its lines end in a carriage return alone (old Mac line ends), which TOML does not "
+            "allow. Save it with Unix (LF) or Windows (CRLF) line ends."
+        )
+    if text.startswith("{\\rtf") or "\0" in text:
+        return "it is not UTF-8 text, but rich text or UTF-16. Save it as plain text, in UTF-8."
+    place = re.search(r"at line (\d+), column (\d+)", str(error))
+    lines = text.split("\n")[: int(place[1]) if place else None]
+    table = next((line for line in lines[::-1] if line.lstrip().startswith("[")), "the top")
+    under = f"under {table.strip():.80}"
+    if place and not (found := lines[-1][int(place[2]) - 1 :][:1]).isprintable() and found != "\t":
+        name = unicodedata.name(found, "control character").lower()
+        return (
+            f"{under}, line {place[1]} has an invisible {name} (U+{ord(found):04X}) at column "
+            f"{place[2]}, as text pasted from a document can. Delete it, or type a plain space."
+        )
+    line = next((line for line in lines[::-1] if line.strip()), "").strip()
+    mend = f" {_QUOTES}" if line.startswith("pattern") else ""
+    if not mend and re.search("[“”‘’]", line):
+        mend = " Put straight quotes around text, not curly ones."
+    if line.startswith("```"):
+        mend = " Delete the lines of backticks, which were copied with the criteria."
+    return f"{under}, `{line:.80}` is not TOML: {error}.{mend}"
+
+
+def _terms(table: Any) -> dict[str, str]:
+    if not isinstance(table, dict):
+        raise ValueError("terms must be a table: [terms], and below it lines like pet = 'cat|dog'.")
+    terms: dict[str, str] = {}
+    for name, source in table.items():
+        with _at(f"terms.{name} "):
+            terms[name] = _phrase(source, terms)
+            compiled(terms[name])
+    return terms
+
+
+def _criteria(parameter: str, tables: Any, terms: dict[str, str]) -> list[NamedPattern | Topic]:
+    if not isinstance(tables, dict):
+        raise ValueError(f"{parameter} must hold named criteria, as in [{parameter}.my_name].")
+    return [_criterion(parameter, name, table, terms) for name, table in tables.items()]
+
+
+def _criterion(parameter: str, name: str, table: Any, terms: dict[str, str]) -> Any:
+    key = f"{parameter}.{name}"
+    if not name.strip():
+        raise ValueError(f'{key}"" needs a name.')
+    blocks = table if isinstance(table, list) and table else [table]
+    for block in blocks:
+        _check_block(parameter, key, block)
+    if all("phrases" in block for block in blocks):
+        return NamedPattern(name, _of_phrases(key, blocks, terms))
+    if len(blocks) > 1:
+        raise ValueError(f"{key} has several blocks, so each needs phrases.")
+    if "pattern" in blocks[0]:
+        with _at(f"{key}.pattern "):
+            return NamedPattern(name, _pattern(key, blocks[0]["pattern"], terms))
+    with _at(f"{key}."):  # the error starts with the argument's name
+        return Topic(name, **blocks[0])
+
+
+def _check_block(parameter: str, key: str, block: Any) -> None:
+    if not isinstance(block, dict):
+        raise ValueError(
+            f"{key} is no criterion. Start each with a line like [{parameter}.my_name], and put "
+            "its pattern or examples below that."
+        )
+    _check_keys(block, _KEYS, f"{key}.")
+    forms = [{"pattern"}, {"phrases"}]
+    needs = "a pattern or phrases, since it replaces only the words that match"
+    if parameter != "always_mask":
+        forms += [{"phrases", "unless"}, {"examples"}, {"examples", "counterexamples"}]
+        needs = "a pattern, or phrases with any unless, or examples with any counterexamples"
+    if set(block) not in forms:
+        raise ValueError(f"{key} needs either {needs}; it has {' and '.join(block) or 'nothing'}.")
+
+
+def _pattern(key: str, source: Any, terms: dict[str, str]) -> str:
+    if isinstance(source, list):
+        raise ValueError("must be text, as in 'one|another'. For a list, write phrases = [...].")
+    _check_text(source)
+    pattern = compiled(source := phrases.with_terms(source, terms) if terms else source)
+    if pattern.search(""):
+        raise ValueError("matches even an empty sentence. Look for a stray |, * or ?.")
+    if "\n" in source and not pattern.flags & re.VERBOSE:
+        joined, guessed = phrases.on_one_line(source)
+        with suppress(ValueError):  # it stays as written, and Criteria.check warns of that
+            if not compiled(joined).search(""):
+                source = joined
+        if guessed and source == joined:
+            warnings.warn(
+                f"{key}.pattern runs over several lines, and each was read as an alternative: "
+                f"{joined:.80}. Put | between alternatives, and keep each on one line.",
+                stacklevel=2,
+            )
+    return source
+
+
+def _of_phrases(key: str, blocks: list[dict[str, Any]], terms: dict[str, str]) -> str:
+    lists = [
+        [_phrases(f"{key}.{part}", block, part, terms) for part in ("phrases", "unless")]
+        for block in blocks
+    ]
+    source = "|".join(phrases.block(*pair) for pair in lists)
+    try:
+        compiled(source)
+    except ValueError as error:  # compiling each phrase takes as long again, so only now
+        for pair, block in zip(lists, blocks, strict=True):
+            typed = [*block["phrases"], *block.get("unless", ())]
+            for phrase, as_typed in zip([*pair[0], *pair[1]], typed, strict=True):
+                with _at(f"{key} has {as_typed!r}, which "):
+                    compiled(phrase)
+        raise ValueError(f"{key} {error}") from None
+    return source
+
+
+def _phrases(key: str, block: dict[str, Any], part: str, terms: dict[str, str]) -> list[str]:
+    sources = block.get(part, [])
+    if not isinstance(sources, list) or (part == "phrases" and not sources):
+        raise ValueError(f"{key} must be a list, as in ['one', 'another']; got {sources!r}.")
+    with _at(f"{key} "):
+        return [_phrase(source, terms) for source in sources]
+
+
+def _phrase(source: Any, terms: dict[str, str]) -> str:
+    _check_text(source)
+    if not source.strip() or re.search(r"^\s*\||(?<!\\)\|\s*$", source):
+        raise ValueError(f"has {source!r}, which matches any sentence. Remove what is empty.")
+    return phrases.with_terms(phrases.on_one_line(source)[0], terms)
+
+
+def _check_text(source: Any) -> None:
+    if not isinstance(source, str):
+        raise ValueError(f"must be text, as in 'one|another'; got {source!r}.")
+    if "\b" in source:
+        raise ValueError(f"has \\b in double quotes, where it means a backspace. {_QUOTES}")
+
+
+def _check_keys(table: dict[str, Any], known: Collection[str], prefix: str) -> None:
+    for key in table:
+        if key not in known:
+            raise ValueError(f"{prefix}{key} is not a known key. Use {' or '.join(known)}.")

@@ -1,0 +1,1 @@
+"""Read and write tables, documents and model files."""

@@ -1,0 +1,107 @@
+"""A PDF's lines, rejoined as the paragraphs that were typed."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+
+from skfairsum.io.documents.hyphens import Hyphens
+from skfairsum.io.documents.lines import MARKER, Line, Page, are_level
+from skfairsum.text.stops import BULLETS
+from skfairsum.text.words import UNSPACED, word_set
+
+_ENDS = re.compile(r"[.!?:…。।؟][\"'”’)\]]*\d{0,2}$")
+_UNFINISHED = re.compile(r"\b(?:Dr|Prof|Mr|Mrs|Ms|Mx|St|vs|e\.g|i\.e|[A-HJ-Z])\.$")
+_JOINING_WORDS = word_set("a an the and or but of to for with from by at that in on as")
+_NO_SPACES = re.compile(f"[{UNSPACED}、。，]")
+_NARROWEST = 15  # a block of prose, in heights of its lines; an address is narrower
+_SHORTEST_COLUMN = 15  # likewise; a table's row is shorter
+
+
+def paragraphs(pages: list[Page]) -> Iterator[str]:
+    layout = _Layout.of(pages)
+    placed = [(number, line) for number, page in enumerate(pages) for line in page.lines]
+    last = [(-1, line) for _, line in placed[-1:]]
+    hyphens = Hyphens(" ".join(line.text for _, line in placed))
+    pieces: list[str] = []
+    for (page, line), (next_page, below) in pairwise([*placed, *last]):
+        if next_page < 0 or not layout.runs_on(line, below, page == next_page, not pieces):
+            if text := "".join([*pieces, line.text]).replace("\xad", "").lstrip(BULLETS + " "):
+                yield text
+            pieces = []
+        elif _NO_SPACES.match(line.text[-1]) and _NO_SPACES.match(below.text):
+            pieces.append(line.text)
+        else:
+            pieces.append(hyphens.ending(line.text, below.text))
+
+
+@dataclass(frozen=True)
+class _Layout:
+    leading: float  # from one line of a paragraph to the next, in heights of the line
+    has_gaps: bool  # whether paragraphs are set apart by space
+    edges: dict[int, float]  # how far right the lines reach, by where they start
+
+    @classmethod
+    def of(cls, pages: list[Page]) -> _Layout:
+        pairs = [pair for page in pages for pair in pairwise(page.lines) if _is_below(*pair)]
+        steps = [_step(*pair) for pair in pairs]
+        wraps = Counter(round(_step(*pair), 1) for pair in pairs if _is_mid_sentence(*pair))
+        leading = max(wraps, key=wraps.__getitem__, default=min([1.3, *steps]))
+        edges: dict[int, float] = {}
+        for line in (line for page in pages for line in page.lines):
+            start = round(line.left / 10)
+            edges[start] = max(edges.get(start, line.right), line.right)
+        return cls(leading, any(step > 1.2 * leading for step in steps), edges)
+
+    def runs_on(self, line: Line, below: Line, is_same_page: bool, is_first: bool) -> bool:
+        """Whether the break between two lines is only the layout's."""
+        if is_same_page and _is_below(line, below):
+            if _step(line, below) > 1.2 * self.leading:
+                return False
+        elif is_same_page and line.top - below.top < _SHORTEST_COLUMN * line.height:
+            return False  # another cell of a table
+        is_ended = _is_ended(line)
+        slack = 0.03 if is_ended and not self.has_gaps else 0.15
+        is_full = self._is_full(line, below, slack, _NARROWEST if is_first else 0)
+        if MARKER.fullmatch(below.text.split()[0]) and (is_ended or not is_full):
+            return False
+        if _is_mid_sentence(line, below):
+            return True
+        is_under = is_same_page and _is_below(line, below)
+        is_indented = is_under and below.left > line.left + line.height
+        is_resized = not 0.8 < below.height / max(line.height, 1) < 1.25
+        is_new = is_resized or (is_indented and is_ended and not MARKER.match(line.text))
+        return is_full and not is_new and below.text[0] not in BULLETS
+
+    def _is_full(self, line: Line, below: Line, slack: float, narrowest: float) -> bool:
+        """Whether the next word had no room. Lines wrapped by their letters need the slack."""
+        start = round(line.left / 10)
+        edge = max(self.edges.get(at, line.right) for at in range(start - 4, start + 2))
+        word = 1 if _NO_SPACES.match(below.text) else len(below.text.split()[0]) + 1
+        needed = (below.right - below.left) * word / len(below.text)
+        width = edge - line.left
+        return width > narrowest * line.height and line.right + needed > edge - slack * width
+
+
+def _is_below(line: Line, below: Line) -> bool:
+    overlaps = below.left < line.right and line.left < below.right + 4 * line.height
+    return overlaps and below.top > line.top and not are_level(line, below)
+
+
+def _step(line: Line, below: Line) -> float:
+    return (below.bottom - line.bottom) / max(below.height, 1)
+
+
+def _is_ended(line: Line) -> bool:
+    return bool(_ENDS.search(line.text[-8:])) and not _UNFINISHED.search(line.text[-8:])
+
+
+def _is_mid_sentence(line: Line, below: Line) -> bool:
+    return not _is_ended(line) and (
+        below.text.lstrip("(\"'“‘")[:1].islower()
+        or line.text.split()[-1] in _JOINING_WORDS
+        or bool(re.search(r"\w[-‐\xad]$", line.text[-2:]))
+    )

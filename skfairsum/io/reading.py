@@ -1,0 +1,55 @@
+"""Open any kind of table."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from skfairsum.io.documents import holds_documents, open_documents
+from skfairsum.io.tables.delimited import open_delimited
+from skfairsum.io.tables.formats import kind_of
+from skfairsum.io.tables.headers import matches
+from skfairsum.io.tables.json_lines import open_json_lines
+from skfairsum.io.tables.table import Table, clear_errors
+
+_DOCUMENTS = "To read .docx or .pdf files, name the folder that holds them."
+
+
+def open_table(
+    path: Path,
+    columns: Sequence[str],
+    sheet: str | None = None,
+    encoding: str | None = None,
+    optional: Sequence[str] = (),
+) -> Table:
+    """The named columns, and the optional ones that it has, whatever their case and spaces."""
+    table = _open(path, columns, sheet, encoding)
+    present = [name for name in optional if matches(table.header, name)]
+    return _open(path, [*columns, *present], sheet, encoding) if present else table
+
+
+def _open(path: Path, columns: Sequence[str], sheet: str | None, encoding: str | None) -> Table:
+    if not path.exists():
+        raise FileNotFoundError(f"There is no file {path}. Check its name and folder.")
+    columns = list(dict.fromkeys(columns))
+    kind = _kind_of_folder(path) if path.is_dir() else kind_of(path, _DOCUMENTS)
+    if sheet is not None and kind != "xlsx":
+        raise ValueError(f"{path} is not a workbook, so it has no sheet {sheet!r}.")
+    with clear_errors(path):
+        if kind == "xlsx":
+            from skfairsum.io.tables.workbook import open_workbook
+
+            return open_workbook(path, columns, sheet)
+        if kind == "parquet":
+            from skfairsum.io.tables.parquet import open_parquet
+
+            return open_parquet(path, columns)
+        if kind == "documents":
+            return open_documents(path, columns, encoding)
+        if kind == "jsonl":
+            return open_json_lines(path, columns, encoding)
+        return open_delimited(path, columns, encoding, "\t" if kind == "tsv" else ",")
+
+
+def _kind_of_folder(folder: Path) -> str:
+    return "documents" if holds_documents(folder) else "parquet"

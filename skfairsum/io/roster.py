@@ -1,0 +1,74 @@
+"""A second table about the subjects, which offices keep apart from the texts."""
+
+from __future__ import annotations
+
+import warnings
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from skfairsum._core.validation import listing
+from skfairsum.io.ids import pair_up
+from skfairsum.io.reading import open_table
+from skfairsum.io.tables.headers import MissingColumnError
+from skfairsum.io.tables.values import as_texts, is_missing, label_key
+
+
+def roster_columns(roster: Path, wanted: Sequence[str]) -> list[str]:
+    """Those of the wanted columns that the roster has."""
+    return [name for name in wanted if _has(roster, name)]
+
+
+def _has(roster: Path, column: str) -> bool:
+    # One at a time, since the name is what finds the header among titles and other sheets.
+    try:
+        with warnings.catch_warnings(action="ignore"):  # reading it will warn
+            open_table(roster, [column])
+    except MissingColumnError:
+        return False
+    return True
+
+
+def joined(cells: pd.DataFrame, subject: str, roster: Path, columns: Sequence[str]) -> pd.DataFrame:
+    """The cells, with these columns of the roster added. A row with no subject gets no values."""
+    columns = [name for name in dict.fromkeys(columns) if name != subject]
+    table = open_table(roster, [subject, *columns]).read()
+    places = defaultdict(list)
+    for place, name in enumerate(as_texts(table[subject])):
+        places[label_key(name)].append(place)
+
+    names = as_texts(cells[subject])
+    keys = {name: label_key(name) for name in dict.fromkeys(names) if not is_missing(name)}
+    pairs = pair_up(keys.values(), places)
+    if lacking := {key: name for name, key in keys.items() if key not in pairs}:
+        raise ValueError(
+            f"The roster {roster} has no row whose {subject} is {listing(lacking.values())}. "
+            "Add a row for each, or spell them as the input does."
+        )
+
+    result = cells.copy()
+    for column in columns:
+        listed = table[column].tolist()
+        as_texts(table[column])  # refuses lists and objects
+        values = {name: _distinct(listed, places[pairs[key]]) for name, key in keys.items()}
+        if twice := {keys[name]: name for name, own in values.items() if len(own) > 1}:
+            rows = table.index[places[pairs[next(iter(twice))]]]
+            raise ValueError(
+                f"The roster {roster} lists {subject} {listing(twice.values())} more than once, "
+                f"with different values of {column!r} (first in rows {listing(rows)}). Keep one "
+                "row for each."
+            )
+        found = [own[0] if (own := values.get(name)) else None for name in names]
+        result[column] = pd.Series(found, cells.index, object)
+    return result
+
+
+def _distinct(cells: list[Any], places: list[int]) -> list[Any]:
+    spellings: dict[str, Any] = {}
+    for place in places:
+        if not is_missing(cells[place]):
+            spellings.setdefault(label_key(cells[place]), cells[place])
+    return list(spellings.values())

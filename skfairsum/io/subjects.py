@@ -1,0 +1,136 @@
+"""Merge the rows about one subject."""
+
+from __future__ import annotations
+
+import warnings
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from skfairsum._core.validation import listing
+from skfairsum.io.tables.values import (
+    MergedDown,
+    as_text,
+    as_texts,
+    is_blank,
+    is_missing,
+    label_key,
+)
+
+_GAP = "\n\n"  # a lone line break could be read as a wrap within one sentence
+# The last is what a spreadsheet leaves of long ids.
+_MAY_BE_SEVERAL = r"na|none|unknown|anonymous|tba|tbd|staff|0|\d[.,]\d+e\+\d+"
+
+
+@dataclass(frozen=True, eq=False)
+class Texts:
+    """A text for each subject, and the cells that each is made of."""
+
+    texts: list[str]
+    cells: pd.DataFrame  # each one's document, its start in that, and the user's row and column
+
+
+@dataclass(frozen=True, eq=False)
+class Subjects:
+    """Which rows belong together. Methods take a value for each row, and give one per subject."""
+
+    rows: np.ndarray  # each row's number in the user's file
+    numbers: np.ndarray  # each row's subject, counted from 0 as they first appear
+
+    @classmethod
+    def named_in(cls, cells: pd.Series) -> Subjects:
+        """Names that differ only in case or spaces are one. A row with none stands alone."""
+        texts = as_texts(cells)
+        known = {text: None if is_missing(text) else label_key(text) for text in set(texts)}
+        keys = pd.Series([known[text] for text in texts], dtype=object)
+        if len(alone := cells.index[keys.isna()]):
+            warnings.warn(
+                f"Rows with no {cells.name} could not be merged, and stand alone "
+                f"(row {listing(alone, 5)}).",
+                stacklevel=2,
+            )
+        is_doubtful = keys.str.fullmatch(_MAY_BE_SEVERAL, na=False) & keys.duplicated()
+        if len(doubtful := cells[is_doubtful.to_numpy(bool)]):
+            warnings.warn(
+                f"The rows whose {cells.name} is {listing(doubtful.unique())} were merged as one "
+                "subject. If that stands for several, empty those cells.",
+                stacklevel=2,
+            )
+        own_keys = keys.where(keys.notna(), keys.index.to_series())
+        return cls(cells.index.to_numpy(), pd.factorize(own_keys)[0])
+
+    @classmethod
+    def one_per_row(cls, rows: pd.Index) -> Subjects:
+        return cls(rows.to_numpy(), np.arange(len(rows)))
+
+    def __len__(self) -> int:
+        return len(self.places)
+
+    @cached_property
+    def places(self) -> list[list[int]]:
+        """Each subject's rows, by position."""
+        places: list[list[int]] = [[] for _ in range(self.numbers.max(initial=-1) + 1)]
+        for place, number in enumerate(self.numbers.tolist()):
+            places[number].append(place)
+        return places
+
+    @property
+    def first_rows(self) -> np.ndarray:
+        return self.rows[[places[0] for places in self.places]]
+
+    def texts(self, columns: pd.DataFrame) -> Texts:
+        """The filled cells, row by row, each a part of its subject's text."""
+        table = {name: as_texts(columns[name]) for name in columns}
+        rows, texts, cells = self.rows.tolist(), [], []
+        for document, places in enumerate(self.places):
+            own = [
+                (column[place], rows[place], name)
+                for place in places
+                for name, column in table.items()
+                if column[place].strip() and not self._repeats(column, place)
+            ]
+            parts = [text.strip() if len(own) > 1 else text for text, _, _ in own]
+            starts = accumulate((len(part) + len(_GAP) for part in parts), initial=0)
+            cells += [(document, at, *cell[1:]) for cell, at in zip(own, starts, strict=False)]
+            texts.append(_GAP.join(parts))
+        return Texts(texts, pd.DataFrame(cells, columns=["document", "start", "row", "column"]))
+
+    def _repeats(self, column: list[str], place: int) -> bool:
+        """Whether the subject has this cell already, from the row above."""
+        is_merged = isinstance(column[place], MergedDown)
+        return is_merged and place > 0 and self.numbers[place - 1] == self.numbers[place]
+
+    def first(self, cells: Any) -> list[Any]:
+        firsts = (own[0] for own in self._split(cells))
+        return [cell.strip() if isinstance(cell, str) else cell for cell in firsts]
+
+    def distinct(self, cells: Any) -> list[list[Any]]:
+        """The different values, blank ones aside, as they are first spelled."""
+        return [_distinct(own) for own in self._split(cells)]
+
+    def listed(self, cells: Any) -> list[Any]:
+        """The one value as it is, even if blank, or the different ones joined by semicolons."""
+        found = (_distinct(own) or own[:1] for own in self._split(cells))
+        return [own[0] if len(own) == 1 else "; ".join(map(as_text, own)) for own in found]
+
+    def mean(self, numbers: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The mean of the numbers that are not NaN, and how many those are."""
+        by_subject = pd.Series(numbers, dtype=float).groupby(self.numbers)
+        return by_subject.mean().to_numpy(), by_subject.count().to_numpy()
+
+    def _split(self, cells: Any) -> Iterator[list[Any]]:
+        every = list(cells)
+        return ([every[place] for place in places] for places in self.places)
+
+
+def _distinct(cells: list[Any]) -> list[Any]:
+    spellings: dict[str, Any] = {}
+    for cell in cells:
+        if not is_blank(cell):
+            spellings.setdefault(label_key(cell), cell)
+    return list(spellings.values())

@@ -1,0 +1,139 @@
+"""What CSV files and worksheets share: titles, a header, perhaps more of it, then rows."""
+
+from __future__ import annotations
+
+import re
+import warnings
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain, islice
+from statistics import median_high
+from typing import Any
+
+from skfairsum._core.validation import listing
+from skfairsum.io.tables.headers import loose_key, matches
+from skfairsum.io.tables.table import Row
+from skfairsum.io.tables.values import as_text, is_blank, is_number, label_key
+
+_ROWS_TO_SEARCH = 50
+_LONGEST_NAME = 2000
+# What Qualtrics and SurveyMonkey write under their headers, as loose keys.
+_SURVEY_MARK = re.compile(r"importid\w+|responseid|openendedresponse")
+_UNIT_OR_RULE = re.compile(r"[(\[].{1,20}[)\]]|[-= ]*")
+_TOTALS = {"total", "total:", "totals", "grand total", "subtotal", "sum", "average:", "mean:"}
+
+
+@dataclass(frozen=True)
+class Header:
+    number: int
+    names: list[str]  # up to the last one that is filled
+    n_wanted: int  # how many of the wanted columns it has
+    follows_full_row: bool = False
+
+    @property
+    def n_filled(self) -> int:
+        return sum(not is_blank(name) for name in self.names)
+
+
+def find_header(rows: Iterable[Row], wanted: Sequence[str]) -> Header | None:
+    """The first row with most of the wanted columns that is wider than a title."""
+    top = []
+    for number, cells in islice(rows, _ROWS_TO_SEARCH):
+        names = _names(cells)
+        top.append(Header(number, names, sum(bool(matches(names, name)) for name in wanted)))
+    if not top:
+        return None
+    width = median_high([len(row.names) for row in top if row.n_filled > 1] or [1])
+    best = max(top, key=lambda row: (row.n_wanted, min(len(row.names), width)))
+    least = max(best.n_filled - 1, 2)  # a header may leave one column unnamed
+    wide = (row for row in top if len(row.names) >= min(len(best.names), width))
+    if not (full := [row for row in wide if row.number < best.number and row.n_filled >= least]):
+        return best
+    # Under a full row, it is the second line of a header, or data that holds a column's name.
+    places = [at for name in wanted for at in matches(best.names, name)]
+    others = [row.names for row in top if row.names != best.names]
+    recurs = any(names[at : at + 1] == [best.names[at]] for names in others for at in places)
+    if any(map(is_number, best.names)) or (recurs and best.n_wanted < 2):
+        return full[0]
+    return Header(best.number, best.names, best.n_wanted, follows_full_row=True)
+
+
+def _names(cells: Sequence[Any]) -> list[str]:
+    names = [as_text(cell)[:_LONGEST_NAME] for cell in cells]
+    while names and is_blank(names[-1]):
+        names.pop()
+    return names
+
+
+def body(rows: Iterable[Row], header: Header, source: object) -> Iterator[Row]:
+    """The rows of data among those below the header."""
+    if header.follows_full_row:
+        _warn(f"Row {header.number} of {source} is read as its header, and those above left out.")
+    rows = iter(rows)
+    first = list(islice(rows, 2))
+    first_names = [_names(cells) for _, cells in first]
+    if extra := first[: _count_extra_rows(header.names, first_names)]:
+        numbers = listing(number for number, _ in extra)
+        _warn(f"Left out row {numbers} of {source} as more of its header, such as questions.")
+    elif len(first) > 1 and _may_be_questions(*first_names):
+        _warn(f"Row {first[0][0]} of {source} is read as data. If it holds questions, delete it.")
+
+    # Joined exports and printed pages repeat their headers.
+    known = [_keys(cells) for cells in (header.names, *(cells for _, cells in extra))]
+    openings = {key for keys in known for key in keys} | _TOTALS
+    longest = 2 * max(map(len, openings))
+    doubtful = []
+    for number, cells in chain(first[len(extra) :], rows):
+        opening = as_text(next((cell for cell in cells if not is_blank(cell)), ""))
+        if len(opening) > longest or label_key(opening) not in openings:
+            yield number, cells
+        elif (keys := _keys(cells)) in known or _is_total(cells):
+            if header.n_filled == 1 or keys not in known:
+                doubtful.append(number)
+        elif len({*keys} & {*known[0]} - {""}) > max(header.n_filled / 2, 1):
+            raise ValueError(
+                f"Row {number} of {source} is another header, with other columns or another "
+                "order. Put each table in a file of its own."
+            )
+        else:
+            yield number, cells
+    if doubtful:
+        _warn(f"Left out row {listing(doubtful, 5)} of {source} as totals or a repeated header.")
+
+
+def _is_total(cells: Sequence[Any]) -> bool:
+    label, *rest = (cell for cell in cells if not is_blank(cell))
+    return label_key(label) in _TOTALS and all(map(is_number, rest))
+
+
+def _keys(cells: Sequence[Any]) -> list[str]:
+    return [label_key(name) for name in _names(cells)]
+
+
+def _count_extra_rows(names: list[str], first: list[list[str]]) -> int:
+    """How many rows under the header hold the questions' wordings, import ids or units."""
+    if len(first) > 1 and any(re.match(r"\{\W*ImportId", cell) for cell in first[1]):
+        return 2
+    if not first or _keys(first[0]) == _keys(names):
+        return 0
+    pairs = list(zip(map(loose_key, names), map(loose_key, first[0]), strict=False))
+    n_echoes = sum(name == cell != "" for name, cell in pairs)
+    has_no_respondent = ("respondentid", "") in pairs and any(c == "response" for _, c in pairs)
+    return int(
+        any(_SURVEY_MARK.fullmatch(cell) for _, cell in pairs)
+        or has_no_respondent
+        or (len(names) > 1 and all(map(_UNIT_OR_RULE.fullmatch, first[0])))
+        or n_echoes + _asks(first[0]) > 1
+    )
+
+
+def _asks(cells: list[str]) -> bool:
+    return any(re.search(r"\w ?\?\s*$", cell) for cell in cells)
+
+
+def _may_be_questions(cells: list[str], below: list[str]) -> bool:
+    return _asks(cells) and any(map(is_number, below)) and not any(map(is_number, cells))
+
+
+def _warn(message: str) -> None:
+    warnings.warn(message, stacklevel=2)

@@ -1,0 +1,194 @@
+"""Parquet: one file, or a folder of them."""
+
+from __future__ import annotations
+
+import re
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
+from itertools import repeat
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from skfairsum._core.limits import MAX_PARQUET_PAGE_BYTES, MAX_ROW_BYTES
+from skfairsum._core.validation import listing
+from skfairsum.io.tables.headers import locate
+from skfairsum.io.tables.table import Row, Table, too_long
+
+_BATCH_ROWS = 256
+_PAGE_ROWS = 1024  # writers end a full page after a batch of so many
+_USUAL_PACKING = 10  # real text packs to no less than a tenth
+_ABSURD_PACKING = 10_000  # pages of the usual size never pack so well
+_NO_PARTITION_VALUE = "__HIVE_DEFAULT_PARTITION__"
+
+
+@dataclass(frozen=True)
+class Piece:
+    """Some row groups of one file: what one worker can read on its own."""
+
+    path: Path
+    row_groups: tuple[int, ...]
+    first_row: int
+    names: tuple[str, ...]  # what this file calls the wanted columns
+    from_folders: dict[str, str | None]  # columns that folders named like year=2020 stand for
+    types: tuple[Any, ...] = ()  # of the wanted columns across all files
+
+    def rows(self) -> Iterator[Row]:
+        stored = list(dict.fromkeys(name for name in self.names if name not in self.from_folders))
+        number = self.first_row
+        with _open(self.path) as file:
+            for group in self.row_groups:  # one at a time, or Arrow reads ahead through them all
+                n_rows = self._batch_rows(file, group, stored, number)
+                for batch in file.iter_batches(n_rows, [group], stored, use_threads=False):
+                    for at in range(len(batch) if batch.nbytes > MAX_ROW_BYTES else 0):
+                        if batch.slice(at, 1).nbytes > MAX_ROW_BYTES:
+                            raise too_long(f"Row {number + at} ({self.path})")
+                    columns = [
+                        repeat(self.from_folders[name], len(batch))
+                        if name in self.from_folders
+                        else self._cells(batch[name], kind, name, number)
+                        for name, kind in zip(self.names, self.types, strict=True)
+                    ]
+                    yield from enumerate(zip(*columns, strict=True), number)
+                    number += len(batch)
+
+    def _cells(self, column: Any, kind: Any, name: str, first_row: int) -> list[Any]:
+        if column.type == pa.float32():  # or 0.1 becomes 0.10000000149
+            column, kind = column.cast(pa.string()), pa.float64()
+        is_float = pa.types.is_floating(kind)
+        try:
+            return list((column.cast(kind) if is_float else column).to_pylist())
+        except OverflowError as error:
+            raise ValueError(
+                f"Rows {first_row} to {first_row + len(column) - 1} ({self.path}) have a date or "
+                f"time outside the years 1 to 9999 in column {name!r}. Correct it, or empty it."
+            ) from error
+
+    def _batch_rows(self, file: Any, at: int, stored: list[str], first_row: int) -> int:
+        """As many rows as are safe to unpack at once: each may repeat a value as big as a page."""
+        group, largest = file.metadata.row_group(at), 1
+        if group.total_byte_size <= MAX_PARQUET_PAGE_BYTES:
+            # A column's damaged metadata raises an error in a read, but aborts Python below.
+            next(file.iter_batches(1, [at], stored, use_threads=False), None)
+        for place, leaf in enumerate(file.schema):
+            if not {leaf.path, leaf.path.split(".")[0]} & {*stored}:
+                continue
+            column = group.column(place)
+            packed, unpacked = _largest_page(column)
+            if unpacked > max(MAX_PARQUET_PAGE_BYTES, _USUAL_PACKING * packed):
+                raise ValueError(
+                    f"Rows {first_row} to {first_row + group.num_rows - 1} ({self.path}) have a "
+                    f"cell or a page of about {unpacked:,} bytes in column "
+                    f"{column.path_in_schema!r}, over the limit of {MAX_PARQUET_PAGE_BYTES:,}. "
+                    "Shorten the cell, or write smaller row groups."
+                )
+            largest = max(largest, unpacked)
+        return min(max(MAX_PARQUET_PAGE_BYTES // largest, 1), _BATCH_ROWS)
+
+
+def _largest_page(column: Any) -> tuple[int, int]:
+    """Its packed and unpacked bytes, roughly. Arrow unpacks a page whole, and tells only sums."""
+    packed, unpacked = max(column.total_compressed_size, 1), column.total_uncompressed_size
+    dictionary = column.data_page_offset - (
+        column.dictionary_page_offset or column.data_page_offset
+    )
+    share = max(_PAGE_ROWS / max(column.num_values, _PAGE_ROWS), dictionary / packed)
+    share = 1 if unpacked > _ABSURD_PACKING * packed else share
+    return round(packed * share), round(unpacked * share)
+
+
+def open_parquet(path: Path, columns: Sequence[str]) -> Table:
+    pieces, types = find_pieces(path, columns)
+    with _open(files_of(path)[0]) as file:
+        header = file.schema_arrow.names
+    return Table(path, header, columns, lambda: (r for p in pieces for r in p.rows()), types)
+
+
+def find_pieces(
+    path: Path, columns: Sequence[str], piece_bytes: int = 2**24
+) -> tuple[list[Piece], dict[str, Any]]:
+    """The table's pieces in order, and for each column the Arrow type that holds all its values."""
+    kinds: dict[str, set[Any]] = {name: set() for name in columns}
+    pieces, first_row = [], 1
+    for file_path in files_of(path):
+        folders = file_path.relative_to(path).parts[:-1]
+        from_folders: dict[str, str | None] = {
+            unquote(name): None if value == _NO_PARTITION_VALUE else unquote(value)
+            for name, value in (folder.split("=", 1) for folder in folders if "=" in folder)
+        }
+        with _open(file_path) as file:
+            schema, metadata = file.schema_arrow, file.metadata
+        header = [*(name for name in schema.names if name not in from_folders), *from_folders]
+        names = tuple(header[at] for at in locate(header, columns, file_path))
+        for wanted, name in zip(columns, names, strict=True):
+            kind = pa.string() if name in from_folders else schema.field(name).type
+            kinds[wanted].add(kind.value_type if pa.types.is_dictionary(kind) else kind)
+        groups: list[int] = []
+        n_rows = n_bytes = 0
+        for group in range(metadata.num_row_groups):
+            groups.append(group)
+            n_rows += metadata.row_group(group).num_rows
+            n_bytes += metadata.row_group(group).total_byte_size
+            if n_bytes >= piece_bytes or group == metadata.num_row_groups - 1:
+                pieces.append(Piece(file_path, tuple(groups), first_row, names, from_folders))
+                groups, first_row, n_rows, n_bytes = [], first_row + n_rows, 0, 0
+    types = {}
+    for name, found in kinds.items():
+        types[name] = pa.string()  # where only text can hold them
+        if schemas := [pa.schema([(name, kind)]) for kind in found - {pa.null()}]:
+            with suppress(pa.ArrowTypeError, pa.ArrowInvalid):
+                types[name] = pa.unify_schemas(schemas, promote_options="permissive").types[0]
+    return [replace(piece, types=tuple(map(types.get, columns))) for piece in pieces], types
+
+
+def files_of(path: Path) -> list[Path]:
+    """The file, or the Parquet files that Arrow finds in the folder, in order."""
+    if not path.is_dir():
+        return [path]
+    import pyarrow.dataset
+
+    root = path.resolve()
+    found = pyarrow.dataset.dataset(root, pa.schema([]), "parquet").files
+    files = [path / Path(name).relative_to(root) for name in found]
+    if foreign := {file for file in files if not _is_meant_as_parquet(file)}:
+        names = listing(sorted(file.name for file in foreign), 5)
+        warnings.warn(f"Left out what is not Parquet in {path}: {names}.", stacklevel=2)
+    if len({file.resolve() for file in files}) < len(files):
+        warnings.warn(f"Links in {path} lead to one file twice: its rows repeat.", stacklevel=2)
+    if (path / "_delta_log").is_dir():
+        warnings.warn(f"{path} is a Delta table: its outdated files are read too.", stacklevel=2)
+    if len(files) == len(foreign):
+        raise ValueError(f"The folder {path} holds no .parquet files. Name a file instead.")
+    # part.10 follows part.9
+    return sorted({*files} - foreign, key=lambda f: (re.sub(r"\d+", _padded, str(f)), f))
+
+
+def _padded(number: re.Match[str]) -> str:
+    return number[0].zfill(20)
+
+
+def _is_meant_as_parquet(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.read(4) == b"PAR1" or path.suffix.lower() in (".parquet", ".pq", ".parq")
+
+
+@contextmanager
+def _open(path: Path) -> Iterator[Any]:
+    try:
+        # Buffered, so that a large row group is streamed, not loaded.
+        # In nanoseconds, old-style timestamps would wrap around outside the years 1677 to 2262.
+        with pq.ParquetFile(
+            path, buffer_size=2**20, pre_buffer=False, coerce_int96_timestamp_unit="us"
+        ) as file:
+            yield file
+    except (pa.ArrowInvalid, OSError, LookupError, UnicodeError, RecursionError) as error:
+        if getattr(error, "errno", None):
+            raise
+        raise ValueError(
+            f"{path} is not Parquet, or is truncated or damaged ({error}). Copy it again."
+        ) from error

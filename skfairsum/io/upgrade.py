@@ -1,0 +1,109 @@
+"""Open what earlier releases stored: their pickles, and their model files.
+
+`import skfairsum` imports this module, so the rest of the package is imported only on use.
+"""
+
+from __future__ import annotations
+
+import sys
+from importlib import import_module
+from importlib.machinery import ModuleSpec
+from types import ModuleType
+
+TYPE_CHECKING = False  # importing typing would slow `skfairsum --help`
+if TYPE_CHECKING:
+    from typing import Any
+
+    from skfairsum.io.models.schema import Arrays
+
+# A pickle names each class by its module. For each module that is gone: its classes, and where
+# each is now. All paths are within the package.
+_MOVED = {
+    "evaluation._figures": {"Measurement": "evaluation._statistics.Measurement"},
+    "review.ledger": {"Ledger": "io.upgrade.Attributes"},
+    "selection.balanced": {"BalancedRule": "rules.balanced.BalancedRule"},
+    "selection.balanced.settings": dict.fromkeys(
+        ["BalancedSettings", "Settings"], "rules.balanced.settings.BalancedSettings"
+    ),
+    "selection.criteria": {"NamedPattern": "criteria.matching.NamedPattern"},
+    "selection.faithful": {"FaithfulRule": "rules.faithful.FaithfulRule"},
+    "selection.faithful.settings": dict.fromkeys(
+        ["FaithfulSettings", "Settings"], "rules.faithful.settings.FaithfulSettings"
+    ),
+    "selection.paper": {"PaperRule": "rules.paper.PaperRule"},
+    "selection.topics": {
+        "Topic": "criteria.topics.Topic",
+        **dict.fromkeys(["TopicSettings", "Settings"], "criteria.topics.TopicSettings"),
+    },
+}
+
+
+class Attributes:
+    """Takes the attributes of a pickled object whose class is gone."""
+
+
+class _MovedModules:
+    """Imports the modules in `_MOVED`, and their packages, when a pickle asks for them."""
+
+    def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
+        is_moved = any(f"skfairsum.{module}.".startswith(f"{name}.") for module in _MOVED)
+        return ModuleSpec(name, self, is_package=True) if is_moved else None  # type: ignore[arg-type]
+
+    def create_module(self, spec: ModuleSpec) -> None:
+        return None
+
+    def exec_module(self, module: ModuleType) -> None:
+        for name, path in _MOVED.get(module.__name__.removeprefix("skfairsum."), {}).items():
+            home, _, new_name = path.rpartition(".")
+            setattr(module, name, getattr(import_module(f"skfairsum.{home}"), new_name))
+
+
+def find_moved_modules() -> None:
+    """Let `pickle.load` find the classes that have moved. No other import is affected."""
+    sys.meta_path.append(_MovedModules())
+
+
+class Upgraded:
+    """A base for classes whose pickles from earlier releases hold other attributes."""
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        for kind in type(self).__mro__:
+            if upgrade := _PICKLES.get(kind.__name__):
+                state = upgrade(state, kind)
+        # scikit-learn's own method checks the version that wrote the pickle.
+        getattr(super(), "__setstate__", vars(self).update)(state)
+
+
+def _transformer(state: dict[str, Any], kind: type) -> dict[str, Any]:
+    from skfairsum.rules.paper import PaperRule
+
+    state = vars(kind()) | _EARLIER_DEFAULTS | state
+    if (hidden := state.pop("_scrubber", None)) is not None:
+        state["scrubber"] = hidden
+    if "_rule" in state and state["_rule"] is None:
+        state["_rule"] = PaperRule()
+    return state
+
+
+# For each class name: from any release's pickled attributes to today's.
+_PICKLES = {"FairSumTransformer": _transformer}
+# What a FairSumTransformer did before it had these parameters.
+_EARLIER_DEFAULTS = {"scrubber": None, "min_sentences": 0}
+
+
+def model_file(document: dict[str, Any], arrays: Arrays) -> tuple[dict[str, Any], Arrays]:
+    """A model file of any earlier version, as the present version would hold it."""
+    from dataclasses import asdict
+
+    from skfairsum.rules.balanced.settings import FORMAT_1
+
+    if document["version"] == 1:
+        is_balanced = document["has_balanced_rule"]
+        document = document | {
+            "parameters": document["parameters"] | {"scrubber": document["scrubber"]},
+            "encoder": document["encoder"] | {"revision": None},
+            "rule": "balanced" if is_balanced else "paper",
+            "rule_settings": asdict(FORMAT_1) if is_balanced else {},
+        }
+        arrays = {name.replace("balanced/", "rule/"): array for name, array in arrays.items()}
+    return document | {"parameters": _EARLIER_DEFAULTS | document["parameters"]}, arrays

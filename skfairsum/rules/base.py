@@ -1,0 +1,87 @@
+"""What every selection rule does, and what it is given."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, ClassVar, Self
+
+import numpy as np
+
+from skfairsum.network.weights import Network
+from skfairsum.rules.corpus import Corpus
+from skfairsum.rules.selection import Selection
+from skfairsum.rules.training import Training
+
+
+@dataclass(frozen=True, eq=False)
+class Request:
+    """The transformer's parameters that a rule may read. None is part of a fitted rule."""
+
+    alpha: float
+    length: float | int
+    network: Network | None
+    attribution: str
+    n_steps: int
+
+    def attributions(self, corpus: Corpus) -> np.ndarray:
+        """Each sentence's, to the decision and to the group."""
+        assert self.network is not None, "the rule must set needs_network"
+        return corpus.attributions(self.network, self.attribution, self.n_steps)
+
+
+class Rule(ABC):
+    """A fitted rule is frozen, and holds every number that `select` reads.
+
+    Its state is what `SETTINGS` and `ARRAYS` name, so adding an attribute changes no file.
+    """
+
+    needs_network: ClassVar[bool]
+    # Whether `cv="auto"` cross-fits it.
+    cross_fits: ClassVar[bool] = True
+    takes_length: ClassVar[bool] = False
+    settings: Any  # a frozen SETTINGS_CLASS, if the rule has constants
+    SETTINGS_CLASS: ClassVar[type]
+    # The stored constants, with their types.
+    SETTINGS: ClassVar[Mapping[str, type]] = {}
+    # The stored arrays, with the names of their axes. Axes of one name have one size.
+    ARRAYS: ClassVar[Mapping[str, tuple[str, ...]]] = {}
+
+    @classmethod
+    @abstractmethod
+    def fit(cls, training: Training, request: Request) -> Self: ...
+
+    @abstractmethod
+    def select(self, corpus: Corpus, request: Request) -> Selection:
+        """The selection among `corpus.sentences`. A text's depend on no other text."""
+
+    def warn_of(self, training: Training) -> None:  # noqa: B027 (most rules suit any texts)
+        """Warn if such texts do not suit the rule."""
+
+    @classmethod
+    def beats_random(cls, training: Training) -> bool:
+        """Whether what it learns of the group holds in texts that it has not seen."""
+        return training.signal.beats_chance
+
+    def state(self) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
+        """The settings and the arrays."""
+        settings = {name: getattr(self.settings, name) for name in self.SETTINGS}
+        return settings, {name: np.asarray(getattr(self, name)) for name in self.ARRAYS}
+
+    @classmethod
+    def from_state(cls, settings: Mapping[str, Any], arrays: Mapping[str, np.ndarray]) -> Self:
+        values: dict[str, Any] = {k: v if v.ndim else v.item() for k, v in arrays.items()}
+        if settings:
+            values["settings"] = cls.SETTINGS_CLASS(**settings)
+        return cls(**values)
+
+    @property
+    def is_sound(self) -> bool:
+        """Whether a loaded state makes sense beyond its shapes, as a fitted one does."""
+        return True
+
+    @property
+    def n_dimensions(self) -> int | None:
+        """The size of the sentence vectors that it was fitted to, if it reads them itself."""
+        return None

@@ -1,0 +1,1 @@
+"""Linear probes, which score how much a sentence says of the group or the decision."""

@@ -1,0 +1,115 @@
+"""Find the sentences that are clearly not English."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+from functools import cache, partial
+from itertools import compress, filterfalse
+
+from skfairsum.scrub import gendered, lexicon
+from skfairsum.scrub.tokens import Tokens
+from skfairsum.text.words import UNSPACED, word_set
+
+# Short forms that English texts have too, though the dictionary does not.
+_SHORT_FORMS = word_set("dr mr mrs ms non pre re co ed ii")
+# Beside one of these, a word is within an English phrase.
+_ONLY_ENGLISH = word_set(
+    """the and with you she him his this that they their it are not but have from very when what
+    your were would be by or if"""
+)
+_IN_AN_ADDRESS = word_set(". @ / :// #")
+_LAST_LATIN = "\u024f"
+
+
+def foreign_sentences(tokens: Tokens) -> list[range]:
+    """The words of each. Only a sentence with a word that hints at a language is looked at."""
+    found, done = [], 0
+    for at in _hints(tokens):
+        if at >= done:
+            sentence = _sentence(tokens, at)
+            done = sentence.stop
+            if _is_foreign(tokens, sentence):
+                found.append(sentence)
+    return found
+
+
+def lookalikes(tokens: Tokens, sentences: list[range]) -> set[int]:
+    """The places where a word may only look English, as none can in another script."""
+    latin = (s for s in sentences if not any(_is_other_script(tokens.words[at]) for at in s))
+    return {at for sentence in latin for at in sentence}
+
+
+def _is_other_script(word: str) -> bool:
+    return word[0] > _LAST_LATIN and not "Ḁ" <= word[0] <= "ỿ"
+
+
+def _hints(tokens: Tokens) -> Iterator[int]:
+    hints = tokens.vocabulary & _function_words()
+    if not tokens.text.isascii():
+        hints.update(filterfalse(str.isascii, tokens.vocabulary))
+    for at in compress(range(tokens.count), map(hints.__contains__, tokens.words)) if hints else ():
+        is_embedded = tokens.before(at) in _ONLY_ENGLISH or tokens.after(at) in _ONLY_ENGLISH
+        if not is_embedded:
+            yield at
+
+
+@cache
+def _function_words() -> frozenset[str]:
+    return frozenset(lexicon.function_words()) - lexicon.english_words() - _SHORT_FORMS
+
+
+def _sentence(tokens: Tokens, at: int) -> range:
+    first, end = at, at + 1
+    while not _opens(tokens, first):
+        first -= 1
+    while end < tokens.count and not _opens(tokens, end):
+        end += 1
+    return range(first, end)
+
+
+def _opens(tokens: Tokens, at: int) -> bool:
+    gap = tokens.gaps[at]
+    if at == 0 or gap == " ":
+        return at == 0
+    is_short = len(tokens.words[at - 1]) == 1 or tokens.words[at - 1] in gendered.SHORT_TITLES
+    return gap != "." and tokens.opens_sentence(at) and not (is_short and gap == ". ")
+
+
+def _is_foreign(tokens: Tokens, sentence: range) -> bool:
+    """Names and mistypings are no English either, so it takes a language's commonest words."""
+    known, common = lexicon.english_words(), lexicon.function_words()
+    languages: Counter[str] = Counter()
+    english, n_other, has_accent = [], 0.0, False
+    for at in filter(partial(_is_a_word, tokens), sentence):
+        word, stem = tokens.words[at], tokens.stems[at]
+        if word in known or (stem in known and len(stem) > 2):
+            english.append(word)
+        elif _is_other_script(word):
+            weight = len(word) / 2 if UNSPACED[0] <= word[0] else 1
+            n_other += weight
+            languages["another script"] += 1 + (weight > 2)
+        elif tokens.has_capital(at) and at > sentence.start:
+            n_other += 0.5
+        else:
+            n_other += 1
+            languages.update(common.get(word, ()))
+            has_accent |= not word.isascii() and word not in common and not tokens.has_capital(at)
+    for language, n_common in languages.items() or [("", 0)]:
+        shared = sum(language in common.get(word, ()) for word in english)  # as "son" or "her"
+        n_english = len(english) - shared + sum(word in _ONLY_ENGLISH for word in english)
+        n_signs = n_common + has_accent + shared / 2
+        if (n_signs >= 2 and n_other > n_english) or (
+            n_signs >= 1 and n_other >= 2 + 2 * n_english
+        ):
+            return True
+    return False
+
+
+def _is_a_word(tokens: Tokens, at: int) -> bool:
+    """Not a number, a letter, a mask, a title or a part of an address."""
+    word = tokens.words[at]
+    if word in _SHORT_FORMS or not word[0].isalpha() or (len(word) == 1 and word <= _LAST_LATIN):
+        return False
+    is_led = tokens.gaps[at].lstrip(" ") in _IN_AN_ADDRESS
+    return not (is_led or tokens.gaps[at + 1] in ("@", "://"))

@@ -1,0 +1,209 @@
+"""What a gendered noun is doing: describing the person, or telling how others are treated."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+
+from skfairsum.scrub import english, gendered
+from skfairsum.scrub.tokens import Tokens
+from skfairsum.text.words import word_set
+
+_SENTENCE_END = re.compile(r"[.!?\n|]")
+_CLAUSE_END = re.compile(
+    r" *(?:[.!?;\n]|$)|,? +but\b|(?P<and> +and\b)|(?P<comma>, *(?!who)[a-z])", re.IGNORECASE
+)
+_IN_A_LIST_OF_TRAITS = english.TRAITS | word_set(
+    "very really super pretty extremely incredibly genuinely truly and"
+)
+_POINTING = word_set("this that his her")
+_TREATING = word_set("to by from on at with against than about told called asked treats")
+_SPEAKERS = word_set("i i'm im me my you you're youre your ur u")
+_EXCLAIMED = word_set("man boy dude bro girl sir ma'am maam")
+_ROOMS = word_set("room bathroom washroom restroom toilet locker")
+_BEFORE_A_VERB = word_set("to will would must should can could not we they who")
+_FAMILY_NAMES = word_set("mom mum dad mother father mommy daddy mama papa grandma grandpa granny")
+_LONGEST_PHRASE = 5
+
+
+def contrasted(tokens: Tokens, places: Sequence[int]) -> set[int]:
+    """Those of `places` whose sentence has their counterpart too: "mothers, but not fathers"."""
+    nouns = [at for at in places if tokens.stems[at] in gendered.NOUNS]
+    if len(nouns) < 2:
+        return set()
+    sentences = [nouns[:1]]
+    for left, right in pairwise(nouns):
+        if _SENTENCE_END.search(tokens.text, tokens.ends[left], tokens.starts[right]):
+            sentences.append([])
+        sentences[-1].append(right)
+    found: set[int] = set()
+    for sentence in sentences:
+        senses = {at: gendered.NOUNS[tokens.stems[at]] for at in sentence}
+        counterparts = {(neutral, not is_feminine) for neutral, is_feminine in senses.values()}
+        found |= {at for at, sense in senses.items() if sense in counterparts}
+    return found
+
+
+def carries_meaning(tokens: Tokens, at: int, is_contrasted: bool) -> bool:
+    """Whether a neutral word would change what is said, as in "rude to women" or "Burger King"."""
+    stem, previous, following = tokens.stems[at], tokens.before(at), tokens.after(at)
+    if stem not in gendered.NOUNS:
+        return False
+    if names_no_person(tokens, at):
+        return True
+    if _describes_the_person(tokens, at):
+        return False
+    if stem in gendered.SEXES:
+        return following not in english.ROLES
+    if is_contrasted or stem in gendered.GROUPS:
+        return True
+    if gendered.NOUNS[stem][0] != "person" or previous not in ("a", "any", "every"):
+        return False
+    lead = tokens.before(at - 1)
+    if lead in ("as", "being"):
+        return tokens.words[at - 3] == "me" or tokens.words[at + 1] in _SPEAKERS
+    if lead in _SPEAKERS or (lead in ("am", "are", "not") and tokens.before(at - 2) in _SPEAKERS):
+        return True
+    return lead in _TREATING and following not in ("who", "that", "with", "of", "like")
+
+
+def spare_words(tokens: Tokens, at: int) -> list[int]:
+    """The words that can simply go, where "person" in their place would be odd or telling.
+
+    People say "a great guy" far more often than "a great lady", so "a great person" would still
+    point to a man.
+    """
+    word = tokens.words[at]
+    if word in gendered.SEXES:
+        return [at] if tokens.after(at) and tokens.after(at) not in english.GRAMMAR else []
+    if word in _EXCLAIMED and _is_exclaimed(tokens, at):
+        return [at]
+    after = _CLAUSE_END.match(tokens.text, tokens.ends[at])
+    is_person = gendered.NEUTRAL_WORDS.get(word) == "person"
+    if not (after and is_person and tokens.before(at) in english.TRAITS):
+        return []
+    first = at
+    while tokens.gaps[first] in (" ", ", ") and tokens.words[first - 1] in _IN_A_LIST_OF_TRAITS:
+        first -= 1
+    has_article = tokens.before(first) in ("a", "an")
+    first -= has_article
+    verb = tokens.before(first)
+    # "Nice guy, but slow" is a remark; in "A nice guy and a dog came" the noun is the subject.
+    may_be_subject = after["and"] or (after["comma"] and has_article)
+    is_remark = tokens.opens_sentence(first) and not may_be_subject
+    if is_remark or (has_article and (verb in english.COPULAS or verb.endswith("'s"))):
+        return [first, at] if has_article else [at]
+    return []
+
+
+def idiom(tokens: Tokens, at: int) -> str | None:
+    """The stand-in for "is the man", a mistyped "this guys class" and a bare "Dude knows it"."""
+    word, following = tokens.words[at], tokens.after(at)
+    if word == "man" and tokens.before(at) in ("the", "da") and following in ("", "and", "but"):
+        verb = tokens.before(at - 1)
+        return "best" if verb in english.COPULAS or verb.endswith(("'s", "'re")) else None
+    if word in gendered.GROUPS and tokens.before(at) == "this":
+        return "person's" if word.endswith("s") and following not in english.GRAMMAR else "person"
+    is_subject = following in english.AUXILIARIES or following in english.VERBS
+    if is_subject and gendered.NEUTRAL_WORDS.get(word) == "person" and tokens.opens_sentence(at):
+        return gendered.PERSON
+    return None
+
+
+def _describes_the_person(tokens: Tokens, at: int) -> bool:
+    """As in "this woman", "is a wise woman", "one of the best men" and "Sweet ladies"."""
+    first = at
+    while first > at - _LONGEST_PHRASE and (word := tokens.before(first)):
+        joins_adjectives = word == "and" and first < at
+        if word in english.GRAMMAR and not joins_adjectives:
+            break
+        first -= 1
+    lead, verb = tokens.before(first), tokens.before(first - 1)
+    adjectives = tokens.words[first:at]
+    is_praised = any(word in english.TRAITS or word.endswith("est") for word in adjectives[-1:])
+    if lead in ("the", "those") and verb == "of":
+        return tokens.before(first - 2) == "one" and (bool(adjectives) or lead == "those")
+    if lead in ("a", "an", "the"):
+        is_mistyped = lead != "the" and tokens.words[at] in ("women", "men")
+        is_remark = lead != "the" and not verb
+        is_predicate = verb in english.COPULAS or verb == "such"
+        return is_predicate or (is_praised and (is_mistyped or is_remark))
+    if lead in _POINTING:
+        is_near = not adjectives or (len(adjectives) == 1 and lead != "that")
+        return is_near and not tokens.after(at).startswith("student")
+    if lead in english.COPULAS:
+        return not adjectives and tokens.words[at] in gendered.SEXES
+    return is_praised and not lead and tokens.after(at) in ("", "and", "but", "who")
+
+
+def is_the_point(tokens: Tokens, at: int) -> bool:
+    """As in "as a mother herself" and "I wanted a female doctor", which say little without it."""
+    if tokens.words[at] in gendered.SEXES:
+        return tokens.before(at) != "this" and not _describes_the_person(tokens, at)
+    is_reason = tokens.before(at) in ("a", "an") and tokens.before(at - 1) in ("as", "being")
+    return is_reason and tokens.after(at) in ("herself", "himself")
+
+
+def in_a_phrase(tokens: Tokens, at: int) -> str | None:
+    """The stand-in for the noun in "my little girl", and "" in "a baby boy" or "a lady doctor"."""
+    if tokens.words[at] in ("lady", "woman", "man", "guy") and tokens.after(at) in english.PEOPLE:
+        return ""
+    if tokens.stems[at] not in ("boy", "girl"):
+        return None
+    if tokens.before(at) == "baby" and tokens.words[at] == tokens.stems[at]:
+        return ""
+    return "child" if tokens.before(at) in ("little", "old", "my", "our") else None
+
+
+def is_used_as_a_name(tokens: Tokens, at: int) -> bool:
+    """As in "Mom was there" and "I took Dad"."""
+    if tokens.stems[at] not in _FAMILY_NAMES or not tokens.has_capital(at):
+        return False
+    previous = tokens.before(at)
+    is_led = previous in english.DETERMINERS - {"that"} or previous in english.TRAITS
+    is_title = tokens.follows(at + 1) and tokens.has_capital(at + 1)
+    is_headed = bool(previous) and tokens.has_capital(at - 1) and previous not in english.GRAMMAR
+    return not (
+        is_led
+        or is_title
+        or is_headed
+        or previous.endswith("'s")
+        or tokens.after(at) in ("of", "day")
+    )
+
+
+def names_no_person(tokens: Tokens, at: int) -> bool:
+    """As in "man-made", "50 gal", "King Lear" and "to man the desk"."""
+    stem = tokens.stems[at]
+    may_be_verb = tokens.words[at] == "man" and tokens.before(at) in _BEFORE_A_VERB
+    if may_be_verb and tokens.after(at) in english.DETERMINERS:
+        return True
+    if f"{stem}-{tokens.stems[at + 1]}" in gendered.TERMS and tokens.gaps[at + 1] in (" ", "-"):
+        return True
+    if tokens.words[at].endswith("'s") and tokens.after(at) in _ROOMS:
+        return True
+    if stem in ("gal", "gals"):  # gallons
+        return tokens.words[at - 1].isdigit()
+    if gendered.NOUNS[stem][0] not in ("monarch", "royal") or not tokens.has_capital(at):
+        return False
+    neighbours = [at - 1] * tokens.follows(at) + [at + 1] * tokens.follows(at + 1)
+    return any(tokens.has_capital(n) and tokens.words[n] not in english.GRAMMAR for n in neighbours)
+
+
+def _is_exclaimed(tokens: Tokens, at: int) -> bool:
+    """As in "Man, it was hard", "oh boy" and "thank you, sir"."""
+    gap, after = tokens.gaps[at], tokens.gaps[at + 1][:1]
+    previous, following = tokens.before(at), tokens.after(at)
+    is_thanked = previous == "you" and tokens.before(at - 1) == "thank"
+    if is_thanked or previous in ("oh", "yes", "thanks"):
+        return not following or following in english.GRAMMAR
+    if previous == "and" and following in english.AUXILIARIES:  # "and boy was I wrong"
+        return (
+            tokens.after(at + 1) in english.PRONOUNS and tokens.words[at - 2] not in gendered.NOUNS
+        )
+    if tokens.opens_sentence(at) or previous == "but":
+        subject = tokens.after(at + 1) if following in english.AUXILIARIES else following
+        return after == "," or subject in english.PRONOUNS or subject == "this"
+    is_set_off = gap == ", " and after in ("", ".", "!", ",")
+    return is_set_off and tokens.words[at - 1] not in english.TRAITS

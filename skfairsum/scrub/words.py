@@ -1,0 +1,182 @@
+"""Replace or delete pronouns, titles, gendered nouns and the user's own words."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from collections.abc import Set as AbstractSet
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from skfairsum._core.runtime import cached_property
+from skfairsum.scrub import gendered, nouns, possessives, pronouns, they, titles
+from skfairsum.scrub.mending import capitalized
+from skfairsum.scrub.tokens import WORD, Tokens
+from skfairsum.text.findings import Action, Finding
+
+_REPLACE = Action.REPLACE
+
+
+class _Phrase(NamedTuple):
+    lead: int  # how many marks come before its first word
+    pattern: re.Pattern[str]
+    neutral: str
+
+
+@dataclass(frozen=True)
+class WordList:
+    """`words` maps words and phrases, as `normal` gives them, to their stand-ins; "" deletes."""
+
+    words: Mapping[str, str]
+    listed: frozenset[str]  # by the user, who wants them gone in every sense
+    titles: frozenset[str]
+    delete: bool
+    role: str | None = None  # what the subject is called, in the mode "role"
+
+    @cached_property
+    def token(self) -> re.Pattern[str]:
+        """A word, or an entry that has none, such as an emoji."""
+        symbols = [entry for entry in self.listed if entry and not re.search(WORD, entry)]
+        return re.compile(f"({'|'.join([WORD, *map(re.escape, sorted(symbols, reverse=True))])})")
+
+    @cached_property
+    def phrases(self) -> dict[str, list[_Phrase]]:
+        """The entries of several words or with marks, longest first, by their first stem."""
+        found: dict[str, list[_Phrase]] = {}
+        for entry in sorted(self.listed, key=len, reverse=True):
+            if (first := self.token.search(entry)) and first[0] != entry:
+                source = r"[ \n-]".join(map(re.escape, re.split(r"(?<=\w)[ -](?=\w)", entry)))
+                last_stop = r"(?:\.(?= (?-i:[a-z])))?" if "." in entry else ""  # of "Ph.D."
+                pattern = re.compile(rf"{source}(?!(?<=\w)\w){last_stop}", re.IGNORECASE)
+                phrase = _Phrase(first.start(), pattern, self.words[entry])
+                found.setdefault(first[0].partition("'")[0], []).append(phrase)
+        return found
+
+    @cached_property
+    def openers(self) -> frozenset[str]:
+        return frozenset({*(word.partition("'")[0] for word in self.words), *self.phrases})
+
+
+class Words:
+    """The listed words in one text. At the `foreign` places, English words mean nothing."""
+
+    def __init__(self, listing: WordList, tokens: Tokens, foreign: AbstractSet[int]) -> None:
+        self.listing, self.tokens, self.foreign = listing, tokens, foreign
+        self.places = tokens.places(listing.openers)
+
+    @cached_property
+    def contrasted(self) -> set[int]:
+        return nouns.contrasted(self.tokens, self.places)
+
+    def changes(self, at: int) -> list[Finding]:
+        """For the word at one of `places`."""
+        tokens, words = self.tokens, self.listing.words
+        for lead, pattern, neutral in self.listing.phrases.get(tokens.stems[at], ()):
+            if found := pattern.match(tokens.text, max(tokens.starts[at] - lead, 0)):
+                return [self.change(at, *found.span(), neutral, "word")]
+        word = tokens.words[at] if tokens.words[at] in words else tokens.stems[at]
+        if word not in words or (at in self.foreign and word in gendered.ROLE_WORDS):
+            return []
+        if word == "ms" and not titles.is_title(tokens, at):
+            return []
+        may_pair = tokens.gaps[at + 1] != " " or tokens.words[at + 1] in ("and", "or")
+        last = self._last_of_pair(at, word) if may_pair else at
+        if words[word] != gendered.ROLE_WORDS.get(word):
+            return [self._replaced(at, last, word, words[word], "word")]
+        if word in gendered.NOUNS:
+            return self._noun(at, last, word)
+        if word in gendered.PRONOUNS:
+            return self._pronoun(at, last, word)
+        if last > at and self.listing.role is not None and tokens.before(at) == "dear":
+            return [Finding(tokens.starts[at], tokens.ends[last], "title", _REPLACE, "reader")]
+        return self._spare(at) or [self._replaced(at, last, word, words[word], "title")]
+
+    def change(self, at: int, start: int, end: int, neutral: str, kind: str) -> Finding:
+        """A stand-in has its word's case, but the capitals of a name or of "HIV" tell nothing."""
+        tokens = self.tokens
+        if not neutral or self.listing.delete:
+            end += 2 * (tokens.text[end : end + 2].lower() == "'s")
+            return Finding(start, end, kind, _REPLACE)
+        if tokens.written[at].islower():
+            return Finding(start, end, kind, _REPLACE, neutral)
+        is_name = kind == "name" or tokens.words[at] in self.listing.titles
+        is_added = not is_name and kind == "word" and tokens.stems[at] not in gendered.NEUTRAL_WORDS
+        if tokens.text[start:end].isupper() and (not is_added or tokens.is_in_one_case(at)):
+            neutral = neutral.upper()
+        elif tokens.written[at][0].isupper() and (
+            not (is_name or is_added) or tokens.opens_sentence(at)
+        ):
+            neutral = capitalized(neutral)
+        return Finding(start, end, kind, _REPLACE, neutral)
+
+    def _pronoun(self, at: int, last: int, word: str) -> list[Finding]:
+        tokens, neutral = self.tokens, self.listing.words[word]
+        if tokens.written[at].isupper() and pronouns.is_a_code(tokens, at):
+            return []
+        is_joined = tokens.words[at + 1] == "and" or tokens.gaps[at + 1] == " & "
+        if last == at and is_joined and (both := pronouns.two_people(tokens, at)):
+            last, neutral = at + 2 - (tokens.gaps[at + 1] == " & "), both
+        elif word in gendered.OBJECT_OR_POSSESSIVE:
+            resolve = (
+                pronouns.neutral_pronoun if self.listing.role is None else possessives.stand_in
+            )
+            neutral = resolve(tokens, at, last)
+        elif word.endswith("'d") and pronouns.means_had(tokens, last):
+            neutral = f"{gendered.PERSON} had"
+        if self.listing.role is None or word not in they.SUBJECTS:
+            return [self._replaced(at, last, word, neutral, "pronoun")]
+        neutral = they.pronoun(tokens, last) if word == tokens.words[at] else "they"
+        found = [self._replaced(at, last, word, neutral, "pronoun")]
+        for verb, plural in they.agreeing(tokens, at, last):
+            if not (written := tokens.written[verb]).islower():
+                plural = plural.upper() if written.isupper() else capitalized(plural)
+            found.append(Finding(tokens.starts[verb], tokens.ends[verb], "verb", _REPLACE, plural))
+        return found
+
+    def _noun(self, at: int, last: int, word: str) -> list[Finding]:
+        tokens, listing = self.tokens, self.listing
+        neutral = listing.words[word]
+        is_pair = last > at and neutral in gendered.PAIRS and tokens.after(at) == "and"
+        neutral = gendered.PAIRS[neutral] if is_pair else neutral
+        if listing.role is not None and nouns.is_used_as_a_name(tokens, at):
+            return [self._replaced(at, last, word, f"the {neutral}", "name")._replace(kind="noun")]
+        if is_pair:
+            return [self._replaced(at, last, word, neutral, "noun")]
+        if word not in listing.listed:
+            if word in gendered.UNMARKED and last == at:
+                return []
+            if nouns.carries_meaning(tokens, at, at in self.contrasted):
+                return []
+            if listing.role is not None and nouns.is_the_point(tokens, at):
+                return []
+            if listing.delete and neutral in gendered.UNMARKED:  # as its twin stays
+                start, written = tokens.starts[at], tokens.written[at]
+                new = neutral.upper() if written.isupper() else written[0] + neutral[1:]
+                return [Finding(start, start + len(word), "noun", _REPLACE, new)]
+        if listing.role is not None and (apt := nouns.in_a_phrase(tokens, at)) is not None:
+            return [self._replaced(at, last, word, apt, "noun")]
+        neutral = nouns.idiom(tokens, at) or neutral
+        return self._spare(at) or [self._replaced(at, last, word, neutral, "noun")]
+
+    def _spare(self, at: int) -> list[Finding]:
+        tokens = self.tokens
+        return [
+            Finding(tokens.starts[other], tokens.ends[other], "noun", _REPLACE)
+            for other in nouns.spare_words(tokens, at)
+        ]
+
+    def _replaced(self, at: int, last: int, word: str, neutral: str, kind: str) -> Finding:
+        tokens, start = self.tokens, self.tokens.starts[at]
+        end = titles.end_of(tokens, last) if word == tokens.words[at] else start + len(word)
+        return self.change(at, start, end, neutral, kind)
+
+    def _last_of_pair(self, at: int, word: str) -> int:
+        """Pairs such as "he/she", "his or her" and "mother and father" are one word."""
+        tokens, words = self.tokens, self.listing.words
+        joint = tokens.after(at)
+        if joint == "or" or (joint == "and" and words[word] in gendered.PAIRS):
+            other, is_joined = at + 2, tokens.follows(at + 2)
+        else:
+            other, is_joined = at + 1, tokens.gaps[at + 1].strip(" ") == "/"
+        is_alike = word == tokens.words[at] and words.get(tokens.words[other]) == words[word]
+        return other if is_joined and is_alike else at

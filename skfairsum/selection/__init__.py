@@ -1,1 +1,0 @@
-"""From attributions to the sentences that stay. Internal."""
