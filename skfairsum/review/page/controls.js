@@ -1,39 +1,31 @@
 // Saving and loading, and what each click and key does.
 
-const APPLY = "To apply the changes, run the same skfairsum command again with --overrides and that file.";
-
 // A page is never told whether a download was cancelled, so it asks.
 function download() {
   const file = new Blob([overridesFile(current ?? shown)], { type: "text/csv" });
   const written = snapshot();
-  Object.assign(document.createElement("a"), { href: URL.createObjectURL(file), download: "overrides.csv" }).click();
+  create("a", { href: URL.createObjectURL(file), download: "overrides.csv" }).click();
   say("Did your browser save overrides.csv? Until you say so, the page counts your work as not saved.");
   byId("confirm-saved").hidden = false;
   byId("confirm-saved").onclick = () => {
     saved = written;
     drawTotals();
-    say(APPLY);
+    say("To apply the changes, run the same skfairsum command again with --overrides and that file.");
   };
 }
 
 async function load(file) {
-  let found;
   say(`Reading ${file.name}…`);
-  try {
-    found = await workIn(file);
-  } catch (error) {
-    say(`Nothing was loaded from ${file.name}. ${error.message}`);
-    return;
-  }
-  const changes = replacing(found.work).filter(([item, work]) => !stands(item, work));
+  const found = await workIn(file);
+  const changes = distinct([...worked, ...found.work.keys()])
+    .map((item) => [item, { ...noWorkOn(item), ...found.work.get(item) }])
+    .filter(([item, work]) => !stands(item, work));
   if (changes.length && isUnsaved()
     && !confirm(`The page has work that is not saved. Replace it with what ${file.name} holds?`)) {
-    say(`Nothing was loaded from ${file.name}. Your work is as it was.`);
-    return;
+    throw new Error("Your work is as it was.");
   }
-  if (changes.length) perform(changes);
+  if (changes.length) change(changes);
   saved = snapshot();
-  byId("subjects").replaceChildren();
   if (found.place) goTo(found.place.subject, found.place);
   else show(shown ?? matching.find(passes));
   say(`Loaded ${byId("changes").textContent} from ${file.name}; ${byId("progress").textContent}.${remarksOn(found)}`);
@@ -70,10 +62,7 @@ byId("parts").onclick = ({ target, detail: nClicks }) => {
 // a selection changes nothing either.
 byId("parts").onmousedown = ({ detail: nClicks }) => {
   endsSelection = nClicks < 2 && !getSelection().isCollapsed;
-  if (nClicks === 2 && clickOnWords && clickOnWords === undoable.at(-1)) {
-    assign(undoable.pop().before);
-    drawChange();
-  }
+  if (nClicks === 2 && clickOnWords && clickOnWords === undoable.at(-1)) assignAndDraw(undoable.pop().before);
   clickOnWords = null;
 };
 byId("parts").oninput = ({ target }) => {
@@ -92,9 +81,7 @@ byId("mask").onclick = maskSelection;
 
 // Keys. Only Enter, on a sentence's own button, keeps or cuts it.
 
-function focusSentence(sentence) {
-  if (sentence) rowOf(sentence).querySelector(".fate").focus();
-}
+const focusSentence = (sentence) => sentence && rowOf(sentence).querySelector(".fate").focus();
 
 function actionFor({ key, target, shiftKey, repeat }) {
   const row = target.closest(".sentence");
@@ -104,9 +91,9 @@ function actionFor({ key, target, shiftKey, repeat }) {
   if (target.matches(".note, textarea")) return ["Enter", "Escape"].includes(key) && (() => closeFields(row));
   if (target.matches("select")) return null;
   const turn = (by) => () => {
-    showNeighbour(by);
+    showAt(listed.indexOf(shown) + by);
     if (target.matches(".fate")) focusSentence(shown.sentences[0]);
-    else byId("original").focus({ preventScroll: true });
+    else focusText();
   };
   return {
     ArrowRight: !shiftKey && turn(1),
@@ -149,30 +136,27 @@ window.onbeforeunload = (event) => {
 };
 byId("search").oninput = search;
 byId("filter").onchange = () => show(matching.find(passes));
-byId("earlier").onclick = () => turnPage(-1);
-byId("later").onclick = () => turnPage(1);
+byId("earlier").onclick = () => showAt(firstOnPage() - PAGE_SIZE);
+byId("later").onclick = () => showAt(firstOnPage() + PAGE_SIZE);
 byId("checked").onclick = ({ target, detail: nClicks }) => {
   change([[shown, { checked: target.checked }]]);
-  if (nClicks) byId("original").focus({ preventScroll: true }); // or Space would take it back
+  if (nClicks) focusText(); // or Space would take it back
 };
 for (const button of document.querySelectorAll(".next")) button.onclick = checkAndGoOn;
 byId("undo").onclick = ({ detail: nClicks }) => {
   undo();
-  if (nClicks) byId("original").focus({ preventScroll: true });
+  if (nClicks) focusText();
 };
 byId("download").onclick = download;
 byId("load").onclick = () => byId("file").click();
-byId("file").onchange = async ({ target }) => {
+byId("file").onchange = ({ target }) => {
   const [file] = target.files;
   target.value = ""; // so that the same file can be chosen again
-  if (file) await load(file);
+  if (file) load(file).catch((error) => say(`Nothing was loaded from ${file.name}. ${error.message}`));
 };
 byId("dismiss").onclick = () => say("");
 byId("print").onclick = () => print();
-byId("show-help").onclick = () => {
-  byId("help").showModal();
-  byId("help").querySelector("h2").focus(); // or it would scroll to its button
-};
+byId("show-help").onclick = () => byId("help").showModal();
 byId("close-help").onclick = () => byId("help").close();
 
 search();

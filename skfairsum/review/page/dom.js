@@ -1,6 +1,7 @@
 // Users' text goes into the page only as text nodes.
 
 const byId = (id) => document.getElementById(id);
+const create = (tag, properties) => Object.assign(document.createElement(tag), properties);
 const fromTemplate = (name) => byId(`${name}-template`).content.firstElementChild.cloneNode(true);
 
 function write(element, texts) {
@@ -21,7 +22,7 @@ function writeMarked(element, text, marks) {
   element.replaceChildren(...edges.slice(1).map((end, at) => {
     const textContent = text.slice(edges[at], end);
     const className = marks.filter((mark) => mark[0] < end && mark[1] >= end).map((mark) => mark[2]).join(" ");
-    return className ? Object.assign(document.createElement("mark"), { className, textContent }) : textContent;
+    return className ? create("mark", { className, textContent }) : textContent;
   }));
   return element;
 }

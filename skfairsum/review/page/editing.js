@@ -1,15 +1,19 @@
 // A person's changes: keeping and cutting, notes, new wordings, masks, and undoing them.
 
-function change(changes, field) {
-  perform(changes, field);
-  drawChange();
+// `changes` pairs items with new work. Steps from one `field` in a row are undone as one.
+function change(changes, field = null) {
+  if (!field || undoable.at(-1)?.field !== field) {
+    undoable.push({ field, before: changes.map(([item]) => [item, workOn(item)]) });
+  }
+  assignAndDraw(changes);
 }
 
 // Flags and reasons above the current sentence change in height. It stays under the pointer.
-function drawChange() {
+function assignAndDraw(changes) {
+  assign(changes);
   const top = () => (current ? rowOf(current).getBoundingClientRect().top : 0);
   const before = top();
-  redraw();
+  if (shown) redraw();
   drawTotals();
   scroller().scrollBy(0, top() - before);
 }
@@ -21,7 +25,6 @@ function undo() {
   if (!step) return;
   assign(step.before);
   const [item] = step.before[0] ?? [];
-  byId("subjects").replaceChildren();
   say("");
   if (step.before.length === 1) goTo(item.subject ?? item, item.subject && item);
   else show(shown);
@@ -43,9 +46,8 @@ function openNote(row) {
 }
 
 function openEditor(row) {
-  const field = row.querySelector("textarea");
   row.querySelector(".editor").hidden = false;
-  field.focus();
+  row.querySelector("textarea").focus();
 }
 
 // The row takes the keys, and not its button: a second Enter must not cut the sentence.

@@ -51,14 +51,6 @@ function couldBe(cell, written) {
   return left === right || bothAre(new RegExp(`^(?:${data.file.value})$`, "i"));
 }
 
-async function workIn(file) {
-  for await (const rows of tablesIn(file)) {
-    const names = Array.from(rows.next().value?.[1] ?? [], (name) => name?.trim().toLowerCase());
-    if (REQUIRED.every((name) => names.includes(name))) return workInRows(names, rows);
-  }
-  throw new Error(`It has no table with the columns ${REQUIRED.join(", ")}. ${INSTEAD}`);
-}
-
 // The wording that a person typed, if any. A spreadsheet would have changed both cells alike.
 function editIn(row) {
   const [typed, written] = [row.sentence, row.model_sentence ?? ""].map((cell) => cell.trim());
@@ -78,15 +70,20 @@ function isTied(row, sentences, isExact) {
   return wordsOf(searchable(written)).every((word) => known.has(word));
 }
 
-// The work that a table holds, the place to come back to, and the rows that call for a remark.
+// The work that a file holds, the place to come back to, and the rows that call for a remark.
 // Throws where a row cannot be followed.
-function workInRows(names, rows) {
+async function workIn(file) {
   const found = { work: new Map(), place: null, stale: [], moved: [], reworded: [] };
-  for (const [number, cells] of rows) {
-    const row = Object.fromEntries(names.map((name, at) => [name, unguarded(cells[at] ?? "")]));
-    if (REQUIRED.some((name) => row[name])) follow(row, number, found);
+  for await (const rows of tablesIn(file)) {
+    const names = Array.from(rows.next().value?.[1] ?? [], (name) => name?.trim().toLowerCase());
+    if (!REQUIRED.every((name) => names.includes(name))) continue;
+    for (const [number, cells] of rows) {
+      const row = Object.fromEntries(names.map((name, at) => [name, unguarded(cells[at] ?? "")]));
+      if (REQUIRED.some((name) => row[name])) follow(row, number, found);
+    }
+    return found;
   }
-  return found;
+  throw new Error(`It has no table with the columns ${REQUIRED.join(", ")}. ${INSTEAD}`);
 }
 
 // Only what differs from the row's own model_kept and model_sentence counts.
@@ -133,10 +130,4 @@ function remarksOn({ stale, moved, reworded }) {
     [moved, "sentences now end elsewhere, so each override covers all that it touches"],
     [reworded, "the wording is not today's; with no model_sentence column it is not taken as an edit"],
   ].filter(([rows]) => rows.length).map(([rows, what]) => ` In row ${listing(rows)}, ${what}.`).join("");
-}
-
-// The changes that put a file's work in place of the page's.
-function replacing(work) {
-  return distinct([...worked, ...work.keys()])
-    .map((item) => [item, { ...noWorkOn(item), ...work.get(item) }]);
 }

@@ -76,20 +76,16 @@ function goTo(subject, sentence) {
   reveal(sentence, "center");
 }
 
-function showNeighbour(by) {
-  const next = listed[listed.indexOf(shown) + by];
-  if (next) show(next);
-}
+const showAt = (position) => listed[position] && show(listed[position]);
+const firstOnPage = () => Math.max(0, Math.floor(listed.indexOf(shown) / PAGE_SIZE)) * PAGE_SIZE;
 
-function turnPage(by) {
-  show(listed[(Math.floor(listed.indexOf(shown) / PAGE_SIZE) + by) * PAGE_SIZE]);
-}
-
-function drawEntry(entry, subject) {
+function drawEntry(subject) {
+  const entry = (subject.entry ??= Object.assign(fromTemplate("subject"), { onclick: () => choose(subject) }));
   const nChanges = subject.sentences.filter(isChanged).length;
+  Object.assign(entry.firstElementChild, { ariaCurrent: subject === shown, tabIndex: subject === shown ? 0 : -1 });
   entry.classList.toggle("checked", subject.checked);
   entry.querySelector(".why").replaceChildren(...concernsOf(subject).flags.map(([flag, , className = ""]) =>
-    Object.assign(document.createElement("span"), { className, textContent: flag })));
+    create("span", { className, textContent: flag })));
   return write(entry, {
     ".name": subject.label,
     ".edits": [nChanges && `✎ ${nChanges}`, subject.checked && "✓ Checked"].filter(Boolean).join(" "),
@@ -97,21 +93,9 @@ function drawEntry(entry, subject) {
 }
 
 function drawList() {
-  const list = byId("subjects");
-  const position = Math.max(0, listed.indexOf(shown));
-  const first = position - (position % PAGE_SIZE);
-  const onPage = listed.slice(first, first + PAGE_SIZE);
-  const entries = [...list.children];
-  if (onPage.length !== entries.length || entries.some((entry, at) => entry.subject !== onPage[at])) {
-    list.replaceChildren(...onPage.map((subject) =>
-      Object.assign(drawEntry(fromTemplate("subject"), subject), { subject, onclick: () => choose(subject) })));
-  }
-  for (const entry of list.children) {
-    entry.firstElementChild.setAttribute("aria-current", entry.subject === shown);
-    entry.firstElementChild.tabIndex = entry.subject === shown ? 0 : -1;
-  }
-  const entry = list.children[position - first];
-  if (entry) scrollWithin(list, entry);
+  const first = firstOnPage();
+  byId("subjects").replaceChildren(...listed.slice(first, first + PAGE_SIZE).map(drawEntry));
+  if (shown) scrollWithin(byId("subjects"), shown.entry);
   byId("pager").hidden = listed.length <= PAGE_SIZE;
   byId("earlier").disabled = first === 0;
   byId("later").disabled = first + PAGE_SIZE >= listed.length;
@@ -119,7 +103,7 @@ function drawList() {
 
 function choose(subject) {
   show(subject);
-  byId("original").focus({ preventScroll: true }); // so that keys scroll the text
+  focusText();
   byId("subject").scrollIntoView({ block: "nearest" });
   if (terms.length && !naming(subject)) reveal(hitsOf(subject)[0], "center");
 }

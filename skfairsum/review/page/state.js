@@ -2,10 +2,11 @@
 
 const data = JSON.parse(document.getElementById("data").textContent);
 const NONE = Object.freeze([]);
-const subjects = data.subjects.map(({ row, sourceRow: firstRow, id, name, documents, citations, sentences }) => {
-  const label = id || documents[firstRow] || `Row ${firstRow}`;
-  const subject = { row, id, name, documents, citations, label, checked: false };
-  subject.sentences = sentences.map((fields, at) => {
+const { subjects } = data;
+for (const subject of subjects) {
+  subject.label = subject.id || subject.documents[subject.sourceRow] || `Row ${subject.sourceRow}`;
+  subject.checked = false;
+  subject.sentences = subject.sentences.map((fields, at) => {
     const [modelWording, original, gap, start, end, part, sourceRow, column,
       chosen, kept, reason, words, tone, rare] = fields;
     return {
@@ -20,8 +21,7 @@ const subjects = data.subjects.map(({ row, sourceRow: firstRow, id, name, docume
       hints: rare?.hints ?? NONE,
     };
   });
-  return subject;
-});
+}
 
 // Where rows were merged or are documents, a review is a row, and may have paragraphs. Otherwise it is a part.
 const hasWholeRows = subjects.some(({ sentences, documents }) =>
@@ -42,22 +42,17 @@ const distinct = (values) => [...new Set(values)];
 // Work. An item is a sentence or a subject, and its work is what a person can set on it.
 
 const isSubject = (item) => "sentences" in item;
-const workOn = (item) => (isSubject(item)
-  ? { checked: item.checked }
-  : { kept: item.kept, wording: item.wording, note: item.note });
 const noWorkOn = (item) => (isSubject(item)
   ? { checked: false }
   : { kept: item.chosen, wording: item.modelWording, note: "" });
+const workOn = (item) => Object.fromEntries(Object.keys(noWorkOn(item)).map((key) => [key, item[key]]));
 const stands = (item, work) => Object.entries(work).every(([key, value]) => item[key] === value);
 
 const worked = new Set(subjects.flatMap((subject) => subject.sentences.filter(hasWork)));
 const snapshot = () => new Map([...worked].map((item) => [item, workOn(item)]));
 const undoable = []; // for each step, how its items stood before it
 let saved = snapshot(); // what a file is known to hold
-
-function isUnsaved() {
-  return worked.size !== saved.size || [...saved].some(([item, work]) => !stands(item, work));
-}
+const isUnsaved = () => worked.size !== saved.size || [...saved].some(([item, work]) => !stands(item, work));
 
 function assign(changes) {
   for (const [item, work] of changes) {
@@ -66,14 +61,6 @@ function assign(changes) {
     else worked.add(item);
     (item.subject ?? item).concerns = null;
   }
-}
-
-// `changes` pairs items with new work. Steps from one `field` in a row are undone as one.
-function perform(changes, field = null) {
-  if (!field || undoable.at(-1)?.field !== field) {
-    undoable.push({ field, before: [...changes].map(([item]) => [item, workOn(item)]) });
-  }
-  assign(changes);
 }
 
 // Summaries

@@ -4,6 +4,7 @@ let sentenceRows = [];
 let current = null; // the sentence last clicked, found or moved to
 
 const rowOf = (sentence) => sentenceRows[sentence.at];
+const focusText = () => byId("original").focus({ preventScroll: true }); // so that keys scroll it
 const scroller = (pane = byId("original")) => (pane.scrollHeight > pane.clientHeight ? pane : window);
 
 function partHeading(sentence, previous, reviews) {
@@ -85,7 +86,7 @@ function coverageOf({ sentences }) {
 
 function quote(piece) {
   if (typeof piece === "string") return piece;
-  const element = Object.assign(fromTemplate("quote"), { id: `quote-${piece.at}`, sentence: piece });
+  const element = create("span", { className: "quote", id: `quote-${piece.at}`, sentence: piece });
   return writeMarked(element, piece.wording, marksFor(piece, piece.wording));
 }
 
@@ -109,7 +110,7 @@ function redraw() {
   for (const part of byId("parts").children) {
     part.querySelector(".unquoted").hidden = !!part.querySelector(".kept");
   }
-  drawEntry([...byId("subjects").children].find(({ subject }) => subject === shown), shown);
+  drawEntry(shown);
   setCurrent(current);
 }
 
@@ -117,11 +118,9 @@ function redraw() {
 function setCurrent(sentence) {
   current = sentence ?? null;
   for (const element of document.querySelectorAll(".current")) element.classList.remove("current");
-  sentenceRows.forEach((row, at) => {
-    for (const button of row.querySelectorAll(".line button")) {
-      button.tabIndex = at === (current?.at ?? 0) ? 0 : -1;
-    }
-  });
+  for (const button of byId("parts").querySelectorAll(".line button")) {
+    button.tabIndex = button.closest(".sentence").sentence.at === (current?.at ?? 0) ? 0 : -1;
+  }
   if (!current) return;
   rowOf(current).classList.add("current");
   const quoted = byId(`quote-${current.at}`);

@@ -17,17 +17,9 @@ function isReworded(typed, written) {
   return left !== right;
 }
 
-function spansOf(words, text) {
-  const spans = [];
-  for (let at = text.indexOf(words); words && at >= 0; at = text.indexOf(words, at + words.length)) {
-    spans.push([at, at + words.length]);
-  }
-  return spans;
-}
-
-function wholeSpansOf(words, text) {
-  return spansOf(words, text).filter((span) => !span.some((at) => splitsWord(text, at)));
-}
+const escaped = (words) => words.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+const spansOf = (words, text) => Array.from(text.matchAll(escaped(words)), ({ index }) => [index, index + words.length]);
+const wholeSpansOf = (words, text) => spansOf(words, text).filter((span) => !span.some((at) => splitsWord(text, at)));
 
 // Where the search's terms stand, although case and accents differ.
 function hitsIn(text, terms) {
