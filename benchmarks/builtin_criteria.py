@@ -82,7 +82,7 @@ def speed(folder: Path) -> None:
 
 
 def _match(sentences: list[str]) -> Matches:
-    return CRITERIA.match_forms(sentences, np.arange(len(sentences)), len(sentences))
+    return CRITERIA.match_forms(sentences)
 
 
 def _twin(word: re.Match[str]) -> str:

@@ -1,11 +1,10 @@
-"""From texts to findings and sentences, with no estimator and no labels."""
+"""The stages that need no model: scrub and mask texts, split them, and apply the criteria."""
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import partial
 
 import numpy as np
 
@@ -18,8 +17,6 @@ from skfairsum.text.findings import Action, Finding, rewritten
 from skfairsum.text.rewriting import Rewriting
 from skfairsum.text.sentences import Sentences
 from skfairsum.text.splitting import Splitter
-
-Finder = Callable[[str, str], Iterable[Finding]]  # of a text, and its subject's name
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,30 +33,31 @@ class Texts:
 
 @dataclass(frozen=True, eq=False)
 class Reader:
+    """The splitter, scrubber and criteria that a summarizer applies to every text."""
+
     splitter: Splitter
     scrubber: Scrubber | None = None
     criteria: Criteria = field(default_factory=Criteria)
 
-    def finders(self, cues: bool) -> Iterator[Finder]:
-        """A new kind of finding is a function in a module of its own, and a line here."""
-        if self.scrubber is not None:
-            yield partial(self.scrubber.find, cues=cues)
-        if self.criteria.mask:
-            yield lambda text, _: self.criteria.masks(text)
+    def find(self, text: str, name: str, cues: bool) -> list[Finding]:
+        """What the scrubber and the masks find in a text about the person called `name`."""
+        found = self.scrubber.find(text, name, cues=cues) if self.scrubber else []
+        return found + self.criteria.masks(text)
 
 
 @dataclass(eq=False)
 class Reading:
-    """Some texts on their way to sentences. Each stage runs at most once, and only if needed.
+    """A batch of texts and the result of each stage, computed on first use.
 
-    The wording is split, not the original, so that "Mr." and "Miss" cannot part twins.
+    Texts are split after scrubbing. Otherwise the full stop of "Mr.", which "Miss" lacks, could
+    give a man's text other sentences than the same text about a woman.
     """
 
     source: Texts
     reader: Reader
     cache: Cache = field(default_factory=lambda: Cache(None))
     n_jobs: int | None = None
-    finds_cues: bool = False  # which change nothing, so only an explanation needs them
+    finds_cues: bool = False  # cues are only shown to a reviewer, so `transform` skips them
 
     @property
     def splitter(self) -> Splitter:
@@ -67,10 +65,11 @@ class Reading:
 
     @cached_property
     def findings(self) -> list[list[Finding]]:
-        """Those of each text, or no lists at all where nothing looks for any."""
-        finders = list(self.reader.finders(self.finds_cues))
-        texts = zip(self.source.strings, self.source.names, strict=True) if finders else ()
-        return [[found for find in finders for found in find(*text)] for text in texts]
+        """A list for each text, or no lists if there is neither a scrubber nor a mask."""
+        if self.reader.scrubber is None and not self.reader.criteria.mask:
+            return []
+        texts = zip(self.source.strings, self.source.names, strict=True)
+        return [self.reader.find(text, name, self.finds_cues) for text, name in texts]
 
     @cached_property
     def rewritings(self) -> list[Rewriting] | None:
@@ -78,7 +77,7 @@ class Reading:
 
     @cached_property
     def texts(self) -> Sequence[str]:
-        """In the wording that summaries have."""
+        """The texts after scrubbing and masking."""
         return self.source.strings if self.rewritings is None else [r.text for r in self.rewritings]
 
     @cached_property
@@ -93,30 +92,21 @@ class Reading:
             spans, counts = self.cache.get("spans", lambda: (self._texts_key, self.splitter), split)
         return Sentences(self.texts, spans, Ragged(counts), self.rewritings)
 
-    def placed(self, *actions: Action) -> Iterator[tuple[int, Finding]]:
-        """The findings that ask for one of these, with each sentence that they touch."""
+    def placed(self, action: Action) -> Iterator[tuple[int, Finding]]:
+        """Each finding with this action, once for each row of `all_sentences` that it overlaps."""
         for text, findings in enumerate(self.findings):
             for finding in findings:
-                if finding.action in actions:
+                if finding.action is action:
                     first, stop = self.all_sentences.layout.offsets[text : text + 2]
                     starts, ends = self.all_sentences.originals.spans[first:stop].T
-                    touched = (
-                        ends.searchsorted(finding.start, "right"),
-                        starts.searchsorted(finding.end),
-                    )
-                    yield from ((first + at, finding) for at in range(*touched))
+                    low = ends.searchsorted(finding.start, "right")
+                    for at in range(low, starts.searchsorted(finding.end)):
+                        yield first + at, finding
 
     @cached_property
     def matches(self) -> Matches:
-        """What the criteria and the findings demand of each sentence. Keeping comes first."""
         with limited_threads(self.n_jobs):
-            matches = self.reader.criteria.match(self.all_sentences)
-        for at, finding in self.placed(Action.KEEP, Action.DROP):
-            if not matches.must_stay[at]:
-                stays = finding.action is Action.KEEP
-                matches.must_stay[at], matches.must_go[at] = stays, not stays
-                matches.names[at] = finding.kind
-        return matches
+            return self.reader.criteria.match(self.all_sentences)
 
     def count_matches(self) -> dict[str, int]:
         """How many sentences each criterion matches."""

@@ -2,7 +2,6 @@
 
 import re
 
-import numpy as np
 import pytest
 
 from skfairsum.criteria.file import PEOPLE, criteria_text, read_criteria
@@ -93,7 +92,7 @@ CRITERIA = Criteria.of(**read_criteria(PEOPLE))
 
 
 def names(sentences):
-    return CRITERIA.match_forms(sentences, np.arange(len(sentences)), len(sentences)).names.tolist()
+    return CRITERIA.match_forms(sentences).names.tolist()
 
 
 def test_the_criteria_are_named_and_sound():

@@ -6,7 +6,6 @@ import warnings
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
-import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -126,7 +125,7 @@ def test_a_saved_topic_keeps_its_own_settings(model, minilm, tmp_path):
 
 
 def test_the_ordinary_sentences_of_saved_topics_never_change():
-    text = (ROOT / "skfairsum" / "selection" / "ordinary-1.txt").read_text("utf-8")
+    text = (ROOT / "skfairsum" / "criteria" / "data" / "ordinary-1.txt").read_text("utf-8")
     assert hashlib.sha256(text.encode()).hexdigest()[:16] == "9929dc9be73d4d71"
 
 
@@ -147,8 +146,9 @@ def test_a_faulty_topic_is_refused(arguments, message):
 
 def test_a_file_from_notepad_reads_the_same(tmp_path):
     path = tmp_path / "criteria.toml"
-    path.write_text(SAMPLE.read_text("utf-8"), "utf-8-sig", newline="\r\n")
-    assert read_criteria(path) == read_criteria(SAMPLE)
+    for newline in ("\r\n", "\r"):
+        path.write_text(SAMPLE.read_text("utf-8"), "utf-8-sig", newline=newline)
+        assert read_criteria(path) == read_criteria(SAMPLE)
     path.write_text(SAMPLE.read_text("utf-8"), "utf-16")
     with pytest.raises(ValueError, match=r"Save it .* UTF-8"):
         read_criteria(path)
@@ -180,7 +180,6 @@ def test_a_file_from_notepad_reads_the_same(tmp_path):
         ("[always_mask.a]\nexamples = ['x']", "always_mask.a needs either a pattern or phrases"),
         ("[always_drop.a]\npattern\xa0= 'x'", "line 2 has an invisible no-break space"),
         ("\u200b[always_drop.a]\npattern = 'x'", "line 1 has an invisible zero width space"),
-        ("# mine\r[always_drop.a]\rpattern = 'x'\r", "old Mac line ends"),
         ("{\\rtf1 [always_drop.a]", "rich text"),
         ("```toml\n[always_drop.a]\npattern = 'x'\n```", "lines of backticks"),
         ("[always_drop.a]\nexamples = [“x”]", "straight quotes"),
@@ -204,7 +203,7 @@ def dropped(tmp_path, content, *sentences):
     (path := tmp_path / "criteria.toml").write_text(content, "utf-8")
     criteria = Criteria.of(**read_criteria(path))
     criteria.check()
-    matches = criteria.match_forms(sentences, np.arange(len(sentences)), len(sentences))
+    matches = criteria.match_forms(sentences)
     return matches.must_go.tolist()
 
 

@@ -10,10 +10,7 @@ from sklearn.linear_model import Ridge
 from sklearn.pipeline import make_pipeline
 
 from skfairsum import FairSumTransformer, Redactor, TextScrubber, read_criteria
-from skfairsum._reading import Reader, Reading, Texts
 from skfairsum.io.models import archive
-from skfairsum.text.findings import Action, Finding
-from skfairsum.text.splitting import Splitter
 from tests.helpers import ROOT, messy_texts
 
 TEXT = "She teaches Algebra well. She wears a nice dress. He was drunk and wore a dress."
@@ -94,16 +91,3 @@ def test_only_a_mask_or_a_role_raises_the_formats_version(parameters, version, t
     if version == 2:
         assert document["parameters"].keys() == released["parameters"].keys()
         assert document["parameters"]["scrubber"] == released["parameters"]["scrubber"]
-
-
-def test_a_new_kind_of_finding_needs_only_a_function():
-    class WithOwnFinder(Reader):
-        def finders(self, cues):
-            yield lambda text, name: [
-                Finding(0, 3, "code", Action.MASK, "[code]"),
-                Finding(text.index("dress"), text.index("dress") + 5, "looks", Action.DROP),
-            ]
-
-    reading = Reading(Texts([TEXT], [""]), WithOwnFinder(Splitter()))
-    assert reading.sentences.strings == ["[code] teaches Algebra well.", TEXT[50:]]
-    assert list(reading.matches.names) == [None, "looks", None]

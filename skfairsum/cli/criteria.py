@@ -6,8 +6,7 @@ from argparse import Namespace
 from typing import Any
 
 from skfairsum.cli.console import say
-from skfairsum.criteria.file import criteria_text
-from skfairsum.criteria.stacking import stacked
+from skfairsum.criteria.file import criteria_text, stacked
 
 
 def run(options: Namespace) -> None:

@@ -1,4 +1,4 @@
-"""Valid regular expressions that seldom mean what their writer meant."""
+"""Spot common mistakes in regular expressions that compile, such as a comma in place of |."""
 
 from __future__ import annotations
 
@@ -16,7 +16,8 @@ _ORDINARY = (
 )
 _QUOTE = "\"'`“”‘’«»"
 
-# Each is looked for in the pattern's outline, where a class is [], and an escaped mark is \_.
+# Each key is searched for in the user's pattern, after `_outline` has reduced every character
+# class to [] and every escaped punctuation mark to \_.
 _SIGNS = {
     r"[\x00-\x08\x0b\x0c]": (
         "has a control character, as \\b becomes in a plain Python string. Write r'...'"

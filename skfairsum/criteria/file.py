@@ -1,25 +1,29 @@
-"""Named patterns and topics, from a TOML file."""
+"""Read criteria from a TOML file, and add them to those that a summarizer has."""
 
 from __future__ import annotations
 
+import logging
 import os
 import re
 import tomllib
 import unicodedata
 import warnings
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from importlib.resources import files
+from itertools import combinations
 from pathlib import Path
 from typing import Any
 
+from skfairsum._core.validation import listing
 from skfairsum.criteria import phrases
-from skfairsum.criteria.matching import NamedPattern
+from skfairsum.criteria.matching import NamedPattern, listed
 from skfairsum.criteria.patterns import compiled
 from skfairsum.criteria.topics import Topic
 
 PEOPLE = "builtin:people"
 
+_log = logging.getLogger(__name__)
 _LISTS = ("always_keep", "always_drop", "always_mask")
 _KEYS = ("pattern", "phrases", "unless", "examples", "counterexamples")
 _QUOTES = "Write a pattern between straight single quotes, as in pattern = '\\bhot\\b'."
@@ -53,28 +57,39 @@ def read_criteria(path_or_builtin: str | os.PathLike[str]) -> dict[str, list[Any
     >>> [criterion.name for criterion in criteria["always_keep"]][:2]
     ['harassment', 'discrimination']
     """
-    text = criteria_text(path_or_builtin)
-    with _at(f"{path_or_builtin}: "):
+    return read_lists(path_or_builtin, _LISTS)
+
+
+def read_lists(path: str | os.PathLike[str], wanted: Collection[str]) -> dict[str, list[Any]]:
+    """`read_criteria` for only some of the three lists, since compiling patterns is slow."""
+    text = criteria_text(path)
+    with _at(f"{path}: "):
         document = _parse(text)
         _check_keys(document, (*_LISTS, "terms"), "")
         terms = _terms(document.get("terms", {}))
-        criteria = {name: _criteria(name, document.get(name, {}), terms) for name in _LISTS}
+        criteria = {name: _criteria(name, document.get(name, {}), terms) for name in wanted}
         if not any(criteria.values()):
             raise ValueError("it has no criteria. Start each with a line like [always_drop.looks].")
-        first: dict[str, str] = {}
-        for parameter in _LISTS:
-            for name in document.get(parameter, ()):
-                if first.setdefault(name, parameter) != parameter:
-                    raise ValueError(
-                        f"{parameter}.{name} has the name of {first[name]}.{name}. Rename one."
-                    )
+        for first, second in combinations(wanted, 2):
+            for name in document.get(first, {}).keys() & document.get(second, {}):
+                raise ValueError(f"{second}.{name} has the name of {first}.{name}. Rename one.")
     return criteria
 
 
-def builtin_keep() -> list[NamedPattern | Topic]:
-    """`always_keep` of the built-in criteria, without the time that compiling the rest takes."""
-    document = _parse(criteria_text(PEOPLE))
-    return _criteria("always_keep", document["always_keep"], _terms(document["terms"]))
+def stacked(parameters: Mapping[str, Any], path: str) -> dict[str, list[Any]]:
+    """A summarizer's criteria, followed by a file's, which replace those of the same name.
+
+    Keeping and dropping share their names, so a file can turn one into the other.
+    """
+    added, combined = read_criteria(path), {}
+    for kind, new in added.items():
+        rivals = new if kind == "always_mask" else added["always_keep"] + added["always_drop"]
+        names, own = {criterion.name for criterion in rivals}, listed(parameters[kind], kind)
+        replaced = [criterion for criterion in own if getattr(criterion, "name", None) in names]
+        if changed := [criterion.name for criterion in replaced if criterion not in new]:
+            _log.info(f"{path} replaces these of the {kind} criteria: {listing(changed, 50)}.")
+        combined[kind] = [criterion for criterion in own if criterion not in replaced] + new
+    return combined
 
 
 def criteria_text(path_or_builtin: str | os.PathLike[str]) -> str:
@@ -85,7 +100,7 @@ def criteria_text(path_or_builtin: str | os.PathLike[str]) -> str:
     if re.match(r"built-?in:", str(path_or_builtin), re.IGNORECASE) and not path.exists():
         raise ValueError(f"{path_or_builtin}: there are no such built-in criteria. Use {PEOPLE}.")
     try:
-        return path.read_bytes().decode("utf-8-sig")
+        return path.read_text("utf-8-sig")
     except UnicodeDecodeError:
         raise ValueError(
             f"{path_or_builtin}: it is not UTF-8 text. Save it as plain text, in UTF-8."
@@ -107,15 +122,11 @@ def _parse(text: str) -> dict[str, Any]:
     except RecursionError:
         raise ValueError("its brackets are nested too deeply to be criteria.") from None
     except tomllib.TOMLDecodeError as error:
-        raise ValueError(_cause(text.replace("\r\n", "\n"), error)) from None
+        raise ValueError(_explain(text, error)) from None
 
 
-def _cause(text: str, error: tomllib.TOMLDecodeError) -> str:
-    if "\r" in text:
-        return (
-            "its lines end in a carriage return alone (old Mac line ends), which TOML does not "
-            "allow. Save it with Unix (LF) or Windows (CRLF) line ends."
-        )
+def _explain(text: str, error: tomllib.TOMLDecodeError) -> str:
+    """Name the line that is not TOML, and the likely cause."""
     if text.startswith("{\\rtf") or "\0" in text:
         return "it is not UTF-8 text, but rich text or UTF-16. Save it as plain text, in UTF-8."
     place = re.search(r"at line (\d+), column (\d+)", str(error))
@@ -210,19 +221,17 @@ def _pattern(key: str, source: Any, terms: dict[str, str]) -> str:
 
 
 def _of_phrases(key: str, blocks: list[dict[str, Any]], terms: dict[str, str]) -> str:
-    lists = [
-        [_phrases(f"{key}.{part}", block, part, terms) for part in ("phrases", "unless")]
+    """One pattern that matches wherever any of the blocks does."""
+    source = "|".join(
+        phrases.block(*(_phrases(f"{key}.{n}", block, n, terms) for n in ("phrases", "unless")))
         for block in blocks
-    ]
-    source = "|".join(phrases.block(*pair) for pair in lists)
+    )
     try:
         compiled(source)
-    except ValueError as error:  # compiling each phrase takes as long again, so only now
-        for pair, block in zip(lists, blocks, strict=True):
-            typed = [*block["phrases"], *block.get("unless", ())]
-            for phrase, as_typed in zip([*pair[0], *pair[1]], typed, strict=True):
-                with _at(f"{key} has {as_typed!r}, which "):
-                    compiled(phrase)
+    except ValueError as error:  # only now is it worth compiling each phrase, to name the culprit
+        for typed in (p for block in blocks for p in block["phrases"] + block.get("unless", [])):
+            with _at(f"{key} has {typed!r}, which "):
+                compiled(_phrase(typed, terms))
         raise ValueError(f"{key} {error}") from None
     return source
 

@@ -1,11 +1,12 @@
-"""Sentences that must stay or must go, and words that are masked, whatever the statistics say."""
+"""Apply `always_keep`, `always_drop` and `always_mask` to texts and sentences."""
 
 from __future__ import annotations
 
 import re
 import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -14,7 +15,7 @@ from skfairsum.criteria import patterns, topics
 from skfairsum.criteria.doubts import doubt
 from skfairsum.criteria.topics import Topic
 from skfairsum.text.findings import Action, Finding
-from skfairsum.text.rewriting import Edit, Rewriting, Span
+from skfairsum.text.rewriting import Edit, Rewriting
 from skfairsum.text.sentences import Sentences
 from skfairsum.text.spelling import respelled
 
@@ -32,8 +33,8 @@ class NamedPattern:
 @dataclass(frozen=True)
 class _Pattern:
     name: str
-    spellings: tuple[re.Pattern[str], ...]
-    label: str = "masked"  # of a mask. An unnamed pattern's own text would undo it
+    spellings: tuple[re.Pattern[str], ...]  # as typed, and in plain spelling if that differs
+    label: str = "masked"  # what a mask shows: never the pattern, which may hold the very words
 
 
 @dataclass(frozen=True)
@@ -52,8 +53,7 @@ class Matches:
     must_stay: np.ndarray
     must_go: np.ndarray
     names: np.ndarray  # None where none matched
-    # The sentences that each criterion matched, by name, whether or not an earlier one did too.
-    counts: Mapping[str, int] = field(default_factory=dict)
+    counts: Mapping[str, int]  # sentences by criterion, whether or not an earlier one matched too
 
 
 @dataclass(frozen=True)
@@ -90,14 +90,16 @@ class Criteria:
                     )
 
     def match(self, sentences: Sentences) -> Matches:
-        """The first criterion that matches either wording counts, and keeping comes first."""
-        forms, owners = sentences.wordings if self.keep or self.drop else ([], np.empty(0, int))
-        return self.match_forms(forms, owners, len(sentences.spans))
+        """The first criterion to match any form of a sentence decides. Keeping comes first."""
+        if not self.keep and not self.drop:
+            return self.match_forms([""] * len(sentences.spans))
+        return self.match_forms(*sentences.wordings)
 
-    def match_forms(self, forms: Sequence[str], owners: np.ndarray, n_sentences: int) -> Matches:
-        """`match`, for wordings and the number of the sentence that each belongs to."""
+    def match_forms(self, forms: Sequence[str], owners: np.ndarray | None = None) -> Matches:
+        """`owners` gives each form's sentence, in order. By default each is a sentence."""
+        owners = np.arange(len(forms)) if owners is None else owners
         criteria = [*self.keep, *self.drop]
-        first = np.full(n_sentences, len(criteria))
+        first = np.full(owners.max(initial=-1) + 1, len(criteria))
         hits, numbers = np.nonzero(_hits(criteria, forms))
         np.minimum.at(first, owners[hits], numbers)
         names = np.array([*(criterion.name for criterion in criteria), None], object)
@@ -113,12 +115,14 @@ class Criteria:
         if "\n" in plain.text:
             plain = plain.edited(Edit(*wrap.span(), " ") for wrap in _WRAP.finditer(plain.text))
         wordings = [plain] if plain.text == text else [Rewriting(text, text), plain]
-        found = [
-            Finding(start, end, criterion.name, Action.MASK, f"[{criterion.label}]")
-            for criterion in self.mask
-            for start, end in _spans(criterion, wordings)
-        ]
-        return sorted(found, key=lambda finding: finding.start)
+        found = (
+            Finding(*wording.bare_span(*match.span()), one.name, Action.MASK, f"[{one.label}]")
+            for one in self.mask
+            for wording, pattern in product(wordings, one.spellings)
+            for match in pattern.finditer(wording.text)
+            if match[0].strip()
+        )
+        return sorted(dict.fromkeys(f for f in found if f.start < f.end), key=lambda f: f.start)
 
 
 def _hits(criteria: Sequence[_Criterion], forms: Sequence[str]) -> np.ndarray:
@@ -134,24 +138,6 @@ def _hits(criteria: Sequence[_Criterion], forms: Sequence[str]) -> np.ndarray:
     if by_number := {n: topic for n, topic in enumerate(criteria) if isinstance(topic, Topic)}:
         hits[:, list(by_number)] = topics.match(tuple(by_number.values()), forms)
     return hits
-
-
-def _spans(criterion: _Pattern, wordings: list[Rewriting]) -> list[Span]:
-    """In the original. What several spellings or wordings find at one place is one span."""
-    found = [
-        wording.bare_span(*match.span())
-        for wording in wordings
-        for pattern in criterion.spellings
-        for match in pattern.finditer(wording.text)
-        if match[0].strip()
-    ]
-    spans: list[Span] = []
-    for start, end in sorted(found):
-        if spans and start < spans[-1][1]:
-            spans[-1] = spans[-1][0], max(end, spans[-1][1])
-        elif start < end:
-            spans.append((start, end))
-    return spans
 
 
 def listed(criteria: Any, parameter: str) -> list[Any]:

@@ -19,11 +19,11 @@ import pyarrow.compute as pc
 
 from skfairsum.text.spelling import plain_characters
 
-# The parts of a pattern in which a mark has not its usual meaning: escapes, classes and counts.
+# Escapes, character classes and counts: the parts of a pattern in which | and ( are not syntax.
 TOKEN = re.compile(r"\\.|\[\^?\]?(?:\\.|[^\]\\])*\]|\{\d*,?\d*\}", re.DOTALL)
 
 _BEYOND_ASCII = re.compile(r"\\?([^\0-\x7f]+)")
-_FEW_SENTENCES = 32  # RE2 compiles at each call, which so few do not repay
+_FEW_SENTENCES = 32  # RE2 compiles the pattern at each call, which is slower for so few
 _ANY = "(?s:.)"
 _CATEGORIES = {"DIGIT": r"\d", "SPACE": r"\s", "WORD": r"\w"}
 _CATEGORIES |= {f"NOT_{name}": escape.upper() for name, escape in _CATEGORIES.items()}
@@ -32,7 +32,7 @@ _FOLDED = {"İ": "i", "ı": "i", "ſ": "s", "\u212a": "k"}  # `re` ignores these
 
 
 def compiled(source: str) -> re.Pattern[str]:
-    """Ignoring case. The error's text follows the name of the pattern."""
+    """Compile a pattern that ignores case. The caller puts its name before an error's message."""
     try:
         return re.compile(source, re.IGNORECASE)
     except (re.error, OverflowError, RecursionError, ValueError) as error:
@@ -80,16 +80,16 @@ class Haystack:
 
     @cached_property
     def _ascii(self) -> pa.Array:
-        """In lower case, and in the characters of which RE2 and `re` think alike."""
+        """The sentences in lower-case ASCII, on which RE2 and `re` agree about \\w, \\s and \\d."""
         common = [
-            s if s.isascii() and s.isprintable() else _UNCOMMON.sub(lambda c: _stand_in(c[0]), s)
+            s if s.isascii() and s.isprintable() else _UNCOMMON.sub(lambda c: _ascii_like(c[0]), s)
             for s in self._sentences
         ]
         return pc.ascii_lower(pa.array(common, pa.large_string())).cast(pa.large_binary())
 
 
 @lru_cache(maxsize=4096)
-def _stand_in(character: str) -> str:
+def _ascii_like(character: str) -> str:
     if character in _FOLDED:
         return _FOLDED[character]
     if character.isalnum():
@@ -99,7 +99,7 @@ def _stand_in(character: str) -> str:
 
 @lru_cache(maxsize=256)
 def _loosened(pattern: re.Pattern[str]) -> str:
-    """For RE2 on `Haystack._ascii`. Empty if it would rule nothing out."""
+    """An RE2 pattern that matches `Haystack._ascii` at least where `pattern` matches, or ""."""
     tree = _parser.parse(pattern.pattern, pattern.flags)
     loose = "" if pattern.flags & re.ASCII else "".join(map(_loose, tree))
     # Without an anchor RE2 tells apart the places where a match may start, and builds more states.
@@ -131,7 +131,7 @@ def _loose(node: tuple[Any, Any]) -> str:
 
 
 def _members(node: tuple[Any, Any]) -> str:
-    """Part of a character class. Empty for one that the stand-ins could slip past."""
+    """One member of a character class for RE2, or "" if it could match beyond ASCII."""
     match node[0].name, node[1]:
         case "LITERAL", code if not _UNCOMMON.match(chr(code)):
             return _escaped(code)

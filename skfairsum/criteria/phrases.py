@@ -1,4 +1,4 @@
-"""The ways in which a criteria file spreads one regular expression over many lines."""
+"""Build one regular expression from a criteria file's lines, terms and lists of phrases."""
 
 from __future__ import annotations
 
@@ -34,7 +34,7 @@ def on_one_line(source: str) -> tuple[str, bool]:
 
 
 def with_terms(source: str, terms: Mapping[str, str]) -> str:
-    """With each {name} spelt out. The error's text follows the name of the pattern."""
+    """Replace each {name} by that term. The caller puts the key before an error's message."""
 
     def term(found: re.Match[str]) -> str:
         if not found["name"]:
@@ -56,9 +56,9 @@ def block(phrases: Sequence[str], unless: Sequence[str]) -> str:
 
 
 def _any_of(phrases: Sequence[str]) -> str:
-    """As whole words. Groups that capture are slow, and their numbers would shift."""
+    """Match any of the phrases as whole words. Their groups no longer capture, which is faster."""
     phrases = [_GROUP.sub(lambda m: "(?:" if m["opens"] else m[0], phrase) for phrase in phrases]
-    # \b is the faster, but beside a mark it asks for a letter on the other side.
+    # \b is faster than a lookaround, but fails where a phrase starts or ends with punctuation.
     marked = [rf"(?<!\w)(?:{phrase})(?!\w)" for phrase in phrases if _MARK_AT_AN_END.search(phrase)]
     plain = [phrase for phrase in phrases if not _MARK_AT_AN_END.search(phrase)]
     words = [rf"\b(?:{'|'.join(plain)})\b"] if plain else []

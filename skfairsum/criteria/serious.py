@@ -1,22 +1,23 @@
-"""The serious remarks among sentences, by the built-in criteria."""
+"""Find serious remarks by the built-in criteria, whatever criteria the user has chosen."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cache
+from typing import Any
 
 import numpy as np
 
-from skfairsum.criteria.file import builtin_keep
+from skfairsum.criteria.file import PEOPLE, read_lists
 from skfairsum.criteria.matching import Criteria
 
 
-def serious_remarks(sentences: Sequence[str]) -> np.ndarray:
-    """For each sentence in plain spelling, the first keep criterion that matches, or None."""
-    sentences = list(sentences)
-    return _criteria().match_forms(sentences, np.arange(len(sentences)), len(sentences)).names
-
-
 @cache
-def _criteria() -> Criteria:
-    return Criteria.of(builtin_keep(), None)
+def builtin_keep() -> list[Any]:
+    """`always_keep` of the built-in criteria. The list is shared: do not change it."""
+    return read_lists(PEOPLE, ["always_keep"])["always_keep"]
+
+
+def serious_remarks(sentences: Sequence[str]) -> np.ndarray:
+    """For each sentence in plain spelling, the name of the first criterion to match, or None."""
+    return Criteria.of(builtin_keep(), None).match_forms(sentences).names

@@ -34,7 +34,7 @@ class TopicSettings:
     twin_cosine: float = 0.7  # a built-in sentence this near to an example is not ordinary
     gamma: float = 1.5  # of the kernel
     penalty: float = 0.1
-    counterexample_penalty: float = 0.001  # the user's word counts for more than a built-in one
+    counterexample_penalty: float = 0.001  # lower, so that they outweigh the built-in sentences
     threshold: float = 0.155  # as a share of the examples' own score
 
 
@@ -76,8 +76,8 @@ class Topic:
         others = () if given is None else _checked("counterexamples", given)
         if not examples:
             raise ValueError("examples is empty. Give three or more sentences on the topic.")
-        on_topic = set(map(_as_read, examples))
-        if both := [sentence for sentence in others if _as_read(sentence) in on_topic]:
+        on_topic = set(map(_normalized, examples))
+        if both := [sentence for sentence in others if _normalized(sentence) in on_topic]:
             raise ValueError(f"counterexamples has {both[0]!r}, which is also an example.")
         object.__setattr__(self, "examples", examples)
         object.__setattr__(self, "counterexamples", others or None)
@@ -116,8 +116,8 @@ def from_state(name: str, examples: Any, counterexamples: Any, settings: dict[st
 
 def match(topics: tuple[Topic, ...], sentences: Sequence[str]) -> np.ndarray:
     """Whether each sentence (a row) is on each topic (a column)."""
-    wordings = [*map(_as_read, sentences)]
-    keys = [hashlib.sha256(w.encode()).digest() for w in wordings]
+    wordings = [*map(_normalized, sentences)]
+    keys = [hashlib.sha256(wording.encode()).digest() for wording in wordings]
     remembered = _remembered(topics)
     new = [*{k: w for k, w in zip(keys, wordings, strict=True) if k not in remembered}.items()]
     verdicts: dict[bytes, bytes] = {}
@@ -154,11 +154,11 @@ def _fitted(topic: Topic) -> tuple[np.ndarray, np.ndarray]:
     """
     settings = topic._settings
     ordinary, usual_words = _ordinary(settings)
-    wordings = [*map(_as_read, topic.examples)]
+    wordings = [*map(_normalized, topic.examples)]
     # Each example counts again as its unusual words alone, which carry the topic.
     gists = [" ".join(w for w in _WORD.findall(s) if w not in usual_words) for s in wordings]
     examples = _encode(settings, [*wordings, *filter(None, gists)])
-    others = _encode(settings, [*map(_as_read, topic.counterexamples or ())])
+    others = _encode(settings, [*map(_normalized, topic.counterexamples or ())])
     ordinary = ordinary[(ordinary @ examples.T).max(axis=1) < settings.twin_cosine]
     anchors = np.vstack([examples, ordinary, others])
     penalties = np.repeat(
@@ -178,18 +178,15 @@ def _kernel(vectors: np.ndarray, anchors: np.ndarray, settings: TopicSettings) -
 @lru_cache(maxsize=2)
 def _ordinary(settings: TopicSettings) -> tuple[np.ndarray, frozenset[str]]:
     """The built-in sentences' vectors, and their words."""
-    text = (files("skfairsum.criteria") / "data" / f"ordinary-{settings.ordinary}.txt").read_text(
-        "utf-8"
-    )
-    wordings = [*map(_as_read, text.splitlines())]
+    path = files("skfairsum.criteria") / "data" / f"ordinary-{settings.ordinary}.txt"
+    wordings = [*map(_normalized, path.read_text("utf-8").splitlines())]
     return _encode(settings, wordings), frozenset(_WORD.findall(" ".join(wordings)))
 
 
 def _encode(settings: TopicSettings, wordings: list[str]) -> np.ndarray:
     try:
-        return (
-            OnnxEncoder(settings.model, revision=settings.revision).encode(wordings).astype(float)
-        )
+        encoder = OnnxEncoder(settings.model, revision=settings.revision)
+        return encoder.encode(wordings).astype(float)
     except OSError as error:
         raise OSError(
             f"Topics need the model {settings.model}, which could not be downloaded from Hugging "
@@ -198,6 +195,6 @@ def _encode(settings: TopicSettings, wordings: list[str]) -> np.ndarray:
         ) from error
 
 
-def _as_read(sentence: str) -> str:
-    """With one gender of pronoun, or examples about "her" would catch more of women's texts."""
+def _normalized(sentence: str) -> str:
+    """Use "he" for everyone, so that examples about a woman match men's texts just as often."""
     return _PRONOUN.sub(lambda found: "he" if found[1] else "his", plain_line(sentence).lower())

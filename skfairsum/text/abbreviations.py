@@ -6,8 +6,9 @@ import re
 
 from skfairsum.text.words import word_set
 
-# These lead on to something, whatever follows.
+# Abbreviations that never end a sentence.
 _LEADING = word_set("vs e.g i.e eg ie cf viz esp incl excl approx appx dr mr mrs mx")
+# Abbreviations that end a sentence only before a word that clearly opens one.
 _SHORTENED = word_set(
     """etc al prof profs asst assoc assist instr lect admin supt supv coord dir pres exec rep reps
     sec secy emp empl cust mgr dept depts div org corp inc co assn govt univ uni coll acad inst hosp
@@ -43,7 +44,7 @@ DATES = word_set(
     thursdays fridays saturdays sundays january february march april may june july august september
     october november december"""
 )
-# "The professor" and "Best Professor Ever" name nobody.
+# After these a title is a common noun, as in "the prof." and "Best Professor Ever".
 BEFORE_A_COMMON_NOUN = word_set(
     """a an the this my our best worst great good bad awesome amazing excellent favorite favourite
     nice terrible horrible wonderful fantastic awful easy tough"""
@@ -64,7 +65,7 @@ _OPENERS = "([\"'"
 
 
 def ends_sentence(text: str, stop: int, following: str) -> bool | None:
-    """Whether the full stop at `text[stop]` ends a sentence. None where there is no telling."""
+    """Whether the full stop at `text[stop]` ends a sentence. None if it is unclear."""
     context = text[max(stop - _LONGEST_CONTEXT, 0) : stop].rpartition("\n")[2]
     *_, previous, word = f" {context}".rsplit(" ", 2)
     previous, word = previous.lstrip(_OPENERS), word.lstrip(_OPENERS)

@@ -37,14 +37,14 @@ def join(
     if splitter.custom is None:
         for at, gap in enumerate(gaps):
             is_new = gap == " " and kept[at + 1] > kept[at] + 1
-            if is_new and not _space_parts(sentences[at], sentences[at + 1], splitter):
+            if is_new and not _space_separates(sentences[at], sentences[at + 1], splitter):
                 gaps[at] = "\n"
-        # Only what counts as a line wrap depends on more than two neighbours.
-        summary = respelled("".join(_pieces(sentences, gaps)))
+        # Each pair now splits rightly. Only line wraps depend on more of the text than a pair.
+        summary = respelled("".join(_interleaved(sentences, gaps)))
         has_wrapped_sentence = summary.text.count("\n") != "".join(gaps).count("\n")
         if not has_wrapped_sentence and (settled := _without_wraps(summary)):
             return settled
-    return _checked(sentences, gaps, splitter)
+    return _widened(sentences, gaps, splitter)
 
 
 def gap_between(text: str, spans: Sequence[Span], left: int, right: int) -> str:
@@ -64,7 +64,7 @@ def gap_between(text: str, spans: Sequence[Span], left: int, right: int) -> str:
     return " | " if "|" in skipped else " - " if right == left + 1 and "-" in skipped else " "
 
 
-def _space_parts(left: str, right: str, splitter: Splitter) -> bool:
+def _space_separates(left: str, right: str, splitter: Splitter) -> bool:
     """Whether two sentences stay two with only a space between them."""
     head, _, last_word = left.rpartition(" ")
     # What a letter, or a short word in capitals, does depends on the words around it.
@@ -85,7 +85,7 @@ def _closes(word: str, before_capital: bool, language: str) -> bool:
 
 
 def _without_wraps(summary: Rewriting) -> str | None:
-    """With a blank line for each line break that would pass for a wrap, if that settles it."""
+    """Double each line break that the splitter would take for a wrap. None if some remain."""
     for _ in range(2):  # a new blank line can make the next break look like one
         if found := wraps(summary.text):
             edges = [0, *(summary.bare_span(at, at + 1)[1] for at in sorted(found)), None]
@@ -95,7 +95,7 @@ def _without_wraps(summary: Rewriting) -> str | None:
     return None
 
 
-def _checked(sentences: list[str], gaps: list[str], splitter: Splitter) -> str:
+def _widened(sentences: list[str], gaps: list[str], splitter: Splitter) -> str:
     """Split the summary again, and widen the gaps until that gives its sentences."""
     natural, wanted = _assemble(sentences, gaps)
     summary = natural
@@ -126,13 +126,15 @@ def _marked(text: str, spans: Sequence[Span], kept: Sequence[int], marker: str) 
     return "".join(pieces)
 
 
-def _pieces(sentences: list[str], gaps: list[str]) -> list[str]:
+def _interleaved(sentences: list[str], gaps: list[str]) -> list[str]:
+    """An empty string, then sentences and gaps in turn."""
     pieces = [""] * (2 * len(sentences))
     pieces[2::2], pieces[1::2] = gaps, sentences
     return pieces
 
 
 def _assemble(sentences: list[str], gaps: list[str]) -> tuple[str, list[Span]]:
-    pieces = _pieces(sentences, gaps)
+    """The joined text, and the span of each sentence in it."""
+    pieces = _interleaved(sentences, gaps)
     edges = list(accumulate(map(len, pieces)))
     return "".join(pieces), list(zip(edges[::2], edges[1::2], strict=True))

@@ -1,4 +1,4 @@
-"""Which line breaks of a text in plain spelling are hard wraps, and so end nothing."""
+"""Tell line breaks that only wrap a long line from those that end a sentence."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""How sentences hang together: in parts, and by leaning on the one before."""
+"""Find where a paragraph or bullet starts, and sentences that depend on the one before."""
 
 from __future__ import annotations
 
@@ -10,9 +10,10 @@ from skfairsum.text.lines import full_lines
 from skfairsum.text.spelling import plain, respelled
 from skfairsum.text.stops import BULLETS
 
+BULLETED = f"^[{BULLETS}]"
 # Words that turn against the sentence before, or draw their conclusion from it. "Also" and "So"
 # are left out: they are common, and what follows them is true on its own.
-_LEANING = (
+LEANING = (
     r"(?i)^[^\pL\pN]*(?:(?:and|so) )?(?:"
     r"(?:but|however|otherwise|other th[ae]n that|therefore|yet|thus|hence|nevertheless|nonetheless"
     r"|consequently|conversely|(?:with )?that (?:being )?said|having said that|even so|then again"
@@ -37,16 +38,7 @@ def follow_wraps(text: str, spans: np.ndarray) -> np.ndarray:
     return before_start > np.r_[0, before_end[:-1]]
 
 
-def are_bulleted(sentences: list[str]) -> np.ndarray:
-    return _match(f"^[{BULLETS}]", sentences)
-
-
-def lean(sentences: list[str]) -> np.ndarray:
-    """Which sentences, in plain spelling, mislead without the one before."""
-    return _match(_LEANING, sentences)
-
-
-def _match(pattern: str, sentences: list[str]) -> np.ndarray:
-    array = pa.array(sentences, pa.large_string())
-    found = pc.match_substring_regex(array, pattern)
+def match(pattern: str, sentences: list[str]) -> np.ndarray:
+    """Which sentences an RE2 pattern matches."""
+    found = pc.match_substring_regex(pa.array(sentences, pa.large_string()), pattern)
     return found.to_numpy(zero_copy_only=False)

@@ -1,4 +1,4 @@
-"""A text in other words, and the way back to places in the original."""
+"""Apply edits to a text, and map positions between the original and the result."""
 
 from __future__ import annotations
 
@@ -22,7 +22,7 @@ class _Pass(NamedTuple):
     edits: list[Edit]
     ends: list[int]  # where each edit ends, once all are made
 
-    def back(self, position: int, is_before: Callable[[Edit], bool]) -> int:
+    def to_old(self, position: int, is_before: Callable[[Edit], bool]) -> int:
         """Where a position was. `is_before` says which deletions right there come before it."""
         edits, ends = self
         at = bisect_left(ends, position)
@@ -32,7 +32,7 @@ class _Pass(NamedTuple):
             position += edits[at - 1].end - ends[at - 1]
         return min(position, edits[at].end) if at < len(ends) else position
 
-    def forth(self, position: int, is_end: bool) -> int:
+    def to_new(self, position: int, is_end: bool) -> int:
         """Where a position is once the edits are made."""
         at = bisect_left(self.edits, position, key=attrgetter("start")) - 1
         if at < 0:
@@ -65,20 +65,20 @@ class Rewriting:
     def original_span(self, start: int, end: int) -> Span:
         """What `text[start:end]` was, with what was deleted at its edges. No two overlap."""
         for step in self.passes:
-            start, end = step.back(start, _trails), step.back(end, _trails)
+            start, end = step.to_old(start, _trails), step.to_old(end, _trails)
         piece = self.original[start:end].lstrip()
         return end - len(piece), end - len(piece) + len(piece.rstrip())
 
     def new_span(self, start: int, end: int) -> Span:
         """Where `original[start:end]` is now, with all of each edit that it touches."""
         for step in reversed(self.passes):
-            start, end = step.forth(start, is_end=False), step.forth(end, is_end=True)
+            start, end = step.to_new(start, is_end=False), step.to_new(end, is_end=True)
         return start, max(start, end)
 
     def bare_span(self, start: int, end: int) -> Span:
         """What `text[start:end]` was, without what was deleted at its edges."""
         for step in self.passes:
-            start, end = step.back(start, lambda _: True), step.back(end, lambda _: False)
+            start, end = step.to_old(start, lambda _: True), step.to_old(end, lambda _: False)
         return start, max(start, end)
 
 

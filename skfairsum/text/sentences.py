@@ -1,4 +1,4 @@
-"""The sentences of many texts, held flat."""
+"""The sentences of a batch of texts, as one array of spans."""
 
 from __future__ import annotations
 
@@ -71,7 +71,7 @@ class Sentences:
 
     @cached_property
     def wordings(self) -> tuple[list[str], np.ndarray]:
-        """Every form of a sentence that a criterion should see, and the sentence of each."""
+        """Each sentence as scrubbed and as written, raw and plain; and each form's sentence."""
         theirs = self.originals
         found = zip(self.plain, self.strings, theirs.plain, theirs.strings, strict=True)
         forms = [*map(dict.fromkeys, found)]
@@ -79,21 +79,21 @@ class Sentences:
 
     @cached_property
     def part(self) -> np.ndarray:
-        """Each sentence's part, counted from 0 in its text. Ask before filtering."""
+        """Each sentence's paragraph or bullet, from 0 in its text. Invalid after `filter`."""
         owners, (starts, ends) = self.layout.owner.tolist(), self.spans.T.tolist()
         gaps = [self.texts[i][a:b] for i, a, b in zip(owners, [0, *ends], starts, strict=False)]
         opens = parts.are_breaks(gaps)
         for text in set(compress(owners, map(contains, self.strings, repeat("\n")))):
             rows = slice(*self.layout.offsets[text : text + 2])
             opens[rows] &= ~parts.follow_wraps(self.texts[text], self.spans[rows])
-        count = np.cumsum(opens | parts.are_bulleted(self.plain))
+        count = np.cumsum(opens | parts.match(parts.BULLETED, self.plain))
         return count - count[self.layout.offsets[self.layout.owner]]
 
     @cached_property
     def leans(self) -> np.ndarray:
-        """Whether each sentence leans on the one before it, in its part. Ask before filtering."""
+        """Whether each sentence depends on the one before it. Invalid after `filter`."""
         follows = (np.diff(self.part, prepend=0) == 0) & (self.layout.position > 0)
-        return follows & parts.lean(self.plain)
+        return follows & parts.match(parts.LEANING, self.plain)
 
     def filter(self, keep: np.ndarray) -> Sentences:
         if keep.all():

@@ -82,7 +82,7 @@ def plain_line(sentence: str) -> str:
 
 
 def plain_lines(sentences: list[str]) -> list[str]:
-    """`plain_line` of each, at one glance where they are plain already."""
+    """`plain_line` of each, with one quick test for the usual case that all are plain."""
     joined = f" {' '.join(sentences)} "
     return sentences if _is_plain(joined) and "\n" not in joined else [*map(plain_line, sentences)]
 
@@ -93,7 +93,7 @@ def plain_characters(text: str) -> str:
 
 
 def respelled(text: str, first: Iterable[Edit] = ()) -> Rewriting:
-    """The plain spelling, after any edits to be made `first`, and the way back."""
+    """The plain spelling, after the edits in `first`, with the map back to `text`."""
     result = Rewriting(text, text).edited(first)
     if not _is_plain(result.text):
         for find in (_entities, _pairs, _characters, _raised, _tags, _links, _emphasis, _spaces):
@@ -108,7 +108,7 @@ def damaged_apostrophes(text: str) -> list[Edit]:
 
 
 def _is_plain(text: str) -> bool:
-    """A quick test that is never wrongly true."""
+    """A quick test. False may be wrong, which only costs time."""
     if not text.isascii() or "  " in text or "--" in text:
         return False
     unusual = text.encode().translate(None, _ORDINARY)
@@ -147,9 +147,9 @@ def _characters(text: str) -> Iterator[Edit]:
                 yield Edit(*letter.span(), new, _follows_space(text, letter.start()))
 
 
-def _raised(text: str) -> Iterator[Edit]:
-    for match in _RAISED.finditer(text) if "<" in text else ():
-        yield Edit(*match.span(), f"[{match[1]}]")
+def _raised(text: str) -> list[Edit]:
+    """Footnote marks in HTML."""
+    return [Edit(*m.span(), f"[{m[1]}]") for m in _RAISED.finditer(text)] if "<" in text else []
 
 
 def _tags(text: str) -> Iterator[Edit]:

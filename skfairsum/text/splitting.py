@@ -56,7 +56,7 @@ class Splitter:
         return [settled for span in spans for settled in self._alone(text, *span)]
 
     def _alone(self, text: str, start: int, end: int) -> list[Span]:
-        """Out of context a wrapped sentence may split further; do it now, so it stays whole."""
+        """Split a wrapped sentence again on its own, as it would be split in a summary."""
         if text.find("\n", start, end) < 0:
             return [(start, end)]
         return [(start + a, start + b) for a, b in self._split(text[start:end])]

@@ -1,4 +1,7 @@
-"""Disguise a text, character for character, so that sentencex ends its sentences rightly."""
+"""Correct sentencex's mistakes by giving it a copy of the text with unambiguous punctuation.
+
+The copy has the same length, so the places where sentencex splits it hold for the text too.
+"""
 
 from __future__ import annotations
 
@@ -27,7 +30,7 @@ _AFTER_DOUBTFUL_WORD = "|".join(  # a lookbehind has one width
     f"(?<=\\b(?i:{'|'.join(words)})\\.)"
     for _, words in groupby(sorted(abbreviations.DOUBTFUL_BEFORE_CAPITALS, key=len), len)
 )
-# One scan finds the stops that sentencex may misread, and the smiles that stand in for a stop.
+# One scan finds the stops that sentencex may misread, and the smileys that stand in for a stop.
 # Lookbehinds follow the first character, so the engine can skip to it.
 _DOUBTFUL = re.compile(
     f"(?P<marks>[{STOPS}:;={_EMOJI}]"
@@ -45,7 +48,7 @@ _QUOTE = re.compile(r"'(?:(?<!\w')|(?!\w))")
 
 
 def masked(text: str, is_english: bool) -> str:
-    """`text` is in plain spelling. Marks become commas, but for a "!" at each sure end."""
+    """`text` is in plain spelling. A sure end becomes "!", and a sure non-end becomes ","."""
     return _QUOTE.sub("/", _DOUBTFUL.sub(partial(_mask, is_english), text)).translate(_HIDDEN)
 
 
@@ -67,7 +70,7 @@ def _mask(is_english: bool, match: re.Match[str]) -> str:
 
 
 def _marks_end(match: re.Match[str], is_english: bool) -> bool | None:
-    """Whether a stop with its trailers, or a smile, ends a sentence. None is no telling."""
+    """Whether a stop with its trailers, or a smiley, ends a sentence. None if it is unclear."""
     text, start = match.string, match.start()
     marks, space, following, lower_case = match.groups()
     if marks[0] not in STOPS:

@@ -1,4 +1,4 @@
-"""The one count of words."""
+"""Count words, in the same way for lengths, scores and reports."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ def count_words(texts: Sequence[str]) -> np.ndarray:
 
 
 def count_plain_words(texts: list[str]) -> np.ndarray:
-    """`count_words` of texts in plain spelling. In ASCII the words need not be made."""
+    """`count_words` of texts in plain spelling. ASCII texts are counted on their bytes."""
     joined = " ".join(["", *texts, ""]).encode("ascii", "replace")
     in_word = np.frombuffer(joined.translate(_IS_IN_WORD), bool)
     sizes = np.fromiter(map(len, texts), np.intp, len(texts)) + 1
