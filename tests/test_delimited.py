@@ -30,8 +30,16 @@ def test_windows_text_is_read_and_said_to_be(read):
     content = (
         b"id;review\r\n1;Old \xef\xbf\xbd damage\r\n" + b"2;Plain\r\n" * 2000 + b"3;Caf\xe9\r\n"
     )
-    with pytest.warns(UserWarning, match=r"line 2003\), so it is read as Windows-1252"):
+    with pytest.warns(UserWarning, match=r"not UTF-8, so it is read as Windows-1252"):
         assert read(content)[2003] == "Café"
+
+
+@pytest.mark.parametrize("name", ["Zoë", "Åsa Öberg", "Šárka", "Ömer", "Françoise’s"])
+@pytest.mark.parametrize("end", [b"", b"\r\n\x1a\0\0"])
+def test_one_accent_is_read_as_windows_text_however_late(read, monkeypatch, name, end):
+    monkeypatch.setattr("skfairsum.io.tables.decoding._SAMPLE_BYTES", 64)
+    with pytest.warns(UserWarning, match="Windows-1252"):
+        assert read(b"review\n" + b"Plain\n" * 98 + name.encode("cp1252") + end)[100] == name
 
 
 @pytest.mark.parametrize("encoding", ["cp1250", "mac_latin2", "utf-16", "utf-32", "utf-8-sig"])
@@ -44,12 +52,12 @@ def test_a_named_encoding_is_used_unless_the_file_is_marked(read, encoding):
     ("content", "encoding", "message"),
     [
         (b"review\nFine\nCaf\xe9\n", "utf-8", "Line 3 .* not utf-8"),
-        (b"\xef\xbb\xbfreview\nCaf\xe9\n", None, "Line 2 .* not utf-8"),
         (b"review\nFine\n\x81\x8d\n", None, "Line 3 .*--encoding"),
         ("review\nFine".encode("utf-16")[:-1], None, "Line 2 .* not utf-16"),
         (b"review\nFine\n", "klingon", "no encoding 'klingon'"),
     ],
 )
+@pytest.mark.filterwarnings("ignore:.*read as Windows-1252")
 def test_decoding_is_strict(read, content, encoding, message):
     with pytest.raises(ValueError, match=message):
         read(content, encoding=encoding)

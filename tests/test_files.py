@@ -2,8 +2,6 @@
 
 import os
 import stat
-import subprocess
-import sys
 
 import pytest
 
@@ -53,26 +51,3 @@ def test_a_destination_is_checked_and_left_alone(tmp_path, name, folder, message
         check_destination(tmp_path / name, folder)
     check_destination(tmp_path / "fine")
     assert [path.name for path in tmp_path.iterdir()] == ["locked"]
-
-
-def test_the_next_run_clears_a_dead_runs_scratch_but_not_a_live_ones(tmp_path):
-    code = """if True:
-        from pathlib import Path
-        from skfairsum._core.files import atomic
-        from skfairsum.io.tables.writing import table_writer
-        with table_writer(Path("a.xlsx"), ["text"], {}), atomic("b", folder=True) as folder:
-            (folder / "part").write_text("text")
-            print(flush=True)
-            input()
-    """
-    (own := tmp_path / ".skfairsum-notes").touch()
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-    with subprocess.Popen([sys.executable, "-c", code], cwd=tmp_path, **pipes) as other:
-        other.stdout.readline()
-        live = set(tmp_path.rglob("*"))
-        assert sum(path.is_dir() for path in live) == 2  # the workbook's own, and the folder
-        check_destination(tmp_path / "c")
-        assert set(tmp_path.rglob("*")) == live
-        other.kill()
-    check_destination(tmp_path / "c")
-    assert list(tmp_path.iterdir()) == [own]

@@ -20,7 +20,7 @@ class Staged(NamedTuple):
 
 
 def stage(stack: ExitStack, name: PathLike | None, folder: bool = False) -> Any:
-    """The file that is staged first is published last."""
+    """A scratch file for `name`, if given. It is published when the stack closes."""
     return (
         Staged(Path(name).expanduser(), stack.enter_context(atomic(name, folder))) if name else None
     )

@@ -1,4 +1,4 @@
-"""A text file's lines, decoded strictly."""
+"""A text file's encoding, and its lines."""
 
 from __future__ import annotations
 
@@ -9,68 +9,68 @@ from functools import partial
 from itertools import zip_longest
 from pathlib import Path
 
+import chardet
+
 from skfairsum._core.limits import MAX_ROW_BYTES
 from skfairsum.io.tables.formats import open_bytes
 from skfairsum.io.tables.table import too_long
 
-_MARKED = ("utf-8", "utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be")  # 32's mark starts as 16's
+_WITH_BYTE_ORDER_MARK = ("utf-8-sig", "utf-16", "utf-32")
+# Only these, since one accented name in a key is too little to tell code pages apart.
+_CANDIDATES = (*_WITH_BYTE_ORDER_MARK, "ascii", "utf-8", "utf-16-le", "utf-16-be", "cp1252")
+_SAMPLE_BYTES = 2**22
 
 
 def find_encoding(path: Path, given: str | None) -> str:
-    """The encoding that the file is marked with, or else the given one, or else a usual one."""
+    """The encoding that a byte order mark names, or else the given one, or else chardet's."""
     with open_bytes(path) as file:
-        head = file.read(4096)
-    if head.startswith((b"PK\x03\x04", b"PAR1", b"\xd0\xcf\x11\xe0")):
+        blocks = iter(partial(file.read, _SAMPLE_BYTES), b"")
+        sample = next(blocks, b"")
+        if sample.isascii():  # the first accent may come late in a large file
+            sample += next((block for block in blocks if not block.isascii()), b"")
+    if sample.startswith((b"PK\x03\x04", b"PAR1", b"\xd0\xcf\x11\xe0")):
         raise ValueError(
             f"{path} is a workbook, an archive or Parquet, not text. Give it its true ending, "
             "or save it as .xlsx or .csv."
         )
-    if marked := next((e for e in _MARKED if head.startswith("\ufeff".encode(e))), None):
-        return marked
-    if given in (None, "utf-16") and head.count(0) > len(head) / 8:  # it would pass for UTF-8
-        return "utf-16-le" if head[1::2].count(0) > head[::2].count(0) else "utf-16-be"
-    if given or not (number := _first_faulty_line(path, "utf-8")):
-        return given or "utf-8"
-    if faulty := _first_faulty_line(path, "windows-1252"):
-        raise _not_in("UTF-8 or Windows-1252", path, max(number, faulty))
-    warnings.warn(
-        f"{path} is not UTF-8 (line {number}), so it is read as Windows-1252 (cp1252). "
-        "If letters come out wrong, name its encoding, as in --encoding cp1250.",
-        stacklevel=2,
-    )
-    return "windows-1252"
+    if b"\0" not in sample[:4]:  # padding at the end would pass for UTF-16
+        sample = sample.rstrip(b"\x1a\0")
+    found = chardet.detect(
+        sample, max_bytes=2 * _SAMPLE_BYTES, include_encodings=_CANDIDATES, compat_names=False
+    )["encoding"]
+    if given and given != "utf-16" and found not in _WITH_BYTE_ORDER_MARK:
+        return given
+    if found == "cp1252":
+        warnings.warn(
+            f"{path} is not UTF-8, so it is read as Windows-1252 (cp1252). "
+            "If letters come out wrong, name its encoding, as in --encoding cp1250.",
+            stacklevel=2,
+        )
+    return "utf-8" if found in (None, "ascii") else found
 
 
 def read_lines(path: Path, encoding: str) -> Iterator[tuple[int, str]]:
     """Numbered lines, with every kind of line ending read as "\\n"."""
     try:
-        for number, line in enumerate(_decoded(path, encoding, "strict"), start=1):
-            # Files that were joined keep their marks, and old ones end in a mark of their own.
+        for number, line in enumerate(_lines(path, encoding, "strict"), start=1):
+            if len(line) > MAX_ROW_BYTES:
+                raise too_long(f"Line {number} of {path}")
+            # Joined files keep their byte order marks, and DOS ended a file with Ctrl-Z.
             yield number, line.lstrip("\ufeff").rstrip("\x1a\0")
     except LookupError as error:
         raise ValueError(
             f"There is no encoding {encoding!r}. Name one such as utf-8, cp1250 or shift_jis."
         ) from error
     except UnicodeDecodeError as error:
-        raise _not_in(encoding, path, _first_faulty_line(path, encoding)) from error
+        # The decoder reads ahead, so the faulty line is the first that the two handlers differ on.
+        pairs = zip_longest(_lines(path, encoding, "ignore"), _lines(path, encoding, "replace"))
+        number = next(n for n, (one, other) in enumerate(pairs, start=1) if one != other)
+        raise ValueError(
+            f"Line {number} of {path} is not {encoding} text. Name the file's encoding with "
+            "--encoding, or save it again as UTF-8."
+        ) from error
 
 
-def _first_faulty_line(path: Path, encoding: str) -> int | None:
-    # The decoder reads ahead, so the faulty line is the one that leniency changes.
-    pairs = zip_longest(*(_decoded(path, encoding, way) for way in ("ignore", "replace")))
-    return next((n for n, (one, other) in enumerate(pairs, start=1) if one != other), None)
-
-
-def _decoded(path: Path, encoding: str, errors: str) -> Iterator[str]:
-    with open_bytes(path) as packed, io.TextIOWrapper(packed, encoding, errors) as file:
-        for number, line in enumerate(iter(partial(file.readline, MAX_ROW_BYTES + 1), ""), 1):
-            if len(line) > MAX_ROW_BYTES:
-                raise too_long(f"Line {number} of {path}")
-            yield line
-
-
-def _not_in(encoding: str, path: Path, number: int | None) -> ValueError:
-    return ValueError(
-        f"Line {number} of {path} is not {encoding} text. Name the file's encoding with "
-        "--encoding, or save it again as UTF-8."
-    )
+def _lines(path: Path, encoding: str, errors: str) -> Iterator[str]:
+    with open_bytes(path) as raw, io.TextIOWrapper(raw, encoding, errors) as file:
+        yield from iter(partial(file.readline, MAX_ROW_BYTES + 1), "")

@@ -76,8 +76,8 @@ class _Dialect:
             if any(map(str.strip, cells)):
                 yield line, cells
 
-    def whole_rows(self, header: Header) -> Iterator[Row]:
-        """The rows of data, once it is sure that each is one row, with its cells in place."""
+    def data_rows(self, header: Header) -> Iterator[Row]:
+        """The rows under the header. Raises if one has shifted cells or a stray quote."""
         rows = dropwhile(lambda row: row[0] < header.number, self.rows())
         n_headers = len(next(rows, (0, header.names))[1])
         first: Row | None = None
@@ -114,10 +114,10 @@ class _Dialect:
             "line break, give every row all its cells, and delete notes below the table."
         )
 
-    def reads(self, header: Header) -> bool:
+    def can_read(self, header: Header) -> bool:
         try:
             with warnings.catch_warnings(action="ignore"):  # only a trial
-                deque(self.whole_rows(header), maxlen=0)
+                deque(self.data_rows(header), maxlen=0)
         except _RowError:
             return False
         return True
@@ -130,11 +130,11 @@ def open_delimited(
     dialect, header = _find_dialect(path, columns, encoding, usual_separator)
     places = locate(header.names, columns, path)
     unquoted = replace(dialect, quoted=False)  # many programs write TSV so
-    if dialect.separator == "\t" and not dialect.reads(header) and unquoted.reads(header):
+    if dialect.separator == "\t" and not dialect.can_read(header) and unquoted.can_read(header):
         dialect = unquoted
 
     def rows() -> Iterator[Row]:
-        for line, cells in dialect.whole_rows(header):
+        for line, cells in dialect.data_rows(header):
             yield line, [cells[place] for place in places]
 
     return Table(path, header.names, columns, rows)
@@ -158,9 +158,9 @@ def _find_dialect(
     if not found:
         raise ValueError(f"{path} is empty. It needs a header row and rows of data.")
 
-    def merit(candidate: tuple[_Dialect, Header]) -> tuple[int, ...]:
+    def rank(candidate: tuple[_Dialect, Header]) -> tuple[int, ...]:
         header = candidate[1]
         n_short = sum(0 < len(name) < 60 for name in header.names)
         return header.n_wanted, not header.follows_full_row, n_short > 1, -header.number, n_short
 
-    return max(found, key=merit)
+    return max(found, key=rank)

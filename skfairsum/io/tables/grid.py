@@ -1,4 +1,4 @@
-"""What CSV files and worksheets share: titles, a header, perhaps more of it, then rows."""
+"""Find the header and the rows of data in a CSV file or a worksheet."""
 
 from __future__ import annotations
 
@@ -117,22 +117,22 @@ def _count_extra_rows(names: list[str], first: list[list[str]]) -> int:
     if not first or _keys(first[0]) == _keys(names):
         return 0
     pairs = list(zip(map(loose_key, names), map(loose_key, first[0]), strict=False))
-    n_echoes = sum(name == cell != "" for name, cell in pairs)
+    n_repeated_names = sum(name == cell != "" for name, cell in pairs)
     has_no_respondent = ("respondentid", "") in pairs and any(c == "response" for _, c in pairs)
     return int(
         any(_SURVEY_MARK.fullmatch(cell) for _, cell in pairs)
         or has_no_respondent
         or (len(names) > 1 and all(map(_UNIT_OR_RULE.fullmatch, first[0])))
-        or n_echoes + _asks(first[0]) > 1
+        or n_repeated_names + _has_question(first[0]) > 1
     )
 
 
-def _asks(cells: list[str]) -> bool:
+def _has_question(cells: list[str]) -> bool:
     return any(re.search(r"\w ?\?\s*$", cell) for cell in cells)
 
 
 def _may_be_questions(cells: list[str], below: list[str]) -> bool:
-    return _asks(cells) and any(map(is_number, below)) and not any(map(is_number, cells))
+    return _has_question(cells) and any(map(is_number, below)) and not any(map(is_number, cells))
 
 
 def _warn(message: str) -> None:

@@ -7,7 +7,7 @@ import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
-from itertools import repeat
+from functools import partial
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
@@ -22,8 +22,8 @@ from skfairsum.io.tables.table import Row, Table, too_long
 
 _BATCH_ROWS = 256
 _PAGE_ROWS = 1024  # writers end a full page after a batch of so many
-_USUAL_PACKING = 10  # real text packs to no less than a tenth
-_ABSURD_PACKING = 10_000  # pages of the usual size never pack so well
+_USUAL_RATIO = 10  # real text compresses to no less than a tenth
+_ONE_PAGE_RATIO = 10_000  # only one huge page compresses so well
 _NO_PARTITION_VALUE = "__HIVE_DEFAULT_PARTITION__"
 
 
@@ -43,62 +43,56 @@ class Piece:
         number = self.first_row
         with _open(self.path) as file:
             for group in self.row_groups:  # one at a time, or Arrow reads ahead through them all
-                n_rows = self._batch_rows(file, group, stored, number)
+                n_rows = self._safe_batch_size(file, group, stored, number)
                 for batch in file.iter_batches(n_rows, [group], stored, use_threads=False):
                     for at in range(len(batch) if batch.nbytes > MAX_ROW_BYTES else 0):
                         if batch.slice(at, 1).nbytes > MAX_ROW_BYTES:
                             raise too_long(f"Row {number + at} ({self.path})")
-                    columns = [
-                        repeat(self.from_folders[name], len(batch))
-                        if name in self.from_folders
-                        else self._cells(batch[name], kind, name, number)
-                        for name, kind in zip(self.names, self.types, strict=True)
-                    ]
+                    columns = map(partial(self._cells, batch, number), self.names, self.types)
                     yield from enumerate(zip(*columns, strict=True), number)
                     number += len(batch)
 
-    def _cells(self, column: Any, kind: Any, name: str, first_row: int) -> list[Any]:
+    def _cells(self, batch: Any, first_row: int, name: str, kind: Any) -> list[Any]:
+        if name in self.from_folders:
+            return [self.from_folders[name]] * len(batch)
+        column = batch[name]
         if column.type == pa.float32():  # or 0.1 becomes 0.10000000149
             column, kind = column.cast(pa.string()), pa.float64()
-        is_float = pa.types.is_floating(kind)
         try:
-            return list((column.cast(kind) if is_float else column).to_pylist())
+            return list((column.cast(kind) if pa.types.is_floating(kind) else column).to_pylist())
         except OverflowError as error:
             raise ValueError(
                 f"Rows {first_row} to {first_row + len(column) - 1} ({self.path}) have a date or "
                 f"time outside the years 1 to 9999 in column {name!r}. Correct it, or empty it."
             ) from error
 
-    def _batch_rows(self, file: Any, at: int, stored: list[str], first_row: int) -> int:
+    def _safe_batch_size(self, file: Any, at: int, stored: list[str], first_row: int) -> int:
         """As many rows as are safe to unpack at once: each may repeat a value as big as a page."""
         group, largest = file.metadata.row_group(at), 1
         if group.total_byte_size <= MAX_PARQUET_PAGE_BYTES:
-            # A column's damaged metadata raises an error in a read, but aborts Python below.
+            # Damaged metadata raises an error in a read, but aborts Python in `group.column`.
             next(file.iter_batches(1, [at], stored, use_threads=False), None)
         for place, leaf in enumerate(file.schema):
-            if not {leaf.path, leaf.path.split(".")[0]} & {*stored}:
-                continue
-            column = group.column(place)
-            packed, unpacked = _largest_page(column)
-            if unpacked > max(MAX_PARQUET_PAGE_BYTES, _USUAL_PACKING * packed):
-                raise ValueError(
-                    f"Rows {first_row} to {first_row + group.num_rows - 1} ({self.path}) have a "
-                    f"cell or a page of about {unpacked:,} bytes in column "
-                    f"{column.path_in_schema!r}, over the limit of {MAX_PARQUET_PAGE_BYTES:,}. "
-                    "Shorten the cell, or write smaller row groups."
-                )
-            largest = max(largest, unpacked)
+            if {leaf.path, leaf.path.split(".")[0]} & {*stored}:
+                packed, unpacked = _largest_page(group.column(place))
+                if unpacked > max(MAX_PARQUET_PAGE_BYTES, _USUAL_RATIO * packed):
+                    raise ValueError(
+                        f"Rows {first_row} to {first_row + group.num_rows - 1} ({self.path}) have "
+                        f"a cell or a page of about {unpacked:,} bytes in column {leaf.path!r}, "
+                        f"over the limit of {MAX_PARQUET_PAGE_BYTES:,}. Shorten the cell, or "
+                        "write smaller row groups."
+                    )
+                largest = max(largest, unpacked)
         return min(max(MAX_PARQUET_PAGE_BYTES // largest, 1), _BATCH_ROWS)
 
 
 def _largest_page(column: Any) -> tuple[int, int]:
-    """Its packed and unpacked bytes, roughly. Arrow unpacks a page whole, and tells only sums."""
+    """Its compressed and full size, estimated from the column's totals, which are all we have."""
     packed, unpacked = max(column.total_compressed_size, 1), column.total_uncompressed_size
-    dictionary = column.data_page_offset - (
-        column.dictionary_page_offset or column.data_page_offset
-    )
+    first_page = column.dictionary_page_offset or column.data_page_offset
+    dictionary = column.data_page_offset - first_page
     share = max(_PAGE_ROWS / max(column.num_values, _PAGE_ROWS), dictionary / packed)
-    share = 1 if unpacked > _ABSURD_PACKING * packed else share
+    share = 1 if unpacked > _ONE_PAGE_RATIO * packed else share
     return round(packed * share), round(unpacked * share)
 
 
@@ -137,13 +131,15 @@ def find_pieces(
             if n_bytes >= piece_bytes or group == metadata.num_row_groups - 1:
                 pieces.append(Piece(file_path, tuple(groups), first_row, names, from_folders))
                 groups, first_row, n_rows, n_bytes = [], first_row + n_rows, 0, 0
-    types = {}
-    for name, found in kinds.items():
-        types[name] = pa.string()  # where only text can hold them
-        if schemas := [pa.schema([(name, kind)]) for kind in found - {pa.null()}]:
-            with suppress(pa.ArrowTypeError, pa.ArrowInvalid):
-                types[name] = pa.unify_schemas(schemas, promote_options="permissive").types[0]
+    types = {name: _common_type(found) for name, found in kinds.items()}
     return [replace(piece, types=tuple(map(types.get, columns))) for piece in pieces], types
+
+
+def _common_type(types: set[Any]) -> Any:
+    with suppress(pa.ArrowTypeError, pa.ArrowInvalid):
+        if schemas := [pa.schema([("", kind)]) for kind in types - {pa.null()}]:
+            return pa.unify_schemas(schemas, promote_options="permissive").types[0]
+    return pa.string()
 
 
 def files_of(path: Path) -> list[Path]:

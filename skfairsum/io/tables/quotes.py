@@ -1,4 +1,4 @@
-"""Two stray quotes make one well-formed cell of the rows between them. Its lines give that away."""
+"""Detect two stray quotes, which turn the CSV rows between them into one well-formed cell."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ _FEW_WORDS = 4
 
 
 def signs_of_swallowed_rows(cells: Sequence[str], separator: str) -> int:
-    """How many cells like this row's own stand in their places on its other lines, net."""
+    """Score how much the lines inside a row look like rows. `SURE` or more means yes."""
     own = [(at, cell) for at, cell in enumerate(cells) if cell and "\n" not in cell]
 
     def likeness(other: Sequence[str]) -> int | None:

@@ -1,9 +1,10 @@
-"""Write a worksheet that is fit to read."""
+"""Write a worksheet with wrapped text, fitted rows and a frozen header."""
 
 from __future__ import annotations
 
 import datetime
 import math
+import tempfile
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -15,15 +16,16 @@ from zipfile import ZipFile
 
 import xlsxwriter
 
-from skfairsum._core.files import scratch_name
+from skfairsum._core.files import SCRATCH_PREFIX
 from skfairsum._core.validation import listing
 from skfairsum.io.tables.values import as_text
 
-_ROWS, _CELL, _TALLEST = 1_048_576, 32_767, 409  # Excel's most: rows, UTF-16 units, points
+_MAX_ROWS, _MAX_CELL, _MAX_HEIGHT = 1_048_576, 32_767, 409  # Excel's: rows, UTF-16 units, points
 _FONT_SIZES = (11, 9, 8)  # the first that lets a row show all its text
 _LEADING = 1.36
 _LETTERS_PER_DIGIT = 1.1  # a column's width is counted in digits
-_FIRST_DAY = datetime.date(1900, 3, 1)  # spreadsheets disagree about earlier ones, or have none
+# Spreadsheets disagree about earlier dates, or have none.
+_FIRST, _LAST = datetime.datetime(1900, 3, 1), datetime.datetime(9999, 12, 31, 23, 59, 59)
 _DAY, _MOMENT, _TIME, _DURATION = "yyyy-mm-dd", "yyyy-mm-dd hh:mm:ss", "hh:mm:ss", "[h]:mm:ss"
 
 
@@ -31,9 +33,8 @@ _DAY, _MOMENT, _TIME, _DURATION = "yyyy-mm-dd", "yyyy-mm-dd hh:mm:ss", "hh:mm:ss
 def sheet_writer(
     file: IO[bytes], columns: Sequence[str], path: Path
 ) -> Iterator[Callable[[list[list[Any]]], None]]:
-    # Its scratch files hold the text, so they go beside the output and not to /tmp.
-    with scratch_name(Path(file.name).parent) as folder:
-        folder.mkdir(0o700)
+    # XlsxWriter's scratch files hold the text, so they go beside the output and not to /tmp.
+    with tempfile.TemporaryDirectory(prefix=SCRATCH_PREFIX, dir=Path(file.name).parent) as folder:
         options = {"constant_memory": True, "tmpdir": folder, "use_zip64": True}
         book = xlsxwriter.Workbook(file, options)
         book.set_properties({"created": datetime.datetime(2000, 1, 1)})
@@ -45,7 +46,7 @@ def sheet_writer(
         except BaseException as error:
             is_wrapped = isinstance(error, xlsxwriter.exceptions.FileCreateError)
             cause = error.args[0] if is_wrapped else error
-            # It leaves its files open, to fail once more when they are collected.
+            # XlsxWriter leaves its files open, and they would fail again when collected.
             held = (v for frame, _ in walk_tb(cause.__traceback__) for v in frame.f_locals.values())
             for left in (sheet.cells.row_data_fh, *(v for v in held if isinstance(v, ZipFile))):
                 with suppress(OSError):
@@ -73,9 +74,9 @@ class _Sheet:
         self._add_row(columns, book.add_format(wrapped | {"bold": True, "bg_color": "#EEEEEE"}))
 
     def append(self, cells: list[list[Any]]) -> None:
-        if self.n_rows + len(cells[0]) > _ROWS:
+        if self.n_rows + len(cells[0]) > _MAX_ROWS:
             raise ValueError(
-                f"{self.path} would pass the {_ROWS:,} rows that a sheet holds. "
+                f"{self.path} would pass the {_MAX_ROWS:,} rows that a sheet holds. "
                 "Write .csv or .parquet."
             )
         for row in zip(*cells, strict=True):
@@ -105,12 +106,12 @@ class _Sheet:
             n_lines = max(
                 (sum(math.ceil(len(p) / width) or 1 for p in t) for t in texts), default=1
             )
-            if (height := n_lines * size * _LEADING) <= _TALLEST:
+            if (height := n_lines * size * _LEADING) <= _MAX_HEIGHT:
                 break
         else:
             self.too_tall.append(self.n_rows + 1)
         if n_lines > 1:
-            self.cells.set_row(self.n_rows, min(math.ceil(height) + 4, _TALLEST))
+            self.cells.set_row(self.n_rows, min(math.ceil(height) + 4, _MAX_HEIGHT))
         return size
 
     def _add_row(self, row: Sequence[Any], style: Any) -> None:
@@ -121,14 +122,14 @@ class _Sheet:
             elif layout := _date_layout(cell):
                 self.cells.write_datetime(*place, cell, self.dated[layout])
             elif _fits_a_number(cell):
-                is_endless = cell % 1 and len(text) > 15  # such as a mean or a score
-                text = f"{cell:.2f}" if is_endless else text
-                self.cells.write_number(*place, cell, self.rounded if is_endless else style)
-            elif (n_units := len(text.encode("utf-16-le")) // 2) > _CELL:
+                is_long = cell % 1 and len(text) > 15  # a fraction such as a mean or a score
+                text = f"{cell:.2f}" if is_long else text
+                self.cells.write_number(*place, cell, self.rounded if is_long else style)
+            elif (n_units := len(text.encode("utf-16-le")) // 2) > _MAX_CELL:
                 raise ValueError(
                     f"Row {self.n_rows + 1} of {self.path} would have {n_units:,} characters in "
                     f"column {self.columns[at]!r:.40} (an emoji counts twice), and a workbook's "
-                    f"cell holds {_CELL:,}. Write .csv or .parquet."
+                    f"cell holds {_MAX_CELL:,}. Write .csv or .parquet."
                 )
             elif text:
                 self.cells.write_string(*place, text, style)
@@ -151,12 +152,9 @@ def _date_layout(cell: Any) -> str | None:
         return None
     if isinstance(cell, datetime.datetime):
         is_day = cell.time() == datetime.time()
-        is_held = cell.date() >= _FIRST_DAY and cell < datetime.datetime(
-            9999, 12, 31, 23, 59, 59, 1
-        )
-        return (_DAY if is_day else _MOMENT) if is_held else None
+        return (_DAY if is_day else _MOMENT) if _FIRST <= cell <= _LAST else None
     if isinstance(cell, datetime.date):
-        return _DAY if cell >= _FIRST_DAY else None
+        return _DAY if cell >= _FIRST.date() else None
     if isinstance(cell, datetime.timedelta):
         return _DURATION if cell.days >= 0 else None
     return _TIME if isinstance(cell, datetime.time) else None

@@ -61,6 +61,7 @@ def table_writer(
 
 
 def _plain(cell: Any) -> Any:
+    """A Python value, with None for a missing one and no lone surrogates."""
     if isinstance(cell, str):
         return cell if cell.isascii() else cell.encode("utf-8", "replace").decode()
     if pd.isna(cell) is True:

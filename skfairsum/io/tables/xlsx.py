@@ -122,7 +122,7 @@ class Book:
             raise too_long(f"Row {number} of {sheet.place(self.path)}") from None
 
     def merged_down(self, sheet: Sheet) -> dict[tuple[int, int], int]:
-        """The last row of each merged range, by its first row and place. They follow the rows."""
+        """Each merged range's last row, by its first cell. A sheet lists them after its rows."""
         ranges, text = {}, b""
         with self._archive.open(sheet.part) as file:
             while block := file.read(_BLOCK):
@@ -231,10 +231,8 @@ class Book:
         current, depth, n_pending = None, 0, 0
         with self._archive.open(part) as file:
             while block := file.read(_BLOCK):
-                is_absurd = (
-                    depth > MAX_NESTING or len(() if current is None else current) > MAX_COLUMNS
-                )
-                if is_absurd or (depth == 0 and b"<!DOCTYPE" in block):
+                is_too_wide = current is not None and len(current) > MAX_COLUMNS
+                if is_too_wide or depth > MAX_NESTING or (depth == 0 and b"<!DOCTYPE" in block):
                     raise BadZipFile  # no spreadsheet writes these, and they can exhaust memory
                 try:
                     parser.feed(block)
