@@ -24,7 +24,7 @@ import pandas as pd
 import psutil
 
 MEGABYTE = 1e6
-RELEASE = "ef24054"  # the last release, which speeds are measured against
+RELEASE = "013a202"  # the last release, which speeds are measured against
 PYTHON = [sys.executable, "-P"]  # not importing from the working directory
 _ROOT = Path(__file__).absolute().parents[1]
 _missed: list[str] = []

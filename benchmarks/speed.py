@@ -134,7 +134,7 @@ def long_text(folder: Path) -> None:
     for layout, gap in (("one part", " "), ("a part for each sentence", "\n\n")):
         times = []
         for n in (MAX_SENTENCES // 100, MAX_SENTENCES // 10, MAX_SENTENCES):
-            corpus = fairsum._corpus(fairsum._texts([gap.join(islice(cycle(short), n))]))
+            corpus = fairsum._read(fairsum._texts([gap.join(islice(cycle(short), n))]))
             times += seconds(partial(fairsum._select, corpus))  # the first alone encodes
             print(f"{layout}, {len(corpus.sentences.spans)} sentences: {times[-1]:.3f} s")
         at_most(
@@ -174,7 +174,7 @@ def keras_attribution(network: Network) -> Callable[[Vectors], np.ndarray]:
 def against_keras(folder: Path) -> None:
     """The ratios depend on the processor, so they have no target."""
     fairsum, texts = fitted(folder), list(reviews(folder).text)
-    vectors = fairsum._corpus(fairsum._texts(texts)).vectors
+    vectors = fairsum._read(fairsum._texts(texts)).vectors
     baseline = keras_attribution(fairsum.network_)
     sample = vectors.take(np.arange(0, len(texts), 16))  # Keras would take minutes for all
     ours = partial(attribute, fairsum.network_, target="logit", n_steps=N_STEPS)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
+from inspect import cleandoc
 from typing import Any, Self, TypeVar
 
 import numpy as np
@@ -10,7 +11,7 @@ from sklearn.base import BaseEstimator
 from sklearn.utils import Tags, check_random_state
 from sklearn.utils.validation import check_is_fitted
 
-from skfairsum._chunks import in_chunks, threads_for
+from skfairsum._chunks import threads_for
 from skfairsum._core.cache import Cache, UnhashableError
 from skfairsum._core.targets import Target
 from skfairsum._core.validation import check_integer, check_real, check_texts
@@ -22,10 +23,10 @@ from skfairsum.network.training import TrainingSettings, train
 from skfairsum.rules.corpus import Corpus
 from skfairsum.text.languages import splitter_for, warn_if_unknown
 
-Result = TypeVar("Result")
-Class = TypeVar("Class", bound=type)
+Documented = TypeVar("Documented")
 
-_SHARED_PARAMETERS = """encoder : str, path or SentenceEncoder, default="static"
+_NETWORK = """
+    encoder : str, path or SentenceEncoder, default="static"
         ``"static"`` (no download), ``"minilm"``, ``"use"``, a Hugging Face id, a model's folder
         or URL, or any object with ``encode(sentences)``.
     splitter : callable, default=None
@@ -61,17 +62,28 @@ _SHARED_PARAMETERS = """encoder : str, path or SentenceEncoder, default="static"
         An integer makes results repeatable.
     verbose : bool, default=False
         Whether to show progress bars."""
+_FIT = """
+    X : list, array, Series or DataFrame of str
+        The texts, of at most 2,000,000 characters each. Blank ones are not trained on.
+    y : array-like of shape (n_texts,)
+        The decisions: class labels or ratings.
+    sensitive_features : array-like of shape (n_texts,) or (n_texts, n_columns), default=None
+        Each text's protected group. Needed unless ``sensitive_column`` gives it. A text whose
+        group is missing teaches only the decision."""
+_WEIGHTS = """
+    sample_weight : array-like of shape (n_texts,), default=None
+        How much each text counts in training; only the ratios matter. At 0 it teaches nothing."""
+_SUBJECTS = """
+    groups : array-like of shape (n_texts,), default=None
+        Whom each text is about, so that one subject's texts stay in one fold."""
 
 
-def with_shared_parameters(cls: Class) -> Class:
-    cls.__doc__ = (cls.__doc__ or "").replace("{shared}", _shared_parameters_for(cls.__doc__))
-    return cls
-
-
-def _shared_parameters_for(docstring: str | None) -> str:
-    # Python 3.13 strips a docstring's indentation when it compiles it.
-    is_indented = "\n    Parameters" in (docstring or "")
-    return _SHARED_PARAMETERS if is_indented else _SHARED_PARAMETERS.replace("\n    ", "\n")
+def documented(item: Documented) -> Documented:
+    """Fill in the parameters that a docstring names by a line such as `{fit}`."""
+    shared = {"network": _NETWORK, "fit": _FIT, "sample_weight": _WEIGHTS, "groups": _SUBJECTS}
+    for name, parameters in shared.items():
+        item.__doc__ = cleandoc(item.__doc__ or "").replace(f"{{{name}}}", cleandoc(parameters))
+    return item
 
 
 class TextEstimator(Upgraded, BaseEstimator):
@@ -202,7 +214,7 @@ class SentenceCNNBase(TextEstimator):
         reading = texts, reader, Cache(self.memory), threads_for(self.n_jobs)
         return Corpus(*reading, encoder=resolve_encoder(self.encoder), verbose=self.verbose)
 
-    def _corpus(self, texts: Texts, n_threads: int | None = None) -> Corpus:
+    def _read(self, texts: Texts, n_threads: int | None = None) -> Corpus:
         reading = texts, self._reader(), Cache(self.memory), n_threads or threads_for(self.n_jobs)
         return Corpus(*reading, encoder=self.encoder_, n_dimensions=self._n_dimensions())
 
@@ -226,11 +238,6 @@ class SentenceCNNBase(TextEstimator):
         )
         self.encoder_ = corpus.encoder
 
-    def _is_thread_safe(self) -> bool:
-        """Users' own code need not be, and the other encoders bring their own threads."""
-        return self.splitter is None and type(self.encoder_) is StaticEncoder
-
-    def _in_chunks(self, work: Callable[[Corpus], Result], texts: Texts) -> list[Result]:
-        warn_if_unknown(splitter_for(self.language, self.splitter))
-        on_threads = self._is_thread_safe()
-        return in_chunks(work, self._corpus, texts, self.n_jobs, on_threads, self.verbose)
+    def _has_thread_safe_encoder(self) -> bool:
+        """A user's own need not be, and the other built-in ones bring their own threads."""
+        return type(self.encoder_) is StaticEncoder

@@ -9,7 +9,8 @@ from scipy.special import softmax
 from sklearn.base import ClassifierMixin, RegressorMixin
 from sklearn.utils.validation import check_is_fitted
 
-from skfairsum._base import SentenceCNNBase, with_shared_parameters
+from skfairsum._base import SentenceCNNBase, documented
+from skfairsum._chunks import in_chunks
 from skfairsum._core.targets import Decisions, Labels, Target, check_decisions, check_enough_texts
 from skfairsum._core.validation import check_weights
 from skfairsum.network.weights import predict
@@ -51,20 +52,23 @@ class _Predictor(SentenceCNNBase):
 
     def _outputs(self, X: Any) -> np.ndarray:
         check_is_fitted(self)
-        chunks = self._in_chunks(self._chunk_outputs, self._texts(X))
+        on_threads = self.splitter is None and self._has_thread_safe_encoder()
+        chunks = in_chunks(
+            self._chunk_outputs, self._read, self._texts(X), self.n_jobs, on_threads, self.verbose
+        )
         return np.concatenate([np.empty((0, len(self.network_.heads[0].output_bias))), *chunks])
 
     def _chunk_outputs(self, corpus: Corpus) -> np.ndarray:
         return predict(self.network_, corpus.vectors, corpus.n_jobs)
 
 
-@with_shared_parameters
+@documented
 class SentenceCNNClassifier(ClassifierMixin, _Predictor):
     """The paper's sentence CNN as a classifier of texts.
 
     Parameters
     ----------
-    {shared}
+    {network}
 
     Attributes
     ----------
@@ -125,7 +129,7 @@ class SentenceCNNClassifier(ClassifierMixin, _Predictor):
         return self.classes_[likeliest]
 
 
-@with_shared_parameters
+@documented
 class SentenceCNNRegressor(RegressorMixin, _Predictor):
     """The paper's sentence CNN as a predictor of ratings from texts.
 
@@ -133,7 +137,7 @@ class SentenceCNNRegressor(RegressorMixin, _Predictor):
 
     Parameters
     ----------
-    {shared}
+    {network}
 
     Attributes
     ----------

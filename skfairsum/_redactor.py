@@ -2,26 +2,18 @@
 
 from __future__ import annotations
 
-from copy import copy
-from functools import partial
-from itertools import chain
 from typing import Any, Self
 
-from sklearn.base import TransformerMixin
 from sklearn.utils import Tags
 
-from skfairsum._base import TextEstimator, TextOutputMixin
-from skfairsum._chunks import in_chunks
-from skfairsum._core import dask, validation
-from skfairsum._readers import check_wording, has_only_patterns, reader_for, texts_for
-from skfairsum._reading import Reading, Texts
+from skfairsum._core import dask
+from skfairsum._reading import Reading
 from skfairsum._scrubber import TextScrubber
-from skfairsum.review.explanation import Explanation, concatenated, explanation_of
+from skfairsum._summarizer import Summarizer
 from skfairsum.rules.selection import Selection
-from skfairsum.text.languages import splitter_for, warn_if_unknown
 
 
-class Redactor(TextOutputMixin, TransformerMixin, TextEstimator, auto_wrap_output_keys=None):  # type: ignore[call-arg]
+class Redactor(Summarizer, auto_wrap_output_keys=None):  # type: ignore[call-arg]
     """Scrub each text, mask and drop what the criteria say, and keep all the rest.
 
     It needs no decision, no group, no fit and no download. It reduces what a reader learns of the
@@ -52,8 +44,6 @@ class Redactor(TextOutputMixin, TransformerMixin, TextEstimator, auto_wrap_outpu
     >>> Redactor(always_drop="dress").transform(["She explains well. Nice dresses."]).tolist()
     ['They explain well.']
     """
-
-    _output_name = "summary"
 
     def __init__(
         self,
@@ -91,81 +81,23 @@ class Redactor(TextOutputMixin, TransformerMixin, TextEstimator, auto_wrap_outpu
         self
             This transformer.
         """
-        if dask.is_collection(X):
-            X = getattr(X, "_meta", [])
-        self._checked()._read(texts_for(self, X))
+        self._check_ready()
+        self._texts(getattr(X, "_meta", []) if dask.is_collection(X) else X)
         return self
 
-    def transform(self, X: Any) -> Any:
-        """Redact texts, each on its own.
-
-        Parameters
-        ----------
-        X : list, array, Series or DataFrame of str
-            The texts. A Dask Series or DataFrame gives a lazy Dask Series.
-
-        Returns
-        -------
-        Series or ndarray of shape (n_texts,)
-            A Series with the same index for pandas input, else an object array.
-        """
-        if dask.is_collection(X):
-            return dask.transform_lazily(self, X)
-        ready = self._checked()
-        chunks = ready._in_chunks(ready._redact, texts_for(self, X))
-        return validation.like_input(X, list(chain.from_iterable(chunks)), self._output_name)
-
-    def explain(self, X: Any) -> Explanation:
-        """Give every sentence's offsets and cues, and why it is kept or cut.
-
-        Parameters
-        ----------
-        X : list, array, Series or DataFrame of str
-            The texts.
-
-        Returns
-        -------
-        Explanation
-            Its scores are NaN, since no model scored anything.
-        """
-        ready, texts = self._checked(), texts_for(self, X)
-        chunks = ready._in_chunks(ready._explain, texts, finds_cues=True)
-        return concatenated(chunks or [ready._explain(ready._read(texts))])
+    @property
+    def scrubber_(self) -> TextScrubber:
+        """The scrubber in use."""
+        return TextScrubber(mode="role") if self.scrubber is None else self.scrubber
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.requires_fit = False
         return tags
 
-    def _checked(self) -> Self:
-        """A copy that has a scrubber, once the parameters are known to be sound."""
-        check_wording(self)
-        ready = copy(self).set_params(scrubber=scrubber_of(self))
-        reader = ready._read(Texts([], [])).reader
-        warn_if_unknown(reader.splitter)
-        reader.criteria.check()
-        return ready
+    def _check_ready(self) -> None:
+        self._check_wording()
+        self._reader().criteria.check()
 
-    def _read(
-        self, texts: Texts, n_threads: int | None = None, finds_cues: bool = False
-    ) -> Reading:
-        reader = reader_for(self, splitter_for(self.language))
-        return Reading(texts, reader, n_jobs=n_threads, finds_cues=finds_cues)
-
-    def _in_chunks(self, work: Any, texts: Texts, finds_cues: bool = False) -> list[Any]:
-        read = partial(self._read, finds_cues=finds_cues)
-        return in_chunks(work, read, texts, self.n_jobs, has_only_patterns(self))
-
-    def _redact(self, reading: Reading) -> list[str]:
-        return reading.all_sentences.join(reading.allowed, reading.splitter, self.cut_marker)
-
-    def _explain(self, reading: Reading) -> Explanation:
-        selection = Selection.of_all(len(reading.sentences.spans)).within_criteria(reading)
-        return explanation_of(reading, selection, self)
-
-
-def scrubber_of(summarizer: Any) -> TextScrubber | None:
-    """The scrubber that a summarizer uses."""
-    if summarizer.scrubber is None and isinstance(summarizer, Redactor):
-        return TextScrubber(mode="role")
-    return summarizer.scrubber
+    def _select(self, reading: Reading) -> Selection:
+        return Selection.of_all(len(reading.sentences.spans)).within_criteria(reading)

@@ -14,7 +14,7 @@ from sklearn.base import TransformerMixin, clone
 from sklearn.utils import Tags, _safe_indexing  # documented, despite its name
 from sklearn.utils.validation import check_is_fitted
 
-from skfairsum._base import TextEstimator, TextOutputMixin
+from skfairsum._base import TextEstimator, TextOutputMixin, documented
 from skfairsum._core import targets, validation
 from skfairsum._core.runtime import cached_property
 from skfairsum._core.warn import warn
@@ -47,7 +47,8 @@ class FairSumCV(
     is fitted on each half of the texts, and the audit's attackers try its summaries of the other
     half. Candidates are tested in a fixed order, from short to long, so that the confidence
     survives the search. The bound covers those attackers with that much data, and the refit on
-    all the texts is not tested again.
+    all the texts is not tested again. In the bound every text with a group counts alike, whatever
+    its ``sample_weight``.
 
     Parameters
     ----------
@@ -98,6 +99,7 @@ class FairSumCV(
         self.max_leakage = max_leakage
         self.confidence = confidence
 
+    @documented
     def fit(
         self,
         X: Any,
@@ -110,17 +112,9 @@ class FairSumCV(
 
         Parameters
         ----------
-        X : list, array, Series or DataFrame of str
-            The texts.
-        y : array-like of shape (n_texts,)
-            The decisions: class labels or ratings.
-        sensitive_features : array-like of shape (n_texts,) or (n_texts, n_columns), default=None
-            Each text's protected group. Needed unless the summarizer has a ``sensitive_column``.
-            A text whose group is missing is left out of the bound.
-        groups : array-like of shape (n_texts,), default=None
-            Whom each text is about, so that one subject's texts stay in one half and fold.
-        sample_weight : array-like of shape (n_texts,), default=None
-            For the summarizer's fits. In the bound every text counts alike.
+        {fit}
+        {groups}
+        {sample_weight}
 
         Returns
         -------
@@ -135,6 +129,7 @@ class FairSumCV(
         self._fit(X, y, sensitive_features, groups, sample_weight)
         return self
 
+    @documented
     def fit_transform(
         self,
         X: Any,
@@ -147,17 +142,9 @@ class FairSumCV(
 
         Parameters
         ----------
-        X : list, array, Series or DataFrame of str
-            The texts.
-        y : array-like of shape (n_texts,)
-            The decisions: class labels or ratings.
-        sensitive_features : array-like of shape (n_texts,) or (n_texts, n_columns), default=None
-            Each text's protected group. Needed unless the summarizer has a ``sensitive_column``.
-            A text whose group is missing is left out of the bound.
-        groups : array-like of shape (n_texts,), default=None
-            Whom each text is about, so that one subject's texts stay in one half and fold.
-        sample_weight : array-like of shape (n_texts,), default=None
-            For the summarizer's fits. In the bound every text counts alike.
+        {fit}
+        {groups}
+        {sample_weight}
 
         Returns
         -------

@@ -5,25 +5,23 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from copy import copy
-from dataclasses import dataclass, replace
-from itertools import chain
+from dataclasses import dataclass
 from typing import Any, ClassVar, Self
 
 import numpy as np
-from sklearn.base import TransformerMixin
 from sklearn.exceptions import NotFittedError
 from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted
 
-from skfairsum._base import SentenceCNNBase, TextOutputMixin, with_shared_parameters
+from skfairsum._base import SentenceCNNBase, documented
 from skfairsum._core import dask, targets, validation
 from skfairsum._core.runtime import cached_property
 from skfairsum._core.warn import warn
-from skfairsum._readers import check_wording, has_only_patterns, reader_for, texts_for
-from skfairsum._reading import Reader, Texts
+from skfairsum._reading import Texts
 from skfairsum._scrubber import TextScrubber
+from skfairsum._summarizer import Summarizer
 from skfairsum.io.models import state as models
-from skfairsum.review.explanation import Explanation, concatenated, explanation_of
+from skfairsum.review.explanation import Explanation, explanation_of
 from skfairsum.rules.base import Request, Rule
 from skfairsum.rules.corpus import Corpus
 from skfairsum.rules.folds import check_cv, folds_of, replaced
@@ -42,13 +40,8 @@ _NO_GROUPS = """FairSumTransformer needs each text's group, and got no sensitive
 predict for every column that it was fitted on.)"""
 
 
-@with_shared_parameters
-class FairSumTransformer(
-    TextOutputMixin,
-    TransformerMixin,
-    SentenceCNNBase,
-    auto_wrap_output_keys=None,  # type: ignore[call-arg]
-):
+@documented
+class FairSumTransformer(Summarizer, SentenceCNNBase, auto_wrap_output_keys=None):  # type: ignore[call-arg]
     """Cut each text down to the sentences that explain its decision and say least of its group.
 
     It learns how much each sentence adds to the decision and to the protected group: from a
@@ -108,7 +101,7 @@ class FairSumTransformer(
         and none for the paper's rule, as published. A number gives folds that are stratified by
         group and decision, follow ``random_state``, and keep a subject's texts together. With
         None, ``fit_transform`` is ``fit`` and then ``transform``. A model file does not store it.
-    {shared}
+    {network}
 
     Attributes
     ----------
@@ -143,7 +136,7 @@ class FairSumTransformer(
         "groups": True,
     }
 
-    _output_name = "summary"
+    selection: str
     _rule: Rule
 
     def __init__(
@@ -217,6 +210,7 @@ class FairSumTransformer(
         self.task = task
         self.cv = cv
 
+    @documented
     def fit(
         self,
         X: Any,
@@ -229,18 +223,9 @@ class FairSumTransformer(
 
         Parameters
         ----------
-        X : list, array, Series or DataFrame of str
-            The texts, of at most 2,000,000 characters each. Blank ones are not trained on.
-        y : array-like of shape (n_texts,)
-            The decisions: class labels or ratings.
-        sensitive_features : array-like of shape (n_texts,) or (n_texts, n_columns), default=None
-            Each text's protected group. Needed unless ``sensitive_column`` gives it. A text whose
-            group is missing teaches only the decision.
-        sample_weight : array-like of shape (n_texts,), default=None
-            How much each text counts; only the ratios matter. At 0 nothing is learned from it.
-        groups : array-like of shape (n_texts,), default=None
-            Whom each text is about, so that one subject's texts stay in one fold of the check
-            behind ``group_signal_``.
+        {fit}
+        {sample_weight}
+        {groups}
 
         Returns
         -------
@@ -250,6 +235,7 @@ class FairSumTransformer(
         self._fit(X, y, sensitive_features, sample_weight, groups)
         return self
 
+    @documented
     def fit_transform(
         self,
         X: Any,
@@ -262,17 +248,9 @@ class FairSumTransformer(
 
         Parameters
         ----------
-        X : list, array, Series or DataFrame of str
-            The texts.
-        y : array-like of shape (n_texts,)
-            The decisions: class labels or ratings.
-        sensitive_features : array-like of shape (n_texts,) or (n_texts, n_columns), default=None
-            Each text's protected group. Needed unless ``sensitive_column`` gives it. A text whose
-            group is missing teaches only the decision.
-        sample_weight : array-like of shape (n_texts,), default=None
-            How much each text counts; only the ratios matter. At 0 nothing is learned from it.
-        groups : array-like of shape (n_texts,), default=None
-            Whom each text is about, so that one subject's texts stay in one fold.
+        {fit}
+        {sample_weight}
+        {groups}
 
         Returns
         -------
@@ -282,47 +260,6 @@ class FairSumTransformer(
         sample = self._fit(X, y, sensitive_features, sample_weight, groups)
         summaries = self._joined(sample.corpus, CrossFit(self, sample).selection())
         return validation.like_input(X, summaries, self._output_name)
-
-    def transform(self, X: Any) -> Any:
-        """Summarize texts. Their groups are not needed, and each is treated on its own.
-
-        Parameters
-        ----------
-        X : list, array, Series or DataFrame of str
-            The texts. A Dask Series or DataFrame gives a lazy Dask Series.
-
-        Returns
-        -------
-        Series or ndarray of shape (n_texts,)
-            Each text's kept sentences, in order, and verbatim unless a ``scrubber`` or a mask
-            rewords them; ``""`` for a missing or blank text. A Series with the same index for
-            pandas input, else an object array.
-        """
-        self._check_ready()
-        self._warn_of_length()
-        if dask.is_collection(X):
-            return dask.transform_lazily(self, X)
-        chunks = self._in_chunks(self._summarize, self._texts(X))
-        return validation.like_input(X, list(chain.from_iterable(chunks)), self._output_name)
-
-    def explain(self, X: Any) -> Explanation:
-        """Give every sentence's offsets and scores, and why it is kept or cut.
-
-        Parameters
-        ----------
-        X : list, array, Series or DataFrame of str
-            The texts.
-
-        Returns
-        -------
-        Explanation
-            A table through ``to_frame()``, and highlighted text in a notebook.
-        """
-        self._check_ready()
-        self._warn_of_length()
-        texts = self._texts(X)
-        chunks = self._in_chunks(self._explain_with_cues, texts)
-        return concatenated(chunks or [self._explain(self._corpus(texts))], self._chosen_rule())
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the fitted model to one file, with no pickle and no training text.
@@ -453,12 +390,13 @@ class FairSumTransformer(
         validation.check_integer("min_sentences", self.min_sentences, 0)
         validation.check_choice("attribution", self.attribution, ("logit", "probability"))
         validation.check_integer("n_steps", self.n_steps, 1)
-        check_wording(self)
+        self._check_wording()
 
     def _check_ready(self) -> None:
         check_is_fitted(self, "task_")
         self._check_selection()
         self._chosen_rule()
+        self._warn_of_length()
 
     def _chosen_rule(self) -> Rule:
         """The fitted rule, or another that needs nothing but the fitted network."""
@@ -472,14 +410,14 @@ class FairSumTransformer(
             )
         return wanted()
 
-    def _texts(self, X: Any) -> Texts:
-        return texts_for(self, X, self.sensitive_column)
+    def _known_groups(self) -> list[Any]:
+        return list(self.sensitive_groups_)
 
-    def _reader(self) -> Reader:
-        return reader_for(self, super()._reader().splitter)
+    def _read(self, texts: Texts, n_threads: int | None = None) -> Corpus:
+        return SentenceCNNBase._read(self, texts, n_threads)
 
     def _is_thread_safe(self) -> bool:
-        return has_only_patterns(self) and super()._is_thread_safe()
+        return super()._is_thread_safe() and self._has_thread_safe_encoder()
 
     def _n_dimensions(self) -> int | None:
         return self._rule.n_dimensions or super()._n_dimensions()
@@ -500,18 +438,6 @@ class FairSumTransformer(
         selection = self._chosen_rule().select(corpus, self._request())
         return selection.within_criteria(corpus, self.min_sentences)
 
-    def _summarize(self, corpus: Corpus) -> list[str]:
-        return self._joined(corpus, self._select(corpus))
-
-    def _joined(self, corpus: Corpus, selection: Selection) -> list[str]:
-        return corpus.all_sentences.join(selection.kept, corpus.splitter, self.cut_marker)
-
-    def _explain(self, corpus: Corpus) -> Explanation:
-        return explanation_of(corpus, self._select(corpus), self)
-
-    def _explain_with_cues(self, corpus: Corpus) -> Explanation:
-        return self._explain(replace(corpus, finds_cues=True))
-
 
 def explanations_of(
     fairsum: FairSumTransformer, X: Any, changes: Iterable[Mapping[str, Any]] = ({},)
@@ -521,7 +447,7 @@ def explanations_of(
     The texts are split, encoded and attributed once, and held in memory together.
     """
     fairsum._check_ready()
-    corpus = fairsum._corpus(fairsum._texts(X))
+    corpus = fairsum._read(fairsum._texts(X))
     for change in changes:
         yield fairsum._changed(change)._explain(corpus)
 

@@ -11,7 +11,7 @@ import numpy as np
 from sklearn.frozen import FrozenEstimator
 
 from skfairsum._core.validation import check_texts
-from skfairsum._redactor import Redactor, scrubber_of
+from skfairsum._redactor import Redactor
 from skfairsum._scrubber import TextScrubber, compiled, own_names
 from skfairsum._transformer import FairSumTransformer, explanations_of
 from skfairsum.criteria.matching import Criteria
@@ -154,7 +154,7 @@ def _looked_up(summaries: list[str], steps: list[Any], data: Dataset) -> Summari
 
 
 def _scrubbers(steps: list[Any]) -> list[TextScrubber]:
-    found = (scrubber_of(step) if hasattr(step, "scrubber") else step for step in steps)
+    found = (step.scrubber_ if hasattr(step, "scrubber") else step for step in steps)
     return [one for one in found if isinstance(one, TextScrubber)]
 
 

@@ -50,7 +50,7 @@ class Method:
 
     @classmethod
     def of(cls, summarizer: Any, reader: Reader) -> Method:
-        scrubber, criteria = summarizer.scrubber, reader.criteria
+        scrubber, criteria = summarizer.scrubber_, reader.criteria
         kinds = criteria.keep, criteria.drop, criteria.mask
         return cls(
             reader.splitter,

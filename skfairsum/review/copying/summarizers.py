@@ -6,14 +6,12 @@ from copy import copy
 from typing import Any
 
 from skfairsum._core.validation import as_list
-from skfairsum._readers import reader_for, texts_for
 from skfairsum._reading import Reader, Reading
-from skfairsum._redactor import Redactor, scrubber_of
+from skfairsum._redactor import Redactor
 from skfairsum._scrubber import TextScrubber
 from skfairsum._transformer import FairSumTransformer
 from skfairsum.io.columns import distinct
 from skfairsum.review.explanation import Method
-from skfairsum.text.languages import splitter_for
 
 
 def for_file(summarizer: Any, name: Any) -> Any:
@@ -23,7 +21,7 @@ def for_file(summarizer: Any, name: Any) -> Any:
         raise ValueError(
             f"summarizer must be a Redactor or a FairSumTransformer; got {summarizer!r:.80}."
         )
-    scrubber = copy(scrubber_of(summarizer))
+    scrubber = copy(summarizer.scrubber_)
     if name:
         scrubber = (scrubber or TextScrubber(words=[])).set_params(name_column=distinct(name))
     if scrubber is not None:
@@ -37,8 +35,7 @@ def name_columns(summarizer: Any) -> list[str]:
 
 
 def reader_of(summarizer: Any) -> Reader:
-    splitter = splitter_for(summarizer.language, getattr(summarizer, "splitter", None))
-    return reader_for(summarizer, splitter)
+    return summarizer._reader()
 
 
 def method_of(summarizer: Any) -> Method:
@@ -48,6 +45,4 @@ def method_of(summarizer: Any) -> Method:
 def count_matches(summarizer: Any, X: Any) -> dict[str, int]:
     """How many sentences of `X` each criterion matches. It needs no fit."""
     reader = reader_of(summarizer)
-    return (
-        Reading(texts_for(summarizer, X), reader).count_matches() if reader.criteria.names else {}
-    )
+    return Reading(summarizer._texts(X), reader).count_matches() if reader.criteria.names else {}
