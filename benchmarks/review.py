@@ -42,7 +42,7 @@ def large_page(data: Path) -> str:
     table = teaching(data, pronouns=True)
     fairsum = FairSumTransformer(selection="faithful", scrubber=TextScrubber())
     explanation = fairsum.fit(*columns(table[:300])).explain(np.resize(table["text"], N_SUBJECTS))
-    return page_of([explanation])
+    return page_of(explanation)
 
 
 def page(data: Path) -> None:

@@ -16,6 +16,7 @@ from skfairsum.scrub import Scrubber
 from skfairsum.text.findings import Action, Finding, rewritten
 from skfairsum.text.rewriting import Rewriting
 from skfairsum.text.sentences import Sentences
+from skfairsum.text.source import Source
 from skfairsum.text.splitting import Splitter
 
 
@@ -25,10 +26,13 @@ class Texts:
 
     strings: Sequence[str]
     names: Sequence[str]
+    sources: Sequence[Source | None] = ()  # if they were read from a file
     first_row: int = 0  # in the user's input
 
     def __getitem__(self, run: slice) -> Texts:
-        return Texts(self.strings[run], self.names[run], self.first_row + run.start)
+        return Texts(
+            self.strings[run], self.names[run], self.sources[run], self.first_row + run.start
+        )
 
 
 @dataclass(frozen=True, eq=False)

@@ -197,6 +197,10 @@ class FairSumCV(
         check_is_fitted(self)
         self.best_estimator_.save(path)
 
+    def _for_file(self, name_columns: list[str]) -> FairSumTransformer:
+        check_is_fitted(self)
+        return self.best_estimator_._for_file(name_columns)
+
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.target_tags.required = True
@@ -274,7 +278,7 @@ def _values(fairsum: FairSumTransformer, X: Any, name: str) -> Sequence[float]:
         return _ALPHAS
     if isinstance(validation.check_length(fairsum.length), float):
         return _SHARES
-    sentences = next(explanations_of(fairsum, X))._wording
+    sentences = next(explanations_of(fairsum, X)).wording
     words = np.sort(sentences.layout.sum(sentences.n_words))
     kept = np.cumsum(words) + words * np.arange(len(words))[::-1]  # were each the budget
     budgets = np.interp(_SHARES, [0, *kept / kept[-1]], [0, *words])
@@ -342,8 +346,7 @@ class _Candidate:
 
     def has_words(self) -> bool:
         shares = [
-            np.average(one._table["kept"], weights=one._wording.n_words)
-            for one in self.explanations
+            np.average(one.table["kept"], weights=one.wording.n_words) for one in self.explanations
         ]
         return bool(np.mean(shares) >= _LEAST_SHARE)
 
@@ -367,6 +370,6 @@ class _Candidate:
     @cached_property
     def _guesses(self) -> list[Guesses]:
         return [
-            self.halves.attacked(Bags(one.summaries, one._method.marker), fold)
+            self.halves.attacked(Bags(one.summaries, one.method.marker), fold)
             for one, fold in zip(self.explanations, self.halves.folds, strict=True)
         ]

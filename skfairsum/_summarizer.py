@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from copy import copy
 from dataclasses import replace
 from itertools import chain
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 
 from sklearn.base import TransformerMixin
 
@@ -17,6 +18,8 @@ from skfairsum._core.validation import as_list, check_texts, like_input
 from skfairsum._reading import Reader, Reading, Texts
 from skfairsum._scrubber import TextScrubber, compiled, own_names
 from skfairsum.criteria.matching import Criteria, NamedPattern, listed
+from skfairsum.io.models.parameters import CRITERIA, describe_criteria, describe_parameters
+from skfairsum.io.sources import sources_in
 from skfairsum.review.explanation import Explanation, concatenated, explanation_of
 from skfairsum.rules.base import Rule
 from skfairsum.rules.selection import Selection
@@ -120,7 +123,28 @@ class Summarizer(TextOutputMixin, TransformerMixin, TextEstimator, auto_wrap_out
         column = scrubber.text_column if self.text_column is None else self.text_column
         others = [*as_list(self.sensitive_column), *as_list(scrubber.name_column)]
         texts = check_texts(X, column, others)
-        return Texts(texts, own_names(scrubber, X, len(texts)))
+        return Texts(texts, own_names(scrubber, X, len(texts)), sources_in(X, texts))
+
+    def _name_columns(self) -> list[str]:
+        return as_list(self.scrubber and self.scrubber.name_column)
+
+    def _for_file(self, name_columns: list[str]) -> Self:
+        """A copy for frames of a text and then names, which takes out those in these columns."""
+        scrubber = copy(self.scrubber_)
+        if name_columns:
+            scrubber = (scrubber or TextScrubber(words=[])).set_params(name_column=name_columns)
+        if scrubber is not None:
+            scrubber.set_params(text_column=None)
+        columns = self.get_params(deep=False).keys() & {"text_column", "sensitive_column"}
+        return copy(self).set_params(scrubber=scrubber, **dict.fromkeys(columns))
+
+    def _described(self) -> dict[str, Any]:
+        """The parameters in plain values, for a receipt."""
+        parameters = self.get_params(deep=False)
+        return describe_parameters(parameters) | {
+            "scrubber": self.scrubber_ and self.scrubber_.get_params(),
+            **{kind: describe_criteria(parameters[kind]) for kind in CRITERIA},
+        }
 
     def _reader(self) -> Reader:
         return Reader(

@@ -21,6 +21,7 @@ from skfairsum._reading import Texts
 from skfairsum._scrubber import TextScrubber
 from skfairsum._summarizer import Summarizer
 from skfairsum.io.models import state as models
+from skfairsum.io.models.parameters import describe_encoder
 from skfairsum.review.explanation import Explanation, explanation_of
 from skfairsum.rules.base import Request, Rule
 from skfairsum.rules.corpus import Corpus
@@ -412,6 +413,9 @@ class FairSumTransformer(Summarizer, SentenceCNNBase, auto_wrap_output_keys=None
 
     def _known_groups(self) -> list[Any]:
         return list(self.sensitive_groups_)
+
+    def _described(self) -> dict[str, Any]:
+        return super()._described() | {"encoder": describe_encoder(self.encoder_, self.encoder)}
 
     def _read(self, texts: Texts, n_threads: int | None = None) -> Corpus:
         return SentenceCNNBase._read(self, texts, n_threads)

@@ -123,7 +123,7 @@ def test_texts_without_a_group_teach_only_the_decision(selection):
     explanation = model.explain([f"Zorbs quux blip. Frobs wibble wob. {MARKED}"])
     telling = explanation.to_frame().discrimination
     assert telling[:2].max() < telling[3] / 4
-    assert np.abs(explanation._tone).argmax() == 1
+    assert np.abs(explanation.tone).argmax() == 1
 
 
 def test_an_intersection_is_missing_if_any_of_its_columns_is():

@@ -8,12 +8,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from skfairsum import FairSumTransformer, TextScrubber
+from skfairsum.io.sources import with_sources
 from skfairsum.review.cells import could_be
-from skfairsum.review.explanation import Explanation, overridden
-from skfairsum.review.overrides import Overrides
-from skfairsum.review.record import RECORD_TYPES, record_of, tally_of
+from skfairsum.review.counts import counts_of
+from skfairsum.review.explanation import Explanation
+from skfairsum.review.overrides import Overrides, overridden
+from skfairsum.review.record import RECORD_TYPES, record_of
 from skfairsum.review.summaries import joined
-from skfairsum.text.sources import Cell, Source, sourced
+from skfairsum.text.source import Cell, Source
 
 TEXTS = [
     "The lectures are clear. She is a mother. Exams are fair.\n\nHe grades late.",
@@ -35,12 +37,11 @@ def explanation():
 
 
 def from_cells(texts, cells, subjects):
-    return [
-        sourced(
-            text, Source("staff.xlsx", 2, ["good", "bad"], [Cell(*c) for c in own], subject, {})
-        )
-        for text, own, subject in zip(texts, cells, subjects, strict=True)
+    sources = [
+        Source("staff.xlsx", row, ["good", "bad"], [Cell(*cell) for cell in own], subject, {})
+        for row, (own, subject) in enumerate(zip(cells, subjects, strict=True), 2)
     ]
+    return with_sources(pd.DataFrame(texts, range(2, len(texts) + 2)), texts, sources)
 
 
 def applied(explanation, frame, first_row=11):
@@ -180,7 +181,11 @@ def test_a_record_takes_only_its_own_rows(explanation):
     frame.loc[4, "row"] = 14
     overrides = Overrides.read(frame, "record.csv")
     changed = applied(explanation, frame)
-    assert [tally_of(changed)[n] for n in ("sentences", "kept_sentences", "overrides")] == [7, 5, 1]
+    assert [vars(counts_of(changed))[n] for n in ("sentences", "kept_sentences", "overrides")] == [
+        7,
+        5,
+        1,
+    ]
     assert of_column(changed, "bad") == ["", "", ""]
     overrides.check_within(14)
     with pytest.raises(ValueError, match=r"Row 4 of record.csv, about '5/5' \(subject 9\)"):
@@ -189,7 +194,7 @@ def test_a_record_takes_only_its_own_rows(explanation):
 
 def test_the_same_sentence_about_someone_else_is_no_match(explanation):
     frame = record_of(explanation, 11).assign(subject=12)
-    assert tally_of(applied(explanation, frame))["overrides"] == 0
+    assert counts_of(applied(explanation, frame)).overrides == 0
     with pytest.raises(ValueError, match="no longer matches"):
         applied(explanation, flipped(frame, 0))
 

@@ -19,18 +19,15 @@ CELLS = pd.DataFrame(
 
 
 def test_each_sentence_is_traced_to_its_cell():
-    merged = Subjects.named_in(CELLS["who"]).texts(CELLS[["good", "bad"]])
-    assert merged.texts == ["Clear. Kind.\n\nLate.\n\nHarsh.", "Fair.", ""]
-    assert merged.cells.to_numpy().tolist() == [
-        [0, 0, 2, "good"],
-        [0, 14, 2, "bad"],
-        [0, 21, 7, "bad"],
-        [1, 0, 3, "good"],
+    assert list(Subjects.named_in(CELLS["who"]).texts(CELLS[["good", "bad"]])) == [
+        ("Clear. Kind.\n\nLate.\n\nHarsh.", [(0, 2, "good"), (14, 2, "bad"), (21, 7, "bad")]),
+        ("Fair.", [(0, 3, "good")]),
+        ("", []),
     ]
 
 
 def test_a_lone_cell_keeps_its_offsets():
-    assert Subjects.one_per_row(CELLS.index).texts(CELLS[["good"]]).texts[0] == "  Clear. Kind."
+    assert next(Subjects.one_per_row(CELLS.index).texts(CELLS[["good"]]))[0] == "  Clear. Kind."
 
 
 def test_other_columns_are_merged():
@@ -53,6 +50,4 @@ def test_a_name_that_may_stand_for_many_is_pointed_out():
 
 
 def test_no_rows():
-    merged = Subjects.named_in(CELLS["who"][:0]).texts(CELLS[["good"]][:0])
-    assert merged.texts == []
-    assert merged.cells.empty
+    assert not list(Subjects.named_in(CELLS["who"][:0]).texts(CELLS[["good"]][:0]))

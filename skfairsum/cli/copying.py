@@ -6,6 +6,7 @@ from argparse import Namespace
 from typing import Any
 
 from skfairsum._core.outputs import check_outputs
+from skfairsum._summarizer import Summarizer
 from skfairsum.cli.console import on_terminal
 from skfairsum.review.copying import write_copy
 
@@ -16,7 +17,7 @@ _PASSED_ON = (
 )
 
 
-def copy_with(summarizer: Any, options: Namespace, **more: Any) -> None:
+def copy_with(summarizer: Summarizer, options: Namespace, **more: Any) -> None:
     criteria = options.criteria or []
     check_outputs([options.out, options.record], criteria, options.scheduler is not None)
     check_outputs([options.page, options.key, options.receipt], criteria)

@@ -3,17 +3,22 @@
 from __future__ import annotations
 
 from argparse import Namespace
-from typing import Any
+from typing import TYPE_CHECKING, TypeVar
 
 from skfairsum.cli.console import say
 from skfairsum.criteria.file import criteria_text, stacked
+
+if TYPE_CHECKING:  # printing the criteria needs no scikit-learn
+    from skfairsum._summarizer import Summarizer
+
+Model = TypeVar("Model", bound="Summarizer")
 
 
 def run(options: Namespace) -> None:
     say(criteria_text(options.criteria).rstrip("\n"))
 
 
-def add_criteria(summarizer: Any, paths: list[str] | None) -> Any:
+def add_criteria(summarizer: Model, paths: list[str] | None) -> Model:
     for path in paths or []:
         summarizer.set_params(**stacked(summarizer.get_params(), path))
     return summarizer

@@ -10,7 +10,7 @@ from skfairsum._transformer import FairSumTransformer
 from skfairsum.cli.arguments import refuse
 from skfairsum.cli.console import note
 from skfairsum.cli.criteria import add_criteria
-from skfairsum.review.copying.summarizers import for_file, name_columns
+from skfairsum.io.columns import distinct
 from skfairsum.rules.registry import RULES
 
 
@@ -32,9 +32,9 @@ def new_model(options: Namespace) -> FairSumTransformer:
 def saved_model(options: Namespace) -> FairSumTransformer:
     moved_encoder = options.encoder if "--encoder" in options.given else None
     model = FairSumTransformer.load(options.model, encoder=moved_encoder)
-    if name_columns(model) and not options.name:
+    if model._name_columns() and not options.name:
         note(
-            f"The model takes out the names in the column {listing(name_columns(model))}. "
+            f"The model takes out the names in the column {listing(model._name_columns())}. "
             "If this file calls it otherwise, say so with --name."
         )
     if "--alpha" in options.given:
@@ -48,7 +48,7 @@ def _adjusted(model: FairSumTransformer, options: Namespace) -> FairSumTransform
         refuse(options, ["--length"], reason)
     if options.length is not None:
         model.set_params(length=options.length)
-    return for_file(add_criteria(model, options.criteria), options.name)
+    return add_criteria(model, options.criteria)._for_file(distinct(options.name))
 
 
 def _scrubber(options: Namespace) -> TextScrubber | None:

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from argparse import Namespace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import pandas as pd
 
+from skfairsum._reading import Reading
+from skfairsum._summarizer import Summarizer
 from skfairsum.io.columns import distinct, naming_limits
 from skfairsum.io.texts import read_texts
 from skfairsum.review.copying.notes import note_matches
-from skfairsum.review.copying.summarizers import count_matches, name_columns
 
 
 class Examples(NamedTuple):
@@ -29,13 +30,14 @@ class Examples(NamedTuple):
         return None if self.labels.is_unique else self.labels
 
 
-def read_examples(options: Namespace, model: Any, task: str) -> Examples:
-    names = name_columns(model)
+def read_examples(options: Namespace, model: Summarizer, task: str) -> Examples:
+    names = model._name_columns()
     passed_on = ("text", "subject", "decision", "sensitive", "roster", "sheet", "encoding")
     given = {name: getattr(options, name) for name in passed_on}
     table = read_texts(options.file, name=names, task=task, **given)
     labels = table[options.subject] if options.subject else [f"row {row}" for row in table.index]
     X, groups = table[[options.text[0], *names]], table[distinct(options.sensitive)]
-    with naming_limits(X.iloc[:, 0], options.subject):
-        note_matches(count_matches(model, X))
+    if (reader := model._reader()).criteria.names:
+        with naming_limits(X.iloc[:, 0], options.subject):
+            note_matches(Reading(model._texts(X), reader).count_matches())
     return Examples(X, table[options.decision], groups, pd.Index(list(labels), dtype=object))

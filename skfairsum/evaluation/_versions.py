@@ -40,7 +40,7 @@ class Version:
 
     @classmethod
     def of(cls, explanation: Explanation, summarizer: Any) -> Self:
-        sentences, table, method = explanation._wording, explanation._table, explanation._method
+        sentences, table, method = explanation.wording, explanation.table, explanation.method
         kinds = zip(("keep", "drop"), method.criteria[:2], strict=True)
         actions = {name: action for action, names in kinds for name in names}
         criterion = table["criterion"].to_numpy()
@@ -64,7 +64,7 @@ def _masked(explanation: Explanation, always_mask: Any) -> dict[str, np.ndarray]
     """For each mask, in how many sentences of each text it finds something."""
     criteria = Criteria.of(None, None, always_mask)
     counts = {one.name: np.zeros(len(explanation.texts), int) for one in criteria.mask}
-    ends, offsets = explanation._table["end"].to_numpy(), explanation._wording.layout.offsets
+    ends, offsets = explanation.table["end"].to_numpy(), explanation.wording.layout.offsets
     for number, text in enumerate(explanation.texts):
         own = ends[offsets[number] : offsets[number + 1]]
         for name, _ in {(f.kind, own.searchsorted(f.start, "right")) for f in criteria.masks(text)}:
@@ -118,7 +118,7 @@ def summarize(summarizer: Any, data: Dataset) -> Summaries:
     if explains:
         with data.working_on():
             explanation = _explained(last, transform_steps(before, data.X))
-        found = Summaries(steps, Version.of(explanation, last), explanation._wording)
+        found = Summaries(steps, Version.of(explanation, last), explanation.wording)
     else:
         summaries = np.empty(len(data.texts), object)
         summaries[data.train] = _texts(output, last)

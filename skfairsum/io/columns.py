@@ -14,9 +14,10 @@ import pandas as pd
 from skfairsum._core.limits import TextLimitError
 from skfairsum._core.validation import as_list
 from skfairsum.io.documents import holds_documents
+from skfairsum.io.sources import sources_in, with_sources
 from skfairsum.io.subjects import Subjects
 from skfairsum.io.tables.values import as_text, as_texts, is_missing, label_key, parse_numbers, tidy
-from skfairsum.text.sources import Cell, Source, source_of, sourced
+from skfairsum.text.source import Cell, Source
 
 
 @dataclass(frozen=True)
@@ -91,55 +92,41 @@ class Columns:
             return cells[self.keep]
         merged: dict[str, Any] = {self.subject: subjects.first(cells[self.subject])}
         for name in self.keep[1:]:
-            is_text = name in self.text
-            merged[name] = (
-                subjects.texts(cells[[name]]).texts if is_text else subjects.listed(cells[name])
-            )
+            texts = (text for text, _ in subjects.texts(cells[[name]]))
+            merged[name] = list(texts) if name in self.text else subjects.listed(cells[name])
         for name in self.mean:
             numbers = parse_numbers(cells[name], name)
             merged[f"mean_{name}"], merged[f"count_{name}"] = subjects.mean(numbers)
         return pd.DataFrame(merged, pd.Index(subjects.first_rows), dtype=object)
 
-    def texts(
-        self, cells: pd.DataFrame, subjects: Subjects, details: pd.DataFrame, traced: bool = True
-    ) -> pd.DataFrame:
-        """Each text, then any names. Only `traced` or merged texts know their source."""
-        rows, first = details.index.tolist(), self.text[0]
-        if self.subject is None and len(self.text) == 1:
-            texts = as_texts(cells[first])
-            places = [[(0, row, first)] for row in rows] if traced else []
-        else:
-            merged = subjects.texts(cells[self.text])
-            texts, places = merged.texts, [[] for _ in rows]
-            for document, start, row, column in merged.cells.itertuples(index=False):
-                places[document].append((start, row, column))
-        if places:
-            citations = self._citations(cells)
-            files = cells["file"].to_dict() if self.of_documents else {}
-            # By position, since a frame of no columns has no records.
-            for at, (row, values) in enumerate(
-                zip(rows, details.to_numpy(object).tolist(), strict=True)
-            ):
-                own = [
-                    Cell(start, n, column, citations.get(n, ""), files.get(n, ""))
-                    for start, n, column in places[at]
-                ]
-                texts[at] = sourced(
-                    texts[at],
-                    self._source(row, own, dict(zip(details.columns, values, strict=True))),
-                )
+    def texts(self, cells: pd.DataFrame, subjects: Subjects, details: pd.DataFrame) -> pd.DataFrame:
+        """Each text, then any names, with the sources attached."""
         names = {name: _names(subjects.distinct(as_texts(cells[name]))) for name in self.name}
-        return pd.DataFrame({first: texts, **names}, details.index, dtype=object)
+        citations = self._citations(cells)
+        files = cells["file"].to_dict() if self.of_documents else {}
+        texts, sources = [], []
+        # By position, since a frame of no columns has no records.
+        rows = zip(details.index.tolist(), details.to_numpy(object).tolist(), strict=True)
+        for at, ((row, values), (text, places)) in enumerate(
+            zip(rows, subjects.texts(cells[self.text]), strict=True)
+        ):
+            own = [Cell(a, n, c, citations.get(n, ""), files.get(n, "")) for a, n, c in places]
+            kept = dict(zip(details.columns, values, strict=True))
+            subject = kept.pop(self.subject) if self.subject else None
+            subject = "" if self.subject and subject is None else subject
+            name = " ".join(column[at] for column in names.values())
+            texts.append(text)
+            sources.append(Source(self.file, row, self.text, own, subject, kept, name))
+        frame = pd.DataFrame({self.text[0]: texts, **names}, details.index, dtype=object)
+        return with_sources(frame, texts, sources)
 
     def frame(self, cells: pd.DataFrame, subjects: Subjects) -> pd.DataFrame:
         """The details and the texts, side by side."""
         details = self.details(cells, subjects)
-        return details.assign(**self.texts(cells, subjects, details))
-
-    def _source(self, row: int, cells: list[Cell], details: dict[str, Any]) -> Source:
-        subject = details.pop(self.subject) if self.subject else None
-        subject = "" if self.subject and subject is None else subject
-        return Source(self.file, row, self.text, cells, subject, details)
+        texts = self.texts(cells, subjects, details)
+        frame = details.assign(**texts)
+        frame.attrs = texts.attrs
+        return frame
 
     def _citations(self, cells: pd.DataFrame) -> dict[int, str]:
         """Such as "year: 2024, rating: 4", by row."""
@@ -157,10 +144,10 @@ def naming_limits(texts: pd.Series, subject: str | None) -> Iterator[None]:
     try:
         yield
     except TextLimitError as error:
-        row = texts.index[error.row]
-        where, whose = f"in row {row}", source_of(texts.iloc[error.row], row).subject
-        if not is_missing(whose):
-            where = f"of {subject} {as_text(whose)!r} (first {where})"
+        where = f"in row {texts.index[error.row]}"
+        source = sources_in(texts, texts.tolist())[error.row]
+        if source and not is_missing(source.subject):
+            where = f"of {subject} {as_text(source.subject)!r} (first {where})"
         raise ValueError(f"The text {where} {error.excess}. Split it into several.") from error
 
 

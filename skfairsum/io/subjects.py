@@ -28,14 +28,6 @@ _MAY_BE_SEVERAL = r"na|none|unknown|anonymous|tba|tbd|staff|0|\d[.,]\d+e\+\d+"
 
 
 @dataclass(frozen=True, eq=False)
-class Texts:
-    """A text for each subject, and the cells that each is made of."""
-
-    texts: list[str]
-    cells: pd.DataFrame  # each one's document, its start in that, and the user's row and column
-
-
-@dataclass(frozen=True, eq=False)
 class Subjects:
     """Which rows belong together. Methods take a value for each row, and give one per subject."""
 
@@ -83,22 +75,20 @@ class Subjects:
     def first_rows(self) -> np.ndarray:
         return self.rows[[places[0] for places in self.places]]
 
-    def texts(self, columns: pd.DataFrame) -> Texts:
-        """The filled cells, row by row, each a part of its subject's text."""
-        table = {name: as_texts(columns[name]) for name in columns}
-        rows, texts, cells = self.rows.tolist(), [], []
-        for document, places in enumerate(self.places):
+    def texts(self, columns: pd.DataFrame) -> Iterator[tuple[str, list[tuple[int, int, str]]]]:
+        """Each subject's filled cells as one text, and the start, row and column of each in it."""
+        table, rows = {name: as_texts(columns[name]) for name in columns}, self.rows.tolist()
+        for places in self.places:
             own = [
                 (column[place], rows[place], name)
                 for place in places
                 for name, column in table.items()
                 if column[place].strip() and not self._repeats(column, place)
             ]
-            parts = [text.strip() if len(own) > 1 else text for text, _, _ in own]
+            parts = [text.strip() if len(own) > 1 else str(text) for text, _, _ in own]
             starts = accumulate((len(part) + len(_GAP) for part in parts), initial=0)
-            cells += [(document, at, *cell[1:]) for cell, at in zip(own, starts, strict=False)]
-            texts.append(_GAP.join(parts))
-        return Texts(texts, pd.DataFrame(cells, columns=["document", "start", "row", "column"]))
+            cells = [(at, row, name) for (_, row, name), at in zip(own, starts, strict=False)]
+            yield _GAP.join(parts), cells
 
     def _repeats(self, column: list[str], place: int) -> bool:
         """Whether the subject has this cell already, from the row above."""

@@ -40,9 +40,10 @@ def read_texts(
 ) -> pd.DataFrame:
     """Read a file as the command does, with a row for each text.
 
-    The arguments are the command's flags of the same names, and errors call them so. Each text
-    remembers its subject and its cells, for :meth:`Explanation.to_page` and
-    :meth:`Explanation.to_document`.
+    The arguments are the command's flags of the same names, and errors call them so. The frame's
+    ``attrs`` hold each text's subject and cells, for :meth:`Explanation.to_page` and
+    :meth:`Explanation.to_document`. They last through sorting, filtering, rewording and taking the
+    column of texts. After a merge, hand them on: ``merged.attrs = frame.attrs``.
 
     Parameters
     ----------

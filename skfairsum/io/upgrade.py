@@ -14,7 +14,9 @@ TYPE_CHECKING = False  # importing typing would slow `skfairsum --help`
 if TYPE_CHECKING:
     from typing import Any
 
-    from skfairsum.io.models.schema import Arrays
+    import numpy as np
+
+    Arrays = dict[str, np.ndarray]
 
 # A pickle names each class by its module. For each module that is gone: its classes, and where
 # each is now. All paths are within the package.
@@ -35,11 +37,22 @@ _MOVED = {
         "Topic": "criteria.topics.Topic",
         **dict.fromkeys(["TopicSettings", "Settings"], "criteria.topics.TopicSettings"),
     },
+    "text.sources": {
+        "Cell": "text.source.Cell",
+        "Source": "text.source.Source",
+        "SourcedText": "io.upgrade.SourcedText",
+    },
 }
 
 
 class Attributes:
     """Takes the attributes of a pickled object whose class is gone."""
+
+
+class SourcedText(str):
+    """A text in a frame that version 0.3 pickled: the string itself holds its source."""
+
+    source: Any
 
 
 class _MovedModules:
@@ -85,8 +98,27 @@ def _transformer(state: dict[str, Any], kind: type) -> dict[str, Any]:
     return state
 
 
+def _explanation(state: dict[str, Any], kind: type) -> dict[str, Any]:
+    from dataclasses import replace
+
+    fields = {name.lstrip("_"): value for name, value in state.items()}
+    fields.setdefault("sources", [getattr(text, "source", None) for text in fields["texts"]])
+    ledger = fields.pop("ledger", None)  # in which version 0.2 held all but the table
+    result = kind(**fields | {"texts": list(map(str, fields["texts"]))})
+    if ledger is not None:
+        chosen = {"model_kept": ledger.chosen["kept"], "model_reason": ledger.chosen["reason"]}
+        result = replace(
+            result,
+            table=result.table.assign(**chosen, giveaway=ledger.giveaway),
+            wording=ledger.wording,
+            tone=ledger.tone,
+            method=replace(result.method, splitter=ledger.splitter, marker=ledger.marker),
+        )
+    return vars(result)
+
+
 # For each class name: from any release's pickled attributes to today's.
-_PICKLES = {"FairSumTransformer": _transformer}
+_PICKLES = {"FairSumTransformer": _transformer, "Explanation": _explanation}
 # What a FairSumTransformer did before it had these parameters.
 _EARLIER_DEFAULTS = {"scrubber": None, "min_sentences": 0}
 

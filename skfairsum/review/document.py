@@ -5,25 +5,34 @@ from __future__ import annotations
 import re
 import warnings
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from skfairsum._core.outputs import Staged
 from skfairsum._core.validation import count
 from skfairsum.io.tables.values import as_text, is_missing, label_key
-from skfairsum.review.packet import About, Quote, Section
-from skfairsum.review.record import sources_of
+from skfairsum.review.counts import Counts
+from skfairsum.review.key import Key
+from skfairsum.review.packet import About, Quote, Section, write_packet
+from skfairsum.review.result import Method, Result, sources_of
 from skfairsum.review.summaries import quotes_of
-
-if TYPE_CHECKING:
-    from skfairsum.review.explanation import Explanation, Method
 
 KEY_ADVICE = "--key gives each subject a code and shuffles the order"
 
 
-def sections_of(explanation: Explanation) -> Iterator[Section]:
+def write_document(result: Result, counts: Counts, out: Staged, key: Key | None) -> None:
+    sections = list(_sections(result))
+    if key is not None:
+        codes = key.codes(labels_of(result))
+        coded = (replace(one, heading=code) for one, code in zip(sections, codes, strict=True))
+        sections = sorted(coded, key=lambda one: one.heading)  # random codes, so a random order
+    write_packet(out.path, sections, _about(result.method, counts, key is not None), out.scratch)
+
+
+def _sections(result: Result) -> Iterator[Section]:
     """One for each text. Without a subject it has no heading, and the document numbers it."""
-    for source, quotes in zip(sources_of(explanation), quotes_of(explanation), strict=True):
+    for source, quotes in zip(sources_of(result), quotes_of(result), strict=True):
         is_one_column = len(source.columns) == 1
         parts = []
         for text, cell in quotes:
@@ -33,35 +42,35 @@ def sections_of(explanation: Explanation) -> Iterator[Section]:
         yield Section(heading, source.details, parts)
 
 
-def labels_of(explanation: Explanation) -> list[str]:
+def labels_of(result: Result) -> list[str]:
     """What a key calls each text: its subject, or else its first row in the file."""
     return [
         f"row {source.row}" if is_missing(source.subject) else as_text(source.subject)
-        for source in sources_of(explanation)
+        for source in sources_of(result)
     ]
 
 
-def names_shown(explanation: Explanation, is_coded: bool) -> Counter[Any]:
-    """How many texts have their subject's name beside them, by ("shown", the flag that did it).
+def names_shown(result: Result, is_coded: bool) -> Counter[str]:
+    """How many texts have their subject's name beside them, by the flag that did it.
 
     Under a key the subject counts as a name. It may be part of a cell, as in "Letter on Quill".
     """
-    shown: Counter[Any] = Counter()
-    for source, name in zip(sources_of(explanation), explanation._names, strict=True):
+    shown: Counter[str] = Counter()
+    for source, name in zip(sources_of(result), result.names, strict=True):
         beside = {f"--keep {column}": cell for column, cell in source.details.items()}
         beside["--cite"] = " ".join({cell.citation for cell in source.cells})
         beside["--subject"] = None if is_coded else source.subject
         names = [name, source.subject] if is_coded else [name]
-        shown.update(("shown", flag) for flag, cell in beside.items() if _holds(cell, names))
+        shown.update(flag for flag, cell in beside.items() if _holds(cell, names))
     return shown
 
 
-def warn_of_names(tally: Counter[Any]) -> None:
-    for flag in (key[1] for key in tally if key[:1] == ("shown",)):
+def warn_of_names(shown: Mapping[str, int]) -> None:
+    for flag, n_texts in shown.items():
         mend = KEY_ADVICE if flag == "--subject" else "Leave that column out"
         warnings.warn(
             f"{flag} seems to put the person's name or id in the copy, beside "
-            f"{count(tally['shown', flag], 'text')}. {mend}.",
+            f"{count(n_texts, 'text')}. {mend}.",
             stacklevel=3,
         )
 
@@ -83,13 +92,7 @@ def _words(cell: Any) -> list[str]:
     return re.findall(r"[^\W\d_]+|\d+", label_key(cell))
 
 
-def coded(sections: Sequence[Section], codes: Sequence[str]) -> list[Section]:
-    """Codes are random, so their order says nothing."""
-    headed = (replace(one, heading=code) for one, code in zip(sections, codes, strict=True))
-    return sorted(headed, key=lambda section: section.heading)
-
-
-def about(method: Method, tally: Counter[str], is_coded: bool) -> About:
+def _about(method: Method, counts: Counts, is_coded: bool) -> About:
     kept, dropped, masked = (
         ["" if name in method.unnamed else name for name in kind] for kind in method.criteria
     )
@@ -100,12 +103,12 @@ def about(method: Method, tally: Counter[str], is_coded: bool) -> About:
         kept_criteria=kept,
         dropped_criteria=dropped,
         masked_criteria=masked,
-        n_sentences=tally["sentences"],
-        n_kept=tally["kept_sentences"],
-        n_overrides=tally["overrides"],
-        n_edits=tally["edits"],
-        n_cues=tally["kept_with_cues"],
-        n_serious_cut=tally["serious_cut"],
+        n_sentences=counts.sentences,
+        n_kept=counts.kept_sentences,
+        n_overrides=counts.overrides,
+        n_edits=counts.edits,
+        n_cues=counts.kept_with_cues,
+        n_serious_cut=counts.serious_cut,
         cut_marker=method.marker,
         coded=is_coded,
     )

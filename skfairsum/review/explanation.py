@@ -1,15 +1,10 @@
-"""The one result: every sentence of some texts, kept or cut. Each output is a function of it.
-
-Its private attributes are for the package's own use.
-"""
+"""The Explanation: every sentence of some texts, kept or cut."""
 
 from __future__ import annotations
 
 import os
 from collections.abc import Sequence
 from contextlib import ExitStack
-from copy import copy
-from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Any
 
@@ -20,101 +15,51 @@ from skfairsum._core.html import render
 from skfairsum._core.outputs import check_ending, check_outputs, stage, write_text
 from skfairsum._core.ragged import Ragged
 from skfairsum._reading import Reader, Reading
-from skfairsum.review import document
+from skfairsum.review.counts import counts_of
 from skfairsum.review.cues import cues_in, in_words
+from skfairsum.review.document import names_shown, warn_of_names, write_document
 from skfairsum.review.key import Key
-from skfairsum.review.overrides import Overrides
-from skfairsum.review.packet import write_packet
+from skfairsum.review.overrides import Overrides, overridden
 from skfairsum.review.page import page_of
-from skfairsum.review.record import places_of, tally_of
-from skfairsum.review.summaries import joined
-from skfairsum.rules.selection import REASONS, Reason, Selection
+from skfairsum.review.result import Method, Result
+from skfairsum.review.summarizer import Summarizer
+from skfairsum.rules.base import Rule
+from skfairsum.rules.selection import REASONS, Selection
 from skfairsum.text.sentences import Sentences
-from skfairsum.text.splitting import Splitter
 
 _NOTEBOOK_TEXTS = 20
 _PRIVATE_COLUMNS = ["model_reason", "giveaway", "cue_spans"]
 
 
-@dataclass(frozen=True)
-class Method:
-    """How the summaries were made."""
-
-    splitter: Splitter = field(default_factory=Splitter)
-    marker: str | None = None
-    scrubbed: bool = False  # of more than names
-    role: str | None = None
-    selection: str | None = None  # None where no model chose
-    criteria: Sequence[Sequence[str]] = ((), (), ())  # the names of those that keep, drop and mask
-    unnamed: frozenset[str] = frozenset()  # those called by their pattern, which may hold a name
-
-    @classmethod
-    def of(cls, summarizer: Any, reader: Reader) -> Method:
-        scrubber, criteria = summarizer.scrubber_, reader.criteria
-        kinds = criteria.keep, criteria.drop, criteria.mask
-        return cls(
-            reader.splitter,
-            summarizer.cut_marker,
-            reader.scrubber is not None and bool(reader.scrubber.words),
-            scrubber.role if scrubber and scrubber.mode == "role" else None,
-            getattr(summarizer, "selection", None),
-            [[one.name for one in kind] for kind in kinds],
-            frozenset(one.name for kind in kinds for one in kind if _is_unnamed(one)),
-        )
-
-
-def _is_unnamed(criterion: Any) -> bool:
-    name: str = criterion.name
-    return name == "<lambda>" or getattr(criterion, "label", name) != name
-
-
-class Explanation:
+class Explanation(Result):
     """Every sentence of some texts, with its scores and why it is kept or cut.
 
     :meth:`FairSumTransformer.explain` and :meth:`Redactor.explain` make it.
     A notebook shows it as highlighted text.
 
-    Attributes
+    Parameters
     ----------
     texts : list of str
         The texts that were explained.
     summaries : list of str
         Their summaries, as ``transform`` gives them, but for any overrides.
+    table : DataFrame
+        The sentences, as :meth:`to_frame` lists them.
+    wording : Sentences, default=None
+        The scrubbed texts that the summaries quote. This and the rest are for the package's use.
+    tone : ndarray, default=None
+        What each sentence says of the decision.
+    names : list of str, default=()
+        The name of each text's subject.
+    sources : list of Source, default=()
+        Where in a file each text came from.
+    method : Method, optional
+        How the summaries were made.
+    matches : dict, optional
+        How many sentences each criterion matched.
+    rule : Rule, default=None
+        The fitted rule, which the review page asks what hinted at the group.
     """
-
-    def __init__(self, texts: Sequence[str], summaries: Sequence[str], table: pd.DataFrame) -> None:
-        self.texts = list(texts)
-        self.summaries = list(summaries)
-        as_chosen = {
-            "model_kept": table["kept"],
-            "model_sentence": table["sentence"],
-            "model_reason": table["reason"],
-            "giveaway": False,
-            "cue_spans": pd.Series([()] * len(table), table.index, object),
-        }
-        self._table = table.assign(**{k: v for k, v in as_chosen.items() if k not in table})
-        layout = Ragged(np.bincount(table["document"].to_numpy(np.intp), minlength=len(texts)))
-        # What summaries quote. A summarizer that scrubs puts its own wording here.
-        self._wording = Sentences(self.texts, table[["start", "end"]].to_numpy(np.intp), layout)
-        self._method, self._tone = Method(), np.empty((len(table), 0))
-        self._names: Sequence[str] = [""] * len(texts)
-        self._rule: Any = None  # for the page, which asks it what hinted at the group
-        self._matches: dict[str, int] = {}  # sentences, by criterion
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        """Older pickles hold only the table, or the rest in a ledger."""
-        if "_method" in state:
-            vars(self).update(state)
-            return
-        Explanation.__init__(self, state["texts"], state["summaries"], state["_table"])
-        if (old := state.get("_ledger")) is not None:
-            self._wording, self._tone = old.wording, old.tone
-            self._method = Method(old.splitter, old.marker)
-            self._table = self._table.assign(
-                model_kept=old.chosen["kept"],
-                model_reason=old.chosen["reason"],
-                giveaway=old.giveaway,
-            )
 
     def to_frame(self) -> pd.DataFrame:
         """List the sentences.
@@ -151,7 +96,7 @@ class Explanation:
         - ``"rest"``: no criterion matched, and a :class:`Redactor` keeps the rest.
         - ``"override"``: a person decided.
         """
-        return self._table.drop(columns=_PRIVATE_COLUMNS).copy()
+        return self.table.drop(columns=_PRIVATE_COLUMNS).copy()
 
     def with_overrides(self, frame: pd.DataFrame) -> Explanation:
         """Keep, cut or reword sentences by hand.
@@ -196,7 +141,7 @@ class Explanation:
             Where to write; it ends in ``.html``.
         """
         check_ending(path, "page", ".html", ".htm")
-        write_text(path, page_of([self]))
+        write_text(path, page_of(self))
 
     def to_document(
         self, path: str | os.PathLike[str], *, key: str | os.PathLike[str] | None = None
@@ -216,16 +161,13 @@ class Explanation:
         """
         check_ending(path, "document", ".docx", ".html", ".htm")
         check_outputs([path, key], [])
-        document.warn_of_names(document.names_shown(self, key is not None))
-        sections = list(document.sections_of(self))
-        about = document.about(self._method, tally_of(self), key is not None)
+        warn_of_names(names_shown(self, key is not None))
         with ExitStack() as stack:
             out, key_file = stage(stack, path), stage(stack, key)
-            if key_file:
-                codes = Key.read(key_file.path)
-                sections = document.coded(sections, codes.codes(document.labels_of(self)))
+            codes = key_file and Key.read(key_file.path)
+            write_document(self, counts_of(self), out, codes)
+            if codes:
                 codes.write(*key_file)
-            write_packet(out.path, sections, about, out.scratch)
 
     def to_html(self, max_texts: int | None = None) -> str:
         """Show the texts with kept sentences highlighted and dropped ones struck through.
@@ -241,8 +183,8 @@ class Explanation:
             An HTML fragment in which the texts are escaped.
         """
         shown = self.texts[:max_texts]
-        edges = np.searchsorted(self._table["document"], np.arange(len(shown) + 1))
-        rows = self._table.iloc[: edges[-1]].to_dict("records")
+        edges = np.searchsorted(self.table["document"], np.arange(len(shown) + 1))
+        rows = self.table.iloc[: edges[-1]].to_dict("records")
         return render(
             "review/explanation.html",
             texts=zip(shown, (rows[a:b] for a, b in pairwise(edges)), strict=True),
@@ -253,15 +195,15 @@ class Explanation:
         return self.to_html(_NOTEBOOK_TEXTS)
 
     def __repr__(self) -> str:
-        kept = self._table["kept"]
+        kept = self.table["kept"]
         return (
             f"<Explanation of {len(self.texts)} texts: {kept.sum()} of {len(kept)} sentences kept>"
         )
 
 
-def explanation_of(reading: Reading, selection: Selection, summarizer: Any) -> Explanation:
+def explanation_of(reading: Reading, selection: Selection, summarizer: Summarizer) -> Explanation:
     sentences, cues = reading.all_sentences, cues_in(reading)
-    method = Method.of(summarizer, reading.reader)
+    method = _method(summarizer, reading.reader)
     table = pd.DataFrame(
         {
             "document": sentences.layout.owner,
@@ -281,49 +223,53 @@ def explanation_of(reading: Reading, selection: Selection, summarizer: Any) -> E
             "giveaway": selection.giveaway,
         }
     )
-    summaries = sentences.join(selection.kept, method.splitter, method.marker)
-    explanation = Explanation(reading.source.strings, summaries, table)
-    explanation._wording, explanation._tone = sentences, selection.tone
-    explanation._method, explanation._names = method, reading.source.names
-    explanation._matches = reading.count_matches()
-    return explanation
+    return Explanation(
+        list(reading.source.strings),
+        sentences.join(selection.kept, method.splitter, method.marker),
+        table,
+        wording=sentences,
+        tone=selection.tone,
+        names=reading.source.names,
+        sources=reading.source.sources,
+        method=method,
+        matches=reading.count_matches(),
+    )
 
 
-def concatenated(chunks: Sequence[Explanation], rule: Any = None) -> Explanation:
-    """The explanations of consecutive texts, as one that holds nothing of the stages."""
-    table = pd.concat([chunk._table for chunk in chunks], ignore_index=True)
-    layout = Ragged(np.concatenate([chunk._wording.layout.counts for chunk in chunks]))
-    whole = Explanation(
+def _method(summarizer: Summarizer, reader: Reader) -> Method:
+    scrubber, criteria = reader.scrubber, reader.criteria
+    kinds = criteria.keep, criteria.drop, criteria.mask
+    return Method(
+        reader.splitter,
+        summarizer.cut_marker,
+        scrubber is not None and bool(scrubber.words),
+        None if scrubber is None else scrubber.role,
+        summarizer.selection,
+        [[one.name for one in kind] for kind in kinds],
+        frozenset(one.name for kind in kinds for one in kind if _is_unnamed(one)),
+    )
+
+
+def _is_unnamed(criterion: Any) -> bool:
+    """A pattern that was given no name is called by its own text, and has another label."""
+    name: str = criterion.name
+    return name == "<lambda>" or vars(criterion).get("label", name) != name
+
+
+def concatenated(chunks: Sequence[Explanation], rule: Rule | None = None) -> Explanation:
+    """The explanations of consecutive texts, as one."""
+    layout = Ragged(np.concatenate([chunk.wording.layout.counts for chunk in chunks]))
+    spans = np.concatenate([chunk.wording.spans for chunk in chunks])
+    table = pd.concat([chunk.table for chunk in chunks], ignore_index=True)
+    return Explanation(
         [text for chunk in chunks for text in chunk.texts],
         [summary for chunk in chunks for summary in chunk.summaries],
         table.assign(document=layout.owner),
+        wording=Sentences([t for chunk in chunks for t in chunk.wording.texts], spans, layout),
+        tone=np.concatenate([chunk.tone for chunk in chunks]),
+        names=[name for chunk in chunks for name in chunk.names],
+        sources=[source for chunk in chunks for source in chunk.sources],
+        method=chunks[0].method,
+        matches={name: sum(chunk.matches[name] for chunk in chunks) for name in chunks[0].matches},
+        rule=rule,
     )
-    spans = np.concatenate([chunk._wording.spans for chunk in chunks])
-    whole._wording = Sentences([t for chunk in chunks for t in chunk._wording.texts], spans, layout)
-    whole._method, whole._tone = chunks[0]._method, np.concatenate([c._tone for c in chunks])
-    whole._names = [name for chunk in chunks for name in chunk._names]
-    whole._matches = {n: sum(c._matches[n] for c in chunks) for n in chunks[0]._matches}
-    whole._rule = rule
-    return whole
-
-
-def overridden(explanation: Explanation, overrides: Overrides, first_row: int = 1) -> Explanation:
-    """`first_row` is the first text's, for overrides that count rows and not documents."""
-    before, table = explanation._table, explanation._table.copy()
-    texts = dict(enumerate(explanation.texts, first_row if overrides.key == "row" else 0))
-    wishes = overrides.wishes(places_of(explanation, first_row), texts)
-    for name in overrides.rows.columns.intersection(["kept", "sentence", "note"]):
-        values = (
-            table[name].to_numpy(copy=True) if name in table else np.full(len(table), "", object)
-        )
-        values[list(wishes)] = [wish[name] for wish in wishes.values()]
-        table[name] = pd.Series(values, table.index, values.dtype)
-    is_changed = table["kept"] != table["model_kept"]
-    table["reason"] = table["model_reason"].mask(is_changed, REASONS[Reason.OVERRIDE])
-
-    result, layout = copy(explanation), explanation._wording.layout
-    differs = (table["kept"] != before["kept"]) | (table["sentence"] != before["sentence"])
-    result._table, touched = table, layout.sum(differs.to_numpy()) > 0
-    again = zip(touched, joined(result, touched[layout.owner]), explanation.summaries, strict=True)
-    result.summaries = [new if is_touched else old for is_touched, new, old in again]
-    return result

@@ -10,7 +10,7 @@ import warnings
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, NoReturn, Self
+from typing import Any, NoReturn, Self, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -20,6 +20,10 @@ from skfairsum._core.validation import listing
 from skfairsum.io.reading import open_table
 from skfairsum.io.tables.writing import unguarded
 from skfairsum.review.cells import could_be, is_reworded, text_of, truth_of
+from skfairsum.review.record import places_of
+from skfairsum.review.result import Result
+from skfairsum.review.summaries import joined
+from skfairsum.rules.selection import REASONS, Reason
 from skfairsum.text.spelling import plain
 
 TIES = ("original", "subject", "source_row", "source_column")
@@ -30,12 +34,34 @@ OPTIONAL = (*TIES, "model_kept", "model_sentence", "note")
 _STAND_INS = "this person s they them their theirs themself themselves a an is has would had"
 
 Row = dict[str, Any]
+AnyResult = TypeVar("AnyResult", bound=Result)
 
 
 def read_file(path: PathLike) -> Overrides:
     """The page's download, or an edited record."""
     cells = open_table(Path(path).expanduser(), REQUIRED, optional=OPTIONAL).read()
     return Overrides.read(cells, str(path))
+
+
+def overridden(result: AnyResult, overrides: Overrides, first_row: int = 1) -> AnyResult:
+    """`first_row` is the first text's, for overrides that count rows and not documents."""
+    before, table = result.table, result.table.copy()
+    texts = dict(enumerate(result.texts, first_row if overrides.key == "row" else 0))
+    wishes = overrides.wishes(places_of(result, first_row), texts)
+    for name in overrides.rows.columns.intersection(["kept", "sentence", "note"]):
+        values = (
+            table[name].to_numpy(copy=True) if name in table else np.full(len(table), "", object)
+        )
+        values[list(wishes)] = [wish[name] for wish in wishes.values()]
+        table[name] = pd.Series(values, table.index, values.dtype)
+    is_changed = table["kept"] != table["model_kept"]
+    table["reason"] = table["model_reason"].mask(is_changed, REASONS[Reason.OVERRIDE])
+
+    changed, layout = replace(result, table=table), result.wording.layout
+    differs = (table["kept"] != before["kept"]) | (table["sentence"] != before["sentence"])
+    touched = layout.sum(differs.to_numpy()) > 0
+    again = zip(touched, joined(changed, touched[layout.owner]), result.summaries, strict=True)
+    return replace(changed, summaries=[new if is_new else old for is_new, new, old in again])
 
 
 @dataclass(frozen=True, eq=False)

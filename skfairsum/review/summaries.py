@@ -2,29 +2,24 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
 from skfairsum._core.ragged import Ragged
-from skfairsum.review.record import cells_of
+from skfairsum.review.result import Result, cells_of
 from skfairsum.text.sentences import Sentences
-from skfairsum.text.sources import Cell
-
-if TYPE_CHECKING:
-    from skfairsum.review.explanation import Explanation
+from skfairsum.text.source import Cell
 
 EDITED = "[edited]"
 
 
-def joined(explanation: Explanation, wanted: np.ndarray) -> list[str]:
+def joined(result: Result, wanted: np.ndarray) -> list[str]:
     """The summaries, were these the texts' only sentences."""
-    return _joined(explanation, _excerpts(explanation._wording, wanted), wanted)
+    return _joined(result, _excerpts(result.wording, wanted), wanted)
 
 
-def quotes_of(explanation: Explanation) -> list[list[tuple[str, Cell]]]:
+def quotes_of(result: Result) -> list[list[tuple[str, Cell]]]:
     """For each text, what is kept of each of its parts, and the cell that the part is in."""
-    whole, cells = explanation._wording, cells_of(explanation)
+    whole, cells = result.wording, cells_of(result)
     places = np.array([whole.layout.owner, whole.part, [cell.start for cell in cells]], np.intp)
     parts = Ragged.starting_at(np.asarray(np.diff(places, prepend=-1).any(axis=0)))
     firsts, lasts = parts.offsets[:-1], parts.offsets[1:] - 1
@@ -33,16 +28,16 @@ def quotes_of(explanation: Explanation) -> list[list[tuple[str, Cell]]]:
     texts = [whole.texts[owner][start:end] for owner, start, end in edges]
     apart = Sentences(texts, whole.spans - starts[parts.owner, None], parts)
     quotes: list[list[tuple[str, Cell]]] = [[] for _ in whole.texts]
-    found = _joined(explanation, apart, np.ones(len(cells), bool))
+    found = _joined(result, apart, np.ones(len(cells), bool))
     for owner, first, quote in zip(owners, firsts.tolist(), found, strict=True):
         if quote:
             quotes[owner].append((quote, cells[first]))
     return quotes
 
 
-def _joined(explanation: Explanation, sentences: Sentences, rows: np.ndarray) -> list[str]:
-    """`sentences` are those `rows` of the explanation, in texts of their own."""
-    method, table = explanation._method, explanation._table
+def _joined(result: Result, sentences: Sentences, rows: np.ndarray) -> list[str]:
+    """`sentences` are those `rows` of the result, in texts of their own."""
+    method, table = result.method, result.table
     kept = table["kept"].to_numpy(bool)[rows]
     summaries = sentences.join(kept, method.splitter, method.marker)
     typed = table["sentence"].to_numpy(object)[rows]

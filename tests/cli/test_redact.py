@@ -218,8 +218,8 @@ def test_no_receipt_for_a_copy_that_was_not_published(run, monkeypatch):
 
 
 def test_no_receipt_for_an_input_that_changed_meanwhile(run, staff, monkeypatch, capsys):
-    tally_of = copier.tally_of
-    monkeypatch.setattr(copier, "tally_of", lambda *a: staff.to_csv("staff.csv") or tally_of(*a))
+    counts_of = copier.counts_of
+    monkeypatch.setattr(copier, "counts_of", lambda *a: staff.to_csv("staff.csv") or counts_of(*a))
     assert main(f"redact {STAFF} --receipt receipt.json --out a.csv".split()) == 1
     assert "changed during the run" in capsys.readouterr().err
     assert not Path("receipt.json").exists()

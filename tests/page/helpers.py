@@ -1,12 +1,12 @@
 """A small office's texts, and what a person does on their review page."""
 
-from copy import copy
+from dataclasses import replace
 
 import pandas as pd
 
-from skfairsum.review.explanation import overridden
-from skfairsum.review.overrides import read_file
-from skfairsum.text.sources import Cell, Source, sourced
+from skfairsum.io.sources import with_sources
+from skfairsum.review.overrides import overridden, read_file
+from skfairsum.text.source import Cell, Source
 from tests.test_overrides import keeping_all, of_column
 
 HOSTILE = '</script><img src=x onerror="document.title=1"><!-- {{ 7 * 7 }} \ud800'
@@ -26,7 +26,7 @@ COLUMNS = ["good", "bad"]
 
 
 def explained(subjects=SUBJECTS, **parameters):
-    texts, row = [], 1
+    texts, sources, row = [], [], 1
     for subject, reviews in subjects.items():
         text, cells = "", []
         for review in reviews:
@@ -36,21 +36,23 @@ def explained(subjects=SUBJECTS, **parameters):
                     cells.append(Cell(len(text), row, column))
                     text += cell + "\n\n"
         source = Source("staff.xlsx", row - len(reviews) + 1, COLUMNS, cells, subject, {})
-        texts.append(sourced(text.strip(), source))
-    explanation = keeping_all(**parameters).explain(texts)
-    explanation._names = [NAMES.get(subject, "") for subject in subjects]
-    return explanation
+        texts.append(text.strip())
+        sources.append(source)
+    frame = with_sources(
+        pd.DataFrame(texts, [source.row for source in sources], dtype=object), texts, sources
+    )
+    names = [NAMES.get(subject, "") for subject in subjects]
+    return replace(keeping_all(**parameters).explain(frame), names=names)
 
 
 def having(explanation, words, **values):
     """As if the model had given those values to the sentences that hold `words`."""
-    result = copy(explanation)
-    result._table = table = explanation._table.copy()
+    table = explanation.table.copy()
     holds = table["original"].str.contains(words).tolist()
     values |= {f"model_{name}": values[name] for name in ("kept", "reason") if name in values}
     for name, value in values.items():
         table[name] = [value if new else old for new, old in zip(holds, table[name], strict=True)]
-    return result
+    return replace(explanation, table=table)
 
 
 def applied(explanation, path):

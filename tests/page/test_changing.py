@@ -3,7 +3,7 @@
 import pytest
 
 from skfairsum import TextScrubber
-from skfairsum.review.record import tally_of
+from skfairsum.review.counts import counts_of
 from tests.page.helpers import (
     LONG,
     applied,
@@ -32,7 +32,7 @@ def test_the_summary_after_a_change_is_what_the_overrides_give(opened, parameter
         if at in (0, 6, 8, 3):
             changed = applied(explanation, downloaded(page))
             assert summaries(page) == copied(changed, 1)
-    assert tally_of(changed)["overrides"] == 8
+    assert counts_of(changed).overrides == 8
 
     reword(page, "caring", '=A "caring" parent.')
     reword(page, "pen", "Bring a pen?")

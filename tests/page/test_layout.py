@@ -5,7 +5,7 @@ import base64
 import pypdfium2
 import pytest
 
-from skfairsum.review.record import tally_of
+from skfairsum.review.counts import counts_of
 from tests.firefox import FIREFOX, firefox, wait_for
 from tests.page.helpers import (
     LONG,
@@ -92,7 +92,7 @@ def test_the_main_path_in_firefox(tmp_path):
         assert shown == copied(changed, 1)
         assert '"twice". Twice. [edited]' in shown[0]
         assert shown[1].startswith("[masked] [edited]")
-        assert tally_of(changed)["overrides"] == 1
+        assert counts_of(changed).overrides == 1
         assert changed.to_frame()["note"].tolist().count("not fair") == 1
 
         tab.click("#confirm-saved")

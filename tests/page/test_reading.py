@@ -1,7 +1,7 @@
 """What the page shows: its order, flags, reasons and search."""
 
 import re
-from copy import copy
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -9,9 +9,9 @@ import pytest
 
 from skfairsum import FairSumTransformer, Redactor, read_texts
 from skfairsum.cli import main
+from skfairsum.review.counts import counts_of
 from skfairsum.review.page.hints import hints
 from skfairsum.review.page.reasons import PLAIN_WORDS
-from skfairsum.review.record import tally_of
 from skfairsum.rules.selection import REASONS
 from tests.page.helpers import (
     HOSTILE,
@@ -88,11 +88,9 @@ def test_it_serves_redact(opened, tmp_path, monkeypatch, expect):
 
 
 def test_a_change_that_goes_against_the_model_or_a_criterion_warns(opened, expect):
-    explanation = copy(having(explained(always_keep="Labs"), "caring", giveaway=True))
-    explanation._tone = np.where(explanation._table.original.str.contains("lectures"), 2.0, 0)[
-        :, None
-    ]
-    page = opened(explanation)
+    explanation = having(explained(always_keep="Labs"), "caring", giveaway=True)
+    tone = np.where(explanation.table.original.str.contains("lectures"), 2.0, 0)
+    page = opened(replace(explanation, tone=tone[:, None]))
     for words, warning, flag in [
         ("caring", "may give the group away", "Giveaway put back"),
         ("is a mother", "“mother” says that this sentence must go", "Must-go sentence put back"),
@@ -196,7 +194,7 @@ def test_text_stays_text(opened, explanation, expect):
     expect(page.locator("#name")).to_contain_text(HOSTILE[:-2])
     expect(page.locator("#parts")).to_contain_text("{{ 7 * 7 }}")
     page.locator(".fate").last.click()
-    assert tally_of(applied(explanation, downloaded(page)))["overrides"] == 1
+    assert counts_of(applied(explanation, downloaded(page))).overrides == 1
     page.click("#undo")
     reword(page, "script", HOSTILE[:-2] + "<img>")
     expect(page.locator("#summaries")).to_contain_text("<img>")

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
-from dataclasses import replace
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +13,7 @@ from joblib import effective_n_jobs
 from skfairsum._core.files import PathLike
 from skfairsum._core.outputs import Staged, check_ending, check_outputs, stage
 from skfairsum._core.runtime import progress
-from skfairsum.io.columns import Columns
+from skfairsum.io.columns import Columns, distinct
 from skfairsum.io.tables.formats import kind_of
 from skfairsum.io.tables.table import Table
 from skfairsum.io.texts import Names, open_with_roster
@@ -22,19 +21,17 @@ from skfairsum.review import overrides as overriding
 from skfairsum.review.copying.copier import Copier
 from skfairsum.review.copying.exposure import warn_of_exposure
 from skfairsum.review.copying.notes import note_run
-from skfairsum.review.copying.receipt import Receipt, counts_of
-from skfairsum.review.copying.summarizers import for_file, name_columns, reader_of
-from skfairsum.review.document import warn_of_names
-from skfairsum.review.explanation import Explanation
+from skfairsum.review.copying.receipt import Receipt
+from skfairsum.review.counts import Counts
 from skfairsum.review.key import Key
 from skfairsum.review.packet import is_packet
-from skfairsum.review.page import page_of
+from skfairsum.review.summarizer import HasSummarizer, Summarizer
 
 _CHUNKS_PER_CORE = 4
 
 
 def write_copy(
-    summarizer: Any,
+    summarizer: HasSummarizer,
     path: PathLike,
     out: PathLike,
     *,
@@ -119,10 +116,14 @@ def write_copy(
         )
         reason = "with --scheduler a subject's rows are in several places. Merge the rows first"
         _refuse({"subject": subject, "mean": mean, "key": key, "roster": roster}, reason)
-    summarizer = for_file(summarizer, name)
-    columns = Columns.of(path, text, subject, name_columns(summarizer), keep, mean, cite)
-    criteria = reader_of(summarizer).criteria
-    criteria.check()
+    if not isinstance(summarizer, HasSummarizer):
+        raise ValueError(
+            f"summarizer must be a Redactor or a FairSumTransformer; got {summarizer!r:.80}."
+        )
+    model = summarizer._for_file(distinct(name))
+    columns = Columns.of(path, text, subject, model._name_columns(), keep, mean, cite)
+    model._check_ready()
+    model._reader().criteria.check()
     given = {"input": path, "model": model_file, "overrides": overrides}
     inputs = {role: Path(file).expanduser() if file else None for role, file in given.items()}
     inputs |= {"roster": Path(roster).expanduser()} if roster else {}
@@ -137,16 +138,14 @@ def write_copy(
     flags = {"text": text, "subject": subject, "name": name, "sheet": sheet, "encoding": encoding}
     flags |= {"keep": keep, "mean": mean, "cite": cite}
     # A missing input is refused in better words when it is opened.
-    pending = Receipt(summarizer, flags, inputs) if receipt and path.exists() else None
-    traces = any((record, page, overrides, cite, key, keep and columns.name, columns.text[1:]))
+    pending = Receipt(model, flags, inputs) if receipt and path.exists() else None
     copier = Copier(
         columns,
-        traces=traces or is_packet(out),
         overrides=overriding.read_file(overrides) if overrides else None,
         key=Key.read(Path(key).expanduser()) if key else None,
     )
     table = open_with_roster(path, columns, columns.wanted, roster, sheet, encoding)
-    warn_of_exposure(summarizer, path, table, columns, bool(key), sheet=sheet, encoding=encoding)
+    warn_of_exposure(model, path, table, columns, bool(key), sheet=sheet, encoding=encoding)
 
     with ExitStack() as stack:
         # Published from the last to the first: no copy without its key, and the receipt last.
@@ -156,19 +155,17 @@ def write_copy(
         if scheduler is not None:
             from skfairsum.review.copying.cluster import copy_on_cluster
 
-            tally = copy_on_cluster(summarizer, copier, path, scheduler, copy, record_file, verbose)
+            counts = copy_on_cluster(model, copier, path, scheduler, copy, record_file, verbose)
         else:
-            tally = _copy_here(summarizer, copier, table, copy, record_file, page_file, verbose)
-        counts = counts_of(tally, criteria.names)
+            counts = _copy_here(model, copier, table, copy, record_file, page_file, verbose)
         if copier.key is not None:
             copier.key.write(*key_file)
         if pending:
             receipt_file.write_text(pending.finished(counts, copy=copy, key=key_file))
 
-    warn_of_names(tally)
     files = {"out": out, "record": record, "page": page, "key": key, "receipt": receipt}
-    note_run(counts, tally["unnamed"], files | {"overrides": overrides})
-    return counts
+    note_run(counts, files | {"overrides": overrides})
+    return asdict(counts)
 
 
 def _refuse(arguments: Mapping[str, Any], reason: str) -> None:
@@ -177,27 +174,19 @@ def _refuse(arguments: Mapping[str, Any], reason: str) -> None:
 
 
 def _copy_here(
-    summarizer: Any,
+    summarizer: Summarizer,
     copier: Copier,
     table: Table,
     out: Staged,
     record: Staged | None,
     page: Staged | None,
     verbose: bool,
-) -> Counter[str]:
+) -> Counts:
     scale = _CHUNKS_PER_CORE * effective_n_jobs(summarizer.n_jobs or -1)
-    shown: list[Explanation] = []
+    chunks = [table.read()] if copier.columns.subject else table.chunks(scale)
     with progress("Summarizing", None, "texts", verbose) as bar:
-        tally = replace(copier, types=table.types, scale=scale).run(
-            summarizer,
-            [table.read()] if copier.columns.subject else table.chunks(scale),
-            out,
-            record,
-            show=shown.append if page else lambda explanation: None,
-            advance=bar.update,
-        )
+        copier = replace(copier, types=table.types, scale=scale)
+        counts = copier.run(summarizer, chunks, out, record, page, advance=bar.update)
     if copier.overrides is not None:
-        copier.overrides.check_within(tally["copy_rows"])
-    if page:
-        page.write_text(page_of(shown))
-    return tally
+        copier.overrides.check_within(counts.copy_rows)
+    return counts

@@ -6,7 +6,6 @@ Workers read and write the shared folders themselves, so no text passes through 
 from __future__ import annotations
 
 import uuid
-from collections import Counter
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
@@ -19,6 +18,8 @@ from skfairsum.io.tables.formats import kind_of
 from skfairsum.io.tables.parquet import Piece, find_pieces
 from skfairsum.io.tables.table import in_chunks
 from skfairsum.review.copying.copier import Copier
+from skfairsum.review.counts import Counts
+from skfairsum.review.summarizer import Summarizer
 
 distributed: Any = require("distributed", "dask")
 
@@ -29,19 +30,19 @@ _WORKER_SECONDS = 120
 class _Model(distributed.WorkerPlugin):
     """Carries the model once to each worker, also to one that joins or restarts later."""
 
-    def __init__(self, model: Any) -> None:
+    def __init__(self, model: Summarizer) -> None:
         self.model = model
 
 
 def copy_on_cluster(
-    model: Any,
+    model: Summarizer,
     copier: Copier,
     path: Path,
     scheduler: str,
     out: Staged,
     record: Staged | None,
     verbose: bool,
-) -> Counter[str]:
+) -> Counts:
     source = path.resolve()
     if not source.exists() or not (
         not holds_documents(source) if source.is_dir() else kind_of(source) == "parquet"
@@ -51,7 +52,7 @@ def copy_on_cluster(
     if not pieces:
         raise ValueError(f"{path} has no rows.")
 
-    tally: Counter[str] = Counter()
+    counts = Counts()
     with ExitStack() as stack:
         client = stack.enter_context(_connect(scheduler))
         name = f"skfairsum-{uuid.uuid4().hex}"
@@ -70,9 +71,9 @@ def copy_on_cluster(
         )
         with progress("Summarizing", len(pieces), "parts", verbose) as bar:
             for future in distributed.as_completed(futures, loop=client.loop):
-                tally.update(future.result())
+                counts += future.result()
                 bar.update()
-    return tally
+    return counts
 
 
 def _connect(address: str) -> Any:
@@ -93,11 +94,11 @@ def _connect(address: str) -> Any:
 
 def _summarize_piece(
     piece: Piece, part: str, plugin: str, copier: Copier, out: Path, record: Path | None
-) -> Counter[str]:
+) -> Counts:
     if not out.is_dir() or not piece.path.exists():
         raise OSError("A worker cannot see the input or the output. Use folders that all share.")
     model = distributed.get_worker().plugins[plugin].model
     chunks = in_chunks(piece.rows(), copier.columns.wanted)
     with ExitStack() as stack:
         files = stage(stack, out / part), stage(stack, record and record / part)
-        return copier.run(model, chunks, *files, piece.first_row)
+        return copier.run(model, chunks, *files, first_row=piece.first_row)

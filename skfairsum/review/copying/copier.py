@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import AbstractContextManager, ExitStack
-from dataclasses import dataclass, field
+from contextlib import ExitStack
+from dataclasses import dataclass, field, replace
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -16,16 +17,18 @@ from skfairsum._core.ragged import runs
 from skfairsum.io.columns import Columns, naming_limits
 from skfairsum.io.tables.values import label_key
 from skfairsum.io.tables.writing import table_writer
-from skfairsum.review.copying.summarizers import method_of
-from skfairsum.review.copying.writers import Write, document_copy, table_copy
-from skfairsum.review.document import names_shown
-from skfairsum.review.explanation import Explanation, overridden
+from skfairsum.review.counts import Counts, counts_of
+from skfairsum.review.document import labels_of, names_shown, warn_of_names, write_document
+from skfairsum.review.explanation import Explanation, concatenated
 from skfairsum.review.key import Key
-from skfairsum.review.overrides import Overrides
+from skfairsum.review.overrides import Overrides, overridden
 from skfairsum.review.packet import is_packet
-from skfairsum.review.record import RECORD_TYPES, cells_of, record_of, tally_of
+from skfairsum.review.page import page_of
+from skfairsum.review.record import RECORD_TYPES, record_of
+from skfairsum.review.result import cells_of
 from skfairsum.review.summaries import joined, quotes_of
-from skfairsum.text.sources import Cell
+from skfairsum.review.summarizer import Summarizer
+from skfairsum.text.source import Cell
 
 _BATCH_CHARACTERS = 1_000_000
 
@@ -33,11 +36,10 @@ _BATCH_CHARACTERS = 1_000_000
 @dataclass(frozen=True)
 class Copier:
     columns: Columns
-    traces: bool  # whether anything needs to know the cell that a sentence is from
     overrides: Overrides | None
     key: Key | None
     types: Mapping[str, Any] = field(default_factory=dict)  # the input's, if it is Parquet
-    scale: int = 1  # how many chunks the model reads at once
+    scale: int = 1  # how many batches the summarizer reads at once
 
     def __post_init__(self) -> None:
         adds_code = self.key is not None and self.columns.subject is None
@@ -48,82 +50,104 @@ class Copier:
 
     def run(
         self,
-        summarizer: Any,
+        summarizer: Summarizer,
         chunks: Iterable[pd.DataFrame],
         out: Staged,
         record: Staged | None,
+        page: Staged | None = None,
         first_row: int = 1,
-        show: Callable[[Explanation], object] = lambda explanation: None,
         advance: Callable[[int], object] = lambda n_texts: None,
-    ) -> Counter[str]:
-        """Write the copy and the record, and count. A subject's rows must be in one chunk."""
-        tally: Counter[Any] = Counter()
-        subject, is_coded = self.columns.subject, self.key is not None
-        # A whole column of names was warned of before the run.
-        may_show_names = any(self.columns.shown(is_coded)) and not self.columns.naming(is_coded)
+    ) -> Counts:
+        """Write the files, and count. A subject's rows must be in one chunk."""
+        counts, as_packet, is_coded = Counts(), is_packet(out.path), self.key is not None
+        # A table is streamed. A page, a packet and a shuffled order need all the texts at once.
+        explanations: list[Explanation] = []
+        frames, labels, shown = [], [], Counter[str]()
         with ExitStack() as stack:
-            write, write_record = stack.enter_context(self._writer(summarizer, out, tally)), None
-            if record is not None:
-                header = [*RECORD_TYPES, *(["subject"] if subject else [])]
-                writer = table_writer(record.path, header, RECORD_TYPES, record.scratch)
-                write_record = stack.enter_context(writer)
-            for X, details in self._batches(chunks, tally):
-                first = first_row + tally["copy_rows"]
-                with naming_limits(X.iloc[:, 0], subject):
-                    explanation = summarizer.explain(X)
-                if self.overrides is not None:
-                    ours = self.overrides.between(first, first + len(X))
-                    explanation = overridden(explanation, ours, first)
-                rows = record_of(explanation, first) if write_record else None
-                tally.update(tally_of(explanation, rows))
-                if may_show_names:
-                    tally.update(names_shown(explanation, is_coded))
-                show(explanation)
-                if write_record and rows is not None:
-                    write_record(rows)
-                summaries = zip(self._summaries, self._by_column(explanation), strict=True)
-                made = pd.DataFrame(dict(summaries), X.index, dtype=object)
-                write(pd.concat([details, made], axis=1), explanation)
-                n_empty = int((made == "").all(axis=1).sum())
-                tally.update(copy_rows=len(X), empty_summaries=n_empty, unnamed=_count_unnamed(X))
+            write = None if as_packet else stack.enter_context(self._table_writer(out))
+            write_record = record and stack.enter_context(self._record_writer(record))
+            for X, details, n_rows in self._batches(chunks):
+                first = first_row + counts.copy_rows
+                explanation = self._explain(summarizer, X, first)
+                sentences = record_of(explanation, first) if write_record else None
+                counts += replace(
+                    counts_of(explanation, sentences),
+                    input_rows=n_rows,
+                    texts_without_name=_count_unnamed(X),
+                )
+                if any(self.columns.shown(is_coded)) and not self.columns.naming(is_coded):
+                    shown += names_shown(explanation, is_coded)
+                if write_record and len(X):
+                    write_record(sentences)
+                if page or as_packet:
+                    explanations.append(explanation)
+                if write and is_coded:
+                    frames.append(self._rows(explanation, details))
+                    labels += labels_of(explanation)
+                elif write:
+                    write(self._rows(explanation, details))
                 advance(len(X))
-        return tally
+            if write and self.key is not None:
+                coded = pd.concat(frames).assign(**{self._code_column: self.key.codes(labels)})
+                write(coded.sort_values(self._code_column))
+        if explanations:
+            whole = concatenated(explanations, explanations[0].rule)
+            if as_packet:
+                write_document(whole, counts, out, self.key)
+            if page:
+                page.write_text(page_of(whole))
+        warn_of_names(shown)
+        return counts
 
     @property
-    def _summaries(self) -> list[str]:
-        """The copy's columns of summaries: one for each column of texts."""
+    def _summary_columns(self) -> list[str]:
         texts = self.columns.text
         return ["summary"] if len(texts) == 1 else [f"summary_{name}" for name in texts]
 
     @property
+    def _code_column(self) -> str:
+        return self.columns.subject or "code"
+
+    @property
     def _made_types(self) -> dict[str, str]:
+        """The columns that the copy has and the input lacks."""
         types: dict[str, str] = {}
         for name in self.columns.mean:
             types |= {f"mean_{name}": "double", f"count_{name}": "int64"}
-        return types | dict.fromkeys(self._summaries, "string")
+        return types | dict.fromkeys(self._summary_columns, "string")
 
-    def _batches(
-        self, chunks: Iterable[pd.DataFrame], tally: Counter[str]
-    ) -> Iterator[tuple[pd.DataFrame, pd.DataFrame]]:
-        """Some texts at a time, and their rows of the copy but for the summaries."""
-        for cells in chunks:
-            tally.update(input_rows=len(cells))
+    def _table_writer(self, out: Staged) -> Any:
+        coded = {} if self.key is None else {self._code_column: "string"}
+        kept = {name: self.types[name] for name in self.columns.keep if name in self.types}
+        header = list(dict.fromkeys([*coded, *self.columns.keep, *self._made_types]))
+        return table_writer(out.path, header, kept | self._made_types | coded, out.scratch)
+
+    def _record_writer(self, record: Staged) -> Any:
+        header = [*RECORD_TYPES, *(["subject"] if self.columns.subject else [])]
+        return table_writer(record.path, header, RECORD_TYPES, record.scratch)
+
+    def _batches(self, chunks: Iterable[pd.DataFrame]) -> Iterator[tuple[Any, Any, int]]:
+        """Some texts, their kept columns and means, and how many rows of the input they take."""
+        chunks = iter(chunks)
+        no_rows = pd.DataFrame(columns=self.columns.wanted)  # still gives a header, or a first page
+        for cells in chain([next(chunks, no_rows)], chunks):
             subjects = self.columns.subjects(cells)
             details = self.columns.details(cells, subjects)
-            X = self.columns.texts(cells, subjects, details, traced=self.traces)
+            X = self.columns.texts(cells, subjects, details)
             sizes = np.fromiter(map(len, X.iloc[:, 0]), np.intp)
-            for run in runs(sizes, self.scale * _BATCH_CHARACTERS):
-                yield X.iloc[run], details.iloc[run]
+            for run in list(runs(sizes, self.scale * _BATCH_CHARACTERS)) or [slice(0)]:
+                yield X.iloc[run], details.iloc[run], sum(map(len, subjects.places[run]))
 
-    def _writer(
-        self, summarizer: Any, out: Staged, tally: Counter[Any]
-    ) -> AbstractContextManager[Write]:
-        if is_packet(out.path):
-            return document_copy(out, method_of(summarizer), tally, self.key)
-        kept = self.columns.keep
-        types = {name: self.types[name] for name in kept if name in self.types} | self._made_types
-        coded = self.columns.subject or "code"
-        return table_copy(out, [*kept, *self._made_types], types, self.key, coded)
+    def _explain(self, summarizer: Summarizer, X: pd.DataFrame, first: int) -> Explanation:
+        with naming_limits(X.iloc[:, 0], self.columns.subject):
+            explanation = summarizer.explain(X)
+        if self.overrides is None:
+            return explanation
+        return overridden(explanation, self.overrides.between(first, first + len(X)), first)
+
+    def _rows(self, explanation: Explanation, details: pd.DataFrame) -> pd.DataFrame:
+        summaries = dict(zip(self._summary_columns, self._by_column(explanation), strict=True))
+        return pd.concat([details, pd.DataFrame(summaries, details.index, dtype=object)], axis=1)
 
     def _by_column(self, explanation: Explanation) -> list[list[str]]:
         names = self.columns.text

@@ -10,12 +10,12 @@ from itertools import groupby, islice
 from pathlib import Path
 from typing import Any
 
-from skfairsum._core.validation import as_list
 from skfairsum.io.columns import Columns
 from skfairsum.io.reading import open_table
 from skfairsum.io.tables.table import Table
 from skfairsum.io.tables.values import as_text, is_missing, label_key
 from skfairsum.review.document import KEY_ADVICE
+from skfairsum.review.summarizer import Summarizer
 
 _GROUP_HEADER = re.compile(r"(?:^|[\W_])(?:gender|sex|race|ethnicity|religion)(?:$|[\W_])", re.I)
 _SAMPLE = 1_000  # rows
@@ -23,12 +23,16 @@ _FEWEST_SORTED = 10  # rows, below which an order may be chance
 
 
 def warn_of_exposure(
-    summarizer: Any, path: Path, table: Table, columns: Columns, is_coded: bool, **reading: Any
+    summarizer: Summarizer,
+    path: Path,
+    table: Table,
+    columns: Columns,
+    is_coded: bool,
+    **reading: Any,
 ) -> None:
     """By whole columns, before the run. `reading` has the sheet and the encoding."""
-    known = getattr(summarizer, "sensitive_groups_", ())
+    known = summarizer._known_groups()
     groups = {label_key(part) for group in known for part in as_text(group).split(" & ")}
-    named = {label_key(name) for name in as_list(getattr(summarizer, "sensitive_column", None))}
 
     def cells(name: str) -> Iterator[str]:
         """A column that cannot be read tells nothing, or is refused later by the run itself."""
@@ -36,13 +40,10 @@ def warn_of_exposure(
             for chunk in open_table(path, [name], **reading).chunks():
                 yield from (label_key(cell) for cell in chunk[name] if not is_missing(cell))
 
-    def is_named_group(name: str) -> bool:
-        return label_key(name) in named or bool(_GROUP_HEADER.search(name))
-
     def is_group(name: str) -> bool:
-        if is_named_group(name) or not groups:
-            return is_named_group(name)
-        return set() < set(islice(cells(name), _SAMPLE)) <= groups
+        if _GROUP_HEADER.search(name):
+            return True
+        return bool(groups) and set() < set(islice(cells(name), _SAMPLE)) <= groups
 
     def exposures() -> Iterator[str]:
         naming = columns.naming(is_coded)
@@ -60,7 +61,7 @@ def warn_of_exposure(
                 yield f"{flag} {name} seems to put the group in the copy. {mend}"
         layout = _layout(path)
         for name in [] if is_coded else dict.fromkeys([*map(as_text, table.header), *layout]):
-            may_tell = is_group(name) if name in layout else is_named_group(name)
+            may_tell = is_group(name) if name in layout else _GROUP_HEADER.search(name)
             if may_tell and _is_sorted(cells(name)):
                 order = f"The copy's rows are in the order of {name}, which gives it away"
                 yield f"{order}. {KEY_ADVICE}"

@@ -6,10 +6,10 @@ import logging
 import warnings
 from collections import Counter
 from collections.abc import Mapping
-from typing import Any
 
 from skfairsum._core.files import PathLike
 from skfairsum._core.validation import count
+from skfairsum.review.counts import Counts
 from skfairsum.review.packet import is_packet
 
 _log = logging.getLogger(__name__)
@@ -21,31 +21,28 @@ def note_matches(matches: Mapping[str, int]) -> None:
         _log.info(f"Sentences that each criterion matched: {listed}.")
 
 
-def note_run(counts: Mapping[str, Any], unnamed: int, files: Mapping[str, PathLike | None]) -> None:
-    note_matches(counts["criteria"])
+def note_run(counts: Counts, files: Mapping[str, PathLike | None]) -> None:
+    note_matches(counts.criteria)
     if files["overrides"]:
-        edits = f" and {count(counts['edits'], 'edit')}" if counts["edits"] else ""
+        edits = f" and {count(counts.edits, 'edit')}" if counts.edits else ""
         _log.info(
-            f"Applied {count(counts['overrides'], 'override')}{edits} from {files['overrides']}."
+            f"Applied {count(counts.overrides, 'override')}{edits} from {files['overrides']}."
         )
-    if unnamed:
+    if unnamed := counts.texts_without_name:
         _log.info(f"{count(unnamed, 'text')} had no name to take out: check them for one.")
     where = "The review page" if files["page"] else "The review page (--page)"
-    if cues := counts["kept_with_cues"]:
-        kinds = ", ".join(f"{kind} {n:,}" for kind, n in Counter(counts["cues"]).most_common())
+    if cues := counts.kept_with_cues:
+        kinds = ", ".join(f"{kind} {n:,}" for kind, n in Counter(counts.cues).most_common())
         _log.info(f"Cues remain in {count(cues, 'kept sentence')} ({kinds}). {where} marks them.")
-    if serious := counts["serious_cut"]:
+    if serious := counts.serious_cut:
         warnings.warn(
             f"{count(serious, 'sentence')} that may hold a serious remark "
             f"{'was' if serious == 1 else 'were'} cut. To keep such remarks, add --criteria "
             "builtin:people, or put them back on the review page (--page), which lists them first.",
             stacklevel=3,
         )
-    rows, empty = (
-        count(counts["copy_rows"], "section" if is_packet(files["out"] or "") else "row"),
-        counts["empty_summaries"],
-    )
-    _log.info(f"Wrote {rows} to {files['out']}; {empty:,} empty.")
+    rows = count(counts.copy_rows, "section" if is_packet(files["out"] or "") else "row")
+    _log.info(f"Wrote {rows} to {files['out']}; {counts.empty_summaries:,} empty.")
     for file in filter(None, [files["record"], files["page"]]):
         _log.info(f"Wrote {file}, which holds the dropped sentences too: do not hand it on.")
     if files["key"]:

@@ -5,8 +5,8 @@ from __future__ import annotations
 import hashlib
 import json
 import warnings
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
+from dataclasses import asdict
 from datetime import datetime
 from pathlib import Path
 from typing import Any
@@ -15,60 +15,38 @@ from skfairsum._core.files import PathLike
 from skfairsum._core.outputs import Staged
 from skfairsum._core.versions import versions
 from skfairsum.io.documents import document_files, holds_documents
-from skfairsum.io.models.parameters import (
-    CRITERIA,
-    describe_criteria,
-    describe_encoder,
-    describe_parameters,
-    plain,
-)
+from skfairsum.io.models.parameters import CRITERIA, plain
 from skfairsum.io.tables.parquet import files_of
+from skfairsum.review.counts import Counts
+from skfairsum.review.summarizer import Summarizer
 from skfairsum.text.findings import TEXT_RULES_VERSION
-
-_COUNTS = (
-    *("input_rows", "copy_rows", "empty_summaries", "sentences", "kept_sentences"),
-    *("overrides", "edits", "serious_cut", "kept_with_cues"),
-)
-
-
-def counts_of(tally: Counter[Any], criteria: Sequence[str]) -> dict[str, Any]:
-    cues = {key[1]: number for key, number in tally.items() if key[:1] == ("cues",)}
-    matches = {name: tally["criteria", name] for name in criteria}
-    return {name: tally[name] for name in _COUNTS} | {
-        "cues": dict(sorted(cues.items())),
-        "criteria": matches,
-    }
 
 
 class Receipt:
     """Made before the run, so that its hashes are of the bytes that are read."""
 
     def __init__(
-        self, summarizer: Any, flags: Mapping[str, Any], inputs: Mapping[str, Path | None]
+        self, summarizer: Summarizer, flags: Mapping[str, Any], inputs: Mapping[str, Path | None]
     ) -> None:
         self._stamps = {path: _stamp(path) for path in inputs.values() if path}
-        parameters = summarizer.get_params(deep=False)
-        settings = describe_parameters(parameters)
-        settings["scrubber"] = summarizer.scrubber and summarizer.scrubber.get_params()
-        if hasattr(summarizer, "encoder_"):
-            settings["encoder"] = describe_encoder(summarizer.encoder_, summarizer.encoder)
+        settings = summarizer._described()
         self._content = {
             "date": datetime.now().astimezone().isoformat(timespec="seconds"),
             "versions": versions() | {"text_rules": TEXT_RULES_VERSION},
             "columns": flags,
             "settings": {name: value for name, value in settings.items() if name not in CRITERIA},
-            "criteria": {kind: describe_criteria(parameters[kind]) for kind in CRITERIA},
+            "criteria": {kind: settings[kind] for kind in CRITERIA},
         }
         self._files = {role: path and _file(path) for role, path in inputs.items()}
 
-    def finished(self, counts: Mapping[str, Any], **outputs: Staged | None) -> str:
+    def finished(self, counts: Counts, **outputs: Staged | None) -> str:
         for path, stamp in self._stamps.items():
             if _stamp(path) != stamp:
                 raise ValueError(
                     f"{path} changed during the run, so no receipt could be true. Run it again."
                 )
         written = {role: _file(*file) for role, file in outputs.items() if file}
-        content = self._content | {"counts": counts, "files": self._files | written}
+        content = self._content | {"counts": asdict(counts), "files": self._files | written}
         return json.dumps(content, indent=2, default=plain) + "\n"
 
 

@@ -7,7 +7,7 @@ import hashlib
 import math
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -16,38 +16,31 @@ from skfairsum.review.cells import _VALUE, TRUTHS, text_of
 from skfairsum.review.overrides import _STAND_INS, REQUIRED, TIES
 from skfairsum.review.page.hints import hints
 from skfairsum.review.page.reasons import PLAIN_WORDS
-from skfairsum.review.record import places_of, serious_of, sources_of
+from skfairsum.review.record import places_of, serious_of
+from skfairsum.review.result import Result, sources_of
 from skfairsum.text.joining import gap_between
 from skfairsum.text.sentences import Sentences
-from skfairsum.text.sources import source_of
 from skfairsum.text.words import count_words
-
-if TYPE_CHECKING:
-    from skfairsum.review.explanation import Explanation
 
 # They share one scope, and run in this order.
 _SCRIPTS = "state words concerns reasons tables file dom list view editing controls"
 _CUT_FOR_THE_GROUP = ["score", "group", "giveaway"]
 
 
-def page_of(explanations: Iterable[Explanation]) -> str:
-    """The page for consecutive texts. It is never given the groups."""
-    subjects: list[dict[str, Any]] = []
-    source, marker = source_of("", 0), None
-    for explanation in explanations:
-        subjects += _subjects(explanation, len(subjects) + 1)
-        source, marker = next(iter(sources_of(explanation)), source), explanation._method.marker
+def page_of(result: Result) -> str:
+    """The page. It is never given the groups."""
+    sources = sources_of(result)
     style = render("review/page/style.css")
     script = "\n".join(render(f"review/page/{name}.js") for name in _SCRIPTS.split())
     return render(
         "review/page/page.html",
-        source=source.file,
+        source=sources[0].file if sources else "",
         style=style,
         script=script,
         hashes={"style": _hash(style), "script": _hash(script)},
         data={
-            "columns": list(source.columns),
-            "marker": marker,
+            "columns": list(sources[0].columns) if sources else [],
+            "marker": result.method.marker,
             "reasons": PLAIN_WORDS,
             "file": {
                 "required": REQUIRED,
@@ -56,16 +49,16 @@ def page_of(explanations: Iterable[Explanation]) -> str:
                 "value": _VALUE.pattern,
                 "standIns": _STAND_INS,
             },
-            "subjects": subjects,
+            "subjects": list(_subjects(result)),
         },
     )
 
 
-def _subjects(explanation: Explanation, first_row: int) -> Iterator[dict[str, Any]]:
-    table, sources = places_of(explanation, first_row), sources_of(explanation, first_row)
-    wording = explanation._wording
+def _subjects(result: Result) -> Iterator[dict[str, Any]]:
+    table, sources = places_of(result), sources_of(result)
+    wording = result.wording
     columns = zip(table["document"], table["source_column"], strict=True)
-    tones = explanation._tone.astype(float).round(2).tolist()
+    tones = result.tone.astype(float).round(2).tolist()
     # In the order in which state.js unpacks them.
     fields: list[Iterable[Any]] = [
         table["model_sentence"],
@@ -78,44 +71,44 @@ def _subjects(explanation: Explanation, first_row: int) -> Iterator[dict[str, An
         table["model_reason"],
         count_words(table["model_sentence"].tolist()).tolist(),
         [tone if math.isfinite(sum(tone)) else [] for tone in tones],
-        _rare_fields(explanation),
+        _rare_fields(result),
     ]
     sentences = list(zip(*fields, strict=True))
     for number, (first, stop) in enumerate(pairwise(wording.layout.offsets)):
         subject, cells = sources[number].subject, sources[number].cells
         yield {
-            "row": first_row + number,
+            "row": number + 1,
             "sourceRow": sources[number].row,
             "id": None if subject is None else text_of(subject),
-            "name": explanation._names[number],
+            "name": result.names[number],
             "documents": {cell.row: cell.document for cell in cells if cell.document},
             "citations": {cell.row: cell.citation for cell in cells if cell.citation},
             "sentences": sentences[first:stop],
         }
 
 
-def _rare_fields(explanation: Explanation) -> Iterator[dict[str, Any]]:
+def _rare_fields(result: Result) -> Iterator[dict[str, Any]]:
     """What most sentences lack is left out, to keep the page small."""
-    table = explanation._table
+    table = result.table
     wordings = table["model_sentence"]
     fields: dict[str, Iterable[Any]] = {
         "edit": table["sentence"].where(table["sentence"] != wordings, ""),
         "note": table.get("note", [""] * len(table)),
         "criterion": map(text_of, table["criterion"]),
-        "serious": serious_of(explanation),
+        "serious": serious_of(result),
         "giveaway": table["giveaway"],
         "cues": map(_in_utf16, table["cue_spans"], wordings),
-        "hints": _hints(explanation),
+        "hints": _hints(result),
     }
     for values in zip(*fields.values(), strict=True):
         yield {name: value for name, value in zip(fields, values, strict=True) if value}
 
 
-def _hints(explanation: Explanation) -> list[list[str]]:
-    table = explanation._table
+def _hints(result: Result) -> list[list[str]]:
+    table = result.table
     at = np.flatnonzero(~table["model_kept"] & table["model_reason"].isin(_CUT_FOR_THE_GROUP))
     some = table.iloc[at]
-    found = hints(explanation._rule, list(some["model_sentence"]), list(some["original"]))
+    found = hints(result.rule, list(some["model_sentence"]), list(some["original"]))
     by_position = dict(zip(at.tolist(), found, strict=True))
     return [by_position.get(position, []) for position in range(len(table))]
 

@@ -1,0 +1,57 @@
+"""The frame of `read_texts` keeps each text's subject and cells through pandas."""
+
+import pickle
+
+import pandas as pd
+import pytest
+
+from skfairsum import Redactor, read_texts
+from skfairsum.review.record import record_of
+
+ROWS = {"who": ["a", "b", "a", "c"], "review": ["Clear. Kind.", "Good.", "Late.", "Fair."]}
+
+
+@pytest.fixture
+def frame(tmp_path):
+    pd.DataFrame(ROWS).to_csv(tmp_path / "in.csv", index=False)
+    return read_texts(tmp_path / "in.csv", text="review", subject="who")
+
+
+def traced(X):
+    record = record_of(Redactor(text_column="review").explain(X))
+    return sorted(zip(record["subject"], record["source_row"], strict=True))
+
+
+def merged(frame):
+    result = frame.merge(pd.DataFrame({"who": ["c", "b", "a"], "year": 2024}))
+    result.attrs = frame.attrs
+    return result
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        lambda frame: frame["review"],
+        lambda frame: frame["review"].str.replace("Kind", "Very kind indeed"),
+        lambda frame: frame.astype({"review": "string"}),
+        lambda frame: frame.sort_values("review", ascending=False).reset_index(drop=True),
+        lambda frame: pd.concat([frame[1:], frame[:1]]),
+        lambda frame: pickle.loads(pickle.dumps(frame)),
+        merged,
+    ],
+)
+def test_sources_last(frame, step):
+    assert {type(text) for text in frame["review"]} == {str}
+    assert traced(step(frame)) == [("a", 2), ("a", 2), ("a", 4), ("b", 3), ("c", 5)]
+
+
+def test_a_text_that_cannot_be_traced_gets_nobody_elses_subject(frame):
+    changed = frame[::-1].reset_index(drop=True).replace("Good.", "Bad.")
+    with pytest.warns(UserWarning, match="1 text from read_texts"):
+        sources = Redactor(text_column="review").explain(changed).sources
+    assert [source and source.subject for source in sources] == ["c", None, "a"]
+
+
+def test_no_subject_reaches_a_file_unseen(frame, tmp_path):
+    frame[["review"]].to_parquet(tmp_path / "texts.parquet")
+    assert pd.read_parquet(tmp_path / "texts.parquet").attrs == {"skfairsum": {}}
