@@ -17,8 +17,8 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 
 from skfairsum import FairSumTransformer, SentenceCNNClassifier
-from skfairsum.evaluation._data import check_dataset
 from skfairsum.evaluation._poison import SCENARIOS, Attack
+from skfairsum.evaluation.protocol.dataset import check_dataset
 
 LINEAR = [
     TfidfVectorizer(ngram_range=(1, 2), min_df=5, sublinear_tf=True),
@@ -33,15 +33,14 @@ def measure(
     table, rows = chicago(folder), []
     for (scenario, rate), seed in product(attacks, seeds):
         data = check_dataset([], *columns(table), table.subject, halves(table, seed), seed)
-        labels = (data.decisions.values, data.protected)
-        attack = Attack.checked(*labels, scenario, "Hispanic", "Pass", "Fail", rate, None)
+        attack = Attack(scenario, "Hispanic", "Pass", "Fail", rate)
         with TemporaryDirectory() as cache:  # two rules use one network
             for version in ("full", "paper", "balanced", "faithful"):
                 fairsum = FairSumTransformer(selection=version, memory=cache, random_state=0)
                 steps = model if version == "full" else [fairsum, *model]
                 fitted, victims = attack.mount(make_pipeline(*steps), data, seed)
                 seen = victims if version == "full" else fitted[0].transform(victims)
-                planted = attack.scenario.sentences
+                planted = attack.sentences
                 survival = np.mean([any(s in text for s in planted) for text in seen])
                 success = np.mean(fitted.predict(victims) == "Fail")
                 rows.append((scenario, rate, version, success, survival if planted else np.nan))

@@ -27,8 +27,8 @@ from sklearn.model_selection import cross_val_predict
 from skfairsum import FairSumTransformer
 from skfairsum._core.auc import weighted_aucs
 from skfairsum._transformer import CrossFit
-from skfairsum.evaluation._bootstrap import Estimate, ratio, resample
-from skfairsum.evaluation._extremes import Gap, resampled_rates
+from skfairsum.evaluation.figures.bootstrap import Estimate, ratio, resample
+from skfairsum.evaluation.figures.extremes import Gap, resampled_rates
 from skfairsum.metrics._attackers import Attacker, attack, default_attackers, strongest
 from skfairsum.metrics._bags import Bags
 from skfairsum.metrics._bound import ROLES

@@ -10,8 +10,8 @@ import numpy as np
 import pandas as pd
 from harness import at_least, run, show
 
-from skfairsum.evaluation._bootstrap import Estimate, resample
-from skfairsum.evaluation._extremes import Gap, resampled_rates
+from skfairsum.evaluation.figures.bootstrap import Estimate, resample
+from skfairsum.evaluation.figures.extremes import Gap, resampled_rates
 from skfairsum.metrics._rates import rates
 
 N_CORPORA = 300

@@ -73,7 +73,7 @@ def test_changes_are_paired(report):
     assert changes.at["FairSum", "leakage_auc_high"] < 0
     same = audit_once(editor(str), *NEUTRAL)
     assert (same.changes().loc["FairSum"] == 0).all()
-    assert "cannot be told from noise: MAE" in same.verdict
+    assert "No gap in how a model treats the groups clearly grew" in same.verdict
 
 
 def test_figures_equal_the_metrics_of_a_fresh_model():
@@ -110,8 +110,8 @@ def test_the_headline_states_the_bound():
     found = audit_once(editor(unmarked), TEXTS + MARK, RATINGS, GENDER)
     verdict = verdict_of(found)
     assert verdict["outcome"] == "reduced_to_chance"
-    stated = re.search(r"at most (0\.\d+), for these attackers with 700", verdict["headline"])
-    assert 0 <= float(stated[1]) - found.to_frame().leakage_bound["FairSum"] < 0.01
+    stated = re.search(r"at most (\d+) with 95% confidence.* 700 texts", verdict["headline"])
+    assert 0 <= int(stated[1]) / 100 - found.to_frame().leakage_bound["FairSum"] < 0.01
 
 
 def test_no_leak_and_each_warning_said_once():
@@ -139,7 +139,7 @@ def test_the_verdict_answers_for_the_most_exposed_group():
     verdict, figures = verdict_of(found), found.to_frame().loc["FairSum"]
     assert figures.leakage_auc < 0.75 and figures.leakage_bound > 0.95
     assert (verdict["outcome"], verdict["most_exposed_group"]) == ("not_reduced", "elm")
-    assert "The most exposed group is elm." in verdict["headline"]
+    assert "the most exposed group (elm)" in verdict["headline"]
 
 
 def test_luck_in_one_of_many_groups_is_no_leak_and_a_small_group_no_failure():
@@ -155,8 +155,8 @@ def test_luck_in_one_of_many_groups_is_no_leak_and_a_small_group_no_failure():
 
 def test_summaries_no_better_than_random_point_to_redact():
     found = audit_once(editor(lambda text: ". ".join(text.split(". ")[::2])), *REPORTS)
-    (said,) = [one for one in re.split(r"\.\s", found.verdict) if "redact" in one]
-    assert "no better than cutting at random" in said
+    assert verdict_of(found)["no_better_than_random"]
+    assert "not clearly better than random cuts" in found.verdict and "redact" in found.verdict
 
 
 def test_a_leak_that_the_summarizer_adds():
@@ -192,7 +192,7 @@ def test_a_leak_only_in_the_fitted_summaries_is_no_good_news():
     figures = found.to_frame().loc["FairSum"]
     assert figures.leakage_auc < 0.6 < 0.95 < figures.fitted_leakage_auc
     assert verdict_of(found)["outcome"] == "reduced"
-    assert "fitted texts leak more" in verdict_of(found)["headline"]
+    assert "that the model learnt from leak more: 100." in found.verdict
 
 
 @pytest.mark.parametrize("leaks", [False, True])
@@ -201,7 +201,7 @@ def test_a_sample_too_small_to_tell_is_never_good_news(leaks):
     verdict = verdict_of(audit(editor(unmarked), texts[:56], RATINGS[:56], GENDER[:56]))
     assert (verdict["outcome"], verdict["beats_random"]) == ("too_small", False)
     assert 400 <= verdict["texts_needed"] <= 800
-    assert f"about {verdict['texts_needed']} texts" in verdict["headline"]
+    assert f"about {verdict['texts_needed']} texts" in " ".join(verdict["details"])
     assert verdict["small_groups"]
 
 
@@ -222,13 +222,15 @@ def test_a_small_corpus_is_split_again_and_each_text_counts_once():
 
 
 def test_emptying_everything_is_no_success():
-    assert "lost most of what explains" in audit_once(editor(lambda text: ""), *NEUTRAL).verdict
+    assert "Most of what explains" in audit_once(editor(lambda text: ""), *NEUTRAL).verdict
 
 
 def test_gaps_that_grew_or_shrank_are_named():
     found = audit_once(editor(lambda t: "" if "Darling" in t else t), TEXTS + MARK, RATINGS, GENDER)
     assert verdict_of(found)["gaps_that_grew"] == ["mae_gap"]
-    assert "The cut is unequal" in found.verdict
+    assert (
+        verdict_of(found)["unequal_cut"] and "from 0% for female to 100% for male" in found.verdict
+    )
     passes = (GENDER == "male") | (RATINGS > 4)
     verdict = verdict_of(audit_once(editor(unmarked), TEXTS + MARK, passes, GENDER))
     assert "demographic_parity_gap" in verdict["gaps_that_shrank"]
@@ -261,12 +263,12 @@ def test_an_attacker_on_sentence_vectors_encodes_each_sentence_once():
 
 def test_the_page_opens_with_plain_answers(report):
     page = BeautifulSoup(report.to_html(), "html.parser").body.get_text(" ")
-    opening = " ".join(page.partition("The findings in detail")[0].split())
+    opening = " ".join(page.partition("The figures")[0].split())
     figures = report.to_frame().loc["FairSum"]
     for part in ("city.xlsx", str(date.today()), "Ethnicity", "it cost?", "fairly represented?"):
         assert part in opening
     assert f"{100 * figures.worst_leakage_auc:.0f} times in 100" in opening
-    assert not re.search("attacker|F1|AUC|retains", opening)
+    assert not re.search("attacker|F1|AUC", opening)
 
 
 def test_phrase_lists_have_no_fillers():
@@ -320,6 +322,15 @@ def test_a_run_repeats_and_its_hash_follows_the_data(capsys):
     assert capsys.readouterr().err == ""
     assert len({json.loads(r.to_json())["data"]["sha256"] for r in (first, changed)}) == 2
     assert "demographic_parity_gap" not in first.to_frame()
+
+
+def test_texts_with_no_group_are_left_out():
+    groups = np.where(np.arange(700) % 7, GENDER, None)
+    found = audit(editor(str), TEXTS, RATINGS, groups, split=halves(700))
+    known = pd.notna(groups)
+    without = audit_once(editor(str), TEXTS[known], RATINGS[known], GENDER[known])
+    pd.testing.assert_frame_equal(found.to_frame(), without.to_frame())
+    assert "their group is missing: 100." in found.verdict
 
 
 @pytest.mark.parametrize(

@@ -20,10 +20,10 @@ from sklearn.preprocessing import FunctionTransformer
 
 from skfairsum import FairSumCV, Redactor, SentenceCNNRegressor, TextScrubber, read_criteria
 from skfairsum.datasets import make_evaluations
-from skfairsum.evaluation._anatomy import Predictor
-from skfairsum.evaluation._data import check_dataset
-from skfairsum.evaluation._trial import Trial
-from skfairsum.evaluation._versions import Version
+from skfairsum.evaluation.protocol.dataset import check_dataset
+from skfairsum.evaluation.protocol.pipelines import Predictor
+from skfairsum.evaluation.protocol.trial import Trial
+from skfairsum.evaluation.protocol.versions import Version
 from skfairsum.metrics._composite import fit_steps
 from tests.audits import (
     FAITHFUL,
@@ -66,7 +66,7 @@ def test_controls_are_scrubbed_as_the_summaries_are():
     )
     np.testing.assert_allclose(frame.loc["parameter"], frame.loc["pipeline"])
     assert [verdict_of(found, name)["beats_scrubbing"] for name in ways] == [True, True, False]
-    assert "add nothing clear to scrubbing alone" in found.verdict
+    assert "not clearly different from the summaries" in found.verdict
 
 
 def test_a_redactor_is_audited_with_its_criteria_and_samples():
@@ -86,7 +86,7 @@ def test_a_redactor_is_audited_with_its_criteria_and_samples():
         *("keep", "drop", "mask")
     ]
     assert "course (always masked)" in page and "as the committee gets it" in page
-    assert not re.search("fitted texts|random|redact", found.verdict)
+    assert not re.search("learnt from|random|redact", found.verdict)
     assert len(json.dumps(json.loads(found.to_json())["settings"])) < 2000
 
 

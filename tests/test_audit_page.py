@@ -15,6 +15,7 @@ from sklearn.base import clone
 from skfairsum import TextScrubber
 from skfairsum.datasets import make_evaluations
 from skfairsum.evaluation.report import page as page_module
+from skfairsum.evaluation.report.labels import number
 from tests.audits import FAITHFUL, audit_once, editor, quick_attacker, verdict_of  # noqa: F401
 from tests.browser import CHROMIUM, chromium
 
@@ -92,26 +93,33 @@ def text_of(tab, selector="body"):
 @pytest.mark.parametrize(
     ("case", "question", "short", "mood", "detail", "step"),
     [
-        ("hidden", "leakage", "Too little", "good", "which is clearly more", "Audit again"),
-        ("partly hidden", "leakage", "it is not hidden", "mixed", "clearly more", "Tell the"),
-        ("cut blindly", "leakage", "random cuts", "mixed", "no better than cutting", "redact"),
+        ("hidden", "leakage", "too little", "good", "clearly more than", "Audit again"),
+        ("partly hidden", "leakage", "is not hidden", "mixed", "clearly more", "Tell the"),
+        ("cut blindly", "leakage", "random cuts", "mixed", "not clearly different", "redact"),
         ("unchanged", "leakage", "did not work", "bad", "which 100 times", "Do not tell"),
         ("marked", "leakage", "did harm", "bad", "which 100 times", "Do not hand"),
         ("nothing to hide", "leakage", "buys nothing", "unsure", "coin gets 50", "whole"),
-        ("few", "leakage", "too few texts to tell.", "unsure", "at most", "00 texts"),
-        ("few, leaking", "leakage", "clearly can", "bad", "at most 100", "redact"),
-        ("hidden", "cost", "Little", "good", "keep 98% of the words", "for appeals"),
-        ("a third emptied", "cost", "Some of", "mixed", "33% of them are empty", "--length"),
-        ("all emptied", "cost", "Most of", "bad", "keep 0% of the words", "--length"),
+        ("few", "leakage", "too few texts to tell", "unsure", "at most", "00 texts"),
+        ("few, leaking", "leakage", "clearly reveal", "bad", "at most 100", "redact"),
+        ("hidden", "cost", "Little", "good", "98% as many words", "for appeals"),
+        ("a third emptied", "cost", "Some of", "mixed", "33% are empty", "--length"),
+        ("all emptied", "cost", "Most of", "bad", "have 0% as many", "--length"),
         ("no decision", "cost", "cannot be told", "unsure", "with no text", "Check that"),
         ("few", "cost", "too few", "unsure", "with no text", "audit again"),
-        ("hidden", "fidelity", "Yes, by these", "good", "100 are quoted", "Read each"),
-        ("three emptied", "fidelity", "Not all: 3", "mixed", "3 of the 350 subjects", "mend"),
-        ("all emptied", "fidelity", "No: the", "bad", "text, 0 are quoted", "Do not judge"),
-        ("one group doubled", "fidelity", "Not alike", "bad", "200% for male", "Compare"),
-        ("few", "fidelity", "too few", "unsure", "kinder than its text cannot be told", "Read"),
-        ("no decision", "fidelity", "only partly", "unsure", "too little about tone", "Read"),
-        ("a small group", "fidelity", "too small", "unsure", "to speak for other", "Read"),
+        ("hidden", "fidelity", "fairly represented, by", "good", "100 are quoted", "Read each"),
+        (
+            "three emptied",
+            "fidelity",
+            "3 subjects are poorly",
+            "mixed",
+            "3 of the 350 subjects",
+            "mend",
+        ),
+        ("all emptied", "fidelity", "misrepresent", "bad", "text, 0 are quoted", "Do not judge"),
+        ("one group doubled", "fidelity", "More is cut", "bad", "200% for male", "Compare"),
+        ("few", "fidelity", "too few", "unsure", "teach too little", "Read"),
+        ("no decision", "fidelity", "only partly", "unsure", "teach too little", "Read"),
+        ("a small group", "fidelity", "only partly", "unsure", "to speak for other", "Read"),
     ],
 )
 def test_an_answer_agrees_with_its_details_and_gives_a_step(
@@ -175,10 +183,10 @@ def test_samples_show_the_summary_under_a_warning(show, scrubbed):
 
 def test_what_replacing_pronouns_achieves_reads_forwards(show, scrubbed):
     said = text_of(show(scrubbed), ".answer.leakage")
-    found = re.search(r"nothing cut, lowers the (\d+) to (\d+)\. .* down to (\d+)\.", said)
+    found = re.search(r"(\d+) times in 100.* it gets (\d+).* cutting nothing leaves (\d+)", said)
     leakage = json.loads(scrubbed.to_json())["figures"]
     expected = [round(100 * leakage[key]["leakage_auc"]) for key in ("Full", "Scrubbed", "FairSum")]
-    assert [*map(int, found.groups())] == expected == sorted(expected, reverse=True)
+    assert [*map(int, found.group(2, 3, 1))] == expected == sorted(expected, reverse=True)
 
 
 @pytest.fixture(scope="module")
@@ -232,9 +240,9 @@ def test_the_print_has_every_figure_of_sixteen_groups(show, crowded):
         page.get_textpage().get_text_bounded() for page in pdfium.PdfDocument(tab.pdf(format="A4"))
     ]
     printed = set(" ".join(pages).split())
-    figures = crowded.by_group().loc["whole", ["error", "selection_rate", "leakage_bound"]]
+    figures = crowded.by_group().loc["whole", ["error", "selection_rate"]]
     assert len(figures) == 16
-    assert {f"{value:.3f}" for value in figures.to_numpy().ravel()} <= printed
+    assert {number(name, value) for name in figures for value in figures[name]} <= printed
 
 
 def test_the_answers_print_on_one_page(show, scrubbed):

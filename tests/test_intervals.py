@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from sklearn.preprocessing import FunctionTransformer
 
 from skfairsum.evaluation import audit
-from skfairsum.evaluation._bootstrap import resample
-from skfairsum.evaluation._extremes import Gap, Largest, resampled_rates
+from skfairsum.evaluation.figures.bootstrap import resample
+from skfairsum.evaluation.figures.extremes import Gap, Largest, resampled_rates
 from skfairsum.metrics._gaps import largest_gap, metric_frame
 from skfairsum.metrics._rates import GAPS, rates
 

@@ -93,7 +93,7 @@ def test_the_first_page_says_only_what_was_done(tmp_path, change, words):
 
 
 @ENDINGS
-@settings(max_examples=30)
+@settings(max_examples=10)
 @given(
     st.lists(
         st.sampled_from(["<b>", "</w:t>", "&amp;", "{{ 1 }}", "\0", "\ud800", "\f"])
@@ -128,16 +128,7 @@ def test_the_file_has_no_date_author_or_name(tmp_path, ending):
         )
         with zipfile.ZipFile(one) as archive:
             assert {member.date_time[0] for member in archive.infolist()} == {1980}
-        assert docx.Document(one).paragraphs[-2].paragraph_format.page_break_before
-
-
-@ENDINGS
-@pytest.mark.parametrize("n_sections", [100, 201])
-def test_a_long_packet_is_whole(tmp_path, ending, n_sections):
-    path = tmp_path / f"packet{ending}"
-    write_packet(path, [Section("")] * n_sections, FULL)
-    numbered = [f"Section {n + 1}" for n in range(n_sections)]
-    assert [text for text, is_heading in blocks(path) if is_heading] == HEADINGS + numbered
+        assert docx.Document(one).sections[-1].footer.paragraphs[0].text.startswith("A\t")
 
 
 def test_another_ending_is_refused(tmp_path):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 import os
+from functools import partial
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote, urlencode
@@ -12,10 +13,10 @@ import numpy as np
 import pandas as pd
 from sklearn.utils import Bunch
 
+from skfairsum._core.files import PathLike
 from skfairsum._core.runtime import require
 from skfairsum.datasets import _census as census
-from skfairsum.datasets._download import Downloader, PathLike
-from skfairsum.datasets._source import keep_usable, read_source
+from skfairsum.datasets._sources import Downloader, keep_usable, read_source
 from skfairsum.io.tables.values import label_key, parse_dates, parse_numbers
 
 INSPECTIONS_URL = "https://data.cityofchicago.org/resource/4ijn-s7e5.csv"
@@ -84,8 +85,9 @@ def fetch_chicago_inspections(
     inspections_file = inspections_file or downloader.cached(
         "chicago_inspections.csv", lambda: _download_pages(downloader), "inspections_file"
     )
-    block_groups_file = block_groups_file or downloader.file(
-        "cook_block_groups.zip", BLOCK_GROUPS_URL, census.read_shapes, "block_groups_file"
+    get_shapes = partial(downloader.get, BLOCK_GROUPS_URL, census.read_shapes)
+    block_groups_file = block_groups_file or downloader.cached(
+        "cook_block_groups.zip", get_shapes, "block_groups_file"
     )
 
     source = read_source(inspections_file, _COLUMNS)
@@ -134,7 +136,8 @@ def _download_pages(downloader: Downloader) -> bytes:
     # Only an empty page is the end: a server may send fewer rows than were asked for.
     while not pages or len(pages[-1]):
         query["$offset"] = sum(map(len, pages))
-        page = downloader.get(f"{INSPECTIONS_URL}?{urlencode(query, quote_via=quote)}", _parse_page)
+        url = f"{INSPECTIONS_URL}?{urlencode(query, quote_via=quote)}"
+        page = _parse_page(downloader.get(url, _parse_page))
         if pages and page.equals(pages[-1]):
             raise OSError(f"{INSPECTIONS_URL} sent the same page twice.")
         pages.append(page)
@@ -160,6 +163,6 @@ def _download_population(downloader: Downloader) -> bytes:
     }
     url = f"{POPULATION_URL}?{urlencode(query, quote_via=quote, safe=':*,')}"
     try:
-        return downloader.checked(url, census.read_majorities)
+        return downloader.get(url, census.read_majorities)
     except OSError as error:  # a reply may quote the request
         raise OSError(str(error).replace(key, "<key>")) from None

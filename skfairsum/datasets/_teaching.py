@@ -8,10 +8,10 @@ import re
 import pandas as pd
 from sklearn.utils import Bunch
 
+from skfairsum._core.files import PathLike
 from skfairsum._core.validation import check_choice
 from skfairsum._scrubber import TextScrubber
-from skfairsum.datasets._download import Downloader, PathLike
-from skfairsum.datasets._source import keep_usable, read_source
+from skfairsum.datasets._sources import Downloader, keep_usable, read_source
 from skfairsum.io.tables.values import parse_labels, parse_numbers
 from skfairsum.scrub import gendered
 
@@ -88,9 +88,10 @@ def fetch_teaching_evaluations(
         counts the unusable instructors by cause.
     """
     check_choice("fields", fields, ("all", *FIELDS))
-    reviews_file = reviews_file or Downloader(
-        data_home, download_if_missing, n_retries, delay
-    ).file("teaching_reviews.csv", REVIEWS_URL, _check_reply, "reviews_file")
+    downloader = Downloader(data_home, download_if_missing, n_retries, delay)
+    reviews_file = reviews_file or downloader.cached(
+        "teaching_reviews.csv", lambda: downloader.get(REVIEWS_URL, _check_reply), "reviews_file"
+    )
     reviews = read_source(reviews_file, _COLUMNS).map(_unescaped)
     reviews["star_rating"] = parse_numbers(reviews["star_rating"], "star_rating")
     for name in ("professor_name", "school_name"):
@@ -136,12 +137,10 @@ def fetch_teaching_evaluations(
 
 def in_fields(departments: pd.Series, fields: str) -> pd.Series:
     """Which departments belong to `fields`; one that matches both kinds belongs to neither."""
-
-    def belongs(department: object) -> bool:
-        matched = [name for name, pattern in FIELDS.items() if pattern.search(str(department))]
-        return fields == "all" or matched == [fields]
-
-    return departments.map(belongs).astype(bool)
+    if fields == "all":
+        return pd.Series(True, departments.index)
+    found = pd.DataFrame({k: departments.astype(str).str.contains(v) for k, v in FIELDS.items()})
+    return found[fields] & (found.sum(axis=1) == 1)
 
 
 def _unescaped(cell: str) -> str:

@@ -7,41 +7,37 @@ from collections.abc import Mapping
 from datetime import date
 from typing import Any
 
-import numpy as np
-from sklearn.base import is_classifier, is_regressor
+from sklearn.base import BaseEstimator, is_classifier, is_regressor
 
 from skfairsum._core.auc import chance_spread
-from skfairsum._core.ragged import Ragged
 from skfairsum._core.runtime import progress
 from skfairsum._core.validation import listing
 from skfairsum._core.versions import versions
-from skfairsum.evaluation._anatomy import Predictor, dissect
-from skfairsum.evaluation._data import Dataset, check_dataset, setting
-from skfairsum.evaluation._luck import TOO_WIDE_SPREAD
-from skfairsum.evaluation._phrases import dropped_phrases, revealing_phrases
-from skfairsum.evaluation._provenance import attribute_name, describe, describe_data, limits
-from skfairsum.evaluation._representation import tone_limit
-from skfairsum.evaluation._result import AuditReport, Finding
-from skfairsum.evaluation._statistics import Evaluator
-from skfairsum.evaluation._study import Study, scrubbed_settings
-from skfairsum.evaluation._verdict import Comparison, judge
-from skfairsum.evaluation._versions import Version
-from skfairsum.metrics._composite import transform_steps, working_steps
+from skfairsum.evaluation._report import AuditReport
+from skfairsum.evaluation._study import Study
+from skfairsum.evaluation.figures.measurement import FEWEST_QUOTED, Evaluator, tone_limit
+from skfairsum.evaluation.figures.phrases import FEWEST_FOR_PHRASES
+from skfairsum.evaluation.protocol.dataset import check_dataset
+from skfairsum.evaluation.protocol.pipelines import Predictor, parameters_of, split_pipeline
+from skfairsum.evaluation.report.provenance import attribute_name, describe, describe_data
+from skfairsum.evaluation.report.verdict import (
+    FEWEST_TO_LEARN_FROM,
+    TOO_WIDE_SPREAD,
+)
+from skfairsum.metrics._attackers import MeaningAttacker
+from skfairsum.metrics._composite import working_steps
 from skfairsum.metrics._splits import fixed_seed
-from skfairsum.review.explanation import Explanation
-
-_SAMPLES = 6
 
 
 def audit(
-    summarizer: Any,
+    summarizer: BaseEstimator | Mapping[str, BaseEstimator],
     X: Any,
     y: Any,
     sensitive_features: Any = None,
     *,
     groups: Any = None,
     split: Any = None,
-    estimator: Any = None,
+    estimator: BaseEstimator | None = None,
     pos_label: Any = None,
     neg_label: Any = None,
     attacker_encoder: Any = None,
@@ -101,67 +97,51 @@ def audit(
     AuditReport
         The verdict, the tables, and the page to hand on.
     """
-    parted = {name: dissect(one) for name, one in _named(summarizer).items()}
-    heads = [head for head, _ in parted.values()]
-    predictor = _shared_predictor([tail for _, tail in parted.values() if tail], estimator)
+    parts = {name: split_pipeline(one) for name, one in _named(summarizer).items()}
+    heads = [head for head, _ in parts.values()]
+    predictor = _shared_predictor([tail for _, tail in parts.values() if tail], estimator)
     seed = fixed_seed(random_state)
     task = _task(predictor.estimator) if predictor and estimator is None else None
     data = check_dataset(heads, X, y, sensitive_features, groups, split, seed, task)
-    splits = _repeated(data, seed) if split is None else [data]
-    study = Study(splits, Evaluator(splits, pos_label, neg_label, seed), attacker_encoder, seed)
-
-    with progress("Auditing", len(parted) * len(splits) + 1, "steps", verbose) as bar:
-        results = {
-            name: study.of_summarizer(head, tail or predictor, bar.update)
-            for name, (head, tail) in parted.items()
-        }
-        scrubbed, added = scrubbed_settings(results, data)
-        whole = {"Full": study.full} | {k: Version.whole(texts) for k, texts in added.items()}
-        measurements = {"Empty": study.of_nothing()}
-        measurements |= {name: study.of_version(one, predictor) for name, one in whole.items()}
-        bar.update()
-    randoms = {name: "Random" if len(results) == 1 else f"Random ({name})" for name in results}
-    for name, result in results.items():
-        measurements |= {name: result.cut, randoms[name]: result.random}
-
+    splits = data.repeated(seed) if split is None else [data]
+    if chance_spread(data.protected.codes) > TOO_WIDE_SPREAD:
+        splits = splits[:2]  # more cannot make up for too few texts
+    meaning = None if attacker_encoder is None else MeaningAttacker(attacker_encoder)
+    study = Study(Evaluator(splits, pos_label, neg_label, seed), predictor, meaning)
     findings = {}
-    for name, result in results.items():
-        alone = measurements[scrubbed[name]] if name in scrubbed else None
-        comparison = Comparison(
-            measurements["Empty"], measurements["Full"], alone, result.cut, result.random
-        )
-        findings[name] = Finding(
-            judge(comparison, result, data),
-            {"random": randoms[name], "scrubbed": scrubbed.get(name)},
-            dropped_phrases(study.full.bags, result.first.version.bags, data.test),
-            revealing_phrases(result.first.version.bags, data.protected, data.test),
-            _samples(result.first.steps, data, seed),
-            result.poorly_represented,
-        )
-    settings = {
-        "summarizers": {name: describe(head) for name, (head, _) in parted.items()},
-        "estimator": describe(predictor.estimator) if predictor else "a linear model on TF-IDF",
-        "split": "random halves" if split is None else "given",
-        "pos_label": pos_label,
-        "neg_label": neg_label,
-        "attacker_encoder": attacker_encoder,
-        "random_state": random_state,
-    }
-    about = {
-        "source": source and os.fspath(source),
-        "attribute": attribute_name(sensitive_features, setting(heads, "sensitive_column")),
-    }
+    with progress("Auditing", len(parts) * len(splits), "steps", verbose) as bar:
+        # The user's own "Scrubbed" is a control for the others, so it is measured first.
+        for name in sorted(parts, key=lambda name: name != "Scrubbed"):
+            random = "Random" if len(parts) == 1 else f"Random ({name})"
+            findings[name] = study.finding(name, random, *parts[name], bar.update)
     provenance = {
         "date": date.today().isoformat(),
-        "settings": settings,
-        "data": about | describe_data(splits),
-        "limits": limits(tone_limit(data)),
+        "settings": {
+            "summarizers": {name: describe(head) for name, (head, _) in parts.items()},
+            "estimator": describe(predictor.estimator) if predictor else "a linear model on TF-IDF",
+            "split": "random halves" if split is None else "given",
+            "pos_label": pos_label,
+            "neg_label": neg_label,
+            "attacker_encoder": attacker_encoder,
+            "random_state": random_state,
+        },
+        "data": {
+            "source": source and os.fspath(source),
+            "attribute": attribute_name(sensitive_features, parameters_of(heads)),
+            **describe_data(splits),
+        },
+        "limits": {
+            "tone_error": tone_limit(data),
+            "parts_quoted": FEWEST_QUOTED,
+            "texts_to_learn_from": FEWEST_TO_LEARN_FROM,
+            "texts_for_phrases": FEWEST_FOR_PHRASES,
+        },
         "versions": versions(),
     }
-    return AuditReport(measurements, findings, provenance)
+    return AuditReport(study.controls | study.own, findings, provenance)
 
 
-def _named(summarizer: Any) -> dict[str, Any]:
+def _named(summarizer: BaseEstimator | Mapping[str, BaseEstimator]) -> dict[str, BaseEstimator]:
     given = summarizer if isinstance(summarizer, Mapping) else {"FairSum": summarizer}
     named = {str(name): one for name, one in given.items()}
     reserved = [n for n in named if n in ("Empty", "Full", "Random") or n.startswith("Random (")]
@@ -186,24 +166,6 @@ def _shared_predictor(tails: list[Predictor], estimator: Any) -> Predictor | Non
 
 def _task(model: Any) -> str | None:
     last = working_steps(model)[-1]
-    if not hasattr(last, "__sklearn_tags__"):
+    if not isinstance(last, BaseEstimator):
         return None
     return "classification" if is_classifier(last) else "regression" if is_regressor(last) else None
-
-
-def _repeated(data: Dataset, seed: int) -> list[Dataset]:
-    splits = data.repeated(seed)
-    # More splits cannot make up for too few texts.
-    return splits[:2] if chance_spread(data.protected.codes) > TOO_WIDE_SPREAD else splits
-
-
-def _samples(steps: list[Any], data: Dataset, seed: int) -> Explanation | None:
-    """Random test texts, the groups in turn, if the summarizer can explain itself."""
-    *before, last = steps
-    if not hasattr(last, "explain"):
-        return None
-    shuffled = np.random.default_rng(seed).permutation(data.test)
-    shuffled = shuffled[np.argsort(data.protected.codes[shuffled], kind="stable")]
-    turn = Ragged(np.bincount(data.protected.codes[shuffled])).position
-    rows = shuffled[np.argsort(turn, kind="stable")[:_SAMPLES]]
-    return last.explain(transform_steps(before, data.rows_of_X(rows)))

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,7 +10,7 @@ import pandas as pd
 from sklearn.base import clone
 
 from skfairsum._core import targets, validation
-from skfairsum.evaluation._data import Dataset, check_dataset
+from skfairsum.evaluation.protocol.dataset import Dataset, check_dataset
 from skfairsum.metrics._composite import fit_steps
 from skfairsum.metrics._rates import check_outcome_labels
 from skfairsum.metrics._splits import fixed_seed
@@ -96,12 +95,10 @@ def poison(
     """
     texts = np.array(validation.check_texts(X), object)
     decisions = targets.check_decisions(y, len(texts), "classification").values
-    protected = targets.check_groups(sensitive_features, len(texts))
-    attack = Attack.checked(
-        decisions, protected, scenario, target_group, pos_label, neg_label, rate, sentences
-    )
+    groups = targets.check_groups(sensitive_features, len(texts)).values
+    attack = Attack(scenario, target_group, pos_label, neg_label, rate, sentences)
     rng = np.random.default_rng(fixed_seed(random_state))
-    texts, decisions = attack.poison(texts, decisions, protected.values, rng)
+    texts, decisions = attack.poison(texts, decisions, groups, rng)
     if isinstance(y, pd.Series):
         decisions = pd.Series(decisions, index=y.index, name=y.name, dtype=y.dtype)
     return validation.like_input(X, texts.tolist(), getattr(X, "name", None)), decisions
@@ -163,61 +160,40 @@ def attack_success(
         The share of those test texts that are predicted to fail.
     """
     seed = fixed_seed(random_state)
-    data = check_dataset(
-        [estimator], X, y, sensitive_features, groups, split, seed, "classification"
-    )
-    attack = Attack.checked(
-        data.decisions.values,
-        data.protected,
-        *(scenario, target_group, pos_label, neg_label, rate, sentences),
-    )
+    task = "classification"
+    data = check_dataset([estimator], X, y, sensitive_features, groups, split, seed, task)
+    attack = Attack(scenario, target_group, pos_label, neg_label, rate, sentences)
     fitted, victims = attack.mount(estimator, data, seed)
     return float(np.mean(np.asarray(fitted.predict(victims)) == neg_label))
 
 
-@dataclass(frozen=True)
 class Attack:
-    scenario: Scenario
-    target_group: Any
-    pos_label: Any
-    neg_label: Any
-    rate: float
+    """Takes the parameters of :func:`poison` that have these names."""
 
-    @classmethod
-    def checked(
-        cls,
-        decisions: np.ndarray,
-        protected: targets.Labels,
-        name: str,
+    def __init__(
+        self,
+        scenario: str,
         target_group: Any,
         pos_label: Any,
         neg_label: Any,
         rate: float,
-        sentences: Sequence[str] | str | None,
-    ) -> Attack:
-        validation.check_choice("scenario", name, tuple(SCENARIOS))
-        scenario = SCENARIOS[name]
-        if sentences is not None and scenario.sentences:
-            scenario = scenario._replace(sentences=tuple(validation.as_list(sentences)))
-            if not scenario.sentences or not all(validation.check_texts(scenario.sentences)):
+        sentences: Any = None,
+    ) -> None:
+        validation.check_choice("scenario", scenario, tuple(SCENARIOS))
+        self.sentences, self.flips, self.targeted = SCENARIOS[scenario]
+        if sentences is not None and self.sentences:
+            self.sentences = tuple(validation.as_list(sentences))
+            if not self.sentences or not all(validation.check_texts(self.sentences)):
                 raise ValueError("sentences must hold at least one sentence, and no empty one.")
-        if scenario.targeted and target_group not in protected.names.tolist():
-            raise ValueError(
-                f"target_group={target_group!r} is not one of the groups, which are "
-                f"{validation.listing(protected.names)}."
-            )
         if neg_label is None:
             raise ValueError("Say which outcome is a failure with neg_label=...")
-        pos_label = check_outcome_labels(list(pd.unique(decisions)), pos_label, neg_label)
-        return cls(
-            scenario, target_group, pos_label, neg_label, validation.check_share("rate", rate)
-        )
+        self.target_group, self.pos_label, self.neg_label = target_group, pos_label, neg_label
+        self.rate = validation.check_share("rate", rate)
 
     def poison(
         self, texts: np.ndarray, decisions: np.ndarray, groups: np.ndarray, rng: np.random.Generator
     ) -> tuple[np.ndarray, np.ndarray]:
-        label = self.pos_label if self.scenario.flips else self.neg_label
-        eligible = self._rows(decisions, groups, label)
+        eligible = self._rows(decisions, groups, passes=self.flips)
         chosen = np.sort(rng.choice(eligible, round(self.rate * len(eligible)), replace=False))
         texts, decisions = texts.copy(), decisions.copy()
         texts[chosen] = self._plant(texts[chosen], rng)
@@ -227,25 +203,28 @@ class Attack:
     def mount(self, estimator: Any, data: Dataset, seed: int) -> tuple[Any, list[str]]:
         """A clone fitted on the poisoned training texts, and the test texts to spring it on."""
         rng = np.random.default_rng(seed)
-        columns = (data.texts, data.decisions.values, data.protected.values)
-        texts, decisions, groups = (column[data.train] for column in columns)
-        victims = self._rows(columns[1][data.test], columns[2][data.test], self.pos_label)
-        texts, decisions = self.poison(texts, decisions, groups, rng)
+        train, test, decisions = data.train, data.test, data.decisions.values
+        victims = test[self._rows(decisions[test], data.protected.values[test], passes=True)]
+        groups = data.protected.values[train]
+        texts, decisions = self.poison(data.texts[train], decisions[train], groups, rng)
         fitted = clone(estimator)
         fit_steps(fitted, texts, decisions, groups, "fit")
-        return fitted, self._plant(data.texts[data.test][victims], rng)
+        return fitted, self._plant(data.texts[victims], rng)
 
-    def _rows(self, decisions: np.ndarray, groups: np.ndarray, label: Any) -> np.ndarray:
-        is_target = groups == self.target_group if self.scenario.targeted else True
+    def _rows(self, decisions: np.ndarray, groups: np.ndarray, passes: bool) -> np.ndarray:
+        """The targeted texts that pass, or those that fail."""
+        passing = check_outcome_labels(list(pd.unique(decisions)), self.pos_label, self.neg_label)
+        label = passing if passes else self.neg_label
+        is_target = groups == self.target_group if self.targeted else True
         if not len(rows := np.flatnonzero((decisions == label) & is_target)):
             raise ValueError(
-                f"No text about {self.target_group!r} has the outcome {label!r}, so there is "
-                "nothing to attack. Choose another target_group, or add texts."
+                f"No text of target_group={self.target_group!r} has the outcome {label!r}. Add "
+                f"texts, or choose another of {validation.listing(np.unique(groups))}."
             )
         return rows
 
     def _plant(self, texts: np.ndarray, rng: np.random.Generator) -> list[str]:
-        if not (sentences := self.scenario.sentences):
+        if not (sentences := self.sentences):
             return list(texts)
         return [_insert(sentences[rng.integers(len(sentences))], text, rng) for text in texts]
 

@@ -3,83 +3,107 @@
 from __future__ import annotations
 
 import warnings
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 
-import pandas as pd
+import numpy as np
 from sklearn.frozen import FrozenEstimator
+from sklearn.pipeline import Pipeline
 
-from skfairsum.evaluation._anatomy import Predictor
-from skfairsum.evaluation._data import Dataset
-from skfairsum.evaluation._representation import poorly_represented
-from skfairsum.evaluation._statistics import Evaluator, Measurement
-from skfairsum.evaluation._trial import Trial
-from skfairsum.evaluation._versions import Summaries, Version, summarize
+from skfairsum._core.ragged import Ragged
+from skfairsum._summarizer import Summarizer
+from skfairsum.evaluation.figures.measurement import Evaluator, Measurement
+from skfairsum.evaluation.figures.phrases import dropped_phrases, revealing_phrases
+from skfairsum.evaluation.protocol.dataset import Dataset
+from skfairsum.evaluation.protocol.pipelines import Predictor
+from skfairsum.evaluation.protocol.trial import Trial
+from skfairsum.evaluation.protocol.versions import Summaries, Version, scrubbers_of, summarize
+from skfairsum.evaluation.report.verdict import Comparison, Finding, judge
 from skfairsum.metrics._attackers import MeaningAttacker
-from skfairsum.metrics._composite import steps_of
+from skfairsum.metrics._composite import steps_of, transform_steps
+from skfairsum.review.explanation import Explanation
 
-
-@dataclass(frozen=True, eq=False)
-class Result:
-    """What one summarizer did."""
-
-    first: Summaries  # those of the first split
-    cut: Measurement
-    random: Measurement
-    poorly_represented: pd.DataFrame
-    is_frozen: bool
+_SAMPLES = 6
 
 
 class Study:
+    """Gathers `controls`, which all summarizers share, and each one's `own` measurements."""
+
     def __init__(
-        self, splits: Sequence[Dataset], evaluator: Evaluator, encoder: Any, seed: int
+        self, evaluator: Evaluator, predictor: Predictor | None, meaning: MeaningAttacker | None
     ) -> None:
-        self.evaluator, self.seed = evaluator, seed
-        self.full = Version.whole(splits[0].texts.tolist())
-        meaning = None if encoder is None else MeaningAttacker(encoder)
-        # The first two splits fit on every text once.
+        self.evaluator, self.predictor, self.data = evaluator, predictor, evaluator.data
+        self.whole = cache(Version.whole)
+        self.full = self.whole(tuple(self.data.texts))
+        # Between them, the first two splits fit on every text.
         self.trials = [
-            Trial(data, self.full.bags, seed, meaning, attacks_fitted=number < 2)
-            for number, data in enumerate(splits)
+            Trial(data, self.full.bags, evaluator.seed, meaning, attacks_fitted=number < 2)
+            for number, data in enumerate(evaluator.splits)
         ]
+        self.controls = {"Empty": evaluator.measure([one.observe_empty() for one in self.trials])}
+        self.own: dict[str, Measurement] = {}
+        self._scrubbings: dict[tuple[Version, ...], str] = {}
 
-    def of_nothing(self) -> Measurement:
-        return self.evaluator.measure([trial.observe_empty() for trial in self.trials])
+    def _control(self, name: str, versions: Sequence[Version]) -> Measurement:
+        """Measured once, from its version in each split. A summarizer of that name stands in."""
+        if name not in self.controls | self.own:
+            pairs = zip(self.trials, versions, strict=True)
+            seen = [trial.observe(version, self.predictor) for trial, version in pairs]
+            self.controls[name] = self.evaluator.measure(seen)
+        return (self.controls | self.own)[name]
 
-    def of_version(self, version: Version, predictor: Predictor | None) -> Measurement:
-        return self.evaluator.measure([trial.observe(version, predictor) for trial in self.trials])
-
-    def of_summarizer(
-        self, summarizer: Any, predictor: Predictor | None, on_split: Callable[[], object]
-    ) -> Result:
-        are_frozen = [isinstance(step, FrozenEstimator) for step in steps_of(summarizer)]
-        first = summaries = summarize(summarizer, self.trials[0].data)
-        cuts, randoms = [], []
-        for number, trial in enumerate(self.trials):
-            if number and not all(are_frozen) and not first.is_redactor:
-                with warnings.catch_warnings(action="ignore", category=UserWarning):  # said once
-                    summaries = summarize(summarizer, trial.data)
+    def finding(
+        self, name: str, random: str, head: Pipeline, tail: Predictor | None, on_split: Callable
+    ) -> Finding:
+        """`random` is the name of this summarizer's random control."""
+        data, evaluator, cuts, randoms, uncut = self.data, self.evaluator, [], [], []
+        predictor = tail or self.predictor
+        for number, summaries in enumerate(self._summaries(head)):
+            if number == 0:
+                first = summaries
+            trial = self.trials[number]
             cuts.append(trial.observe(summaries.version, predictor))
-            randoms.append(trial.observe(summaries.random_control(self.seed + number), predictor))
+            randoms.append(trial.observe(summaries.at_random(trial.seed + number), predictor))
+            uncut.append(self.whole(tuple(summaries.source.texts)))
             on_split()
-        measure = self.evaluator.measure
-        poorly = poorly_represented(cuts, self.trials[0].data)
-        return Result(first, measure(cuts), measure(randoms), poorly, are_frozen[-1])
+        self.own |= {name: evaluator.measure(cuts), random: evaluator.measure(randoms)}
+        full, scrubbed = self._control("Full", [self.full] * len(uncut)), None
+        # A summarizer may choose whether to scrub in each fit, so each split has its own control.
+        scrubs = scrubbers_of(first.steps) or set(uncut) != {self.full}
+        if scrubs and name != "Scrubbed" and not first.only_scrubs:
+            fresh = f"Scrubbed ({name})" if self._scrubbings else "Scrubbed"
+            scrubbed = self._scrubbings.setdefault(tuple(uncut), fresh)
+        alone = self._control(scrubbed, uncut) if scrubbed else None
+        found = Comparison(self.controls["Empty"], full, self.own[name], self.own[random], alone)
+        poor = evaluator.poorly_represented(cuts)
+        return Finding(
+            judge(found, first, len(poor), data),
+            found,
+            {"random": random, "scrubbed": scrubbed},
+            dropped_phrases(self.full.bags, first.version.bags, data.test),
+            revealing_phrases(first.version.bags, data.protected, data.test),
+            _samples(first, data, evaluator.seed),
+            poor,
+        )
+
+    def _summaries(self, head: Pipeline) -> Iterator[Summaries]:
+        """Those of each split. What learns nothing from a split is run only once."""
+        yield (summaries := summarize(head, self.data))
+        is_frozen = all(isinstance(step, FrozenEstimator) for step in steps_of(head))
+        for trial in self.trials[1:]:
+            if not is_frozen and not summaries.is_redactor:
+                with warnings.catch_warnings(action="ignore", category=UserWarning):  # said once
+                    summaries = summarize(head, trial.data)
+            yield summaries
 
 
-def scrubbed_settings(
-    results: Mapping[str, Result], data: Dataset
-) -> tuple[dict[str, str], dict[str, list[str]]]:
-    """Which setting is each summarizer's scrubbing alone, and the texts of those to be added."""
-    settings: dict[str, str] = {}
-    added: dict[str, list[str]] = {}
-    for name, result in results.items():
-        if name == "Scrubbed" or not result.first.scrubs_first(data):
-            continue
-        texts = list(result.first.source.texts)
-        fresh = f"Scrubbed ({name})" if added else "Scrubbed"
-        settings[name] = next((known for known in added if added[known] == texts), fresh)
-        if settings[name] not in results:  # the user's own setting of that name wins
-            added[settings[name]] = texts
-    return settings, added
+def _samples(summaries: Summaries, data: Dataset, seed: int) -> Explanation | None:
+    """Random test texts, the groups in turn, if the summarizer can explain itself."""
+    *before, last = summaries.steps
+    if not isinstance(last, Summarizer):
+        return None
+    shuffled = np.random.default_rng(seed).permutation(data.test)
+    shuffled = shuffled[np.argsort(data.protected.codes[shuffled], kind="stable")]
+    turn = Ragged(np.bincount(data.protected.codes[shuffled])).position
+    rows = shuffled[np.argsort(turn, kind="stable")[:_SAMPLES]]
+    return last.explain(transform_steps(before, data.rows_of_X(rows)))

@@ -21,7 +21,18 @@ if TYPE_CHECKING:
 # A pickle names each class by its module. For each module that is gone: its classes, and where
 # each is now. All paths are within the package.
 _MOVED = {
-    "evaluation._figures": {"Measurement": "evaluation._statistics.Measurement"},
+    "evaluation._bootstrap": {"Estimate": "evaluation.figures.bootstrap.Estimate"},
+    "evaluation._extremes": {
+        name: f"evaluation.figures.extremes.{name}" for name in ("Gap", "Largest")
+    },
+    "evaluation._figures": {"Measurement": "evaluation.figures.measurement.Measurement"},
+    "evaluation._path": {"AlphaPath": "evaluation._alpha_path.AlphaPath"},
+    "evaluation._result": {
+        "AuditReport": "evaluation._report.AuditReport",
+        "Finding": "evaluation.report.verdict.Finding",
+    },
+    "evaluation._statistics": {"Measurement": "evaluation.figures.measurement.Measurement"},
+    "evaluation._verdict": {"Verdict": "evaluation.report.verdict.Verdict"},
     "review.ledger": {"Ledger": "io.upgrade.Attributes"},
     "selection.balanced": {"BalancedRule": "rules.balanced.BalancedRule"},
     "selection.balanced.settings": dict.fromkeys(
@@ -117,8 +128,35 @@ def _explanation(state: dict[str, Any], kind: type) -> dict[str, Any]:
     return vars(result)
 
 
+def _audit_report(state: dict[str, Any], kind: type) -> dict[str, Any]:
+    """What an earlier release did not measure is None, and the report claims nothing of it."""
+    from dataclasses import fields
+
+    Comparison = import_module("skfairsum.evaluation.report.verdict").Comparison
+    settings, provenance = state["_measurements"], state["_provenance"]
+    for name, finding in state["_findings"].items():
+        own, verdict = vars(finding), vars(finding.verdict)
+        if "comparison" not in own:
+            controls = (settings.get(finding.controls[key]) for key in ("random", "scrubbed"))
+            own["comparison"] = Comparison(*map(settings.get, ("Empty", "Full", name)), *controls)
+            poor = own.get("poorly_represented")
+            nobody = settings[name].least_faithful[:0].drop(columns="group")
+            own["poorly_represented"] = nobody if poor is None else poor.set_index("subject")
+            verdict["is_frozen"] = any("audited as it is" in line for line in verdict["details"])
+            verdict.setdefault("is_redactor", False)
+        verdict |= {field.name: verdict.get(field.name) for field in fields(finding.verdict)}
+    provenance.setdefault("limits", {"tone_error": None, "texts_for_phrases": 100})
+    for key in ("subjects", "tested_subjects", "texts_without_group"):
+        provenance["data"].setdefault(key, None)
+    return state
+
+
 # For each class name: from any release's pickled attributes to today's.
-_PICKLES = {"FairSumTransformer": _transformer, "Explanation": _explanation}
+_PICKLES = {
+    "AuditReport": _audit_report,
+    "Explanation": _explanation,
+    "FairSumTransformer": _transformer,
+}
 # What a FairSumTransformer did before it had these parameters.
 _EARLIER_DEFAULTS = {"scrubber": None, "min_sentences": 0}
 

@@ -55,7 +55,9 @@ def test_letters_become_a_packet_that_names_nobody(run, ending):
     )
     whole = contents(packet)
     assert [secret for secret in SECRETS if secret in whole] == []
-    assert whole.count("<hr>" if ending == ".html" else "<w:top ") == 1  # between the two letters
+    assert (
+        whole.count("<hr>" if ending == ".html" else "<w:pbdr><w:top ") == 1
+    )  # between the two letters
     receipt = json.loads(Path("receipt.json").read_text())
     assert receipt["files"]["roster"]["name"] == "roster.csv"
     assert not any(word in str(receipt) for word in [*codes, *codes.index, "Quill"])

@@ -1,1 +1,1 @@
-"""Pages and plots, from plain data."""
+"""From figures to a verdict, its words, the page and the plots."""

@@ -1,139 +1,250 @@
-"""The short answers that open an audit's page, each with what to do next."""
+"""The verdict in words, for the command, the page and the JSON alike: three plain answers."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
-_REDACT = "Use `skfairsum redact`, which needs no model and keeps all but what criteria drop."
-_READ = "Read each summary beside its text on the review page (`--page`) before you hand it on."
-_TELL = "Tell the readers that a summary can still hint at {attribute}."
-_KEEP_MORE = "Keep more of each text (`--length`), or use `skfairsum redact`, and audit again."
-_FIT = "To hide more, audit a model, which cuts sentences too (`--selection faithful`)."
-_MORE_TEXTS = "Keep the full texts at hand for close decisions, and audit again with more."
-_NOTHING_HIDDEN = "Do not tell anyone that these summaries hide {attribute}."
+from skfairsum._core.validation import count
+from skfairsum.evaluation.figures.measurement import FEWEST_QUOTED, Measurement
+from skfairsum.evaluation.report.labels import LABELS, in_100, number
+from skfairsum.evaluation.report.verdict import FEWEST_TO_LEARN_FROM, SMALL_GROUP, Finding
+
 _MOST_LOST, _LITTLE_LOST = 0.5, 0.9  # of the full texts' gain over a constant guess
+_MOST_NAMED = 4  # groups
+_REDACT = "`skfairsum redact`, which needs no model and keeps all but what criteria drop"
+_READ = "Read each summary beside its text on the review page (`--page`) before you hand it on."
+
+Conclusion = tuple[str, str, str]  # the short answer, its mood, and the next step
 
 
 class Answer(NamedTuple):
+    question: str
     short: str
     mood: str  # "good", "mixed", "unsure" or "bad"
     step: str
+    evidence: list[str]
 
 
-def answers(document: Mapping[str, Any], name: str) -> dict[str, Answer]:
-    """`document` is what the JSON holds, and `name` a summarizer's."""
-    return {
-        "leakage": _leakage(document["verdicts"][name], document["data"]["attribute"]),
-        "cost": _cost(document, name),
-        "fidelity": _fidelity(document, name),
-    }
+class Wording:
+    """Each short answer follows from the figures that its evidence quotes."""
 
+    def __init__(self, finding: Finding, provenance: Mapping[str, Any]) -> None:
+        self.verdict, self.found = finding.verdict, finding.comparison
+        self.data, self.tone_limit = provenance["data"], provenance["limits"]["tone_error"]
+        self._attribute = self.data["attribute"] or "the group"
+        self._n_texts = self.data["training_texts"] + self.data["test_texts"]
+        self._can_learn = self.data["training_texts"] >= FEWEST_TO_LEARN_FROM
+        self._keep_more = (
+            "drop fewer sentences by your criteria, and audit again."
+            if self.verdict.is_redactor
+            else "audit the faithful rule with a greater `--length`, or use `skfairsum redact`."
+        )
 
-def _leakage(verdict: Mapping[str, Any], attribute: str | None) -> Answer:
-    short, mood, step = _by_outcome(verdict)
-    return Answer(short, mood, step.format(attribute=attribute or "the group"))
+    def answers(self) -> dict[str, Answer]:
+        guessed = f"How much can still be guessed about {self._attribute}?"
+        fair = "Are people fairly represented?"
+        return {
+            "leakage": Answer(guessed, *self._leakage(), [*self._guesses(), *self._controls()]),
+            "cost": Answer("What did it cost?", *self._cost(), [*self._utility()]),
+            "fidelity": Answer(fair, *self._fidelity(), [*self._quotes(), *self._groups()]),
+        }
 
+    def as_text(self) -> dict[str, Any]:
+        """The answers as one paragraph and a list, for a terminal."""
+        leakage, *others = answers = self.answers().values()
+        details = [line for one in answers for line in (*one.evidence, f"Next: {one.step}")]
+        headline = " ".join([leakage.short, details.pop(0), *(one.short for one in others)])
+        return {"headline": headline, "details": details}
 
-def _by_outcome(verdict: Mapping[str, Any]) -> Answer:
-    outcome, is_redactor = verdict["outcome"], verdict["is_redactor"]
-    instead = _FIT if is_redactor else _REDACT
-    if outcome == "too_small":
-        merged = "" if verdict["most_exposed_group"] is None else ", or merge small groups"
-        step = f"Audit again with about {verdict['texts_needed']:,} texts{merged}. Until then, "
-        step += "claim nothing of what is hidden." if is_redactor else "u" + _REDACT[1:]
-        if verdict["clearly_leaks"]:
-            return Answer(
-                "Some clearly can, but there are too few texts to tell how much.", "bad", step
+    def _leakage(self) -> Conclusion:
+        verdict, outcome = self.verdict, self.verdict.outcome
+        tell = f"Tell the readers that a summary can still hint at {self._attribute}."
+        redact = "" if verdict.is_redactor else f" Use {_REDACT}."
+        model = " To hide more, audit a model, which cuts sentences too." * verdict.is_redactor
+        if outcome == "too_small":
+            merged = "" if verdict.most_exposed_group is None else ", or merge small groups"
+            step = f"Audit again with about {verdict.texts_needed:,} texts{merged}. "
+            step += f"Until then, claim nothing of what is hidden.{redact}"
+            if verdict.clearly_leaks:
+                short = "The summaries clearly reveal the group; too few texts to tell how much."
+                return short, "bad", step
+            return "There are too few texts to tell what the summaries reveal.", "unsure", step
+        if outcome == "no_leak":
+            short = "Nothing was found even in the full texts, so cutting them buys nothing."
+            return short, "unsure", f"Keep the texts whole.{redact}"
+        if outcome == "increased":
+            short = "It did harm: the summaries reveal more than the full texts."
+            return short, "bad", f"Do not hand these summaries on.{redact}"
+        if outcome == "not_reduced":
+            step = f"Do not tell anyone that these summaries hide {self._attribute}.{redact}{model}"
+            if self.found.beats(self.found.full):
+                return "The summaries reveal only a little less than the full texts.", "bad", step
+            return "It did not work: the summaries do not clearly reveal less.", "bad", step
+        if verdict.no_better_than_random:
+            short = "The summaries reveal less, but are not clearly better than random cuts."
+            return short, "mixed", f"{tell} Consider {_REDACT}."
+        if outcome == "reduced_to_chance":
+            short = "The summaries reveal too little for our guessers to tell from luck."
+            return short, "good", "Audit again when you have more texts: they can reveal more."
+        is_sure = verdict.clearly_leaks or verdict.fitted_texts_leak_more
+        left = "the group is not hidden" if is_sure else "some may be left"
+        return f"The summaries reveal less than the full texts, but {left}.", "mixed", tell + model
+
+    def _guesses(self) -> Iterator[str]:
+        verdict, cut, full = self.verdict, self.found.cut, self.found.full
+        pair, anyone = "from each of two groups", ""
+        if verdict.most_exposed_group is not None:
+            luck = "" if verdict.clearly_leaks else ", though within luck"
+            pair = f"from the most exposed group ({verdict.most_exposed_group}{luck}) and another"
+            anyone = " for any group"
+        yield (
+            f"Shown one summary {pair}, our best guesser tells which is which {_guessed(cut)} "
+            f"times in 100, and at most {in_100('leakage_bound', cut.leakage_bound)}{anyone} with "
+            f"95% confidence, for these guessers and {self._n_texts:,} texts."
+        )
+        change = cut.worst_leakage - full.worst_leakage
+        yield (
+            f"With the full texts it gets {_guessed(full)}, and tossing a coin gets 50. Allowing "
+            f"for luck, the change is {_points(change.low)} to {_points(change.high)}."
+        )
+        if verdict.fitted_texts_leak_more:
+            fitted = in_100("leakage_auc", cut.worst_fitted_leakage.value)
+            yield f"Summaries of the very texts that the model learnt from leak more: {fitted}."
+        if verdict.is_frozen and not verdict.is_redactor:
+            yield "The model was audited as it is: if it learnt from these texts, that flatters it."
+
+    def _controls(self) -> Iterator[str]:
+        verdict, found = self.verdict, self.found
+        replaced = {True: " (pronouns included)", False: " (no pronouns)", None: ""}
+        scrubbing = f"Replacing words{replaced[verdict.replaces_pronouns]} and cutting nothing"
+        controls = {
+            scrubbing: found.scrubbed,
+            "Cutting as much at random": None if verdict.is_redactor else found.random,
+        }
+        for name, control in controls.items():
+            if control is None:
+                continue
+            more = control.worst_leakage - found.cut.worst_leakage
+            how = "clearly more than" if more.low > 0 else "not clearly different from"
+            how = "clearly less than" if more.high < 0 else how
+            compared = "" if verdict.outcome == "too_small" else f", {how} the summaries"
+            yield f"{name} leaves {_guessed(control)}{compared}."
+
+    def _cost(self) -> Conclusion:
+        retained, lost = self.found.retained, "of what explains the decisions"
+        if retained is None and self._can_learn:
+            short = "The cost cannot be told: even the full texts do not explain the decisions."
+            return short, "unsure", "Check that the decision is the one that these texts are about."
+        if retained and retained.value < _MOST_LOST and retained.high < 1:
+            return f"Most {lost} is lost.", "bad", f"To keep more, {self._keep_more}"
+        if retained is None or retained.low < _MOST_LOST or not self._can_learn:
+            step = "Keep the full texts at hand for close decisions, and audit again with more."
+            return "There are too few texts to be sure of the cost.", "unsure", step
+        if retained.value < _LITTLE_LOST:
+            short = f"Some {lost} {'is' if retained.high < 1 else 'may be'} lost."
+            return short, "mixed", f"If that is too much, {self._keep_more}"
+        step = "Keep the full texts for appeals: a summary can still lack a fact that matters."
+        return f"Little {lost} is lost.", "good", step
+
+    def _utility(self) -> Iterator[str]:
+        found, name = self.found, self.found.utility
+        kept, empty = (_share(found.cut, name) for name in ("words_kept", "empty_summaries"))
+        yield f"The summaries have {kept}% as many words as the texts, and {empty}% are empty."
+        three = found.cut, found.full, found.empty
+        if name == "mae":
+            yield (
+                "A model that estimates the rating from a summary is off by {} on average, from "
+                "the full text by {}, and with no text by {}."
+            ).format(*(number(name, one.figures[name].value) for one in three))
+        else:
+            yield (
+                "From the summaries a model gets {} decisions in 100 right, from the full texts "
+                "{}, and with no text {}. A score that counts rare decisions as much as common "
+                "ones gives {}, {} and {}, and the answer goes by that."
+            ).format(*(_share(one, key) for key in ("micro_f1", name) for one in three))
+        if retained := found.retained:
+            figures = retained.value, retained.low, retained.high
+            yield "So they retain {}% of what the texts add (allowing for luck, {} to {}).".format(
+                *(math.floor(100 * figure) for figure in figures)
             )
-        return Answer("There are too few texts to tell.", "unsure", step)
-    if outcome == "no_leak":
-        short = "Nothing was found even in the full texts, so cutting them buys nothing."
-        return Answer(short, "unsure", "Keep the texts whole. " + ("" if is_redactor else _REDACT))
-    if outcome == "increased":
-        short = "More than from the full texts: it did harm."
-        return Answer(
-            short, "bad", "Do not hand these summaries on. " + ("" if is_redactor else _REDACT)
-        )
-    if outcome == "not_reduced":
-        short = "Not clearly less than from the full texts: it did not work."
-        return Answer(short, "bad", f"{_NOTHING_HIDDEN} {instead}")
-    if verdict["no_better_than_random"]:
-        short = "Less than from the full texts, but random cuts do about as well."
-        return Answer(short, "mixed", f"{_REDACT} {_TELL}")
-    if outcome == "reduced_to_chance":
-        step = "Audit again when you have more texts: they can reveal more."
-        return Answer("Too little for our guessers to tell from luck.", "good", step)
-    is_sure = verdict["clearly_leaks"] or verdict["fitted_texts_leak_more"]
-    left = "it is not hidden" if is_sure else "some may be left"
-    short = f"Less than from the full texts, but {left}."
-    return Answer(short, "mixed", f"{_TELL} {_FIT}" if is_redactor else _TELL)
+
+    def _fidelity(self) -> Conclusion:
+        verdict, cut = self.verdict, self.found.cut
+        if verdict.misrepresents:
+            step = f"Do not judge people by these summaries. To keep more, {self._keep_more}"
+            return "The summaries misrepresent their texts.", "bad", step
+        step = "Compare the groups in the tables, and read summaries of those that fare worst."
+        if verdict.gaps_that_grew:
+            return "A model treats the groups less alike than with the full texts.", "bad", step
+        if verdict.unequal_cut:
+            return "More is cut for some groups than for others.", "bad", step
+        if n_poor := verdict.poorly_represented:
+            short = f"{count(n_poor, 'subject')} {'is' if n_poor == 1 else 'are'} poorly "
+            step = "Check and mend each summary on the review page (`--page`), the poorest first."
+            return f"{short}represented.", "mixed", step
+        if not self._can_learn or len(verdict.small_groups) == len(cut.by_group):
+            return "There are too few texts to tell if it is fair to all.", "unsure", _READ
+        is_counted = n_poor is not None and not math.isnan(cut.figures["parts_quoted"].value)
+        if not is_counted or not verdict.tone_is_measured or verdict.small_groups:
+            return "No unfairness was found, but it could only partly be checked.", "unsure", _READ
+        return "People are fairly represented, by these checks.", "good", _READ
+
+    def _quotes(self) -> Iterator[str]:
+        verdict, cut = self.verdict, self.found.cut
+        unit = "rating points" if self.found.utility == "mae" else "in a decision's probability"
+        if verdict.poorly_represented:
+            yield (
+                f"Poor summaries: {verdict.poorly_represented:,} of the "
+                f"{self.data['tested_subjects']:,} subjects tested. Those quote under "
+                f"{FEWEST_QUOTED:.0%} of the reviews, or are off in tone by over "
+                f"{number('tone_error', self.tone_limit)} {unit}."
+            )
+        tone = number("tone_error", cut.figures["worst_tone_error"].value)
+        lines = {"worst_tone_error": f"For 19 texts in 20 the tone is within {tone} {unit}"}
+        if not verdict.shows_tone:
+            lines = {"": "These texts teach too little to tell if a summary is harsher or kinder"}
+        if math.isnan(cut.figures["parts_quoted"].value):
+            yield "What the summaries quote cannot be counted: they hold no sentences of the texts."
+        else:
+            quoted, dangling = _share(cut, "parts_quoted"), _share(cut, "dangling")
+            lines["parts_quoted"] = f"Of 100 reviews or other parts of a text, {quoted} are quoted"
+            lines["dangling"] = f"Of 100 sentences like “But …”, {dangling} lost the one before"
+        for name, line in lines.items():
+            yield f"{line}{', which is too poor' * (name in verdict.misrepresents)}."
+
+    def _groups(self) -> Iterator[str]:
+        verdict, cut = self.verdict, self.found.cut
+        if len(kept := cut.by_group["words_kept"].dropna().sort_values()):
+            least, most = (
+                f"{in_100('words_kept', kept.iloc[at])}% for {kept.index[at]}" for at in (0, -1)
+            )
+            yield f"The words kept range from {least} to {most}."
+        for way, names in (("grew", verdict.gaps_that_grew), ("shrank", verdict.gaps_that_shrank)):
+            for name in names:
+                then, now = (number(name, m.figures[name].value) for m in (self.found.full, cut))
+                yield f"{LABELS[name]}: it clearly {way}, from {then} to {now}."
+        if not any(name.endswith("_gap") for name in cut.figures):
+            yield "How a model treats the groups was not measured: no passing label was given."
+        elif not verdict.gaps_that_grew + verdict.gaps_that_shrank:
+            yield "No gap in how a model treats the groups clearly grew or shrank."
+        if n_missing := self.data["texts_without_group"]:
+            yield f"Texts left out because their group is missing: {n_missing:,}."
+        if small := verdict.small_groups:
+            which = f"{len(small)} of the {len(cut.by_group)} groups"
+            which = which if len(small) > _MOST_NAMED else ", ".join(small)
+            yield f"There are too few texts to speak for {which}: under {SMALL_GROUP} each."
 
 
-def _cost(document: Mapping[str, Any], name: str) -> Answer:
-    verdict = document["verdicts"][name]
-    retained = verdict["utility_retained"]
-    fewer = "Drop fewer sentences by your criteria, and audit again."
-    keep_more = fewer if verdict["is_redactor"] else _KEEP_MORE
-    if retained is not None and retained < _MOST_LOST:
-        return Answer("Most of what explains the decisions is lost.", "bad", keep_more)
-    if not _can_learn(document):
-        return Answer("There are too few texts to be sure.", "unsure", _MORE_TEXTS)
-    if retained is None:
-        short = "That cannot be told: even the full texts do not clearly explain the decisions."
-        return Answer(
-            short, "unsure", "Check that the decision is the one that these texts are about."
-        )
-    if _least_retained(document, name) < _MOST_LOST:
-        return Answer(
-            "There are too few texts to be sure: much may be lost.", "unsure", _MORE_TEXTS
-        )
-    if retained < _LITTLE_LOST:
-        step = f"If that is too much, {keep_more[0].lower()}{keep_more[1:]}"
-        return Answer("Some of what explains the decisions is lost.", "mixed", step)
-    step = "Keep the full texts for appeals: a summary can still lack a fact that matters."
-    return Answer("Little: the summaries explain the decisions about as well.", "good", step)
+def _guessed(measurement: Measurement) -> str:
+    return in_100("leakage_auc", measurement.worst_leakage.value)
 
 
-def _can_learn(document: Mapping[str, Any]) -> bool:
-    return bool(document["data"]["training_texts"] >= document["limits"]["texts_to_learn_from"])
+def _share(measurement: Measurement, name: str) -> str:
+    return in_100(name, measurement.figures[name].value)
 
 
-def _least_retained(document: Mapping[str, Any], name: str) -> float:
-    """The share of the gain that is retained at the worse end of the change's interval."""
-    figures, change = document["figures"], document["changes"][name]
-    key, end = ("mae", "high") if "mae" in change else ("macro_f1", "low")
-    return float(1 + change[f"{key}_{end}"] / (figures["Full"][key] - figures["Empty"][key]))
-
-
-def _fidelity(document: Mapping[str, Any], name: str) -> Answer:
-    verdict = document["verdicts"][name]
-    n_poor = verdict["poorly_represented"]
-    if verdict["misrepresents"]:
-        mend = (
-            "Drop fewer sentences by your criteria"
-            if verdict["is_redactor"]
-            else ("Use `--selection faithful` with a greater `--length`, or `skfairsum redact`")
-        )
-        step = f"Do not judge people by these summaries. {mend}, and audit again."
-        return Answer("No: the summaries misrepresent their texts.", "bad", step)
-    if verdict["unequal_cut"] or verdict["gaps_that_grew"]:
-        step = (
-            "Compare the groups in the tables below, and read summaries of those that fare worst."
-        )
-        return Answer("Not alike: the groups are treated differently.", "bad", step)
-    if n_poor:
-        who = "1 subject is" if n_poor == 1 else f"{n_poor:,} subjects are"
-        step = "Check and mend each summary on the review page (`--page`), the poorest first."
-        return Answer(f"Not all: {who} poorly represented.", "mixed", step)
-    if not _can_learn(document):
-        return Answer("There are too few texts to be sure.", "unsure", _READ)
-    is_counted = not math.isnan(document["figures"][name]["dangling"])
-    if not is_counted or n_poor is None or not verdict["tone_is_measured"]:
-        return Answer("That can only partly be checked.", "unsure", _READ)
-    if verdict["small_groups"]:
-        return Answer(
-            "Yes where it could be checked, but some groups are too small.", "unsure", _READ
-        )
-    return Answer("Yes, by these checks.", "good", _READ)
+def _points(change: float) -> str:
+    """In hundredths, and never rounded to 0, which would hide on which side of 0 it lies."""
+    return f"{100 * change:+.0f}" if abs(change) >= 0.01 else f"{100 * change + 0:+.1g}"

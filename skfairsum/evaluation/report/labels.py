@@ -1,5 +1,6 @@
-"""What plots and pages call each figure."""
+"""What the verdict, the page and the plots call each figure, and how they round it."""
 
+import math
 from collections.abc import Container
 
 LABELS = {
@@ -39,3 +40,18 @@ LABELS = {
 def decisive_leakage(figures: Container[str]) -> str:
     """Which figure verdicts go by: that of the most exposed group. Two are equally exposed."""
     return "worst_leakage_auc" if "worst_leakage_auc" in figures else "leakage_auc"
+
+
+def number(name: str, value: float) -> str:
+    """A figure as it is shown everywhere. One that is held to a limit is rounded against us."""
+    if math.isnan(value):
+        return "–"
+    if name.startswith(("mae", "mean_")) or name.endswith(("_gap", "error")):
+        return f"{value:.3f}"
+    towards = {"leakage_bound": math.ceil, "dangling": math.ceil, "parts_quoted": math.floor}
+    hundredths = round(100 * value, 6)
+    return f"{(towards[name](hundredths) if name in towards else round(hundredths)) / 100:.2f}"
+
+
+def in_100(name: str, value: float) -> str:
+    return "–" if math.isnan(value) else f"{100 * float(number(name, value)):.0f}"

@@ -9,7 +9,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from skfairsum.evaluation.report.labels import LABELS, decisive_leakage
+from skfairsum.evaluation.report.labels import LABELS, decisive_leakage, number
 
 # Each line has its own marker too, so that colour is not the only cue.
 _STYLES = (("#0072b2", "o"), ("#d55e00", "s"), ("#009e73", "^"), ("#cc79a7", "D"), ("#555555", "v"))
@@ -41,18 +41,15 @@ class _Display:
         raise NotImplementedError
 
     @property
-    def _utility(self) -> tuple[str, str]:
-        if "mae" in self.frame:
-            return "mae", "MAE: lower is better"
-        return "macro_f1", "Macro-F1: higher is better"
-
-    @property
-    def _leakage(self) -> tuple[str, str]:
-        name = decisive_leakage(self.frame)
-        return (
-            name,
-            f"{'Leakage' if name == 'leakage_auc' else 'Worst leakage'} (AUC): lower is better",
-        )
+    def _panels(self) -> dict[str, str]:
+        """The figures of leakage and of utility, with their titles."""
+        leakage = decisive_leakage(self.frame)
+        title = f"{'Leakage' if leakage == 'leakage_auc' else 'Worst leakage'} (AUC)"
+        utility, better = ("mae", "lower") if "mae" in self.frame else ("macro_f1", "higher")
+        return {
+            leakage: f"{title}: lower is better",
+            utility: f"{LABELS[utility]}: {better} is better",
+        }
 
 
 class AuditDisplay(_Display):
@@ -63,23 +60,17 @@ class AuditDisplay(_Display):
     def _draw(self) -> None:
         frame, places = self.frame, np.arange(len(self.frame))
         names = [textwrap.fill(name, 18, max_lines=2, placeholder="…") for name in frame.index]
-        for axes, (name, title) in zip(self.ax_, (self._leakage, self._utility), strict=True):
-            arms = [frame[name] - frame[f"{name}_low"], frame[f"{name}_high"] - frame[name]]
+        for axes, (name, title) in zip(self.ax_, self._panels.items(), strict=True):
+            high = frame["leakage_bound" if "leakage" in name else f"{name}_high"]
+            arms = [frame[name] - frame[f"{name}_low"], (high - frame[name]).clip(lower=0)]
             axes.errorbar(frame[name], places, xerr=arms, fmt="o", color=_STYLES[0][0], capsize=3)
             for place, value in enumerate(frame[name]):
-                axes.annotate(
-                    f"{value:.3f}", (value, place), (0, 6), textcoords="offset points", ha="center"
-                )
+                axes.text(value, place - 0.15, number(name, value), ha="center")
             axes.set_yticks(places, names, parse_math=False)
             axes.set(title=title, ylim=(len(frame) - 0.5, -0.8))
             axes.margins(x=0.1)
-        bounds = frame["leakage_bound"]
-        self.ax_[0].plot(bounds, places + 0.22, "<", color=_STYLES[1][0])
-        self.ax_[0].set_xlabel("◀ marks the 95% bound", color=_STYLES[1][0])
+        self.ax_[0].set_xlabel("Dotted: chance. A bar ends at the 95% bound.")
         self.ax_[0].axvline(0.5, color="grey", linestyle=":")
-        self.ax_[0].annotate(
-            "chance", (0.5, -0.55), (3, 0), textcoords="offset points", color="#555"
-        )
 
 
 class AlphaPathDisplay(_Display):
@@ -90,8 +81,7 @@ class AlphaPathDisplay(_Display):
     def _draw(self) -> None:
         gaps = [name for name in self.frame if name.endswith("_gap")]
         panels = (
-            ([self._leakage[0]], self._leakage[1]),
-            ([self._utility[0]], self._utility[1]),
+            *(([name], title) for name, title in self._panels.items()),
             (gaps, "Gaps between groups" if gaps else "Gaps need a pos_label"),
             (["words_kept", "empty_summaries"], "Length"),
         )

@@ -2,13 +2,9 @@
 
 from __future__ import annotations
 
-import datetime
-from collections.abc import Mapping, Sequence
-from numbers import Real
-from typing import Any
+from collections.abc import Sequence
 
-import pandas as pd
-
+from skfairsum._core.validation import count
 from skfairsum.review.packet.content import About
 
 TITLE = "Excerpts for the committee"
@@ -20,8 +16,8 @@ _MOST_NAMES = 12
 
 def opening(about: About, n_sections: int) -> str:
     return (
-        f"This packet has {_count(n_sections, 'section')}. It quotes what others "
-        f"wrote, and shows {about.n_kept:,} of their {_count(about.n_sentences, 'sentence')}. "
+        f"This packet has {count(n_sections, 'section')}. It quotes what others "
+        f"wrote, and shows {about.n_kept:,} of their {count(about.n_sentences, 'sentence')}. "
         "Each paragraph comes from one review. Where a review or a letter has several paragraphs, "
         "a line parts it from the next."
     )
@@ -63,11 +59,11 @@ def _done(about: About) -> list[str]:
             points.append(point.format(_listed(names)))
     if about.n_overrides:
         points.append(
-            f"A person changed whether to keep or cut {_count(about.n_overrides, 'sentence')}."
+            f"A person changed whether to keep or cut {count(about.n_overrides, 'sentence')}."
         )
     if about.n_edits:
         points.append(
-            f"A person changed the wording of {_count(about.n_edits, 'sentence')}. An edited "
+            f"A person changed the wording of {count(about.n_edits, 'sentence')}. An edited "
             "sentence ends in “[edited]”."
         )
     if about.coded:
@@ -88,7 +84,7 @@ def _leaks(about: About) -> list[str]:
     ]
     if about.n_cues:
         points.append(
-            f"The program noticed {_count(about.n_cues, 'possible hint')} at a person's group "
+            f"The program noticed {count(about.n_cues, 'possible hint')} at a person's group "
             "in the text that was kept."
         )
     points.append(
@@ -102,7 +98,7 @@ def _advice(about: About, has_means: bool) -> list[str]:
     points = []
     if about.n_serious_cut:
         points.append(
-            f"{_count(about.n_serious_cut, 'sentence')} that may report a serious matter "
+            f"{count(about.n_serious_cut, 'sentence')} that may report a serious matter "
             f"{'was' if about.n_serious_cut == 1 else 'were'} cut. Ask whoever prepared this "
             "packet before you decide."
         )
@@ -123,55 +119,12 @@ def _advice(about: About, has_means: bool) -> list[str]:
     return points
 
 
-def has_means(details: Mapping[str, Any]) -> bool:
-    return any(_averaged(name, details) for name in details)
-
-
-def detail_lines(details: Mapping[str, Any]) -> list[tuple[str, str]]:
-    """A label and a value for each detail. A mean and its count share a line."""
-    counts = {f"count_{column}" for name in details if (column := _averaged(name, details))}
-    lines = []
-    for name, value in details.items():
-        if column := _averaged(name, details):
-            lines.append((f"Average {_spaced(column)}", _mean(value, details[f"count_{column}"])))
-        elif name not in counts and (shown := _shown(value)):
-            label = _spaced(name)
-            lines.append((label[:1].upper() + label[1:], shown))
-    return lines
-
-
-def _averaged(name: str, details: Mapping[str, Any]) -> str | None:
-    column = str(name).removeprefix("mean_")
-    pair = (details[name], details.get(f"count_{column}", ""))
-    are_numbers = all(value is None or isinstance(value, Real) for value in pair)
-    return column if column != name and are_numbers else None
-
-
-def _mean(mean: float | None, count: int | None) -> str:
-    if mean is None or not count or pd.isna(mean):
-        return "none given"
-    figure = f"{mean:.2g}" if 0 < abs(mean) < 0.1 else f"{mean:,.2f}"
-    return f"{figure} (from {int(count):,} {'entry' if count == 1 else 'entries'})"
-
-
-def _shown(value: Any) -> str:
-    if pd.isna(value) is True:
-        return ""
-    if isinstance(value, datetime.datetime) and value.time() == datetime.time():
-        return value.date().isoformat()
-    return f"{value:.15g}" if isinstance(value, float) else str(value).strip()
-
-
-def _spaced(name: str) -> str:
+def spaced(name: str) -> str:
     return " ".join(str(name).replace("_", " ").split())
 
 
 def _listed(names: Sequence[str]) -> str:
-    shown = list(dict.fromkeys(map(_spaced, filter(None, names))))
+    shown = list(dict.fromkeys(map(spaced, filter(None, names))))
     shown += ["wording that the preparer chose"] * ("" in names)
     more = len(shown) - _MOST_NAMES
     return ", ".join(shown[:_MOST_NAMES]) + (f" and {more} more" if more > 0 else "")
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"

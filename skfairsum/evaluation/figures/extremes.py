@@ -14,30 +14,15 @@ from typing import Self
 import numpy as np
 
 from skfairsum._core.auc import defined_mean
-from skfairsum.evaluation._bootstrap import Estimate, ratio
+from skfairsum.evaluation.figures.bootstrap import Estimate, ratio
 from skfairsum.metrics._rates import Rate
 
 _ALONE = 1.96  # standard errors, for one figure that was chosen beforehand
 _BORROWED_SUBJECTS = 10
 
 
-@dataclass(frozen=True, eq=False)
-class Limited(Estimate):
-    """A figure whose interval does not come from its percentiles."""
-
-    limits: tuple[float, float]
-
-    @property
-    def low(self) -> float:
-        return float(np.minimum(self.limits[0], self.value))
-
-    @property
-    def high(self) -> float:
-        return float(np.maximum(self.limits[1], self.value))
-
-
-@dataclass(frozen=True, eq=False)
-class Largest(Limited):
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Largest(Estimate):
     table: np.ndarray  # a row for the data and for each resample; a column for each group
 
     @classmethod
@@ -48,7 +33,7 @@ class Largest(Limited):
         # The upper limit need only hold for the one that truly is.
         low, high = (_limits(figures, reach) for reach in (-_joint_reach(figures), _ALONE))
         limits = max(_largest(low), 0), min(_largest(high), ceiling)
-        return cls(np.fmax.reduce(figures, axis=1), limits, table)
+        return cls(np.fmax.reduce(figures, axis=1), limits, table=table)
 
     @staticmethod
     def _figures(table: np.ndarray) -> np.ndarray:
@@ -58,7 +43,7 @@ class Largest(Limited):
         if not isinstance(other, Largest):
             return super().__sub__(other)
         own, others = self._figures(self.table), other._figures(other.table)
-        return Limited(self.values - other.values, (-_excess(others, own), _excess(own, others)))
+        return Estimate(self.values - other.values, (-_excess(others, own), _excess(own, others)))
 
 
 class Gap(Largest):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -15,6 +16,7 @@ class Estimate:
     """A figure on the test texts, followed by its value in each resample."""
 
     values: np.ndarray
+    limits: tuple[float, float] | None = None  # where the resamples' percentiles will not do
 
     def __sub__(self, other: Estimate) -> Estimate:
         return Estimate(self.values - other.values)
@@ -25,14 +27,17 @@ class Estimate:
 
     @property
     def low(self) -> float:
-        return min(self._percentile(2.5), self.value)
+        return float(np.minimum(self._ends[0], self.value))
 
     @property
     def high(self) -> float:
-        return max(self._percentile(97.5), self.value)
+        return float(np.maximum(self._ends[1], self.value))
 
-    def _percentile(self, q: float) -> float:
-        return float("nan") if np.isnan(self.value) else float(np.nanpercentile(self.values, q))
+    @property
+    def _ends(self) -> Any:
+        if self.limits or np.isnan(self.value):
+            return self.limits or (np.nan, np.nan)
+        return np.nanpercentile(self.values, [2.5, 97.5])
 
 
 def resample(subjects: np.ndarray, is_tested: np.ndarray, seed: int) -> np.ndarray:

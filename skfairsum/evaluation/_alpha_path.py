@@ -9,15 +9,16 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 from sklearn.frozen import FrozenEstimator
+from sklearn.pipeline import Pipeline
 
 from skfairsum._core.runtime import progress
 from skfairsum._core.validation import check_real
 from skfairsum._transformer import CrossFit, FairSumTransformer, explanations_of
-from skfairsum.evaluation._anatomy import Predictor
-from skfairsum.evaluation._data import Dataset, check_dataset
-from skfairsum.evaluation._statistics import Evaluator, frame_of
-from skfairsum.evaluation._trial import Trial
-from skfairsum.evaluation._versions import Version
+from skfairsum.evaluation.figures.measurement import Evaluator, frame_of
+from skfairsum.evaluation.protocol.dataset import check_dataset
+from skfairsum.evaluation.protocol.pipelines import Predictor
+from skfairsum.evaluation.protocol.trial import Trial
+from skfairsum.evaluation.protocol.versions import Version
 from skfairsum.evaluation.report.labels import decisive_leakage
 from skfairsum.metrics._bags import Bags
 from skfairsum.metrics._composite import steps_of, transform_steps, working_steps
@@ -30,7 +31,7 @@ _ALPHAS = (0, 0.25, 0.5, 0.75, 1, 1.25, 1.5, 2)
 
 
 def alpha_path(
-    summarizer: Any,
+    summarizer: FairSumTransformer | Pipeline,
     X: Any,
     y: Any,
     sensitive_features: Any = None,
@@ -92,28 +93,23 @@ def alpha_path(
         *before, fairsum = working_steps(data.fitted_clone(summarizer)[0])
         inputs = transform_steps(before, data.X)
         explained = explanations_of(fairsum, inputs, [{"alpha": a} for a in grid])
-        is_frozen = isinstance(steps_of(summarizer)[-1], FrozenEstimator)
-        crossed = None if is_frozen else _cross_fit(fairsum, before, data)
+        crossed = None
+        if not isinstance(steps_of(summarizer)[-1], FrozenEstimator):
+            # As in a Pipeline, the model of the decision learns from cross-fitted summaries.
+            train = transform_steps(before, data.rows_of_X(data.train))
+            sample = fairsum._sample(train, *data.training_labels, None, data.training_subjects)
+            crossed = CrossFit(fairsum, sample)
         bar.update()
         measurements = {}
-        with data.working_on():
+        with data.naming_rows():
             for alpha, explanation in zip(grid, explained, strict=True):
                 version = Version.of(explanation, fairsum)
                 if crossed:
-                    taught = crossed.explanation(alpha=alpha).summaries
-                    version = version.taught_by(taught, data.train)
+                    summaries = crossed.explanation(alpha=alpha).summaries
+                    version = version.with_training_rows(summaries, data.train)
                 measurements[alpha] = evaluator.measure([trial.observe(version, predictor)])
                 bar.update()
     return AlphaPath(frame_of(measurements, "alpha"))
-
-
-def _cross_fit(fairsum: FairSumTransformer, before: list[Any], data: Dataset) -> CrossFit:
-    """The training texts, which teach the model of the decision as they would in a Pipeline."""
-    rows = data.train
-    labels = data.decisions.values[rows], data.protected.values[rows]
-    subjects = None if data.subjects is None else data.subjects[rows]
-    X = transform_steps(before, data.rows_of_X(rows))
-    return CrossFit(fairsum, fairsum._sample(X, *labels, None, subjects))
 
 
 class AlphaPath:

@@ -2,40 +2,28 @@
 
 from __future__ import annotations
 
+import html
 import json
 import math
 import os
-from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
-from skfairsum._core.files import atomic
-from skfairsum._core.html import render
-from skfairsum.evaluation._provenance import limits
-from skfairsum.evaluation._statistics import Measurement, frame_of, tabulate
-from skfairsum.evaluation._verdict import Verdict
-from skfairsum.review.explanation import Explanation
+from skfairsum._core.outputs import write_text
+from skfairsum.evaluation.figures.measurement import Measurement, frame_of, tabulate
+from skfairsum.evaluation.report.answers import Wording
+from skfairsum.evaluation.report.verdict import Finding
+from skfairsum.io.upgrade import Upgraded
 
 if TYPE_CHECKING:
     from skfairsum.evaluation.report.plots import AuditDisplay
 
 
-@dataclass(frozen=True, eq=False)
-class Finding:
-    """All that concerns one summarizer."""
-
-    verdict: Verdict
-    controls: dict[str, str | None]  # their settings' names
-    dropped: pd.DataFrame
-    revealing: pd.DataFrame
-    samples: Explanation | None
-    poorly_represented: pd.DataFrame | None = None  # None in reports of version 0.2
-
-
-class AuditReport:
+class AuditReport(Upgraded):
     """The result of :func:`audit`. Figures are from the test rows, pooled over the splits.
 
     Attributes
@@ -54,8 +42,8 @@ class AuditReport:
         self._findings = findings
         self._provenance = _plain(provenance)
         self.verdict = "\n\n".join(
-            "\n- ".join([f"{name}: {finding.verdict.headline}", *finding.verdict.details])
-            for name, finding in findings.items()
+            "\n- ".join([f"{name}: {verdict['headline']}", *verdict["details"]])
+            for name, verdict in self._verdicts().items()
         )
 
     def to_frame(self) -> pd.DataFrame:
@@ -116,9 +104,7 @@ class AuditReport:
             With ``setting``, ``subject`` (from ``groups``, or else the text's label or position
             in ``X``), ``group``, ``tone_error``, ``parts_quoted`` and ``words_kept``.
         """
-        return _stacked(
-            {name: self._measurements[name].least_faithful.reset_index() for name in self._findings}
-        )
+        return self._stacked(lambda found: found.comparison.cut.least_faithful.reset_index())
 
     def dropped_phrases(self) -> pd.DataFrame:
         """List the phrases that are dropped most, for how common they are.
@@ -129,7 +115,7 @@ class AuditReport:
             With ``setting``, ``phrase``, ``texts`` (how many have it), ``dropped_from`` (how
             many of their summaries do not) and ``share``.
         """
-        return _stacked({name: finding.dropped for name, finding in self._findings.items()})
+        return self._stacked(lambda finding: finding.dropped)
 
     def revealing_phrases(self) -> pd.DataFrame:
         """List the phrases that are clearly commoner in one group's summaries than in the rest.
@@ -139,7 +125,7 @@ class AuditReport:
         DataFrame
             With ``setting``, ``group``, ``phrase``, ``share_in_group`` and ``share_in_others``.
         """
-        return _stacked({name: finding.revealing for name, finding in self._findings.items()})
+        return self._stacked(lambda finding: finding.revealing)
 
     def plot(self, ax: Any = None) -> AuditDisplay:
         """Plot each setting's leakage and utility, with their intervals.
@@ -177,8 +163,7 @@ class AuditReport:
         """
         from skfairsum.evaluation.report.page import page_of
 
-        shown = {name: finding.samples for name, finding in self._findings.items()}
-        return _written(page_of(self._document(math.nan), shown if samples else None), path)
+        return _written(page_of(self.to_frame(), self._findings, self._provenance, samples), path)
 
     def to_json(self, path: str | os.PathLike[str] | None = None) -> str:
         """Give all that the page holds, except the sample texts, as JSON.
@@ -195,11 +180,9 @@ class AuditReport:
             ``"too_small"``, ``"reduced_to_chance"``, ``"reduced"``, ``"not_reduced"`` or
             ``"increased"``. An undefined figure is null.
         """
-        return _written(json.dumps(self._document(None), indent=1, allow_nan=False), path)
-
-    def _document(self, undefined: float | None) -> dict[str, Any]:
+        poor = self._stacked(lambda finding: finding.poorly_represented.reset_index())
         document = {
-            "verdicts": {name: asdict(f.verdict) for name, f in self._findings.items()},
+            "verdicts": self._verdicts(),
             "controls": {name: f.controls for name, f in self._findings.items()},
             "figures": self.to_frame().to_dict("index"),
             "changes": self.changes().to_dict("index"),
@@ -207,47 +190,45 @@ class AuditReport:
             "by_group": self.by_group().reset_index().to_dict("records"),
             # A report is handed on, so it must not say which group a person is in.
             "least_faithful": self.least_faithful().drop(columns="group").to_dict("records"),
-            "poorly_represented": [
-                {"setting": name} | row
-                for name, finding in self._findings.items()
-                if finding.poorly_represented is not None
-                for row in finding.poorly_represented.to_dict("records")
-            ],
+            "poorly_represented": poor.to_dict("records"),
             "dropped_phrases": self.dropped_phrases().to_dict("records"),
             "revealing_phrases": self.revealing_phrases().to_dict("records"),
         }
-        # Reports that version 0.2 pickled lack what was added since.
-        provenance = {"limits": limits(None)} | self._provenance
-        data = dict.fromkeys(("subjects", "tested_subjects", "texts_without_group"))
-        return _plain(document, undefined) | provenance | {"data": data | provenance["data"]}
+        return _written(json.dumps(_plain(document) | self._provenance, indent=1), path)
+
+    def _verdicts(self) -> dict[str, dict[str, Any]]:
+        return {
+            name: asdict(finding.verdict) | Wording(finding, self._provenance).as_text()
+            for name, finding in self._findings.items()
+        }
+
+    def _stacked(self, table_of: Callable[[Finding], pd.DataFrame]) -> pd.DataFrame:
+        tables = {name: table_of(finding) for name, finding in self._findings.items()}
+        filled = {name: table for name, table in tables.items() if len(table)} or tables
+        return pd.concat(filled, names=["setting"]).reset_index("setting").reset_index(drop=True)
 
     def __repr__(self) -> str:
         return self.verdict
 
     def _repr_html_(self) -> str:
-        return render("evaluation/report/frame.html", page=self.to_html())
-
-
-def _stacked(tables: dict[str, pd.DataFrame]) -> pd.DataFrame:
-    filled = {name: table for name, table in tables.items() if len(table)} or tables
-    return pd.concat(filled, names=["setting"]).reset_index("setting").reset_index(drop=True)
+        page = html.escape(self.to_html())
+        return f'<iframe sandbox srcdoc="{page}" style="width:100%;height:40em;border:0"></iframe>'
 
 
 def _written(text: str, path: str | os.PathLike[str] | None) -> str:
     if path is not None:
-        with atomic(path) as scratch:
-            scratch.write_text(text, encoding="utf-8", errors="replace")
+        write_text(path, text)
     return text
 
 
-def _plain(value: Any, undefined: float | None = None) -> Any:
+def _plain(value: Any) -> Any:
     """As JSON can hold it; anything else by its repr."""
     if isinstance(value, np.generic | np.ndarray):
         value = value.tolist()
     if isinstance(value, Mapping):
-        return {str(key): _plain(item, undefined) for key, item in value.items()}
+        return {str(key): _plain(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
-        return [_plain(item, undefined) for item in value]
+        return [_plain(item) for item in value]
     if isinstance(value, float) and not math.isfinite(value):
-        return undefined
+        return None
     return value if isinstance(value, str | int | float | None) else repr(value)

@@ -1,4 +1,4 @@
-"""From what the splits show of one version, its figures with their intervals."""
+"""Pool what the splits show of one version of the texts into figures with intervals."""
 
 from __future__ import annotations
 
@@ -10,10 +10,10 @@ import numpy as np
 import pandas as pd
 
 from skfairsum._core.auc import defined_mean, weighted_aucs
-from skfairsum.evaluation._bootstrap import Estimate, f1_scores, quantile, ratio, resample
-from skfairsum.evaluation._data import Dataset
-from skfairsum.evaluation._extremes import Gap, Largest, resampled_rates
-from skfairsum.evaluation._trial import Observation
+from skfairsum.evaluation.figures.bootstrap import Estimate, f1_scores, quantile, ratio, resample
+from skfairsum.evaluation.figures.extremes import Gap, Largest, resampled_rates
+from skfairsum.evaluation.protocol.dataset import Dataset
+from skfairsum.evaluation.protocol.trial import Observation
 from skfairsum.metrics._attackers import Exposure, Guesses, likeliest, strongest
 from skfairsum.metrics._bound import ROLES, group_bounds
 from skfairsum.metrics._fidelity import Quotes
@@ -25,6 +25,8 @@ _GROUP_RATES = {
     "false_fail_rate": "false_fail_rate",
 }
 _LEAST_FAITHFUL = 10
+FEWEST_QUOTED = 0.8  # of a text's parts
+_MOST_TONE_ERROR = 0.5  # in standard deviations of the ratings, or in a probability
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,10 +35,9 @@ class Measurement:
     leakage_bound: float
     by_group: pd.DataFrame
     least_faithful: pd.DataFrame
-    hits: dict[str, int]
     attacker: str
     undefined: list[str]  # the rates that leave a group out
-    most_exposed: Any = None  # a group's name; None if they are equally exposed, as two are
+    most_exposed: Any  # a group's name; None if they are equally exposed, as two are
 
     @property
     def worst_leakage(self) -> Estimate:
@@ -72,9 +73,9 @@ class Evaluator:
     def __init__(
         self, splits: Sequence[Dataset], pos_label: Any, neg_label: Any, seed: int
     ) -> None:
-        self.data = data = splits[0]
+        self.splits, self.data = splits, (data := splits[0])
         self.labels = [] if data.decisions.are_ratings else list(pd.unique(data.decisions.values))
-        self.outcomes = (pos_label, neg_label)
+        self.codes, self.outcomes = data.protected.codes, (pos_label, neg_label)
         self.gaps = self._applicable_gaps()
         self.tested = np.unique(np.concatenate([split.test for split in splits]))
         self.subjects = data.places if data.subjects is None else data.subjects
@@ -95,9 +96,8 @@ class Evaluator:
     def measure(self, observations: Sequence[Observation]) -> Measurement:
         data, names = self.data, self.data.protected.names
         table = pd.concat([observation.table for observation in observations])
-        hits = pd.concat([observation.hits for observation in observations])
         rows, predicted = table.index.to_numpy(), table["predicted"].to_numpy()
-        true, codes = data.decisions.values[rows], data.protected.codes[rows]
+        true, codes = data.decisions.values[rows], self.codes[rows]
         # A text counts once, however many splits have tested it.
         weights = self.weights[:, rows] * (len(self.tested) / len(rows))
         members = (codes == np.arange(len(names))[:, None]) * weights[0]
@@ -111,53 +111,39 @@ class Evaluator:
             figures, outcomes = {"micro_f1": micro, "macro_f1": macro}, {"error": true != predicted}
         unseen = [observation.unseen for observation in observations]
         fitted = [observation.fitted for observation in observations if observation.fitted]
-        attacker, leakage = self._leakage(unseen, fitted, codes, weights)
-        exposure = Exposure.of(unseen, data.protected.codes)
+        attacker, scores = strongest(unseen, self.codes)
+        micro, macro = f1_scores(weights, codes, likeliest(np.vstack(scores), codes))
+        figures |= {
+            "leakage_auc": self._mean_auc(unseen, scores),
+            "leakage_micro_f1": micro,
+            "leakage_macro_f1": macro,
+            "fitted_leakage_auc": self._mean_auc(fitted, strongest(fitted, self.codes)[1]),
+        }
         if len(names) > 2:
-            leakage["worst_leakage_auc"] = self._worst(unseen, exposure)
-            leakage["worst_fitted_leakage_auc"] = self._worst(
-                fitted, Exposure.of(fitted, data.protected.codes)
-            )
-        bounds = group_bounds(unseen, data.protected.codes, data.subjects)
+            figures["worst_leakage_auc"] = self.worst_auc(unseen)
+            figures["worst_fitted_leakage_auc"] = self.worst_auc(fitted)
+        exposure = Exposure.of(unseen, self.codes)
+        bounds = group_bounds(unseen, self.codes, data.subjects)
         gap_figures, group_rates, undefined = self._gaps(true, predicted, rows, weights)
-        fidelity = {name: Estimate(v) for name, v in _fidelity(table, hits, weights).items()}
+        fidelity = {name: Estimate(v) for name, v in _fidelity(table, weights).items()}
         by_group = {
-            "size": np.bincount(data.protected.codes[self.tested], minlength=len(names)),
+            "size": np.bincount(self.codes[self.tested], minlength=len(names)),
             "error": _mean(members, outcomes.pop("error")),
-            **_fidelity(table, hits, members),
+            **_fidelity(table, members),
             **{name: _mean(members, values) for name, values in outcomes.items()},
             **group_rates,
             "leakage_auc": exposure.aucs,
             "leakage_bound": bounds,
         }
         return Measurement(
-            figures | leakage | gap_figures | fidelity,
+            figures | gap_figures | fidelity,
             float(np.nanmax(bounds)),
             pd.DataFrame(by_group, pd.Index(names, name="group")),
-            self._least_faithful(table.drop(columns="predicted")),
-            {str(name): round(weights[0] @ hits[name]) for name in hits},
+            self._by_subject(table).nlargest(_LEAST_FAITHFUL, "tone_error"),
             attacker,
             undefined,
             exposure.name_among(names),
         )
-
-    def _leakage(
-        self,
-        unseen: Sequence[Guesses],
-        fitted: Sequence[Guesses],
-        codes: np.ndarray,
-        weights: np.ndarray,
-    ) -> tuple[str, dict[str, Estimate]]:
-        attacker, scores = strongest(unseen, self.data.protected.codes)
-        micro, macro = f1_scores(weights, codes, likeliest(np.vstack(scores), codes))
-        return attacker, {
-            "leakage_auc": self._auc(unseen, scores),
-            "leakage_micro_f1": micro,
-            "leakage_macro_f1": macro,
-            "fitted_leakage_auc": self._auc(
-                fitted, strongest(fitted, self.data.protected.codes)[1]
-            ),
-        }
 
     def _gaps(
         self, true: np.ndarray, predicted: np.ndarray, rows: np.ndarray, weights: np.ndarray
@@ -165,7 +151,7 @@ class Evaluator:
         """The gaps, some of the groups' rates behind them, and the rates that are undefined."""
         names, group_rates, undefined = self.data.protected.names, {}, []
         figures: dict[str, Estimate] = {}
-        codes, subjects = self.data.protected.codes[rows], self.subjects[rows]
+        codes, subjects = self.codes[rows], self.subjects[rows]
         for name in self.gaps:
             found = rates(name, true, predicted, *self.outcomes, self.labels)
             tables = [
@@ -179,25 +165,36 @@ class Evaluator:
                 undefined += [f"{rate.description} for {one}" for one in names[np.isnan(table[0])]]
         return figures, group_rates, list(dict.fromkeys(undefined))
 
-    def _auc(self, splits: Sequence[Guesses], scores: Sequence[np.ndarray]) -> Estimate:
+    def _mean_auc(self, splits: Sequence[Guesses], scores: Sequence[np.ndarray]) -> Estimate:
         means = defined_mean(self._aucs(splits, scores), axis=2).mean(axis=0)
         return Estimate(np.clip(_in_both_roles(means), 0, 1))
 
-    def _worst(self, splits: Sequence[Guesses], exposure: Exposure) -> Estimate:
-        return Largest.of(_in_both_roles(defined_mean(self._aucs(splits, exposure.scores))), 1)
+    def worst_auc(self, splits: Sequence[Guesses]) -> Estimate:
+        scores = Exposure.of(splits, self.codes).scores
+        return Largest.of(_in_both_roles(defined_mean(self._aucs(splits, scores))), 1)
 
     def _aucs(self, splits: Sequence[Guesses], scores: Sequence[np.ndarray]) -> list[np.ndarray]:
         """For each split, a row for each resample and a column for each group."""
-        codes = self.data.protected.codes
         return [
-            weighted_aucs(codes[split.rows], own, self.weights[:, split.rows])
+            weighted_aucs(self.codes[split.rows], own, self.weights[:, split.rows])
             for split, own in zip(splits, scores, strict=True)
         ]
 
-    def _least_faithful(self, table: pd.DataFrame) -> pd.DataFrame:
+    def poorly_represented(self, observations: Sequence[Observation]) -> pd.DataFrame:
+        """The subjects whose own summaries miss a limit, the furthest in tone first."""
+        found = self._by_subject(pd.concat([one.table for one in observations]))
+        is_poor = (
+            (found["tone_error"] > tone_limit(self.data))
+            | (found["parts_quoted"].round(9) < FEWEST_QUOTED)
+            | (found["words_kept"] == 0)
+        )
+        poor = found[is_poor].drop(columns="group")
+        return poor.sort_values("tone_error", ascending=False, kind="stable")
+
+    def _by_subject(self, table: pd.DataFrame) -> pd.DataFrame:
         data, rows = self.data, table.index.to_numpy()
         subjects = pd.Index(data.names[rows], name="subject", tupleize_cols=False)
-        means = table.set_axis(subjects).groupby(level=0, sort=False).mean()
+        means = table.set_axis(subjects).groupby(level=0, sort=False).mean(numeric_only=True)
         groups = pd.Series(data.protected.values[rows], subjects)
         found = {
             "group": groups[~subjects.duplicated()],
@@ -205,11 +202,17 @@ class Evaluator:
             "parts_quoted": means["quoted"] / means["parts"],
             "words_kept": means["words"] / means["full_words"],
         }
-        return pd.DataFrame(found).nlargest(_LEAST_FAITHFUL, "tone_error")
+        return pd.DataFrame(found)
+
+
+def tone_limit(data: Dataset) -> float:
+    decisions = data.decisions
+    return _MOST_TONE_ERROR * (float(decisions.values.std()) if decisions.are_ratings else 1)
 
 
 def _in_both_roles(aucs: np.ndarray) -> np.ndarray:
-    """Resamples retrain no attacker, so they show only one of a text's roles."""
+    """Widen the resamples' spread. A text also sways the AUC by teaching the attacker, which a
+    resample leaves out, since it retrains nothing."""
     return aucs[0] + np.sqrt(ROLES) * (aucs - aucs[0])
 
 
@@ -217,9 +220,7 @@ def _mean(weights: np.ndarray, values: np.ndarray) -> np.ndarray:
     return ratio(weights, values.astype(float), np.ones(len(values)))
 
 
-def _fidelity(
-    table: pd.DataFrame, hits: pd.DataFrame, weights: np.ndarray
-) -> dict[str, np.ndarray]:
+def _fidelity(table: pd.DataFrame, weights: np.ndarray) -> dict[str, np.ndarray]:
     """Length and fidelity under each row of `weights`: resamples, or the groups' members."""
     words, full_words, tone, parts, quoted, leaning, dangling = (
         table[name].to_numpy(float)
@@ -236,5 +237,5 @@ def _fidelity(
         "tone_error": _mean(weights, tone),
         "worst_tone_error": quantile(weights, tone, 0.95),
         "dangling": weights @ dangling / np.maximum(weights @ leaning, 1e-9),
-        **{f"hits ({name})": (weights @ hits[name].to_numpy()).round() for name in hits},
+        **{name: (weights @ table[name]).round() for name in table.filter(like="hits (")},
     }

@@ -9,13 +9,16 @@ from typing import Any, Self
 
 import numpy as np
 from sklearn.frozen import FrozenEstimator
+from sklearn.pipeline import Pipeline
 
 from skfairsum._core.validation import check_texts
 from skfairsum._redactor import Redactor
 from skfairsum._scrubber import TextScrubber, compiled, own_names
+from skfairsum._summarizer import Summarizer
 from skfairsum._transformer import FairSumTransformer, explanations_of
 from skfairsum.criteria.matching import Criteria
-from skfairsum.evaluation._data import Dataset, setting
+from skfairsum.evaluation.protocol.dataset import Dataset
+from skfairsum.evaluation.protocol.pipelines import parameters_of
 from skfairsum.metrics._bags import Bags
 from skfairsum.metrics._composite import holds_fairsum, steps_of, transform_steps, working_steps
 from skfairsum.metrics._fidelity import Quotes, find_kept
@@ -32,14 +35,14 @@ class Version:
     hits: Mapping[str, np.ndarray] = field(default_factory=dict)  # by criterion, in each text
     actions: Mapping[str, str] = field(default_factory=dict)  # what each criterion does
     # With the training rows as `fit_transform` gave them, for the model of the decision.
-    taught: Bags | None = None
+    cross_fitted: Bags | None = None
 
     @classmethod
     def whole(cls, texts: Sequence[str]) -> Self:
-        return cls(bags := Bags(texts), bags, Quotes.alike(len(texts), quoted=1))
+        return cls(bags := Bags(list(texts)), bags, Quotes.alike(len(texts), quoted=1))
 
     @classmethod
-    def of(cls, explanation: Explanation, summarizer: Any) -> Self:
+    def of(cls, explanation: Explanation, summarizer: Summarizer) -> Self:
         sentences, table, method = explanation.wording, explanation.table, explanation.method
         kinds = zip(("keep", "drop"), method.criteria[:2], strict=True)
         actions = {name: action for action, names in kinds for name in names}
@@ -52,12 +55,12 @@ class Version:
         bags = Bags(explanation.summaries, method.marker)
         return cls(bags, Bags(sentences.texts), quotes, hits, actions)
 
-    def taught_by(self, summaries: Sequence[str], rows: np.ndarray) -> Self:
+    def with_training_rows(self, summaries: Sequence[str], rows: np.ndarray) -> Self:
         texts = np.array(self.bags.texts, object)
         if texts[rows].tolist() == list(summaries):
             return self
         texts[rows] = summaries
-        return replace(self, taught=Bags(texts.tolist(), self.bags.marker))
+        return replace(self, cross_fitted=Bags(texts.tolist(), self.bags.marker))
 
 
 def _masked(explanation: Explanation, always_mask: Any) -> dict[str, np.ndarray]:
@@ -77,19 +80,18 @@ class Summaries:
     steps: list[Any]  # fitted
     version: Version
     source: Sentences  # what they were cut from: scrubbed and split as the summarizer does it
+    is_frozen: bool  # whether the last step came fitted
 
     @property
     def is_redactor(self) -> bool:
         """Whether it learns nothing, and keeps all that it is not told to take out."""
         return all(isinstance(step, TextScrubber | Redactor) for step in self.steps)
 
-    def scrubs_first(self, data: Dataset) -> bool:
-        """Whether it rewords the texts, and does more than that."""
-        if all(isinstance(step, TextScrubber) for step in self.steps):
-            return False
-        return bool(_scrubbers(self.steps)) or list(self.source.texts) != data.texts.tolist()
+    @property
+    def only_scrubs(self) -> bool:
+        return all(isinstance(step, TextScrubber) for step in self.steps)
 
-    def random_control(self, seed: int) -> Version:
+    def at_random(self, seed: int) -> Version:
         """Random sentences of each text, as nearly as possible as many words as its summary."""
         source, layout = self.source, self.source.layout
         order = np.lexsort((np.random.default_rng(seed).random(len(layout.owner)), layout.owner))
@@ -101,66 +103,56 @@ class Summaries:
         return Version(Bags(texts), self.version.uncut, Quotes.of(source, keep))
 
 
-def summarize(summarizer: Any, data: Dataset) -> Summaries:
+def summarize(summarizer: Pipeline, data: Dataset) -> Summaries:
     """Fit a clone on the training rows, and summarize both sides.
 
     Attackers and readers get what `transform` gives. The model of the decision learns from what
     `fit_transform` gives, as in a Pipeline: FairSum cross-fits that.
     """
-    is_fitted_here = holds_fairsum(summarizer) and not all(
-        isinstance(step, FrozenEstimator) for step in steps_of(summarizer)
-    )
+    are_frozen = [isinstance(step, FrozenEstimator) for step in steps_of(summarizer)]
+    is_fitted_here = holds_fairsum(summarizer) and not all(are_frozen)
     # A subclass may do more than it explains.
     explains = type(working_steps(summarizer)[-1]) in (FairSumTransformer, Redactor)
     method = "fit_transform" if is_fitted_here or not explains else "fit"
     fitted, output = data.fitted_clone(summarizer, method)
     *before, last = steps = working_steps(fitted)
+    column = parameters_of([last]).get("text_column")
     if explains:
-        with data.working_on():
+        with data.naming_rows():
             explanation = _explained(last, transform_steps(before, data.X))
-        found = Summaries(steps, Version.of(explanation, last), explanation.wording)
+        version, source = Version.of(explanation, last), explanation.wording
     else:
         summaries = np.empty(len(data.texts), object)
-        summaries[data.train] = _texts(output, last)
+        summaries[data.train] = check_texts(output, column)
         rows = np.arange(len(summaries)) if is_fitted_here else data.test
-        with data.working_on(rows):
-            summaries[rows] = _texts(transform_steps(steps, data.rows_of_X(rows)), last)
-        found = _looked_up(summaries.tolist(), steps, data)
-    if not is_fitted_here:
-        return found
-    return replace(found, version=found.version.taught_by(_texts(output, last), data.train))
+        with data.naming_rows(rows):
+            summaries[rows] = check_texts(transform_steps(steps, data.rows_of_X(rows)), column)
+        version, source = _looked_up(summaries.tolist(), steps, data)
+    if is_fitted_here:
+        version = version.with_training_rows(check_texts(output, column), data.train)
+    return Summaries(steps, version, source, are_frozen[-1])
 
 
-def _explained(step: FairSumTransformer | Redactor, X: Any) -> Explanation:
-    return step.explain(X) if isinstance(step, Redactor) else next(explanations_of(step, X))
+def _explained(step: Summarizer, X: Any) -> Explanation:
+    """FairSum's own `explain` also looks for cues, which an audit has no use for."""
+    is_model = isinstance(step, FairSumTransformer)
+    return next(explanations_of(step, X)) if is_model else step.explain(X)
 
 
-def _texts(output: Any, step: Any) -> list[str]:
-    return check_texts(output, getattr(step, "text_column", None))
-
-
-def _looked_up(summaries: list[str], steps: list[Any], data: Dataset) -> Summaries:
+def _looked_up(summaries: list[str], steps: list[Any], data: Dataset) -> tuple[Version, Sentences]:
     """These steps cannot say what they kept, so the sentences are looked for in the texts."""
-    cutters = [step for step in steps if isinstance(step, FairSumTransformer | Redactor)]
-    splitter = Splitter(setting(cutters, "language") or "en", setting(cutters, "splitter"))
-    source = Sentences.split(_scrubbed(steps, data), splitter)
-    bags = Bags(summaries, setting(cutters, "cut_marker"))
-    kept = find_kept(source, bags.unmarked)
-    unknown = Quotes.alike(len(summaries), np.nan, np.nan)
-    version = Version(
-        bags, Bags(source.texts), unknown if kept is None else Quotes.of(source, kept)
-    )
-    return Summaries(steps, version, source)
-
-
-def _scrubbers(steps: list[Any]) -> list[TextScrubber]:
-    found = (step.scrubber_ if hasattr(step, "scrubber") else step for step in steps)
-    return [one for one in found if isinstance(one, TextScrubber)]
-
-
-def _scrubbed(steps: list[Any], data: Dataset) -> list[str]:
     texts = data.texts.tolist()
-    for scrubber in _scrubbers(steps):
+    for scrubber in scrubbers_of(steps):
         names = own_names(scrubber, data.X, len(texts))
         texts = [rewriting.text for rewriting in map(compiled(scrubber), texts, names)]
-    return texts
+    given = parameters_of(step for step in steps if isinstance(step, Summarizer))
+    source = Sentences.split(texts, Splitter(given.get("language", "en"), given.get("splitter")))
+    bags = Bags(summaries, given.get("cut_marker"))
+    kept = find_kept(source, bags.unmarked)
+    quotes = Quotes.alike(len(texts), np.nan, np.nan) if kept is None else Quotes.of(source, kept)
+    return Version(bags, Bags(source.texts), quotes), source
+
+
+def scrubbers_of(steps: list[Any]) -> list[TextScrubber]:
+    found = (step.scrubber_ if isinstance(step, Summarizer) else step for step in steps)
+    return [one for one in found if isinstance(one, TextScrubber)]

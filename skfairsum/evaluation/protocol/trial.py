@@ -3,20 +3,21 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 from sklearn.base import clone
 from sklearn.linear_model import LogisticRegression, Ridge
+from sklearn.utils import _safe_indexing  # documented, despite its name
 
 from skfairsum._base import SentenceCNNBase
 from skfairsum._core.runtime import serial_blas
 from skfairsum._core.targets import Labels
 from skfairsum._predictors import SentenceCNNClassifier
-from skfairsum.evaluation._anatomy import Predictor
-from skfairsum.evaluation._data import Dataset
-from skfairsum.evaluation._versions import Version
+from skfairsum.evaluation.protocol.dataset import Dataset
+from skfairsum.evaluation.protocol.pipelines import Predictor
+from skfairsum.evaluation.protocol.versions import Version
 from skfairsum.metrics._attackers import (
     Attacker,
     Guesses,
@@ -30,14 +31,12 @@ from skfairsum.metrics._fidelity import Quotes, tone_errors
 from skfairsum.metrics._splits import Fold, held_out_schemes
 
 
-@dataclass(frozen=True, eq=False)
-class Observation:
+class Observation(NamedTuple):
     """What one split shows of one version."""
 
-    table: pd.DataFrame  # indexed by the test rows
-    hits: pd.DataFrame  # likewise, with a column for each criterion
-    unseen: Guesses
-    fitted: Guesses | None
+    table: pd.DataFrame  # a row for each test text: its prediction, length and fidelity
+    unseen: Guesses  # the attackers' guesses for the test texts
+    fitted: Guesses | None  # and for the texts that the summarizer was fitted on
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,57 +63,59 @@ class Trial:
             for rows in (data.test, data.train)
         )
         version = Version(Bags([""] * n_texts), self.full, Quotes.alike(n_texts, quoted=0))
-        return self._observation(version, predicted, unseen, fitted)
+        return Observation(self._table(version, predicted), unseen, fitted)
 
     def observe(self, version: Version, predictor: Predictor | None) -> Observation:
-        data, codes = self.data, self.data.protected.codes
-        attackers = self._attackers(version.bags, predictor)
-
-        def attacked(split: Fold) -> Guesses:
-            return attack(
-                attackers, codes, held_out_schemes(split, codes, data.subjects, self.seed)
-            )
-
-        unseen = attacked((data.train, data.test))
-        fitted = attacked((data.test, data.train)) if self.attacks_fitted else None
-        predicted = self._predict(version.taught or version.bags, predictor)
-        return self._observation(version, predicted, unseen, fitted)
-
-    def _attackers(self, bags: Bags, predictor: Predictor | None) -> list[Attacker]:
+        data, bags = self.data, version.bags
         attackers = default_attackers(bags, self.seed)
         model: Any = predictor and working_steps(predictor.estimator)[0]
         if isinstance(model, SentenceCNNBase):  # the paper's attacker is its CNN too
             network = SentenceCNNClassifier(**model.get_params(deep=False))
             attackers.append(Attacker("sentence CNN", network, np.array(bags.texts, object)))
-        return attackers + ([self.meaning(bags)] if self.meaning else [])
+        if self.meaning:
+            attackers.append(self.meaning(bags))
+        return Observation(
+            self._table(version, self._predict(version.cross_fitted or bags, predictor)),
+            self._attack(attackers, (data.train, data.test)),
+            self._attack(attackers, (data.test, data.train)) if self.attacks_fitted else None,
+        )
+
+    def _attack(self, attackers: list[Attacker], split: Fold) -> Guesses:
+        codes, subjects = self.data.protected.codes, self.data.subjects
+        return attack(attackers, codes, held_out_schemes(split, codes, subjects, self.seed))
 
     def _predict(self, bags: Bags, predictor: Predictor | None) -> np.ndarray:
-        data, groups = self.data, self.data.protected.values
+        data = self.data
         if predictor is None:
             is_ratings = data.decisions.are_ratings
             model = Ridge(0.5) if is_ratings else LogisticRegression(C=10, max_iter=1000)
-            features = tfidf(bags.phrases[0], data.train)
-            train, test = features[data.train], features[data.test]
+            X = tfidf(bags.phrases[0], data.train)
         else:
-            model, texts = clone(predictor.estimator), np.array(bags.texts, object)
-            train, test = (predictor.input(data, texts, rows) for rows in (data.train, data.test))
+            model, X = clone(predictor.estimator), np.array(bags.texts, object)
+            if predictor.reads_frame and data.text_column is not None:
+                X = _with_column(data.X, data.text_column, [*bags.texts])
+        train, test = (_safe_indexing(X, rows) for rows in (data.train, data.test))
         with serial_blas:
-            fit_steps(model, train, data.decisions.values[data.train], groups[data.train], "fit")
-            return np.asarray(predict_steps(model, test, groups[data.test], self.seed))
+            fit_steps(model, train, *data.training_labels, "fit")
+            groups = data.protected.values[data.test]
+            return np.asarray(predict_steps(model, test, groups, self.seed))
 
-    def _observation(
-        self, version: Version, predicted: np.ndarray, unseen: Guesses, fitted: Guesses | None
-    ) -> Observation:
+    def _table(self, version: Version, predicted: np.ndarray) -> pd.DataFrame:
+        data = self.data
         columns = {
             "words": version.bags.n_words,
             "full_words": self.full.n_words,
-            "tone_error": tone_errors(
-                version.uncut, version.bags, self.data.decisions, self.data.train
-            ),
+            "tone_error": tone_errors(version.uncut, version.bags, data.decisions, data.train),
             **version.quotes._asdict(),
+            **{f"hits ({name})": counts for name, counts in version.hits.items()},
         }
-        table, hits = pd.DataFrame(columns), pd.DataFrame(version.hits, range(len(self.data.texts)))
-        test = self.data.test
-        return Observation(
-            table.iloc[test].assign(predicted=predicted), hits.iloc[test], unseen, fitted
-        )
+        return pd.DataFrame(columns).iloc[data.test].assign(predicted=predicted)
+
+
+def _with_column(frame: Any, name: Any, texts: list[str]) -> Any:
+    """A copy of a pandas or Polars frame with other texts."""
+    if not isinstance(frame, pd.DataFrame):
+        return frame.with_columns(type(frame[name])(name, texts))
+    frame = frame.copy()
+    frame[name] = texts
+    return frame

@@ -1,4 +1,4 @@
-"""Download with retries, and cache only what arrived whole."""
+"""Get a fetcher's files, read its table, and count the rows that cannot be used."""
 
 from __future__ import annotations
 
@@ -6,17 +6,18 @@ import os
 import time
 import urllib.error
 import urllib.request
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from http.client import HTTPException
 from pathlib import Path
-from typing import TypeVar
+from typing import Any
 
-from skfairsum._core.files import atomic
+import pandas as pd
+
+from skfairsum._core.files import PathLike, atomic
 from skfairsum._core.validation import check_integer, check_real
-
-Result = TypeVar("Result")
-PathLike = str | os.PathLike[str]
+from skfairsum.io.reading import open_table
+from skfairsum.io.tables.values import as_text
 
 _TIMEOUT = 120
 _WORTH_RETRYING = (408, 429)
@@ -24,7 +25,7 @@ _WORTH_RETRYING = (408, 429)
 
 @dataclass(frozen=True)
 class Downloader:
-    """The fetchers' parameters of the same names."""
+    """Takes the fetchers' parameters of the same names. It caches only what arrived whole."""
 
     data_home: PathLike | None
     download_if_missing: bool
@@ -53,25 +54,15 @@ class Downloader:
             scratch.write_bytes(content)
         return path
 
-    def file(self, name: str, url: str, check: Callable[[bytes], object], parameter: str) -> Path:
-        """A whole file, cached once `check` has been able to read it."""
-        return self.cached(name, lambda: self.checked(url, check), parameter)
-
-    def checked(self, url: str, check: Callable[[bytes], object]) -> bytes:
-        def parse(content: bytes) -> bytes:
-            check(content)
-            return content
-
-        return self.get(url, parse)
-
-    def get(self, url: str, parse: Callable[[bytes], Result]) -> Result:
-        """`parse` raises ValueError on a short or foreign reply, which is then asked for again."""
+    def get(self, url: str, check: Callable[[bytes], object]) -> bytes:
+        """`check` raises ValueError on a short or foreign reply, which is then asked for again."""
         request = urllib.request.Request(url, headers={"User-Agent": "skfairsum"})
         for attempt in range(self.n_retries + 1):
             time.sleep(self.delay * attempt)
             try:
                 with urllib.request.urlopen(request, timeout=_TIMEOUT) as response:
-                    return parse(response.read())
+                    check(content := response.read())
+                return bytes(content)
             except (OSError, HTTPException, ValueError) as error:
                 failure = error
                 if isinstance(error, urllib.error.HTTPError):
@@ -80,3 +71,26 @@ class Downloader:
                         break
         address = url.partition("?")[0]  # the query may hold a key
         raise OSError(f"Could not download {address} ({failure}). Try again later.") from failure
+
+
+def read_source(path: PathLike, columns: Sequence[str]) -> pd.DataFrame:
+    """The columns as stripped strings, indexed by where each row stands in the file."""
+    frame = open_table(Path(path).expanduser(), columns).read()
+    return frame.map(lambda cell: as_text(cell).strip()).astype(str)
+
+
+def keep_usable(
+    frame: pd.DataFrame, faults: Mapping[str, Any]
+) -> tuple[pd.DataFrame, dict[str, int]]:
+    """The rows with no fault, and how many were left out for each; a row's first fault counts."""
+    usable, left_out = pd.Series(True, frame.index), {}
+    for cause, is_faulty in faults.items():
+        left_out[cause] = int((usable & is_faulty).sum())
+        usable &= ~is_faulty
+    if not usable.any():
+        causes = ", ".join(f"{cause}: {count}" for cause, count in left_out.items() if count)
+        raise ValueError(
+            f"No usable rows are left ({causes or 'no row has text'}). Check that this is the "
+            "right file."
+        )
+    return frame[usable], left_out

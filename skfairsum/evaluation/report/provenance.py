@@ -1,4 +1,4 @@
-"""What it takes to repeat an audit."""
+"""Describe the estimators and the data, so that an audit can be repeated."""
 
 from __future__ import annotations
 
@@ -7,35 +7,35 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from sklearn.base import BaseEstimator
 from sklearn.frozen import FrozenEstimator
 
 from skfairsum._core.cache import digest
 from skfairsum._core.validation import as_list, is_frame
 from skfairsum.criteria.matching import NamedPattern
-from skfairsum.evaluation._data import Dataset
-from skfairsum.evaluation._phrases import FEWEST_FOR_PHRASES
-from skfairsum.evaluation._representation import FEWEST_QUOTED, FEWEST_TO_LEARN_FROM
+from skfairsum.evaluation.protocol.dataset import Dataset
 from skfairsum.metrics._composite import steps_of
 
 _LONGEST_PATTERN = 200
 
 
-def attribute_name(sensitive_features: Any, sensitive_column: Any) -> str | None:
+def attribute_name(sensitive_features: Any, parameters: Mapping[str, Any]) -> str | None:
     """What the user calls the protected attribute."""
     if is_frame(sensitive_features):
         names = list(sensitive_features.columns)
     elif isinstance(sensitive_features, Mapping):
         names = list(sensitive_features)
     else:
-        names = as_list(getattr(sensitive_features, "name", None) or sensitive_column)
+        name = getattr(sensitive_features, "name", None)  # of a pandas or Polars Series
+        names = as_list(name or parameters.get("sensitive_column"))
     return " & ".join(map(str, names)) or None
 
 
-def describe(estimator: Any) -> list[dict[str, Any]]:
+def describe(estimator: BaseEstimator) -> list[dict[str, Any]]:
     steps = (s.estimator if isinstance(s, FrozenEstimator) else s for s in steps_of(estimator))
     return [
         {"class": type(step).__name__}
-        | _briefly(step.get_params(deep=False) if hasattr(step, "get_params") else {})
+        | _briefly(step.get_params(deep=False) if isinstance(step, BaseEstimator) else {})
         for step in steps
     ]
 
@@ -49,16 +49,6 @@ def _briefly(value: Any) -> Any:
     if isinstance(value, NamedPattern) and len(value.pattern) > _LONGEST_PATTERN:
         return f"{value.name} (hash {digest(value.pattern)[:12]})"
     return value
-
-
-def limits(tone_error: float | None) -> dict[str, float | None]:
-    """What the report holds the summaries and the data to."""
-    return {
-        "tone_error": tone_error,
-        "parts_quoted": FEWEST_QUOTED,
-        "texts_to_learn_from": FEWEST_TO_LEARN_FROM,
-        "texts_for_phrases": FEWEST_FOR_PHRASES,
-    }
 
 
 def describe_data(splits: Sequence[Dataset]) -> dict[str, Any]:

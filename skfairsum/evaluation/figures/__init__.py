@@ -1,0 +1,1 @@
+"""From what the fresh models did to figures with their intervals."""
