@@ -22,7 +22,9 @@ _OBJECTS_BETWEEN_COLLECTIONS = 200_000
 def main(argv: Sequence[str] | None = None) -> int:
     """Run the command line, and return its exit status."""
     options = parse(sys.argv[1:] if argv is None else argv)
-    from skfairsum.cli.console import showing_notes  # logging is slow to import
+    # These import logging and inspect, which would slow --help.
+    from skfairsum._core.guards import forcing
+    from skfairsum.cli.console import showing_notes
 
     with warnings.catch_warnings(), showing_notes(), interrupted_by_signals() as received:
         warnings.simplefilter("default", UserWarning)  # these are the command's own notes
@@ -30,7 +32,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         for repeat in getattr(options, "repeats", ()):
             _say("warning", repeat)
         try:
-            with _collecting_seldom():
+            with _collecting_seldom(), forcing(options.force):
                 import_module(f"skfairsum.cli.{options.command}").run(options)
         except (KeyboardInterrupt, Exception) as error:
             # A library that is interrupted half-way may fail in its own cleaning.

@@ -10,7 +10,7 @@ from typing import Any, NoReturn
 
 from skfairsum import __version__
 
-# The keys of selection.rules.RULES, which cannot be imported without NumPy.
+# The keys of rules.registry.RULES, which cannot be imported without NumPy.
 RULE_NAMES = ("paper", "balanced", "faithful")
 
 _TABLE = (
@@ -24,6 +24,7 @@ _ROLE = (
 _ENCODER = "static (no download), minilm, use, a Hugging Face id or a folder"
 _LENGTH = "for the faithful rule: a share of the words, such as 50%%, or a number, such as 150"
 _CRITERIA = "builtin:people, or a TOML file of what must stay, go or be masked; repeat it for more"
+_FORCE = "go on with a warning where the run would be refused for your safety; the receipt says so"
 # Whoever gives one of these twice means both values. Of any other, the last stands.
 _ONLY_ONCE = ("subject", "sheet", "roster", "key", "overrides", "pos_label", "neg_label")
 
@@ -76,12 +77,14 @@ def build_parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
 
     def command(name: str, summary: str, example: str) -> argparse.ArgumentParser:
-        return commands.add_parser(
+        subparser = commands.add_parser(
             name,
             help=summary,
             description=f"{summary[0].upper()}{summary[1:]}.",
             epilog=f"Example: skfairsum {name} {example}",
         )
+        subparser.add_argument("--force", action="store_true", help=_FORCE)
+        return subparser
 
     training = (
         "reviews.xlsx --text review --decision rating --sensitive gender --selection faithful"

@@ -11,6 +11,7 @@ from typing import Any
 
 import pandas as pd
 
+from skfairsum._core.guards import forcing
 from skfairsum._core.validation import check_choice
 from skfairsum.io.columns import Columns, check_apart, distinct
 from skfairsum.io.labels import labelled
@@ -37,6 +38,7 @@ def read_texts(
     roster: str | os.PathLike[str] | None = None,
     sheet: str | None = None,
     encoding: str | None = None,
+    force: bool = False,
 ) -> pd.DataFrame:
     """Read a file as the command does, with a row for each text.
 
@@ -75,6 +77,9 @@ def read_texts(
         The workbook's sheet, if several have these columns.
     encoding : str, default=None
         A text file's encoding, such as ``"cp1250"``.
+    force : bool, default=False
+        Whether to go on with a warning where the result would probably be wrong or leak, in place
+        of raising.
 
     Returns
     -------
@@ -91,12 +96,13 @@ def read_texts(
     for flag, own in roles.items():
         check_apart({flag: own, "--decision": [decision], "--sensitive": groups})
     wanted = [*columns.wanted, *distinct(decision), *groups]
-    cells = open_with_roster(path, columns, wanted, roster, sheet, encoding).read()
-    if decision is None:
-        return columns.frame(cells, columns.subjects(cells))
-    if cells.empty:
-        raise ValueError(f"{path} has a header but no rows.")
-    return labelled(cells, columns, decision, groups, task)
+    with forcing(force):
+        cells = open_with_roster(path, columns, wanted, roster, sheet, encoding).read()
+        if decision is None:
+            return columns.frame(cells, columns.subjects(cells))
+        if cells.empty:
+            raise ValueError(f"{path} has a header but no rows.")
+        return labelled(cells, columns, decision, groups, task)
 
 
 def open_with_roster(

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from skfairsum._core.guards import forcing
 from skfairsum._core.html import render
 from skfairsum._core.outputs import check_ending, check_outputs, stage, write_text
 from skfairsum._core.ragged import Ragged
@@ -144,7 +145,11 @@ class Explanation(Result):
         write_text(path, page_of(self))
 
     def to_document(
-        self, path: str | os.PathLike[str], *, key: str | os.PathLike[str] | None = None
+        self,
+        path: str | os.PathLike[str],
+        *,
+        key: str | os.PathLike[str] | None = None,
+        force: bool = False,
     ) -> None:
         """Write the copy to hand on: a first page, then a section for each text.
 
@@ -158,11 +163,13 @@ class Explanation(Result):
         key : str or path, default=None
             A table that holds a random code for each subject; it is made, or extended. The
             document then has the codes in place of the subjects, in a shuffled order.
+        force : bool, default=False
+            Whether to go on with a warning where the document would leak, in place of raising.
         """
         check_ending(path, "document", ".docx", ".html", ".htm")
         check_outputs([path, key], [])
         warn_of_names(names_shown(self, key is not None))
-        with ExitStack() as stack:
+        with forcing(force), ExitStack() as stack:
             out, key_file = stage(stack, path), stage(stack, key)
             codes = key_file and Key.read(key_file.path)
             write_document(self, counts_of(self), out, codes)

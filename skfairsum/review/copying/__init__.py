@@ -11,6 +11,7 @@ from typing import Any
 from joblib import effective_n_jobs
 
 from skfairsum._core.files import PathLike
+from skfairsum._core.guards import forcing
 from skfairsum._core.outputs import Staged, check_ending, check_outputs, stage
 from skfairsum._core.runtime import progress
 from skfairsum.io.columns import Columns, distinct
@@ -52,6 +53,7 @@ def write_copy(
     model_file: PathLike | None = None,
     scheduler: str | None = None,
     verbose: bool = False,
+    force: bool = False,
 ) -> dict[str, Any]:
     """Write a copy of a file that holds the summaries, and neither the texts nor the group.
 
@@ -102,6 +104,9 @@ def write_copy(
         The address of a Dask cluster to run on, from Parquet to a new folder of Parquet.
     verbose : bool, default=False
         Whether to show a progress bar.
+    force : bool, default=False
+        Whether to go on with a warning where the result would probably be wrong or leak, in place
+        of raising. The receipt lists these under ``"forced"``.
 
     Returns
     -------
@@ -122,46 +127,55 @@ def write_copy(
         )
     model = summarizer._for_file(distinct(name))
     columns = Columns.of(path, text, subject, model._name_columns(), keep, mean, cite)
-    model._check_ready()
-    model._reader().criteria.check()
-    given = {"input": path, "model": model_file, "overrides": overrides}
-    inputs = {role: Path(file).expanduser() if file else None for role, file in given.items()}
-    inputs |= {"roster": Path(roster).expanduser()} if roster else {}
-    check_ending(page, "page", ".html", ".htm")
-    if on_cluster and is_packet(out):
-        raise ValueError(f"--scheduler writes a folder of Parquet, so it cannot write {out}.")
-    if not on_cluster and not is_packet(out):
-        kind_of(Path(out), "For a document, use .docx or .html.")
-    check_outputs([out, record], inputs.values(), folders=on_cluster)
-    check_outputs([page, key, receipt], [*inputs.values(), out, record])
+    with forcing(force) as forced:
+        model._check_ready()
+        model._reader().criteria.check()
+        given = {"input": path, "model": model_file, "overrides": overrides}
+        inputs = {role: Path(file).expanduser() if file else None for role, file in given.items()}
+        inputs |= {"roster": Path(roster).expanduser()} if roster else {}
+        check_ending(page, "page", ".html", ".htm")
+        if on_cluster and is_packet(out):
+            raise ValueError(f"--scheduler writes a folder of Parquet, so it cannot write {out}.")
+        if not on_cluster and not is_packet(out):
+            kind_of(Path(out), "For a document, use .docx or .html.")
+        check_outputs([out, record], inputs.values(), folders=on_cluster)
+        check_outputs([page, key, receipt], [*inputs.values(), out, record])
 
-    flags = {"text": text, "subject": subject, "name": name, "sheet": sheet, "encoding": encoding}
-    flags |= {"keep": keep, "mean": mean, "cite": cite}
-    # A missing input is refused in better words when it is opened.
-    pending = Receipt(model, flags, inputs) if receipt and path.exists() else None
-    copier = Copier(
-        columns,
-        overrides=overriding.read_file(overrides) if overrides else None,
-        key=Key.read(Path(key).expanduser()) if key else None,
-    )
-    table = open_with_roster(path, columns, columns.wanted, roster, sheet, encoding)
-    warn_of_exposure(model, path, table, columns, bool(key), sheet=sheet, encoding=encoding)
+        flags = {
+            "text": text,
+            "subject": subject,
+            "name": name,
+            "sheet": sheet,
+            "encoding": encoding,
+        }
+        flags |= {"keep": keep, "mean": mean, "cite": cite}
+        # A missing input is refused in better words when it is opened.
+        pending = Receipt(model, flags, inputs) if receipt and path.exists() else None
+        copier = Copier(
+            columns,
+            overrides=overriding.read_file(overrides) if overrides else None,
+            key=Key.read(Path(key).expanduser()) if key else None,
+        )
+        table = open_with_roster(path, columns, columns.wanted, roster, sheet, encoding)
+        warn_of_exposure(model, path, table, columns, bool(key), sheet=sheet, encoding=encoding)
 
-    with ExitStack() as stack:
-        # Published from the last to the first: no copy without its key, and the receipt last.
-        receipt_file, page_file = (stage(stack, file) for file in (receipt, page))
-        record_file, copy = (stage(stack, file, on_cluster) for file in (record, out))
-        key_file = stage(stack, key)
-        if scheduler is not None:
-            from skfairsum.review.copying.cluster import copy_on_cluster
+        with ExitStack() as stack:
+            # Published from the last to the first: no copy without its key, and the receipt last.
+            receipt_file, page_file = (stage(stack, file) for file in (receipt, page))
+            record_file, copy = (stage(stack, file, on_cluster) for file in (record, out))
+            key_file = stage(stack, key)
+            if scheduler is not None:
+                from skfairsum.review.copying.cluster import copy_on_cluster
 
-            counts = copy_on_cluster(model, copier, path, scheduler, copy, record_file, verbose)
-        else:
-            counts = _copy_here(model, copier, table, copy, record_file, page_file, verbose)
-        if copier.key is not None:
-            copier.key.write(*key_file)
-        if pending:
-            receipt_file.write_text(pending.finished(counts, copy=copy, key=key_file))
+                counts = copy_on_cluster(model, copier, path, scheduler, copy, record_file, verbose)
+            else:
+                counts = _copy_here(model, copier, table, copy, record_file, page_file, verbose)
+            if copier.key is not None:
+                copier.key.write(*key_file)
+            if pending:
+                receipt_file.write_text(
+                    pending.finished(counts, forced.values(), copy=copy, key=key_file)
+                )
 
     files = {"out": out, "record": record, "page": page, "key": key, "receipt": receipt}
     note_run(counts, files | {"overrides": overrides})

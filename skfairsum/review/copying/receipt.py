@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 import json
 import warnings
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict
 from datetime import datetime
 from pathlib import Path
@@ -39,7 +39,7 @@ class Receipt:
         }
         self._files = {role: path and _file(path) for role, path in inputs.items()}
 
-    def finished(self, counts: Counts, **outputs: Staged | None) -> str:
+    def finished(self, counts: Counts, forced: Iterable[str], **outputs: Staged | None) -> str:
         for path, stamp in self._stamps.items():
             if _stamp(path) != stamp:
                 raise ValueError(
@@ -47,6 +47,7 @@ class Receipt:
                 )
         written = {role: _file(*file) for role, file in outputs.items() if file}
         content = self._content | {"counts": asdict(counts), "files": self._files | written}
+        content["forced"] = sorted(set(forced))
         return json.dumps(content, indent=2, default=plain) + "\n"
 
 
