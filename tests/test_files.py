@@ -51,3 +51,12 @@ def test_a_destination_is_checked_and_left_alone(tmp_path, name, folder, message
         check_destination(tmp_path / name, folder)
     check_destination(tmp_path / "fine")
     assert [path.name for path in tmp_path.iterdir()] == ["locked"]
+
+
+@pytest.mark.skipif(os.name != "posix" or os.geteuid() != 0, reason="needs to choose a group")
+def test_a_replaced_file_keeps_its_group(tmp_path):
+    (path := tmp_path / "key.csv").touch(0o640)
+    os.chown(path, -1, 4242)
+    with atomic(path) as scratch:
+        scratch.write_text("new")
+    assert (path.stat().st_gid, path.stat().st_mode & 0o777) == (4242, 0o640)

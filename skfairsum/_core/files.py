@@ -6,7 +6,7 @@ import os
 import secrets
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 SCRATCH_PREFIX = ".skfairsum-"
@@ -30,6 +30,9 @@ def atomic(path: PathLike, folder: bool = False) -> Iterator[Path]:
                 _remove(leftover)
             if target.is_dir():
                 target.rmdir()
+        else:
+            with scratch.open("r+b") as file:  # or a power cut could leave it empty, in its place
+                os.fsync(file.fileno())
         scratch.replace(target)
 
 
@@ -56,12 +59,31 @@ def _scratch(path: PathLike, folder: bool) -> Iterator[tuple[Path, Path]]:
                 scratch.mkdir()
                 shutil.copymode(target.parent, scratch)  # a cluster's workers may be other users
             else:
-                scratch.touch(exist_ok=False)
+                scratch.touch(0o600 if target.exists() else 0o666, exist_ok=False)
             if target.exists():
-                shutil.copymode(target, scratch)  # what was private stays private
+                _copy_access(target, scratch)
             yield scratch, target
         finally:
             _remove(scratch)
+
+
+def _copy_access(target: Path, scratch: Path) -> None:
+    """Give the new file the old one's readers: its group, access list and mode."""
+    old = target.stat()
+    if scratch.stat().st_gid != old.st_gid:
+        try:
+            os.chown(scratch, -1, old.st_gid)
+        except PermissionError:
+            if old.st_mode >> 3 & 0o7 != old.st_mode & 0o7:  # else the group makes no difference
+                raise PermissionError(
+                    f"{target} belongs to a group that you are not in, and replacing it would "
+                    "change who can read it. Choose another name."
+                ) from None
+    with suppress(AttributeError, OSError):  # only Linux keeps the list so, and most have none
+        os.removexattr(scratch, "system.posix_acl_access")  # as inherited from the folder
+    shutil.copystat(target, scratch)
+    with suppress(AttributeError, OSError):  # only an administrator may
+        os.chown(scratch, old.st_uid, -1)
 
 
 def _check_replaceable(target: Path, name: PathLike, folder: bool) -> None:
