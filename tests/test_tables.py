@@ -149,12 +149,15 @@ STARS = [1, 2, 3, 4, 5] * 2
         ([1200, 3400], [-999]),
     ],
 )
-def test_a_code_for_no_answer_is_pointed_out_by_its_value(scale, codes):
+def test_a_code_for_no_answer_is_left_out_or_refused(scale, codes):
     named = ", ".join(map(str, codes))
-    with pytest.warns(UserWarning, match=rf"'rating' has {named} \(row {len(scale)}\b"):
-        assert (
-            list(parse_numbers(pd.Series(scale + codes, dtype=object), "rating")) == scale + codes
-        )
+    cells, said = pd.Series(scale + codes, dtype=object), rf"has {named} \(row {len(scale)}\b"
+    if max(codes) < -9:
+        with pytest.warns(UserWarning, match=said):
+            np.testing.assert_equal(parse_numbers(cells, "rating"), scale + [np.nan] * len(codes))
+    else:
+        with pytest.raises(ValueError, match=said):
+            parse_numbers(cells, "rating")
 
 
 @pytest.mark.parametrize(

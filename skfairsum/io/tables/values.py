@@ -7,7 +7,6 @@ import json
 import math
 import re
 import unicodedata
-import warnings
 from collections import Counter
 from decimal import Decimal
 from itertools import takewhile
@@ -16,7 +15,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from skfairsum._core.guards import refuse
 from skfairsum._core.validation import listing
+from skfairsum._core.warn import warn
 
 # "NA" and "None" can be real labels, so they are missing only among numbers.
 _NO_LABEL = frozenset(("", "n/a", "nan", "null", "<na>", "-", "--", "–", "—", "?", "\\n")) | {
@@ -139,12 +140,16 @@ def parse_numbers(cells: pd.Series, name: str) -> np.ndarray:
             )
     if codes := _no_answer_codes(numbers):
         rows = cells.index[np.isin(numbers, codes)]
-        warnings.warn(
-            f"Column {name!r} has {', '.join(map(as_text, codes))} (row {listing(rows, 5)}), "
-            "unlike its other values. If that is a code for no answer, empty those cells: it is "
-            "counted as a number, in means too.",
-            stacklevel=2,
-        )
+        found = f"Column {name!r} has {', '.join(map(as_text, codes))} (row {listing(rows, 5)})"
+        if max(codes) < -9:
+            numbers[np.isin(numbers, codes)] = np.nan
+            warn(f"{found}, which stands for no answer and is left out.")
+        else:
+            refuse(
+                "a code for no answer as a number",
+                f"{found}, unlike its other values. If that is a code for no answer, empty those "
+                "cells, or it is counted as a number.",
+            )
     return numbers
 
 
