@@ -18,6 +18,7 @@ import pandas as pd
 from corpora import teaching
 from harness import at_least, at_most, run, seconds, show
 
+from skfairsum import Redactor
 from skfairsum.criteria.file import PEOPLE, read_criteria
 from skfairsum.criteria.matching import Criteria, Matches
 from skfairsum.criteria.serious import serious_remarks
@@ -40,13 +41,13 @@ TWINS |= {twin: word for word, twin in TWINS.items()}
 
 
 def labelled(folder: Path) -> None:
-    """The criteria were improved on one half of the sentences. The other half was never read."""
+    """The serious criteria were improved on one half of the sentences, and not on the other."""
     rows = pd.read_csv(folder / "remarks.csv.gz").query("label != 'unsure'")
     matches = _match(plain_lines(rows["sentence"].tolist()))
     held_back = np.array([zlib.crc32(s.encode()) % 2 for s in rows["sentence"]], bool)
     for label, found, targets in [
-        ("serious", matches.must_stay, (0.75, 0.02)),
-        ("personal", matches.must_go, (0.8, 0.01)),
+        ("serious", matches.must_stay, (0.85, 0.0041)),
+        ("personal", matches.must_go, (0.91, 0.001)),
     ]:
         right, neither = (
             (rows["label"] == label).to_numpy(),
@@ -67,6 +68,15 @@ def twins(folder: Path) -> None:
     names = _match(sentences).names
     print(f"{len(sentences):,} sentences, of which {pd.notna(names).sum():,} match")
     at_most("twins that match otherwise", (names != _match(others).names).sum(), 0)
+    matched = np.flatnonzero(_match(sentences).must_go)
+    redactor = Redactor(**read_criteria(PEOPLE))
+    cut, twins_cut = (
+        redactor.transform([some[at] for at in matched]) for some in (sentences, others)
+    )
+    print(f"{len(matched):,} have a personal remark, and {np.mean(cut != ''):.0%} keep a piece")
+    scrubbed = [Redactor().transform([some[at] for at in matched]) for some in (sentences, others)]
+    differ = (cut != twins_cut) & (scrubbed[0] == scrubbed[1])
+    at_most("twins that are scrubbed alike and cut otherwise", differ.sum(), 0)
 
 
 def speed(folder: Path) -> None:

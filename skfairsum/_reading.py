@@ -12,6 +12,7 @@ from skfairsum._core.cache import Cache, digest
 from skfairsum._core.ragged import Ragged
 from skfairsum._core.runtime import cached_property, limited_threads
 from skfairsum.criteria.matching import Criteria, Matches
+from skfairsum.criteria.remarks import Pieces
 from skfairsum.scrub import Scrubber
 from skfairsum.text.findings import Action, Finding, rewritten
 from skfairsum.text.rewriting import Rewriting
@@ -80,37 +81,52 @@ class Reading:
         return list(map(rewritten, self.source.strings, self.findings)) or None
 
     @cached_property
-    def texts(self) -> Sequence[str]:
-        """The texts after scrubbing and masking."""
-        return self.source.strings if self.rewritings is None else [r.text for r in self.rewritings]
+    def _split(self) -> Sentences:
+        """Every sentence, after scrubbing and masking."""
+        texts = [r.text for r in self.rewritings] if self.rewritings else self.source.strings
 
-    @cached_property
-    def all_sentences(self) -> Sentences:
         def split() -> tuple[np.ndarray, np.ndarray]:
-            found = Sentences.split(self.texts, self.splitter, self.source.first_row)
+            found = Sentences.split(texts, self.splitter, self.source.first_row)
             return found.spans, found.layout.counts
 
         if self.splitter.custom is not None:  # its code cannot be hashed, so it always runs
             spans, counts = split()
         else:
-            spans, counts = self.cache.get("spans", lambda: (self._texts_key, self.splitter), split)
-        return Sentences(self.texts, spans, Ragged(counts), self.rewritings)
-
-    def placed(self, action: Action) -> Iterator[tuple[int, Finding]]:
-        """Each finding with this action, once for each row of `all_sentences` that it overlaps."""
-        for text, findings in enumerate(self.findings):
-            for finding in findings:
-                if finding.action is action:
-                    first, stop = self.all_sentences.layout.offsets[text : text + 2]
-                    starts, ends = self.all_sentences.originals.spans[first:stop].T
-                    low = ends.searchsorted(finding.start, "right")
-                    for at in range(low, starts.searchsorted(finding.end)):
-                        yield first + at, finding
+            spans, counts = self.cache.get("spans", lambda: (digest(texts), self.splitter), split)
+        return Sentences(texts, spans, Ragged(counts), self.rewritings)
 
     @cached_property
     def matches(self) -> Matches:
         with limited_threads(self.n_jobs):
-            return self.reader.criteria.match(self.all_sentences)
+            return self.reader.criteria.match(self._split)
+
+    @cached_property
+    def pieces(self) -> Pieces:
+        return Pieces.of(self._split, self.reader.criteria, self.matches)
+
+    @cached_property
+    def all_sentences(self) -> Sentences:
+        """Every sentence as a summary would quote it, with a mark for each remark that was cut."""
+        return self.pieces.rows.rejoined(~self.pieces.must_go)[0]
+
+    @cached_property
+    def allowed(self) -> np.ndarray:
+        """Which of `all_sentences` the criteria allow."""
+        allowed = np.zeros(len(self._split.spans), bool)
+        allowed[self.pieces.sentence[~self.pieces.must_go]] = True
+        return allowed
+
+    def placed(self, action: Action) -> Iterator[tuple[int, Finding]]:
+        """Each finding with this action, once for each row of `pieces` that it overlaps."""
+        rows = self.pieces.rows
+        for text, findings in enumerate(self.findings):
+            for finding in findings:
+                if finding.action is action:
+                    first, stop = rows.layout.offsets[text : text + 2]
+                    starts, ends = rows.originals.spans[first:stop].T
+                    low = ends.searchsorted(finding.start, "right")
+                    for at in range(low, starts.searchsorted(finding.end)):
+                        yield first + at, finding
 
     def count_matches(self) -> dict[str, int]:
         """How many sentences each criterion matches."""
@@ -118,11 +134,6 @@ class Reading:
         masked = {(at, one.kind) for at, one in self.placed(Action.MASK)} if masks else set()
         found = Counter(kind for _, kind in masked)
         return {name: found[name] for name in masks} | dict(self.matches.counts)
-
-    @cached_property
-    def allowed(self) -> np.ndarray:
-        """Which of `all_sentences` the criteria allow."""
-        return ~self.matches.must_go
 
     @property
     def must_stay(self) -> np.ndarray:
@@ -133,7 +144,3 @@ class Reading:
     def sentences(self) -> Sentences:
         """The allowed sentences: all that the later stages see."""
         return self.all_sentences.filter(self.allowed)
-
-    @cached_property
-    def _texts_key(self) -> str:
-        return digest(self.texts)

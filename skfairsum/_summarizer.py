@@ -147,10 +147,12 @@ class Summarizer(TextOutputMixin, TransformerMixin, TextEstimator, auto_wrap_out
         }
 
     def _reader(self) -> Reader:
+        scrubber = self.scrubber_
+        role = scrubber.role if scrubber and scrubber.mode == "role" else None
         return Reader(
             splitter_for(self.language, self.splitter),
-            None if self.scrubber_ is None else compiled(self.scrubber_),
-            Criteria.of(self.always_keep, self.always_drop, self.always_mask),
+            None if scrubber is None else compiled(scrubber),
+            Criteria.of(self.always_keep, self.always_drop, self.always_mask, role),
         )
 
     def _read(self, texts: Texts, n_threads: int | None = None) -> Reading:

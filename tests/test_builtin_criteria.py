@@ -21,12 +21,15 @@ SERIOUS = {
 SERIOUS["harassment"] += ["He put his hand on my thigh."]
 SERIOUS["danger_and_harm"] += ["She brushed off my chest pain.", "It bled and he did nothing."]
 SERIOUS["danger_and_harm"] += ["She operated in May and my hand is still numb."]
+SERIOUS["danger_and_harm"] += ["He said he would shoot the clerk."]
+SERIOUS["discrimination"] += ["She was not promoted because of her pregnancy."]
+SERIOUS["discrimination"] += ["He marks students down because of their accent."]
 SERIOUS["retaliation"] += ["They banned me after a bad review."]
 PERSONAL = {
     "looks_and_clothes": ["Dr. Lee is so cute.", "He wears one shirt all week.", "Has a beard."],
     "accent_and_origin": ["Her English is poor.", "He is originally from Peru."],
     "age": ["She is too young for the post.", "A kind old man."],
-    "pregnancy_and_family": ["She went on maternity leave.", "His wife runs the desk."],
+    "pregnancy_and_family": ["She went on maternity leave.", "His wife is a judge."],
     "religion": ["He is a devout Catholic.", "She wears a hijab."],
     "health": ["She is hard of hearing.", "He was sick for half of the semester."],
 }
@@ -65,6 +68,14 @@ ORDINARY = [
     "Skip the labs and you will regret it.",
     "She throws a lot of facts at you.",
     "I won't lie to you, it is hard.",
+    # What happened, in words that could also be personal
+    "Her husband watched the break-in on the doorbell camera.",
+    "She left her children in the car.",
+    "He reached into his pants.",
+    "Her shirt was torn.",
+    "The victim, who is six months pregnant, called us.",
+    "She is married to our dean.",
+    "After two years of braces I have a beautiful smile.",
 ]
 TWINS = [
     ("he", "she"),

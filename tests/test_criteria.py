@@ -189,6 +189,8 @@ def test_a_file_from_notepad_reads_the_same(tmp_path):
         ("[always_drop.a]\nphrases = ['x', ' ']", "a.phrases has ' ', which matches any"),
         ("[always_drop.a]\nphrases = ['x', 'y(']", "always_drop.a has 'y(', which is not"),
         ("[always_drop.a]\nphrases = ['{pet}']", "has {pet}, which is not among the [terms]"),
+        ("[always_drop.a]\nphrases = ['x']\ncut = 'word'", "a.cut must be 'sentence' or 'remark'"),
+        ("[always_keep.a]\nphrases = ['x']\ncut = 'remark'", "a.cut is only for always_drop"),
         ("[always_drop.a]\nunless = ['x']", "it has unless"),
         ("[[always_drop.a]]\nphrases = ['x']\n[[always_drop.a]]\npattern = 'x'", "each needs"),
     ],
@@ -255,7 +257,7 @@ def test_a_file_names_its_masks(tmp_path):
 
 
 HEADERS = ["[always_keep.a]", "[always_mask.b]", "[[always_drop.c]]", "[always_drop]", "[terms]"]
-KEYS = ["pattern", "phrases", "unless", "examples", "counterexamples", "t", "always_drop"]
+KEYS = ["pattern", "phrases", "unless", "examples", "counterexamples", "t", "always_drop", "cut"]
 STRINGS = st.lists(st.sampled_from([*"a |()[]*\\\n,\xa0", "{t}", "(?x)", r"\b"]), max_size=5).map(
     lambda pieces: f"'''{''.join(pieces)}'''"
 )

@@ -38,6 +38,7 @@ def read_examples(options: Namespace, model: Summarizer, task: str) -> Examples:
     labels = table[options.subject] if options.subject else [f"row {row}" for row in table.index]
     X, groups = table[[options.text[0], *names]], table[distinct(options.sensitive)]
     if (reader := model._reader()).criteria.names:
+        reader.criteria.check(refuses=True)
         with naming_limits(X.iloc[:, 0], options.subject):
             note_matches(Reading(model._texts(X), reader).count_matches())
     return Examples(X, table[options.decision], groups, pd.Index(list(labels), dtype=object))

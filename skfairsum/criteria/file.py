@@ -17,7 +17,7 @@ from typing import Any
 
 from skfairsum._core.validation import listing
 from skfairsum.criteria import phrases
-from skfairsum.criteria.matching import NamedPattern, listed
+from skfairsum.criteria.matching import SUBJECT, NamedPattern, listed
 from skfairsum.criteria.patterns import compiled
 from skfairsum.criteria.topics import Topic
 
@@ -25,7 +25,7 @@ PEOPLE = "builtin:people"
 
 _log = logging.getLogger(__name__)
 _LISTS = ("always_keep", "always_drop", "always_mask")
-_KEYS = ("pattern", "phrases", "unless", "examples", "counterexamples")
+_KEYS = ("pattern", "phrases", "unless", "examples", "counterexamples", "cut")
 _QUOTES = "Write a pattern between straight single quotes, as in pattern = '\\bhot\\b'."
 
 
@@ -151,7 +151,7 @@ def _explain(text: str, error: tomllib.TOMLDecodeError) -> str:
 def _terms(table: Any) -> dict[str, str]:
     if not isinstance(table, dict):
         raise ValueError("terms must be a table: [terms], and below it lines like pet = 'cat|dog'.")
-    terms: dict[str, str] = {}
+    terms = {"subject": SUBJECT}
     for name, source in table.items():
         with _at(f"terms.{name} "):
             terms[name] = _phrase(source, terms)
@@ -173,7 +173,10 @@ def _criterion(parameter: str, name: str, table: Any, terms: dict[str, str]) -> 
     for block in blocks:
         _check_block(parameter, key, block)
     if all("phrases" in block for block in blocks):
-        return NamedPattern(name, _of_phrases(key, blocks, terms))
+        cut = next((block["cut"] for block in blocks if "cut" in block), "sentence")
+        if cut not in ("sentence", "remark") or any(b.get("cut", cut) != cut for b in blocks):
+            raise ValueError(f"{key}.cut must be 'sentence' or 'remark', the same in every block.")
+        return NamedPattern(name, _of_phrases(key, blocks, terms, cut == "remark"), cut)
     if len(blocks) > 1:
         raise ValueError(f"{key} has several blocks, so each needs phrases.")
     if "pattern" in blocks[0]:
@@ -195,7 +198,9 @@ def _check_block(parameter: str, key: str, block: Any) -> None:
     if parameter != "always_mask":
         forms += [{"phrases", "unless"}, {"examples"}, {"examples", "counterexamples"}]
         needs = "a pattern, or phrases with any unless, or examples with any counterexamples"
-    if set(block) not in forms:
+    if "cut" in block and (parameter != "always_drop" or "phrases" not in block):
+        raise ValueError(f"{key}.cut is only for always_drop criteria that have phrases.")
+    if set(block) - {"cut"} not in forms:
         raise ValueError(f"{key} needs either {needs}; it has {' and '.join(block) or 'nothing'}.")
 
 
@@ -203,7 +208,7 @@ def _pattern(key: str, source: Any, terms: dict[str, str]) -> str:
     if isinstance(source, list):
         raise ValueError("must be text, as in 'one|another'. For a list, write phrases = [...].")
     _check_text(source)
-    pattern = compiled(source := phrases.with_terms(source, terms) if terms else source)
+    pattern = compiled(source := phrases.with_terms(source, terms) if len(terms) > 1 else source)
     if pattern.search(""):
         raise ValueError("matches even an empty sentence. Look for a stray |, * or ?.")
     if "\n" in source and not pattern.flags & re.VERBOSE:
@@ -220,12 +225,13 @@ def _pattern(key: str, source: Any, terms: dict[str, str]) -> str:
     return source
 
 
-def _of_phrases(key: str, blocks: list[dict[str, Any]], terms: dict[str, str]) -> str:
+def _of_phrases(key: str, blocks: list[Any], terms: dict[str, str], marks_start: bool) -> str:
     """One pattern that matches wherever any of the blocks does."""
-    source = "|".join(
-        phrases.block(*(_phrases(f"{key}.{n}", block, n, terms) for n in ("phrases", "unless")))
+    lists = (
+        [_phrases(f"{key}.{part}", block, part, terms) for part in ("phrases", "unless")]
         for block in blocks
     )
+    source = "|".join(phrases.block(wanted, unless, marks_start) for wanted, unless in lists)
     try:
         compiled(source)
     except ValueError as error:  # only now is it worth compiling each phrase, to name the culprit

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import re
-import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import product
-from typing import Any
+from typing import Any, TypeGuard
 
 import numpy as np
 
+from skfairsum._core.guards import refuse
+from skfairsum._core.warn import warn
 from skfairsum.criteria import patterns, topics
 from skfairsum.criteria.doubts import doubt
 from skfairsum.criteria.topics import Topic
@@ -20,6 +22,9 @@ from skfairsum.text.sentences import Sentences
 from skfairsum.text.spelling import respelled
 
 _WRAP = re.compile(r" ?(?<!\n)\n(?! ?\n) ?")
+# The term {subject} matches a person's mask. `Criteria.of` adds the role at the comment.
+_ROLE = "(?#role)"
+SUBJECT = rf"{_ROLE}(?<=\[)(?:person|name|someone)(?: \w+)?\]?"
 
 
 @dataclass(frozen=True)
@@ -28,6 +33,7 @@ class NamedPattern:
 
     name: str
     pattern: str
+    cut: str = "sentence"  # or "remark": of a sentence that also tells a fact, only the remark goes
 
 
 @dataclass(frozen=True)
@@ -35,6 +41,7 @@ class _Pattern:
     name: str
     spellings: tuple[re.Pattern[str], ...]  # as typed, and in plain spelling if that differs
     label: str = "masked"  # what a mask shows: never the pattern, which may hold the very words
+    cut: str = "sentence"
 
 
 @dataclass(frozen=True)
@@ -54,6 +61,7 @@ class Matches:
     must_go: np.ndarray
     names: np.ndarray  # None where none matched
     counts: Mapping[str, int]  # sentences by criterion, whether or not an earlier one matched too
+    remarks_only: np.ndarray  # it must go, and every criterion that says so cuts only the remark
 
 
 @dataclass(frozen=True)
@@ -63,19 +71,29 @@ class Criteria:
     mask: Sequence[_Pattern] = ()
 
     @classmethod
-    def of(cls, always_keep: Any, always_drop: Any, always_mask: Any = None) -> Criteria:
-        return cls(
-            [_criterion(item, "always_keep") for item in listed(always_keep, "always_keep")],
-            [_criterion(item, "always_drop") for item in listed(always_drop, "always_drop")],
-            [_pattern(item, "always_mask") for item in listed(always_mask, "always_mask")],
-        )
+    def of(
+        cls, always_keep: Any, always_drop: Any, always_mask: Any = None, role: str | None = None
+    ) -> Criteria:
+        """`role` is what the scrubber calls the subject, without "the"."""
+        given = {"always_keep": always_keep, "always_drop": always_drop, "always_mask": always_mask}
+        lists: list[Any] = [
+            [_criterion(item, parameter, role) for item in listed(items, parameter)]
+            for parameter, items in given.items()
+        ]
+        return cls(*lists)
 
     @property
     def names(self) -> list[str]:
         return [criterion.name for criterion in (*self.keep, *self.drop, *self.mask)]
 
-    def check(self) -> None:
-        """Warn of each pattern that probably matches nothing, or everything, by mistake."""
+    @property
+    def remark_patterns(self) -> dict[str, re.Pattern[str]]:
+        """Those that cut only the remark, by name, for text in plain spelling."""
+        return {c.name: c.spellings[-1] for c in self.drop if _cuts_remarks(c)}
+
+    def check(self, refuses: bool = False) -> None:
+        """Warn of, or refuse, each pattern that is probably a mistake."""
+        complain = partial(refuse, "doubtful pattern") if refuses else warn
         kept = {c.spellings: c.name for c in self.keep if isinstance(c, _Pattern)}
         given = {"always_keep": self.keep, "always_drop": self.drop, "always_mask": self.mask}
         for parameter, criteria in given.items():
@@ -84,10 +102,8 @@ class Criteria:
                 if parameter == "always_drop" and criterion.spellings in kept:
                     found = "is in always_keep too, which outranks it. Remove one of them"
                 if found:
-                    warnings.warn(
-                        f"The pattern of the {parameter} criterion {criterion.name!r} {found}.",
-                        stacklevel=3,
-                    )
+                    name = criterion.name
+                    complain(f"The pattern of the {parameter} criterion {name!r} {found}.")
 
     def match(self, sentences: Sentences) -> Matches:
         """The first criterion to match any form of a sentence decides. Keeping comes first."""
@@ -105,7 +121,10 @@ class Criteria:
         names = np.array([*(criterion.name for criterion in criteria), None], object)
         must_stay = first < len(self.keep)
         counts = {name: len(set(owners[hits[names[numbers] == name]])) for name in names[:-1]}
-        return Matches(must_stay, ~must_stay & (first < len(criteria)), names[first], counts)
+        must_go = ~must_stay & (first < len(criteria))
+        cuts_whole = np.array([not _cuts_remarks(criterion) for criterion in criteria], bool)
+        remarks_only = must_go & ~np.isin(np.arange(len(first)), owners[hits[cuts_whole[numbers]]])
+        return Matches(must_stay, must_go, names[first], counts, remarks_only)
 
     def masks(self, text: str) -> list[Finding]:
         """What `always_mask` finds in the text as it is, or in its plain spelling, in order."""
@@ -123,6 +142,10 @@ class Criteria:
             if match[0].strip()
         )
         return sorted(dict.fromkeys(f for f in found if f.start < f.end), key=lambda f: f.start)
+
+
+def _cuts_remarks(criterion: _Criterion) -> TypeGuard[_Pattern]:
+    return isinstance(criterion, _Pattern) and criterion.cut == "remark"
 
 
 def _hits(criteria: Sequence[_Criterion], forms: Sequence[str]) -> np.ndarray:
@@ -165,28 +188,28 @@ def _named(name: Any, pattern: Any, parameter: str) -> NamedPattern:
     )
 
 
-def _criterion(item: Any, parameter: str) -> _Criterion:
-    if isinstance(item, Topic):
-        return item
-    if callable(item):
-        return _Function(getattr(item, "__name__", type(item).__name__), item)
-    return _pattern(item, parameter)
-
-
-def _pattern(item: Any, parameter: str) -> _Pattern:
+def _criterion(item: Any, parameter: str, role: str | None) -> _Criterion:
     if isinstance(item, re.Pattern) and isinstance(item.pattern, str):
         return _Pattern(item.pattern, patterns.spellings(item))
+    if isinstance(item, str) and item:
+        return _Pattern(item, _spellings(item, f"{parameter} pattern {item!r}"))
     if isinstance(item, NamedPattern):
-        name, source, label = item.name, item.pattern, item.name
-    elif isinstance(item, str) and item:
-        name, source, label = item, item, _Pattern.label
+        source = item.pattern.replace(_ROLE, f"{re.escape(role)}|") if role else item.pattern
+        spellings = _spellings(source, f"{parameter} pattern {source!r} of {item.name!r}")
+        return _Pattern(item.name, spellings, item.name, item.cut)
+    if parameter == "always_mask":
+        others = "or a dict of them by name, since it replaces only the words that match"
+    elif isinstance(item, Topic):
+        return item
+    elif callable(item):
+        return _Function(getattr(item, "__name__", type(item).__name__), item)
     else:
-        others = ", Topics, or functions from a sentence to True or False"
-        if parameter == "always_mask":
-            others = ", or a dict of them by name, since it replaces only the words that match"
-        raise ValueError(f"{parameter} takes regular expressions{others}; got {item!r}.")
+        others = "Topics, or functions from a sentence to True or False"
+    raise ValueError(f"{parameter} takes regular expressions, {others}; got {item!r}.")
+
+
+def _spellings(source: str, described: str) -> tuple[re.Pattern[str], ...]:
     try:
-        return _Pattern(name, patterns.spellings(patterns.compiled(source)), label)
+        return patterns.spellings(patterns.compiled(source))
     except ValueError as error:
-        named = "" if name == source else f" of {name!r}"
-        raise ValueError(f"{parameter} pattern {source!r}{named} {error}") from None
+        raise ValueError(f"{described} {error}") from None

@@ -48,11 +48,15 @@ def with_terms(source: str, terms: Mapping[str, str]) -> str:
     return source
 
 
-def block(phrases: Sequence[str], unless: Sequence[str]) -> str:
-    """A pattern for any of the phrases, in a sentence that has none of `unless`."""
+def block(phrases: Sequence[str], unless: Sequence[str], marks_start: bool = False) -> str:
+    """A pattern for any of the phrases, in a sentence that has none of `unless`.
+
+    With `unless` a match starts where the sentence does. `marks_start` adds an empty group at the
+    start of the phrase itself.
+    """
     if not unless:
         return _any_of(phrases)
-    return rf"^(?!(?s:.*?){_any_of(unless)})(?s:.*?){_any_of(phrases)}"
+    return rf"^(?!(?s:.*?){_any_of(unless)})(?s:.*?){'()' * marks_start}{_any_of(phrases)}"
 
 
 def _any_of(phrases: Sequence[str]) -> str:

@@ -14,7 +14,7 @@ _LONGEST_QUOTE = 40  # characters: a longer cue is its whole sentence
 
 def cues_in(reading: Reading) -> list[Sequence[Cue]]:
     """Those of each sentence. One that a mask covers is no longer there."""
-    sentences = reading.all_sentences
+    sentences = reading.pieces.rows
     cues: list[Sequence[Cue]] = [()] * len(sentences.spans)
     for at, finding in reading.placed(Action.SHOW):
         text, (first, stop) = sentences.layout.owner[at], sentences.spans[at].tolist()

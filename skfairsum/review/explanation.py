@@ -14,7 +14,6 @@ import pandas as pd
 from skfairsum._core.guards import forcing
 from skfairsum._core.html import render
 from skfairsum._core.outputs import check_ending, check_outputs, stage, write_text
-from skfairsum._core.ragged import Ragged
 from skfairsum._reading import Reader, Reading
 from skfairsum.review.counts import counts_of
 from skfairsum.review.cues import cues_in, in_words
@@ -68,7 +67,8 @@ class Explanation(Result):
         Returns
         -------
         DataFrame
-            One row for each sentence, in order, with the columns:
+            One row for each sentence, in order. Where a criterion cuts only a remark, the remark
+            and the rest of its sentence are rows of their own. The columns:
 
             - ``document``: its text's position in ``X``.
             - ``start``, ``end`` and ``original``: its place and wording in that text.
@@ -209,7 +209,8 @@ class Explanation(Result):
 
 
 def explanation_of(reading: Reading, selection: Selection, summarizer: Summarizer) -> Explanation:
-    sentences, cues = reading.all_sentences, cues_in(reading)
+    sentences, cues = reading.pieces.rows, cues_in(reading)
+    selection = selection.by_piece(reading.pieces)
     method = _method(summarizer, reading.reader)
     table = pd.DataFrame(
         {
@@ -224,7 +225,7 @@ def explanation_of(reading: Reading, selection: Selection, summarizer: Summarize
             "reason": REASONS[selection.reason],
             "original": pd.Series(sentences.originals.strings, dtype=object),
             "part": sentences.part,
-            "criterion": pd.Series(reading.matches.names, dtype=object),
+            "criterion": pd.Series(reading.pieces.names, dtype=object),
             "cues": pd.Series(list(map(in_words, sentences.strings, cues)), dtype=object),
             "cue_spans": pd.Series(cues, dtype=object),
             "giveaway": selection.giveaway,
@@ -265,14 +266,13 @@ def _is_unnamed(criterion: Any) -> bool:
 
 def concatenated(chunks: Sequence[Explanation], rule: Rule | None = None) -> Explanation:
     """The explanations of consecutive texts, as one."""
-    layout = Ragged(np.concatenate([chunk.wording.layout.counts for chunk in chunks]))
-    spans = np.concatenate([chunk.wording.spans for chunk in chunks])
+    wording = Sentences.concatenated([chunk.wording for chunk in chunks])
     table = pd.concat([chunk.table for chunk in chunks], ignore_index=True)
     return Explanation(
         [text for chunk in chunks for text in chunk.texts],
         [summary for chunk in chunks for summary in chunk.summaries],
-        table.assign(document=layout.owner),
-        wording=Sentences([t for chunk in chunks for t in chunk.wording.texts], spans, layout),
+        table.assign(document=wording.layout.owner),
+        wording=wording,
         tone=np.concatenate([chunk.tone for chunk in chunks]),
         names=[name for chunk in chunks for name in chunk.names],
         sources=[source for chunk in chunks for source in chunk.sources],

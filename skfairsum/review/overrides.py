@@ -124,16 +124,24 @@ class Overrides:
             own, text = sentences.get(row[self.key], {}), texts.get(row[self.key], "")
             exact = own.get((row["start"], row["end"]))
             is_change = _is_change(row, exact)
-            # A better scrubber may end a sentence elsewhere. An edit then has no one place.
-            found = [exact] if exact else [*_overlapping(row, own)] * (is_change and not _edit(row))
+            found = [exact] if exact else [*_overlapping(row, own)]
+            # The row is about one whole sentence, which is now in pieces.
+            fits = found and (found[0]["start"], found[-1]["end"]) == (row["start"], row["end"])
+            if not fits and (not is_change or _edit(row)):
+                found = []  # a better scrubber ends the sentence elsewhere, so an edit has no place
             if not found or not _is_tied(row, found, text[row["start"] : row["end"]]):
                 strays += [row] * is_change
                 found = []
-            moved += [row["number"]] * bool(found and not exact)
+            moved += [row["number"]] * bool(found and not fits)
             if exact and "model_sentence" not in row:
                 reworded += [row["number"]] * (not could_be(row["sentence"], exact["sentence"]))
             for sentence in found:
-                wishes[sentence["at"]] = self._wish(row, sentence, wishes.get(sentence["at"]))
+                wish = self._wish(row, sentence, wishes.get(sentence["at"]))
+                if not exact and _edit(row):  # the first piece carries the edit, and the rest go
+                    is_first = sentence is found[0]
+                    wish["kept"] = is_first and row["kept"]
+                    wish["sentence"] = wish["sentence"] if is_first else sentence["model_sentence"]
+                wishes[sentence["at"]] = wish
         self._refuse_strays(strays)
         self._warn(
             moved, "sentences now end elsewhere, so each override covers all that it touches"

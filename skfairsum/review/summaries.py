@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 import numpy as np
 
 from skfairsum._core.ragged import Ragged
@@ -39,9 +41,13 @@ def _joined(result: Result, sentences: Sentences, rows: np.ndarray) -> list[str]
     """`sentences` are those `rows` of the result, in texts of their own."""
     method, table = result.method, result.table
     kept = table["kept"].to_numpy(bool)[rows]
-    summaries = sentences.join(kept, method.splitter, method.marker)
     typed = table["sentence"].to_numpy(object)[rows]
     is_edited = typed != table["model_sentence"].to_numpy(object)[rows]
+    if result.wording.continues is not None:
+        sentences = replace(sentences, continues=result.wording.continues[rows])
+        sentences, rows = _with_edits_whole(sentences, kept, is_edited)
+        kept, typed, is_edited = kept[rows], typed[rows], is_edited[rows]
+    summaries = sentences.join(kept, method.splitter, method.marker)
     # Edits go in last, since one need not be one sentence.
     for text in np.unique(sentences.layout.owner[is_edited & kept]):
         pieces, rest = [], summaries[text]
@@ -51,6 +57,19 @@ def _joined(result: Result, sentences: Sentences, rows: np.ndarray) -> list[str]
                 pieces += [before, f"{typed[at]} {EDITED}" if is_edited[at] else wording]
         summaries[text] = "".join(pieces) + rest
     return summaries
+
+
+def _with_edits_whole(
+    sentences: Sentences, kept: np.ndarray, is_edited: np.ndarray
+) -> tuple[Sentences, np.ndarray]:
+    """Let an edited first piece stand for its sentence if the rest is cut. Gives the rows left."""
+    continues = np.asarray(sentences.continues)
+    pieces, spans = Ragged.starting_at(~continues), sentences.spans.copy()
+    is_whole = (kept & is_edited)[~continues] & (pieces.sum(kept) == 1)
+    spans[pieces.offsets[:-1][is_whole], 1] = spans[pieces.offsets[1:][is_whole] - 1, 1]
+    rows = ~(continues & is_whole[pieces.owner])
+    layout = sentences.layout.filter(rows)
+    return Sentences(sentences.texts, spans[rows], layout, continues=continues[rows]), rows
 
 
 def _excerpts(whole: Sentences, wanted: np.ndarray) -> Sentences:

@@ -49,13 +49,13 @@ class Corpus(Reading):
     @cached_property
     def key(self) -> str:
         """Changes with the sentences and with the encoder."""
-        spans, layout = self.sentences.spans, self.sentences.layout
+        texts, spans, layout = self.sentences.texts, self.sentences.spans, self.sentences.layout
 
         def sample() -> list[str]:
             chosen = np.linspace(0, len(spans), min(len(spans), 8), endpoint=False, dtype=int)
-            return [self.texts[layout.owner[i]][slice(*spans[i])] for i in chosen] or ["."]
+            return [texts[layout.owner[i]][slice(*spans[i])] for i in chosen] or ["."]
 
-        return digest((self._texts_key, spans, layout, encoder_key(self.encoder, sample)))
+        return digest((digest(texts), spans, layout, encoder_key(self.encoder, sample)))
 
     @cached_property
     def _attributions(self) -> dict[Any, np.ndarray]:

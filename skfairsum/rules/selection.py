@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from enum import IntEnum
 
 import numpy as np
 
 from skfairsum._core.ragged import Ragged
 from skfairsum._reading import Reading
+from skfairsum.criteria.remarks import Pieces
 
 
 class Reason(IntEnum):
@@ -60,6 +61,12 @@ class Selection:
         """What a rule chose among the allowed sentences, as a selection among all of them."""
         selection = self.keeping(reading.must_stay, Reason.ALWAYS_KEEP)
         return selection.topped_up(reading.sentences.layout, min_sentences).among(reading.allowed)
+
+    def by_piece(self, pieces: Pieces) -> Selection:
+        """With a row for each piece. Those that the criteria allow share their sentence's fate."""
+        allowed = ~pieces.must_go
+        rows = pieces.sentence[allowed]
+        return Selection(*(getattr(self, one.name)[rows] for one in fields(self))).among(allowed)
 
     def topped_up(self, layout: Ragged, min_sentences: int) -> Selection:
         """With the best of the dropped sentences restored, up to `min_sentences` a text."""

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from itertools import chain, compress, pairwise, repeat
 from operator import contains
-from typing import TypeVar
+from typing import Self, TypeVar
 
 import numpy as np
 
@@ -15,12 +16,15 @@ from skfairsum._core.ragged import Ragged
 from skfairsum._core.runtime import cached_property
 from skfairsum.text import parts
 from skfairsum.text.joining import join
-from skfairsum.text.rewriting import Rewriting
+from skfairsum.text.rewriting import Edit, Rewriting, Span
 from skfairsum.text.spelling import plain_lines
-from skfairsum.text.splitting import Splitter
+from skfairsum.text.splitting import Splitter, trimmed
 from skfairsum.text.words import count_plain_words
 
 Value = TypeVar("Value")
+
+CUT = "[…]"  # stands for a piece that was cut from a sentence
+_WORDS = re.compile(r"[\w\[](?s:.*[\w\]])?")  # from the first word or mask to the last
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +35,8 @@ class Sentences:
     spans: np.ndarray
     layout: Ragged
     rewritings: Sequence[Rewriting] | None = None  # where `texts` are scrubbed
+    # Where sentences were divided, each piece is a row, and this is True for all but their first.
+    continues: np.ndarray | None = None
 
     @classmethod
     def split(cls, texts: Sequence[str], splitter: Splitter, first_row: int = 0) -> Sentences:
@@ -44,6 +50,20 @@ class Sentences:
             edges += chain.from_iterable(spans)
             counts[number] = len(spans)
         return cls(texts, np.array(edges, np.intp).reshape(-1, 2), Ragged(counts))
+
+    @classmethod
+    def concatenated(cls, batches: Sequence[Sentences]) -> Sentences:
+        """Those of consecutive batches of texts, without the way back to their originals."""
+        continues = [
+            np.zeros(len(one.spans), bool) if one.continues is None else one.continues
+            for one in batches
+        ]
+        return cls(
+            [text for one in batches for text in one.texts],
+            np.concatenate([one.spans for one in batches]),
+            Ragged(np.concatenate([one.layout.counts for one in batches])),
+            continues=np.concatenate(continues) if any(map(np.any, continues)) else None,
+        )
 
     @cached_property
     def strings(self) -> list[str]:
@@ -86,7 +106,8 @@ class Sentences:
         for text in set(compress(owners, map(contains, self.strings, repeat("\n")))):
             rows = slice(*self.layout.offsets[text : text + 2])
             opens[rows] &= ~parts.follow_wraps(self.texts[text], self.spans[rows])
-        count = np.cumsum(opens | parts.match(parts.BULLETED, self.plain))
+        opens |= parts.match(parts.BULLETED, self.plain)
+        count = np.cumsum(opens if self.continues is None else opens & ~self.continues)
         return count - count[self.layout.offsets[self.layout.owner]]
 
     @cached_property
@@ -100,9 +121,61 @@ class Sentences:
             return self
         return Sentences(self.texts, self.spans[keep], self.layout.filter(keep), self.rewritings)
 
+    def divided(self, cuts: Mapping[int, Iterable[Span]]) -> tuple[Self, np.ndarray, np.ndarray]:
+        """With a row for each of the `cuts` of some sentences, and for each stretch between them.
+
+        Also gives each row's sentence, and whether it is one of the cuts.
+        """
+        pieces = []
+        counts = np.ones(len(self.spans), np.intp)
+        for at, spans in cuts.items():
+            text, (first, stop) = self.texts[self.layout.owner[at]], self.spans[at].tolist()
+            stretches = enumerate(pairwise([first, *chain.from_iterable(spans), stop]))
+            own = [
+                [*trimmed(text, start, end)[0], number % 2]
+                for number, (start, end) in stretches
+                if number % 2 or _WORDS.search(text, start, end)
+            ]
+            own[0][0], own[-1][1] = first, stop  # a bullet or a stop is no row of its own
+            pieces += own
+            counts[at] = len(own)
+        by_sentence = Ragged(counts)
+        table = np.c_[self.spans, np.zeros_like(counts)][by_sentence.owner]
+        table[np.isin(by_sentence.owner, list(cuts))] = pieces
+        layout, continues = Ragged(self.layout.sum(counts)), by_sentence.position > 0
+        rows = replace(self, spans=table[:, :2], layout=layout, continues=continues)
+        return rows, by_sentence.owner, table[:, 2] == 1
+
+    def rejoined(self, keep: np.ndarray) -> tuple[Sentences, np.ndarray]:
+        """Whole sentences, with `CUT` for the pieces not in `keep`; and which have a kept piece."""
+        if self.continues is None or not self.continues.any():
+            return self, keep
+        pieces = Ragged.starting_at(~self.continues)
+        kept = pieces.sum(keep) > 0
+        is_cut, is_last = ~keep & kept[pieces.owner], ~np.r_[self.continues[1:], False]
+        opens = is_cut & ~(self.continues & np.roll(is_cut, 1))
+        closes = is_cut & (is_last | ~np.roll(is_cut, -1))
+        edits: dict[int, list[Edit]] = {}
+        for first, last in zip(np.flatnonzero(opens), np.flatnonzero(closes), strict=True):
+            owner = self.layout.owner[first]
+            text, start, end = self.texts[owner], self.spans[first, 0], self.spans[last, 1]
+            if words := _WORDS.search(text, start, end):  # a sentence keeps its bullet and its stop
+                start = start if self.continues[first] else words.start()
+                end = words.end() if is_last[last] else end
+            space = " " * (text[start] in ",;" and bool(self.continues[first]))
+            edits.setdefault(owner, []).append(Edit(start, end, space + CUT))
+        texts, layout = list(self.texts), self.layout.filter(~self.continues)
+        spans = np.c_[self.spans[~self.continues, 0], self.spans[is_last, 1]]
+        for owner, own in edits.items():
+            marked = Rewriting(texts[owner], texts[owner]).edited(own)
+            rows = slice(*layout.offsets[owner : owner + 2])
+            texts[owner], spans[rows] = marked.text, [marked.new_span(*s) for s in spans[rows]]
+        return Sentences(texts, spans, layout), kept
+
     def join(self, keep: np.ndarray, splitter: Splitter, marker: str | None = None) -> list[str]:
         """One summary for each text, of the sentences in `keep`."""
-        columns = (self._by_text(column.tolist()) for column in (*self.spans.T, keep))
+        whole, keep = self.rejoined(keep)
+        columns = (whole._by_text(column.tolist()) for column in (*whole.spans.T, keep))
         return [
             join(
                 text,
@@ -111,7 +184,7 @@ class Sentences:
                 splitter,
                 marker,
             )
-            for text, starts, ends, kept in zip(self.texts, *columns, strict=True)
+            for text, starts, ends, kept in zip(whole.texts, *columns, strict=True)
         ]
 
     def _by_text(self, values: list[Value]) -> Iterator[list[Value]]:

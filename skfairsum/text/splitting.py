@@ -95,7 +95,7 @@ def _sentences(text: str, masked: str, start: int, end: int, language: str) -> l
                 continue
             spans += _capped(text, start, cut)
         elif spans and here == start and cut - spans[-1][0] <= MAX_SENTENCE_LENGTH:
-            spans += _trimmed(text, spans.pop()[0], cut)  # stray marks trail the sentence before
+            spans += trimmed(text, spans.pop()[0], cut)  # stray marks trail the sentence before
         else:
             continue
         start = cut
@@ -106,9 +106,9 @@ def _capped(text: str, start: int, end: int) -> list[Span]:
     spans = []
     while end - start > MAX_SENTENCE_LENGTH:
         cut = _best_cut(text, start, start + MAX_SENTENCE_LENGTH, (". ", "; ", ", ", " "))
-        spans += _trimmed(text, start, cut)
+        spans += trimmed(text, start, cut)
         start = cut
-    return spans + _trimmed(text, start, end)
+    return spans + trimmed(text, start, end)
 
 
 def _best_cut(text: str, start: int, limit: int, marks: tuple[str, ...]) -> int:
@@ -119,7 +119,7 @@ def _best_cut(text: str, start: int, limit: int, marks: tuple[str, ...]) -> int:
     return next((at for at in range(limit, start, -1) if not _WORD.match(text, at - 1)), limit)
 
 
-def _trimmed(text: str, start: int, end: int) -> list[Span]:
+def trimmed(text: str, start: int, end: int) -> list[Span]:
     piece = text[start:end].lstrip()
     start = end - len(piece)
     return [(start, start + len(piece.rstrip()))] if piece else []
@@ -142,6 +142,6 @@ def _locate(pieces: Iterable[Any], text: str) -> list[Span]:
                 f"splitter returned {piece!r:.60}, which is not the next part of its text. It must "
                 "return the text's own sentences, unchanged and in order, or (start, end) pairs."
             )
-        spans += _trimmed(text, start, end)
+        spans += trimmed(text, start, end)
         position = end
     return spans

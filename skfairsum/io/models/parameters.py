@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import fields
+from dataclasses import asdict, fields
 from typing import Any
 
 import numpy as np
@@ -58,7 +58,7 @@ def _describe_criterion(item: Any) -> Any:
     if isinstance(item, re.Pattern):
         return {"pattern": item.pattern, "flags": item.flags}
     if isinstance(item, NamedPattern):
-        return {"name": item.name, "pattern": item.pattern}
+        return asdict(item)
     return topics.state_of(item) if isinstance(item, topics.Topic) else item
 
 

@@ -129,7 +129,7 @@ def write_copy(
     columns = Columns.of(path, text, subject, model._name_columns(), keep, mean, cite)
     with forcing(force) as forced:
         model._check_ready()
-        model._reader().criteria.check()
+        model._reader().criteria.check(refuses=True)
         given = {"input": path, "model": model_file, "overrides": overrides}
         inputs = {role: Path(file).expanduser() if file else None for role, file in given.items()}
         inputs |= {"roster": Path(roster).expanduser()} if roster else {}

@@ -90,13 +90,14 @@ def _subjects(result: Result) -> Iterator[dict[str, Any]]:
 def _rare_fields(result: Result) -> Iterator[dict[str, Any]]:
     """What most sentences lack is left out, to keep the page small."""
     table = result.table
-    wordings = table["model_sentence"]
+    wordings, continues = table["model_sentence"], result.wording.continues
     fields: dict[str, Iterable[Any]] = {
         "edit": table["sentence"].where(table["sentence"] != wordings, ""),
         "note": table.get("note", [""] * len(table)),
         "criterion": map(text_of, table["criterion"]),
         "serious": serious_of(result),
         "giveaway": table["giveaway"],
+        "continues": [False] * len(table) if continues is None else continues.tolist(),
         "cues": map(_in_utf16, table["cue_spans"], wordings),
         "hints": _hints(result),
     }

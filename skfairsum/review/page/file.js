@@ -98,9 +98,10 @@ function follow(row, number, found) {
   const exact = own.find((sentence) => sentence.start === start && sentence.end === end);
   const wish = { ...(kept !== (truth(row.model_kept) ?? exact?.chosen) && { kept }), ...editIn(row) };
   const isChange = Object.keys(wish).length > 0;
-  // A sentence may now end elsewhere. An edit then has no one place.
-  const sentences = exact ? [exact]
-    : own.filter((s) => "kept" in wish && !("wording" in wish) && s.start < end && start < s.end);
+  const touched = exact ? [exact] : own.filter((s) => s.start < end && start < s.end);
+  // The sentence may now be in pieces, which fit it. Or it ends elsewhere, and an edit has no place.
+  const fits = touched[0]?.start === start && touched.at(-1).end === end;
+  const sentences = fits || ("kept" in wish && !("wording" in wish)) ? touched : NONE;
   if (!isTied(row, sentences, exact)) {
     if (isChange) throw fault("no longer matches a sentence at that place");
     if (row.note || truth(row.checked)) found.stale.push(number);
@@ -110,8 +111,8 @@ function follow(row, number, found) {
     if (kept) throw fault("has an empty sentence. To cut it, write FALSE for kept");
     delete wish.wording;
   }
-  if (!exact) found.moved.push(number);
-  else if (!("model_sentence" in row || couldBe(row.sentence, exact.wording))) found.reworded.push(number);
+  if (!fits) found.moved.push(number);
+  else if (exact && !("model_sentence" in row || couldBe(row.sentence, exact.wording))) found.reworded.push(number);
   if (truth(row.checked)) found.work.set(subject, { checked: true });
   if (truth(row.last_seen)) found.place = sentences[0];
   for (const sentence of subject.sentences.length && (isChange || row.note) ? sentences : NONE) {
@@ -119,7 +120,9 @@ function follow(row, number, found) {
     if (Object.keys(wish).some((key) => key in earlier && earlier[key] !== wish[key])) {
       throw fault("contradicts an earlier row");
     }
-    found.work.set(sentence, { ...earlier, ...wish, ...(row.note && { note: row.note }) });
+    // The first piece carries an edit of the whole sentence, and the others go.
+    const share = exact || !("wording" in wish) ? wish : sentence === sentences[0] ? { ...wish, kept } : { kept: false };
+    found.work.set(sentence, { ...earlier, ...share, ...(row.note && { note: row.note }) });
   }
 }
 

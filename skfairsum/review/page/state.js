@@ -17,6 +17,7 @@ for (const subject of subjects) {
       criterion: rare?.criterion?.replaceAll("_", " ") ?? "",
       serious: rare?.serious?.replaceAll("_", " ") ?? "",
       giveaway: rare?.giveaway ?? false,
+      continues: rare?.continues ?? false, // it is a further piece of the sentence before
       cues: rare?.cues ?? NONE,
       hints: rare?.hints ?? NONE,
     };
@@ -73,15 +74,37 @@ function summaryOf(subject, column) {
   const pieces = [];
   let previous = null;
   own.forEach((sentence, at) => {
-    if (!sentence.kept) return;
+    const whole = piecesOf(sentence);
+    if (sentence.continues || !whole.some(isKept)) return;
     if (previous) pieces.push(gapBetween(previous, sentence));
     else if (mark && at) pieces.push(`${mark} `);
-    pieces.push(sentence);
-    if (isEdited(sentence)) pieces.push(" [edited]");
-    if (mark && own[at + 1]?.kept === false) pieces.push(` ${mark}`);
-    previous = sentence;
+    pieces.push(...withCutsMarked(whole));
+    const next = own[at + whole.length];
+    if (mark && next && !piecesOf(next).some(isKept)) pieces.push(` ${mark}`);
+    previous = whole.at(-1);
   });
   return pieces;
+}
+
+// A row and those that continue its sentence, where a criterion cut only a remark.
+function piecesOf(first) {
+  const whole = [first];
+  const { sentences } = first.subject;
+  while (sentences[first.at + whole.length]?.continues) whole.push(sentences[first.at + whole.length]);
+  return whole;
+}
+
+// One sentence, with a mark for each run of cut pieces: see `Sentences.rejoined`.
+function withCutsMarked(whole) {
+  const asQuoted = (piece) => (isEdited(piece) ? [piece, " [edited]"] : [piece]);
+  if (isEdited(whole[0]) && !whole.slice(1).some(isKept)) return asQuoted(whole[0]);
+  return whole.flatMap((piece, at) => {
+    const gap = whole[at - 1]?.gap ?? "";
+    if (piece.kept) return [gap, ...asQuoted(piece)];
+    const [, bullet, stop] = piece.modelWording.match(/^([^\p{L}\p{N}_[]*).*?([^\p{L}\p{N}_\]]*)$/su);
+    const before = at ? gap + (/^[,;]/.test(bullet) ? " " : "") : bullet;
+    return [at && !whole[at - 1].kept ? "" : `${before}[…]`, at === whole.length - 1 ? stop : ""];
+  });
 }
 
 function gapBetween(left, right) {

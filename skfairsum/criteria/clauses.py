@@ -1,0 +1,164 @@
+"""Choose the words to cut from an English sentence, so that a remark goes and the facts stay.
+
+There is no parser. The mark of a cut stands where a phrase stood, and subjects, negations and words
+such as "if" stay around it, so a wrong guess about the grammar cannot turn a fact round.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator
+from itertools import pairwise
+
+from skfairsum.text.rewriting import Span
+from skfairsum.text.words import word_set
+
+_TOKEN = re.compile(r"\[[^][]+\](?:'s)?|\d[\d,.:/]*\d\w*|\w+(?:['-]\w+)*|\S")
+
+# Words that open a clause. An aside can go with its opening word; the others change the meaning of
+# the rest, as "if" and "not because" do, so they stay.
+_ASIDES = word_set("despite although though whereas who which")
+_ADDITIONS = _ASIDES | word_set("and & but yet plus , ; -")
+_OPENERS = _ADDITIONS | word_set(
+    "if unless whether because since when whenever while where after before until or nor except "
+    'that whose ( ) : " . ! ? *'
+)
+_AUXILIARIES = word_set(
+    """am is are was were be been has have had do does did can cannot could may might must should
+    would will seems seem seemed not never neither no isnt wasnt doesnt dont cant hes shes
+    he's she's it's that's who's there's i'm"""
+)
+_NEGATIONS = word_set("nobody none nothing without hardly barely")
+_SUBJECTS = word_set("he she they")
+_ARTICLES = word_set("a an")
+_POSSESSIVES = word_set("his her him their them")
+_GRAMMAR = (_OPENERS | _AUXILIARIES | _SUBJECTS | _POSSESSIVES) | word_set(
+    """a an the this these those it its i you we me us my your our there to of in on at by for from
+    with about as like than so into during being having due"""
+)
+# Words that grade a remark, and so go with it.
+_DEGREES = word_set(
+    """very really quite pretty super too extremely incredibly rather somewhat fairly kinda bit
+    little slight slightly strong thick heavy major total totally absolutely"""
+)
+# Words that tell no fact.
+_EMPTY = _GRAMMAR | word_set(
+    """also just even still only such very really well however anyway besides actually definitely
+    honestly obviously clearly probably maybe yes yeah oh ok okay lol"""
+)
+# Words that tell none beside a remark, as in "went on maternity leave last year".
+_LIGHT = _DEGREES | word_set(
+    """always often now currently recently again ever all any some much more most lot lots way both
+    same every each one two three four half time times day days week weeks month months year years
+    term semester last next ago person man woman guy lady girl boy get gets got getting go goes went
+    take takes took taking look looks looked think guess love loved liked used"""
+)
+
+
+Remarks = dict[Span, str]  # spans of a sentence, each with the name of the criterion that matched
+Finder = Callable[[str], Remarks]
+
+
+def cuts(sentence: str, remarks: Remarks, find: Finder) -> Remarks:
+    """What to cut, in order. Empty if the sentence is nothing but its remarks.
+
+    `sentence` is in plain spelling, and `find` gives the remarks in any other text.
+    """
+    tokens = list(_TOKEN.finditer(sentence))
+    words = [token[0].lower() for token in tokens]
+    matches = [
+        (found, name)
+        for (start, end), name in (*remarks.items(), *_without_subject(sentence, tokens, find))
+        if (found := [at for at, t in enumerate(tokens) if t.start() < end and start < t.end()])
+    ]
+    facts = {at for at, word in enumerate(words) if _tells(word)}
+    facts.difference_update(*(found for found, _ in matches))
+    gone: dict[int, str] = {}
+    for found, name in matches:
+        gone = dict.fromkeys(_cut(words, found[0], found[-1] + 1, facts), name) | gone
+    spans: Remarks = {}
+    for last, at in pairwise([-1, *sorted(gone)]) if facts - gone.keys() else ():
+        start, name = tokens[at].start(), gone[at]
+        if spans and {",", "and", "or"}.issuperset(words[last + 1 : at]):
+            (start, _), name = spans.popitem()
+        spans[start, tokens[at].end()] = name
+    return spans
+
+
+def _without_subject(
+    sentence: str, tokens: list[re.Match[str]], find: Finder
+) -> Iterator[tuple[Span, str]]:
+    """Remarks that share the subject of an earlier one, as "bald" does in "He is old and bald"."""
+    for opener, token in pairwise(tokens):
+        if opener[0].lower() in _ADDITIONS and token[0].lower() not in _OPENERS | _SUBJECTS:
+            for subject in ("he ", "he is "):
+                for (start, end), name in find(subject + sentence[token.start() :]).items():
+                    if start < len(subject):
+                        yield (token.start(), token.start() + end - len(subject)), name
+
+
+def _cut(words: list[str], start: int, end: int, facts: set[int]) -> range:
+    """The tokens to cut for one match. A clause that is only the remark is taken out of `facts`."""
+    first = next((at for at in range(start, 0, -1) if words[at - 1] in _OPENERS), 0)
+    stop = next((at for at in range(end, len(words)) if words[at] in _OPENERS), len(words))
+    start = _phrase_start(words, start, end, first)
+    before = [word for word in words[first:start] if word not in _ARTICLES][-1:]
+    is_predicate = any(word in _SUBJECTS or _is_auxiliary(word) for word in before)
+    is_subject = not is_predicate and words[end : end + 1] in (["is"], ["are"])
+    is_described = is_predicate or is_subject
+
+    told = [at for at in range(first, stop) if at in facts and words[at] not in _LIGHT]
+    n_before, n_after = sum(at < start for at in told), sum(at >= end for at in told)
+    if is_described and start - first <= 5:  # only a person: "Professor Lee has a", "Dr Lee's"
+        n_before = 0
+    # One more word only ends "is a young surgeon" or "his hair is awful". "The old man took it"
+    # has no telling word, yet it is no remark.
+    if n_before or (n_after > 1 if is_described else n_after or stop - end > 1):
+        return range(start, end)
+    facts -= set(range(first, stop))
+
+    opening = first
+    while opening and words[opening - 1] in _ADDITIONS | {"even"}:
+        opening -= 1
+    openers, is_last = set(words[opening:first]), not any(map(_is_word, words[stop:]))
+    if openers & _ASIDES and words[stop : stop + 1] == [","]:
+        return range(opening, stop + 1)
+    if is_last and (any(map(_is_word, openers)) or (openers and start == first)):
+        return range(opening, stop)
+    return range(first if is_subject else start, stop if is_described else end)
+
+
+def _phrase_start(words: list[str], start: int, end: int, first: int) -> int:
+    """Past the subject or determiner in a match, or back over the words that describe it."""
+    for at in range(end - 2, start - 1, -1):
+        if words[at] in _SUBJECTS or _is_auxiliary(words[at]) or _is_determiner(words, at):
+            return at + 1
+    if end == len(words) or words[end] in _GRAMMAR:  # "a charming accent", not "a fine young man"
+        for at in range(start - 1, max(start - 5, first - 1), -1):
+            if _is_determiner(words, at):
+                return at + 1
+            if words[at] in _GRAMMAR or words[at] in _NEGATIONS or _is_auxiliary(words[at]):
+                break
+        else:
+            start -= start == first + 1  # "Nice accent"
+    while start > first and words[start - 1] in _DEGREES:
+        start -= 1
+    return start
+
+
+def _is_auxiliary(word: str) -> bool:
+    return word in _AUXILIARIES or word.endswith(("'re", "'ve", "'d", "'ll", "n't"))
+
+
+def _is_determiner(words: list[str], at: int) -> bool:
+    if words[at] in _ARTICLES:
+        return words[at + 1] not in ("bit", "little")
+    return words[at] in _POSSESSIVES or (words[at].endswith("'s") and words[at] not in _AUXILIARIES)
+
+
+def _is_word(token: str) -> bool:
+    return token[0].isalnum() or token[0] == "["
+
+
+def _tells(word: str) -> bool:
+    return _is_word(word) and word not in _EMPTY and not _is_auxiliary(word)
