@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 
 from skfairsum.text.rewriting import Span
 from skfairsum.text.words import word_set
@@ -89,12 +89,14 @@ def _without_subject(
     sentence: str, tokens: list[re.Match[str]], find: Finder
 ) -> Iterator[tuple[Span, str]]:
     """Remarks that share the subject of an earlier one, as "bald" does in "He is old and bald"."""
-    for opener, token in pairwise(tokens):
-        if opener[0].lower() in _ADDITIONS and token[0].lower() not in _OPENERS | _SUBJECTS:
-            for subject in ("he ", "he is "):
-                for (start, end), name in find(subject + sentence[token.start() :]).items():
+    openers = [token for token in tokens if token[0].lower() in _OPENERS]
+    for opener, following in zip_longest(openers, openers[1:]):
+        clause = sentence[opener.end() : following.end() if following else None]
+        if opener[0].lower() in _ADDITIONS:
+            for subject in ("he", "he is"):
+                for (start, end), name in find(subject + clause).items():
                     if start < len(subject):
-                        yield (token.start(), token.start() + end - len(subject)), name
+                        yield (opener.end(), opener.end() + end - len(subject)), name
 
 
 def _cut(words: list[str], start: int, end: int, facts: set[int]) -> range:
