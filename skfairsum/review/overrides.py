@@ -47,7 +47,8 @@ def overridden(result: AnyResult, overrides: Overrides, first_row: int = 1) -> A
     """`first_row` is the first text's, for overrides that count rows and not documents."""
     before, table = result.table, result.table.copy()
     texts = dict(enumerate(result.texts, first_row if overrides.key == "row" else 0))
-    wishes = overrides.wishes(places_of(result, first_row), texts)
+    places = places_of(result, first_row).assign(continues=result.wording.continues)
+    wishes = overrides.wishes(places, texts)
     for name in overrides.rows.columns.intersection(["kept", "sentence", "note"]):
         values = (
             table[name].to_numpy(copy=True) if name in table else np.full(len(table), "", object)
@@ -127,6 +128,7 @@ class Overrides:
             found = [exact] if exact else [*_overlapping(row, own)]
             # The row is about one whole sentence, which is now in pieces.
             fits = found and (found[0]["start"], found[-1]["end"]) == (row["start"], row["end"])
+            fits = fits and all(one["continues"] for one in found[1:])
             if not fits and (not is_change or _edit(row)):
                 found = []  # a better scrubber ends the sentence elsewhere, so an edit has no place
             if not found or not _is_tied(row, found, text[row["start"] : row["end"]]):

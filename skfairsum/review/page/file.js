@@ -100,7 +100,8 @@ function follow(row, number, found) {
   const isChange = Object.keys(wish).length > 0;
   const touched = exact ? [exact] : own.filter((s) => s.start < end && start < s.end);
   // The sentence may now be in pieces, which fit it. Or it ends elsewhere, and an edit has no place.
-  const fits = touched[0]?.start === start && touched.at(-1).end === end;
+  const fits = touched[0]?.start === start && touched.at(-1).end === end
+    && touched.slice(1).every((s) => s.continues);
   const sentences = fits || ("kept" in wish && !("wording" in wish)) ? touched : NONE;
   if (!isTied(row, sentences, exact)) {
     if (isChange) throw fault("no longer matches a sentence at that place");
