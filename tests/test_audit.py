@@ -14,7 +14,7 @@ from sklearn.base import clone
 from sklearn.dummy import DummyClassifier
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
-from sklearn.metrics import f1_score
+from sklearn.metrics import f1_score, roc_auc_score
 from sklearn.pipeline import make_pipeline
 
 from skfairsum import metrics
@@ -322,6 +322,19 @@ def test_a_run_repeats_and_its_hash_follows_the_data(capsys):
     assert capsys.readouterr().err == ""
     assert len({json.loads(r.to_json())["data"]["sha256"] for r in (first, changed)}) == 2
     assert "demographic_parity_gap" not in first.to_frame()
+
+
+@pytest.mark.parametrize("are_ratings", [False, True])
+def test_what_the_decision_alone_reveals(are_ratings):
+    rows = np.arange(350, 700)
+    skewed = (GENDER == "male") ^ (np.arange(700) % 5 == 0)
+    decisions = RATINGS + skewed if are_ratings else skewed
+    found = audit_once(editor(str), TEXTS, decisions, GENDER)
+    expected = roc_auc_score(GENDER[rows] == "male", decisions[rows])
+    assert verdict_of(found)["decision_leakage"] == pytest.approx(expected, abs=0.02)
+    assert re.search(r"decision alone a guesser gets \d+: .* cannot reveal less", found.verdict)
+    unrelated = audit_once(editor(str), TEXTS, RATINGS if are_ratings else RATINGS > 3, GENDER)
+    assert re.search(r"decision alone .* within luck", unrelated.verdict)
 
 
 def test_texts_with_no_group_are_left_out():

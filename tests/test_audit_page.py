@@ -102,7 +102,7 @@ def text_of(tab, selector="body"):
         ("few", "leakage", "too few texts to tell", "unsure", "at most", "00 texts"),
         ("few, leaking", "leakage", "clearly reveal", "bad", "at most 100", "redact"),
         ("hidden", "cost", "Little", "good", "98% as many words", "for appeals"),
-        ("a third emptied", "cost", "Some of", "mixed", "33% are empty", "--length"),
+        ("a third emptied", "cost", "Some of", "mixed", "34% are empty", "--length"),
         ("all emptied", "cost", "Most of", "bad", "have 0% as many", "--length"),
         ("no decision", "cost", "cannot be told", "unsure", "with no text", "Check that"),
         ("few", "cost", "too few", "unsure", "with no text", "audit again"),

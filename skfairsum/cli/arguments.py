@@ -126,7 +126,9 @@ def build_parser() -> argparse.ArgumentParser:
     add = audit.add_argument_group("the report").add_argument
     add("--pos-label", metavar="LABEL", help="the passing decision; gaps between groups need it")
     add("--neg-label", metavar="LABEL", help="the failing decision (default: every other)")
-    add("--no-samples", action="store_true", help="leave the sample texts out")
+    add("--redact", action="store_true", help="audit what `redact` does with these options")
+    add("--samples", action="store_true", help="show original texts, and name subjects")
+    add("--no-samples", action="store_true", help="do not (the default): a page to hand on")
 
     fit = command("fit", "train a model and save it", f"{training} --out model.fairsum")
     _add_table(fit, "the model file, such as model.fairsum")

@@ -13,14 +13,19 @@ from skfairsum._core.outputs import check_ending, check_outputs
 from skfairsum.cli.arguments import refuse
 from skfairsum.cli.console import note, on_terminal, say
 from skfairsum.cli.models import new_model, saved_model
+from skfairsum.cli.redact import new_redactor
 from skfairsum.cli.training import Examples, read_examples
 from skfairsum.evaluation import AuditReport, audit
-from skfairsum.io.columns import naming_limits
+from skfairsum.io.columns import distinct, naming_limits
 from skfairsum.io.tables.values import label_key
 
 _TRAINING_FLAGS = (
     *("--selection", "--scrub", "--role", "--always-keep", "--always-drop"),
     *("--min-sentences", "--task", "--language"),
+)
+_MODEL_FLAGS = (
+    *("--model", "--selection", "--length", "--alpha", "--scrub", "--no-scrub"),
+    *("--min-sentences", "--encoder"),
 )
 _USUAL_PASS = {frozenset(("0", "1")): "1", frozenset(("false", "true")): "true"}
 
@@ -35,7 +40,12 @@ def written_report(options: Namespace, split: Any = None) -> AuditReport:
         [options.out], [options.file, options.roster, options.model, *(options.criteria or [])]
     )
     check_ending(options.out, "report", ".html", ".htm", ".json")
-    if options.model:
+    if options.redact:
+        refuse(options, _MODEL_FLAGS, "--redact audits no model")
+        model: Any = new_redactor(options)._for_file(distinct(options.name))
+        examples = read_examples(options, model, options.task)
+        summarizer = {"Redaction": model}
+    elif options.model:
         refuse(options, _TRAINING_FLAGS, "--model audits a model as it was fitted")
         model = saved_model(options)
         examples = read_examples(options, model, model.task_)
@@ -44,6 +54,7 @@ def written_report(options: Namespace, split: Any = None) -> AuditReport:
         model = new_model(options)
         examples = read_examples(options, model, options.task)
         summarizer = model.set_params(task=examples.task)
+    redactor = None if options.redact else new_redactor(options)._for_file(model._name_columns())
     passing, failing = _outcomes(options, examples)
     with naming_limits(examples.X.iloc[:, 0], options.subject):
         report = audit(
@@ -55,6 +66,7 @@ def written_report(options: Namespace, split: Any = None) -> AuditReport:
             split=split,
             pos_label=passing,
             neg_label=failing,
+            redactor=redactor,
             random_state=options.seed,
             source=Path(options.file).resolve().name,
             verbose=on_terminal(),
@@ -62,7 +74,7 @@ def written_report(options: Namespace, split: Any = None) -> AuditReport:
     if Path(options.out).suffix.lower() == ".json":
         report.to_json(options.out)
     else:
-        report.to_html(options.out, samples=not options.no_samples)
+        report.to_html(options.out, samples=options.samples and not options.no_samples)
     return report
 
 

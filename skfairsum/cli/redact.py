@@ -11,10 +11,14 @@ from skfairsum.cli.criteria import add_criteria
 
 
 def run(options: Namespace) -> None:
+    copy_with(new_redactor(options), options)
+
+
+def new_redactor(options: Namespace) -> Redactor:
     redactor = Redactor(
-        scrubber=TextScrubber(mode="role", role=options.role),
+        scrubber=TextScrubber(mode="role", role="person" if options.role is None else options.role),
         always_keep=options.always_keep,
         always_drop=options.always_drop,
         language=options.language,
     )
-    copy_with(add_criteria(redactor, options.criteria), options)
+    return add_criteria(redactor, options.criteria)

@@ -13,6 +13,7 @@ from skfairsum._core.auc import chance_spread
 from skfairsum._core.runtime import progress
 from skfairsum._core.validation import listing
 from skfairsum._core.versions import versions
+from skfairsum._redactor import Redactor
 from skfairsum.evaluation._report import AuditReport
 from skfairsum.evaluation._study import Study
 from skfairsum.evaluation.figures.measurement import FEWEST_QUOTED, Evaluator, tone_limit
@@ -41,6 +42,7 @@ def audit(
     pos_label: Any = None,
     neg_label: Any = None,
     attacker_encoder: Any = None,
+    redactor: Redactor | None = None,
     source: str | os.PathLike[str] | None = None,
     random_state: Any = None,
     verbose: bool = True,
@@ -52,7 +54,7 @@ def audit(
     the summaries, and Random sentences of the same length. Attackers learn the group both from
     the training summaries and, by cross-validation, from the unseen ones; the strongest counts,
     for the most exposed group. The model of the decision learns from cross-fitted summaries, as
-    it would in a Pipeline.
+    it would in a Pipeline. Texts with no group are left out.
 
     Parameters
     ----------
@@ -84,6 +86,8 @@ def audit(
     attacker_encoder : str, path or SentenceEncoder, default=None
         Adds an attacker on this encoder's sentence vectors, such as ``"minilm"``, which needs
         the ``onnx`` extra.
+    redactor : Redactor, default=None
+        Adds the setting Redacted, so that the verdict says what this achieves with no model.
     source : str or path, default=None
         What the report calls the data, such as its file's name.
     random_state : int or RandomState, default=None
@@ -97,7 +101,7 @@ def audit(
     AuditReport
         The verdict, the tables, and the page to hand on.
     """
-    parts = {name: split_pipeline(one) for name, one in _named(summarizer).items()}
+    parts = {name: split_pipeline(one) for name, one in _named(summarizer, redactor).items()}
     heads = [head for head, _ in parts.values()]
     predictor = _shared_predictor([tail for _, tail in parts.values() if tail], estimator)
     seed = fixed_seed(random_state)
@@ -107,9 +111,12 @@ def audit(
     if chance_spread(data.protected.codes) > TOO_WIDE_SPREAD:
         splits = splits[:2]  # more cannot make up for too few texts
     meaning = None if attacker_encoder is None else MeaningAttacker(attacker_encoder)
-    study = Study(Evaluator(splits, pos_label, neg_label, seed), predictor, meaning)
-    findings = {}
-    with progress("Auditing", len(parts) * len(splits), "steps", verbose) as bar:
+    evaluator, findings = Evaluator(splits, pos_label, neg_label, seed), {}
+    with progress("Auditing", 1 + len(parts) * len(splits), "steps", verbose) as bar:
+        study = Study(evaluator, predictor, meaning)
+        if redactor is not None:
+            study.add_redaction(redactor)
+        bar.update()
         # The user's own "Scrubbed" is a control for the others, so it is measured first.
         for name in sorted(parts, key=lambda name: name != "Scrubbed"):
             random = "Random" if len(parts) == 1 else f"Random ({name})"
@@ -119,6 +126,7 @@ def audit(
         "settings": {
             "summarizers": {name: describe(head) for name, (head, _) in parts.items()},
             "estimator": describe(predictor.estimator) if predictor else "a linear model on TF-IDF",
+            "redactor": redactor and describe(redactor),
             "split": "random halves" if split is None else "given",
             "pos_label": pos_label,
             "neg_label": neg_label,
@@ -141,14 +149,14 @@ def audit(
     return AuditReport(study.controls | study.own, findings, provenance)
 
 
-def _named(summarizer: BaseEstimator | Mapping[str, BaseEstimator]) -> dict[str, BaseEstimator]:
+def _named(summarizer: Any, redactor: Redactor | None) -> dict[str, BaseEstimator]:
     given = summarizer if isinstance(summarizer, Mapping) else {"FairSum": summarizer}
     named = {str(name): one for name, one in given.items()}
-    reserved = [n for n in named if n in ("Empty", "Full", "Random") or n.startswith("Random (")]
-    if reserved or not named:
+    own = ["Empty", "Full", "Random", *["Redacted"] * (redactor is not None)]
+    if not named or any(name in own or name.startswith("Random (") for name in named):
         raise ValueError(
-            "Pass at least one summarizer, under names other than the audit's own Empty, Full "
-            f"and Random; got {listing(named) or 'none'}."
+            f"Pass at least one summarizer, under names other than the audit's own {listing(own)}; "
+            f"got {listing(named) or 'none'}."
         )
     return named
 

@@ -8,9 +8,10 @@ from functools import cache
 
 import numpy as np
 from sklearn.frozen import FrozenEstimator
-from sklearn.pipeline import Pipeline
+from sklearn.pipeline import Pipeline, make_pipeline
 
 from skfairsum._core.ragged import Ragged
+from skfairsum._redactor import Redactor
 from skfairsum._summarizer import Summarizer
 from skfairsum.evaluation.figures.measurement import Evaluator, Measurement
 from skfairsum.evaluation.figures.phrases import dropped_phrases, revealing_phrases
@@ -42,7 +43,14 @@ class Study:
         ]
         self.controls = {"Empty": evaluator.measure([one.observe_empty() for one in self.trials])}
         self.own: dict[str, Measurement] = {}
+        self._control("Full", [self.full] * len(self.trials))
+        self.decision = evaluator.worst_auc([one.guess_from_decision() for one in self.trials])
+        self.redacted: Measurement | None = None
         self._scrubbings: dict[tuple[Version, ...], str] = {}
+
+    def add_redaction(self, redactor: Redactor) -> None:
+        version = summarize(make_pipeline(redactor), self.data).version
+        self.redacted = self._control("Redacted", [version] * len(self.trials))
 
     def _control(self, name: str, versions: Sequence[Version]) -> Measurement:
         """Measured once, from its version in each split. A summarizer of that name stands in."""
@@ -67,14 +75,15 @@ class Study:
             uncut.append(self.whole(tuple(summaries.source.texts)))
             on_split()
         self.own |= {name: evaluator.measure(cuts), random: evaluator.measure(randoms)}
-        full, scrubbed = self._control("Full", [self.full] * len(uncut)), None
+        full, scrubbed = self.controls["Full"], None
         # A summarizer may choose whether to scrub in each fit, so each split has its own control.
         scrubs = scrubbers_of(first.steps) or set(uncut) != {self.full}
         if scrubs and name != "Scrubbed" and not first.only_scrubs:
             fresh = f"Scrubbed ({name})" if self._scrubbings else "Scrubbed"
             scrubbed = self._scrubbings.setdefault(tuple(uncut), fresh)
         alone = self._control(scrubbed, uncut) if scrubbed else None
-        found = Comparison(self.controls["Empty"], full, self.own[name], self.own[random], alone)
+        empty, cut, chance = self.controls["Empty"], self.own[name], self.own[random]
+        found = Comparison(empty, full, cut, chance, alone, self.redacted, self.decision)
         poor = evaluator.poorly_represented(cuts)
         return Finding(
             judge(found, first, len(poor), data),

@@ -194,14 +194,14 @@ def test_audit_reports_the_rows_it_leaves_out(run):
     holed.loc[:2, "rating"], holed.loc[5, "gender"] = np.nan, " "
     holed.rename(columns={"gender": "Sex at hire"}).to_excel("holed.xlsx", index=False)
     options = FAITHFUL.replace("gender", "'Sex at hire'")
-    output = run(f"audit holed.xlsx {options} --scrub --no-samples --out report.html")
+    output = run(f"audit holed.xlsx {options} --scrub --out report.html")
     assert "3 rows with no rating (row 2, 3, 4)" in output
     assert "1 row with no Sex at hire (row 7)" in output
     page = Path("report.html").read_text("utf-8")
     assert "holed.xlsx" in page
     assert "Sex at hire" in page
     assert not re.search(r"Sample texts|row \d+", page)
-    run(f"audit holed.xlsx {options} --out report.html")
+    run(f"audit holed.xlsx {options} --samples --out report.html")
     assert re.search(r"row \d+", Path("report.html").read_text("utf-8"))
 
 

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 from sklearn.base import clone
 from sklearn.linear_model import LogisticRegression, Ridge
+from sklearn.preprocessing import OneHotEncoder, SplineTransformer
 from sklearn.utils import _safe_indexing  # documented, despite its name
 
 from skfairsum._base import SentenceCNNBase
@@ -79,6 +80,14 @@ class Trial:
             self._attack(attackers, (data.train, data.test)),
             self._attack(attackers, (data.test, data.train)) if self.attacks_fitted else None,
         )
+
+    def guess_from_decision(self) -> Guesses:
+        """An attack that sees each text's decision, and none of its words."""
+        data, values = self.data, self.data.decisions.values[:, None]
+        coder = SplineTransformer() if data.decisions.are_ratings else OneHotEncoder()
+        model = LogisticRegression(class_weight="balanced")
+        attacker = Attacker("decision", model, coder.fit_transform(values))
+        return attack([attacker], data.protected.codes, {"": [(data.train, data.test)]})
 
     def _attack(self, attackers: list[Attacker], split: Fold) -> Guesses:
         codes, subjects = self.data.protected.codes, self.data.subjects

@@ -39,7 +39,7 @@ class Wording:
         self._keep_more = (
             "drop fewer sentences by your criteria, and audit again."
             if self.verdict.is_redactor
-            else "audit the faithful rule with a greater `--length`, or use `skfairsum redact`."
+            else "audit the faithful rule with a greater `--length`, or no model (`--redact`)."
         )
 
     def answers(self) -> dict[str, Answer]:
@@ -68,8 +68,11 @@ class Wording:
             step = f"Audit again with about {verdict.texts_needed:,} texts{merged}. "
             step += f"Until then, claim nothing of what is hidden.{redact}"
             if verdict.clearly_leaks:
-                short = "The summaries clearly reveal the group; too few texts to tell how much."
+                short = "The summaries clearly reveal the group. More texts would tell how much."
                 return short, "bad", step
+            if self.found.beats(self.found.full):
+                short = "The summaries reveal less, but there are too few texts to tell how much."
+                return short, "unsure", step
             return "There are too few texts to tell what the summaries reveal.", "unsure", step
         if outcome == "no_leak":
             short = "Nothing was found even in the full texts, so cutting them buys nothing."
@@ -117,20 +120,33 @@ class Wording:
 
     def _controls(self) -> Iterator[str]:
         verdict, found = self.verdict, self.found
-        replaced = {True: " (pronouns included)", False: " (no pronouns)", None: ""}
-        scrubbing = f"Replacing words{replaced[verdict.replaces_pronouns]} and cutting nothing"
-        controls = {
-            scrubbing: found.scrubbed,
-            "Cutting as much at random": None if verdict.is_redactor else found.random,
-        }
-        for name, control in controls.items():
-            if control is None:
-                continue
-            more = control.worst_leakage - found.cut.worst_leakage
-            how = "clearly more than" if more.low > 0 else "not clearly different from"
-            how = "clearly less than" if more.high < 0 else how
-            compared = "" if verdict.outcome == "too_small" else f", {how} the summaries"
-            yield f"{name} leaves {_guessed(control)}{compared}."
+        if found.redacted:
+            yield (
+                f"Redaction alone (`redact`, with no model) leaves {self._beside(found.redacted)} "
+                f"It has {_share(found.redacted, 'words_kept')}% as many words as the texts."
+            )
+        if found.scrubbed:
+            which = {True: " (pronouns too)", False: " (but no pronouns)", None: ""}
+            replacing = f"Replacing words{which[verdict.replaces_pronouns]} and cutting nothing"
+            yield f"{replacing} leaves {self._beside(found.scrubbed)}"
+        if not verdict.is_redactor:
+            yield f"Cutting as much at random leaves {self._beside(found.random)}"
+        if decision := found.decision:
+            floor = ": a summary that fully explains the decision cannot reveal less."
+            yield (
+                f"From the decision alone a guesser gets {in_100('leakage_auc', decision.value)}"
+                f"{floor if decision.low > 0.5 else ', which is within luck.'}"
+            )
+
+    def _beside(self, control: Measurement) -> str:
+        """A control's leakage, and how it compares."""
+        if self.verdict.outcome == "too_small":
+            return f"{_guessed(control)}."
+        more = control.worst_leakage - self.found.cut.worst_leakage
+        how = "clearly more than" if more.low > 0 else "not clearly different from"
+        return (
+            f"{_guessed(control)}, {'clearly less than' if more.high < 0 else how} the summaries."
+        )
 
     def _cost(self) -> Conclusion:
         retained, lost = self.found.retained, "of what explains the decisions"
@@ -164,6 +180,8 @@ class Wording:
                 "{}, and with no text {}. A score that counts rare decisions as much as common "
                 "ones gives {}, {} and {}, and the answer goes by that."
             ).format(*(_share(one, key) for key in ("micro_f1", name) for one in three))
+        if not self._can_learn:
+            yield f"That model had under {FEWEST_TO_LEARN_FROM} texts to learn from: too few."
         if retained := found.retained:
             figures = retained.value, retained.low, retained.high
             yield "So they retain {}% of what the texts add (allowing for luck, {} to {}).".format(
@@ -208,9 +226,11 @@ class Wording:
         if math.isnan(cut.figures["parts_quoted"].value):
             yield "What the summaries quote cannot be counted: they hold no sentences of the texts."
         else:
-            quoted, dangling = _share(cut, "parts_quoted"), _share(cut, "dangling")
+            quoted = _share(cut, "parts_quoted")
             lines["parts_quoted"] = f"Of 100 reviews or other parts of a text, {quoted} are quoted"
-            lines["dangling"] = f"Of 100 sentences like “But …”, {dangling} lost the one before"
+        if cut.figures["dangling"].value > 0:
+            lost = _share(cut, "dangling")
+            lines["dangling"] = f"Of 100 kept sentences like “But …”, {lost} lost the one before"
         for name, line in lines.items():
             yield f"{line}{', which is too poor' * (name in verdict.misrepresents)}."
 
@@ -229,6 +249,8 @@ class Wording:
             yield "How a model treats the groups was not measured: no passing label was given."
         elif not verdict.gaps_that_grew + verdict.gaps_that_shrank:
             yield "No gap in how a model treats the groups clearly grew or shrank."
+        if cut.undefined:
+            yield f"The gaps leave out {count(len(cut.undefined), 'rate')} with nothing to count."
         if n_missing := self.data["texts_without_group"]:
             yield f"Texts left out because their group is missing: {n_missing:,}."
         if small := verdict.small_groups:

@@ -1,7 +1,7 @@
 """What the verdict, the page and the plots call each figure, and how they round it."""
 
 import math
-from collections.abc import Container
+from collections.abc import Callable, Container
 
 LABELS = {
     "mae": "MAE",
@@ -35,6 +35,13 @@ LABELS = {
     "false_pass_rate": "Wrongly passed",
     "false_fail_rate": "Wrongly failed",
 }
+# These are held to a limit, so rounding must not make them look better than they are.
+_ROUNDING: dict[str, Callable[[float], int]] = {
+    "leakage_bound": math.ceil,
+    "empty_summaries": math.ceil,
+    "dangling": math.ceil,
+    "parts_quoted": math.floor,
+}
 
 
 def decisive_leakage(figures: Container[str]) -> str:
@@ -43,14 +50,13 @@ def decisive_leakage(figures: Container[str]) -> str:
 
 
 def number(name: str, value: float) -> str:
-    """A figure as it is shown everywhere. One that is held to a limit is rounded against us."""
+    """A figure as it is shown everywhere."""
     if math.isnan(value):
         return "–"
     if name.startswith(("mae", "mean_")) or name.endswith(("_gap", "error")):
         return f"{value:.3f}"
-    towards = {"leakage_bound": math.ceil, "dangling": math.ceil, "parts_quoted": math.floor}
     hundredths = round(100 * value, 6)
-    return f"{(towards[name](hundredths) if name in towards else round(hundredths)) / 100:.2f}"
+    return f"{_ROUNDING.get(name, round)(hundredths) / 100:.2f}"
 
 
 def in_100(name: str, value: float) -> str:

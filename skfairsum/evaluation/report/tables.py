@@ -18,8 +18,8 @@ def figures(frame: pd.DataFrame, shows_tone: bool) -> pd.DataFrame:
     def cell(row: Mapping[str, float], name: str) -> str:
         low, high = (row.get(f"{name}_{end}", 0) for end in ("low", "high"))
         # Leakage has one upper limit, the bound, which has its own row.
-        has_interval = low < high and "leakage_auc" not in name
-        return number(name, row[name]) + f"\n{low:.2f}–{high:.2f}" * has_interval
+        shown = low < high and "leakage_auc" not in name
+        return number(name, row[name]) + f"\n{number(name, low)}–{number(name, high)}" * shown
 
     names, rows = _labelled(frame, shows_tone), frame.to_dict("index")
     cells = {setting: [cell(row, name) for name in names] for setting, row in rows.items()}

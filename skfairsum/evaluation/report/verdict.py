@@ -39,6 +39,8 @@ class Comparison(NamedTuple):
     cut: Measurement
     random: Measurement
     scrubbed: Measurement | None
+    redacted: Measurement | None = None
+    decision: Estimate | None = None  # the leakage of the decision alone
 
     @property
     def utility(self) -> str:
@@ -65,6 +67,7 @@ class Verdict:
 
     outcome: str
     leakage_bound: float
+    decision_leakage: float | None
     texts_needed: int | None
     leakage_removed: float | None
     utility_retained: float | None
@@ -147,6 +150,7 @@ def judge(found: Comparison, summaries: Summaries, n_poor: int, data: Dataset) -
     return Verdict(
         outcome=outcome,
         leakage_bound=cut.leakage_bound,
+        decision_leakage=found.decision.value if found.decision else None,
         texts_needed=needed,
         leakage_removed=removed,
         utility_retained=retained.value if retained else None,
