@@ -75,6 +75,11 @@ ORDINARY = [
     "Her shirt was torn.",
     "The victim, who is six months pregnant, called us.",
     "She is married to our dean.",
+    "She is too young to consent.",
+    "He is from Internal Affairs.",
+    "She looks like the person in the video.",
+    "It is an attractive offer.",
+    "My knee was hot.",
     "After two years of braces I have a beautiful smile.",
 ]
 TWINS = [

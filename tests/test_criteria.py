@@ -250,6 +250,11 @@ def test_phrases_are_whole_words_with_terms_and_exceptions(tmp_path):
     assert dropped(tmp_path, content, *sentences) == [1, 0, 0, 1, 1]
 
 
+def test_a_files_own_term_may_be_called_subject(tmp_path):
+    content = "[terms]\nsubject = 'algebra'\n[always_drop.a]\npattern = 'in {subject}'"
+    assert dropped(tmp_path, content, "Good in algebra.", "Good in art.") == [1, 0]
+
+
 def test_a_file_names_its_masks(tmp_path):
     (path := tmp_path / "criteria.toml").write_text("[always_mask.ward]\npattern = 'ward \\d'")
     masks = [NamedPattern("ward", r"ward \d")]

@@ -31,6 +31,9 @@ MARKED = [
     "She won two grants (she is «only 26 years old»).",
     "She has a «<b>heavy</b> accent» and\nskips slides.",
     "The «old» man took it.",
+    "The attacker was a «young» man.",
+    "She told the jury he's «deaf».",
+    "She has «two children» in the house.",
     "He is «old» and bit me.",
     # Whatever negates or qualifies the rest stays.
     "He is not «old» or boring.",

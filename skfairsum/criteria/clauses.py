@@ -30,6 +30,7 @@ _AUXILIARIES = word_set(
 )
 _NEGATIONS = word_set("nobody none nothing without hardly barely")
 _SUBJECTS = word_set("he she they")
+_CIRCUMSTANCES = word_set("in at on during")
 _ARTICLES = word_set("a an")
 _POSSESSIVES = word_set("his her him their them")
 _GRAMMAR = (_OPENERS | _AUXILIARIES | _SUBJECTS | _POSSESSIVES) | word_set(
@@ -104,18 +105,20 @@ def _cut(words: list[str], start: int, end: int, facts: set[int]) -> range:
     first = next((at for at in range(start, 0, -1) if words[at - 1] in _OPENERS), 0)
     stop = next((at for at in range(end, len(words)) if words[at] in _OPENERS), len(words))
     start = _phrase_start(words, start, end, first)
-    before = [word for word in words[first:start] if word not in _ARTICLES][-1:]
-    is_predicate = any(word in _SUBJECTS or _is_auxiliary(word) for word in before)
-    is_subject = not is_predicate and words[end : end + 1] in (["is"], ["are"])
-    is_described = is_predicate or is_subject
+    head, tail = words[first:start], words[end:stop]
+    is_predicate = any(map(_is_auxiliary, [word for word in head if word not in _ARTICLES][-1:]))
+    has_pronoun = any(word.partition("'")[0] in _SUBJECTS for word in head)
+    is_subject = not is_predicate and tail[:1] in (["is"], ["are"])
 
     told = [at for at in range(first, stop) if at in facts and words[at] not in _LIGHT]
     n_before, n_after = sum(at < start for at in told), sum(at >= end for at in told)
-    if is_described and start - first <= 5:  # only a person: "Professor Lee has a", "Dr Lee's"
-        n_before = 0
-    # One more word only ends "is a young surgeon" or "his hair is awful". "The old man took it"
-    # has no telling word, yet it is no remark.
-    if n_before or (n_after > 1 if is_described else n_after or stop - end > 1):
+    if len(head) <= 5 and not has_pronoun and (is_subject or (is_predicate and not tail)):
+        n_before = 0  # it only names the person, as in "Professor Lee has an accent"
+    if is_predicate or is_subject:  # "is a young surgeon" and "his hair is awful" end in one word
+        goes_on = n_after > _CIRCUMSTANCES.isdisjoint(tail)
+    else:  # "the old man took it" has no telling word, yet it is no remark
+        goes_on = bool(n_after) or (len(tail) > 1 and not has_pronoun)
+    if n_before or goes_on:
         return range(start, end)
     facts -= set(range(first, stop))
 
@@ -127,7 +130,7 @@ def _cut(words: list[str], start: int, end: int, facts: set[int]) -> range:
         return range(opening, stop + 1)
     if is_last and (any(map(_is_word, openers)) or (openers and start == first)):
         return range(opening, stop)
-    return range(first if is_subject else start, stop if is_described else end)
+    return range(first if is_subject else start, stop if is_predicate or is_subject else end)
 
 
 def _phrase_start(words: list[str], start: int, end: int, first: int) -> int:

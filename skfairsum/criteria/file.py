@@ -26,6 +26,7 @@ PEOPLE = "builtin:people"
 _log = logging.getLogger(__name__)
 _LISTS = ("always_keep", "always_drop", "always_mask")
 _KEYS = ("pattern", "phrases", "unless", "examples", "counterexamples", "cut")
+_GIVEN_TERMS = {"subject": SUBJECT}
 _QUOTES = "Write a pattern between straight single quotes, as in pattern = '\\bhot\\b'."
 
 
@@ -151,7 +152,7 @@ def _explain(text: str, error: tomllib.TOMLDecodeError) -> str:
 def _terms(table: Any) -> dict[str, str]:
     if not isinstance(table, dict):
         raise ValueError("terms must be a table: [terms], and below it lines like pet = 'cat|dog'.")
-    terms = {"subject": SUBJECT}
+    terms = dict(_GIVEN_TERMS)
     for name, source in table.items():
         with _at(f"terms.{name} "):
             terms[name] = _phrase(source, terms)
@@ -208,7 +209,9 @@ def _pattern(key: str, source: Any, terms: dict[str, str]) -> str:
     if isinstance(source, list):
         raise ValueError("must be text, as in 'one|another'. For a list, write phrases = [...].")
     _check_text(source)
-    pattern = compiled(source := phrases.with_terms(source, terms) if len(terms) > 1 else source)
+    pattern = compiled(
+        source := phrases.with_terms(source, terms) if terms != _GIVEN_TERMS else source
+    )
     if pattern.search(""):
         raise ValueError("matches even an empty sentence. Look for a stray |, * or ?.")
     if "\n" in source and not pattern.flags & re.VERBOSE:
