@@ -116,9 +116,10 @@ def _cut(words: list[str], start: int, end: int, facts: set[int]) -> range:
         n_before = 0  # it only names the person, as in "Professor Lee has an accent"
     if is_predicate or is_subject:  # "is a young surgeon" and "his hair is awful" end in one word
         goes_on = n_after > _CIRCUMSTANCES.isdisjoint(tail)
-    else:  # "the old man took it" has no telling word, yet it is no remark
-        goes_on = bool(n_after) or (len(tail) > 1 and not has_pronoun)
+    else:  # "the old man did it" and "it was the old man" tell a fact with no telling word
+        goes_on = bool(n_after) or (len(tail) > (head[-1:] != ["the"]) and not has_pronoun)
     if n_before or goes_on:
+        facts.update(range(end, stop))
         return range(start, end)
     facts -= set(range(first, stop))
 
