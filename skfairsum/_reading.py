@@ -14,6 +14,7 @@ from skfairsum._core.runtime import cached_property, limited_threads
 from skfairsum.criteria.matching import Criteria, Matches
 from skfairsum.criteria.remarks import Pieces
 from skfairsum.scrub import Scrubber
+from skfairsum.scrub.known import KnownNames
 from skfairsum.text.findings import Action, Finding, rewritten
 from skfairsum.text.rewriting import Rewriting
 from skfairsum.text.sentences import Sentences
@@ -29,11 +30,11 @@ class Texts:
     names: Sequence[str]
     sources: Sequence[Source | None] = ()  # if they were read from a file
     first_row: int = 0  # in the user's input
+    known: KnownNames = field(default_factory=KnownNames)  # names to mask in every text
 
     def __getitem__(self, run: slice) -> Texts:
-        return Texts(
-            self.strings[run], self.names[run], self.sources[run], self.first_row + run.start
-        )
+        first_row = self.first_row + run.start
+        return Texts(self.strings[run], self.names[run], self.sources[run], first_row, self.known)
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,10 +45,13 @@ class Reader:
     scrubber: Scrubber | None = None
     criteria: Criteria = field(default_factory=Criteria)
 
-    def find(self, text: str, name: str, cues: bool) -> list[Finding]:
-        """What the scrubber and the masks find in a text about the person called `name`."""
-        found = self.scrubber.find(text, name, cues=cues) if self.scrubber else []
-        return found + self.criteria.masks(text)
+    def find(self, texts: Texts, cues: bool) -> list[list[Finding]]:
+        """What the scrubber and the masks find in each text."""
+        masks = [self.criteria.masks(text) for text in texts.strings]
+        if self.scrubber is None:
+            return masks
+        found = self.scrubber.find_all(texts.strings, texts.names, texts.known, cues)
+        return [own + more for own, more in zip(found, masks, strict=True)]
 
 
 @dataclass(eq=False)
@@ -73,8 +77,7 @@ class Reading:
         """A list for each text, or no lists if there is neither a scrubber nor a mask."""
         if self.reader.scrubber is None and not self.reader.criteria.mask:
             return []
-        texts = zip(self.source.strings, self.source.names, strict=True)
-        return [self.reader.find(text, name, self.finds_cues) for text, name in texts]
+        return self.reader.find(self.source, self.finds_cues)
 
     @cached_property
     def rewritings(self) -> list[Rewriting] | None:

@@ -16,7 +16,7 @@ from skfairsum._chunks import in_chunks
 from skfairsum._core import dask
 from skfairsum._core.validation import as_list, check_texts, like_input
 from skfairsum._reading import Reader, Reading, Texts
-from skfairsum._scrubber import TextScrubber, compiled, own_names
+from skfairsum._scrubber import TextScrubber, compiled, described, known_names, own_names
 from skfairsum.criteria.matching import Criteria, NamedPattern, listed
 from skfairsum.io.models.parameters import CRITERIA, describe_criteria, describe_parameters
 from skfairsum.io.sources import sources_in
@@ -123,7 +123,8 @@ class Summarizer(TextOutputMixin, TransformerMixin, TextEstimator, auto_wrap_out
         column = scrubber.text_column if self.text_column is None else self.text_column
         others = [*as_list(self.sensitive_column), *as_list(scrubber.name_column)]
         texts = check_texts(X, column, others)
-        return Texts(texts, own_names(scrubber, X, len(texts)), sources_in(X, texts))
+        names = own_names(scrubber, X, len(texts))
+        return Texts(texts, names, sources_in(X, texts), known=known_names(scrubber, names))
 
     def _name_columns(self) -> list[str]:
         return as_list(self.scrubber and self.scrubber.name_column)
@@ -142,7 +143,7 @@ class Summarizer(TextOutputMixin, TransformerMixin, TextEstimator, auto_wrap_out
         """The parameters in plain values, for a receipt."""
         parameters = self.get_params(deep=False)
         return describe_parameters(parameters) | {
-            "scrubber": self.scrubber_ and self.scrubber_.get_params(),
+            "scrubber": self.scrubber_ and described(self.scrubber_),
             **{kind: describe_criteria(parameters[kind]) for kind in CRITERIA},
         }
 

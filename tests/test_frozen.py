@@ -42,9 +42,15 @@ def opened(release, name):
     return FairSumTransformer.load(path) if is_saved else pickle.loads(path.read_bytes())
 
 
+def with_known_subject(texts):
+    """The mode "role" once guessed that Doe is the subject. Now it has to be told."""
+    return [text.replace("Doe", "[NAME]") for text in texts]
+
+
 def assert_as_released(model, release, name):
     frozen = EXPECTED[release]["models"][name]
     texts = EXPECTED[release]["texts"][frozen["texts"]]
+    texts = with_known_subject(texts) if name.startswith("role") else texts
     for alpha, expected in frozen["alphas"].items():
         assert list(model.set_params(alpha=float(alpha)).transform(texts)) == expected["summaries"]
         scores = model.explain(texts).to_frame()[["utility", "discrimination", "score"]]
@@ -129,7 +135,8 @@ def test_released_overrides_still_apply(name, tmp_path, monkeypatch):
 @pytest.mark.parametrize("name", ["redactor", "builtin"])
 def test_a_released_redactor_gives_its_copies(name):
     redactor, expected = opened(THIRD, f"{name}.pickle"), EXPECTED[THIRD]
-    assert redactor.transform(expected["texts"]["pronouns"]).tolist() == expected[name]
+    texts = with_known_subject(expected["texts"]["pronouns"])
+    assert redactor.transform(texts).tolist() == expected[name]
     assert repr(clone(redactor)) == repr(redactor)
 
 

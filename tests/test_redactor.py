@@ -12,7 +12,7 @@ from sklearn.pipeline import make_pipeline
 from skfairsum import FairSumTransformer, Redactor, TextScrubber, read_criteria
 from tests.helpers import ROOT, messy_texts
 
-TEXT = "She teaches Algebra well. She wears a nice dress. He was drunk and wore a dress."
+TEXT = "She teaches Algebra well. She wears a nice dress. She was drunk and wore a dress."
 
 
 def test_it_scrubs_masks_drops_and_keeps_the_rest():

@@ -1,6 +1,8 @@
 """The mode "role", and the cues that every mode reports. All text is invented."""
+# ruff: noqa: E501 - a text and its copy stand on one line
 
 import pickle
+import re
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -11,8 +13,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.base import clone
 
-from skfairsum import TextScrubber
+from skfairsum import Redactor, TextScrubber
 from skfairsum._scrubber import compiled
+from skfairsum.scrub.known import KnownNames
+from skfairsum.scrub.masks import masks_in
 from skfairsum.text.findings import Action, rewritten
 from tests.helpers import messy_texts
 
@@ -46,14 +50,14 @@ def pairs(table):
     She says it is due but doesn't care. -> They say it is due but don't care.
     The book he wrote is long and has gaps. -> The book they wrote is long and has gaps.
     He, like me, is shy. -> They, like me, are shy.
-    She co-teaches. He overexplains. -> They co-teach. They overexplain.
-    Is she fair? Why doesn't he ask? -> Are they fair? Why don't they ask?
+    She co-teaches. She overexplains. -> They co-teach. They overexplain.
+    Is he fair? Why doesn't he ask? -> Are they fair? Why don't they ask?
     She's kind, isn't she? -> They're kind, aren't they?
     The trouble is he mumbles. -> The trouble is they mumble.
     All she does is talk. -> All they do is talk.
-    He's been late. She's taught us. -> They've been late. They've taught us.
-    He's dedicated. She's loved by all. -> They're dedicated. They're loved by all.
-    She'd left and he'll go. -> They'd left and they'll go.
+    He's been late. He's taught us. -> They've been late. They've taught us.
+    She's dedicated. She's loved by all. -> They're dedicated. They're loved by all.
+    She'd left and she'll go. -> They'd left and they'll go.
     He or she is late. -> They are late.
     HE LISTENS AND CARES. -> THEY LISTEN AND CARE.
     She’s kind and doesn’t rush. -> They’re kind and don’t rush.
@@ -64,17 +68,26 @@ def pairs(table):
     I found her very able. -> I found them very able.
     Class is just her reading from slides. -> Class is just them reading from slides.
     Her in class work is her best. -> Their in class work is their best.
-    A friend of his is in. It is hers. -> A friend of theirs is in. It is theirs.
+    A friend of his is in. It is his. -> A friend of theirs is in. It is theirs.
     My mother and her grandson came. -> My parent and their grandchild came.
     She is a tutor who cares and wants to help. -> They are a tutor who cares and wants to help.
-    I sent him home and let her rest. -> I sent them home and let them rest.
+    I sent her home and let her rest. -> I sent them home and let them rest.
     It kept her waiting. I gave her medicine. -> It kept them waiting. I gave them medicine.
-    I called her home number. His is off. -> I called their home number. Theirs is off.
+    I called his home number. His is off. -> I called their home number. Theirs is off.
     My little girl came. It is a baby boy. -> My little child came. It is a baby.
     She is a lady doctor and an alumna. -> They are a doctor and a graduate.
     He is a male nurse. I want a female nurse. -> They are a nurse. I want a female nurse.
     Dear Sir or Madam, he is in. -> Dear reader, they are in.
     We call him "Doc", and boy is he fair. -> We call them "Doc", and are they fair.
+    I have been her patient. She hurt her right arm. -> I have been their patient. They hurt their right arm.
+    He broke his back. I called him back. -> They broke their back. I called them back.
+    She orders labs and reviews results. -> They order labs and review results.
+    He books visits and audits payroll. -> They book visits and audit payroll.
+    Ask and shell explain it. She is a clever women. -> Ask and they'll explain it. They are a clever person.
+    hell help you, and he did it himslef -> they'll help you, and they did it themself
+    The shell broke. It shed light. What the hell is it? -> The shell broke. It shed light. What the hell is it?
+    What a great Dr. He listens. He never rushes. -> What a great Dr. They listen. They never rush.
+    A tall male fled with two females. -> A tall person fled with two people.
     I think Mom was there. -> I think the parent was there.
     """),
 )
@@ -82,91 +95,182 @@ def test_pronouns_verbs_and_nouns(text, expected):
     assert scrub(text) == expected
 
 
+def expanded(expected):
+    return re.sub(r"@(\d)", r"[Person \1]", expected)
+
+
 @pytest.mark.parametrize(
     ("text", "expected"),
     pairs("""
-    Dr. Doe's exams are long. -> The tutor's exams are long.
-    Maria Lopez is fair. I like maria. -> The tutor is fair. I like the tutor.
-    Okonkwo is a fine teacher. -> The tutor is a fine teacher.
-    professor smith is fair -> the tutor is fair
-    I like the great Dr. Doe. -> I like the great tutor.
-    My teacher, Dr. Doe, is fair. -> My teacher is fair.
-    Father Brown is fair. -> The tutor is fair.
-    Ms. Doe and her TA, Mike, help. Mike yells. -> The tutor and their TA, @2, help. @2 yells.
-    Dr. Doe is fair, unlike Dr. Roe. -> The tutor is fair, unlike @2.
+    Dr. Doe's exams are long. Dr. Doe is fair. -> @1's exams are long. @1 is fair.
+    Maria Lopez is fair. I like maria. -> @1 is fair. I like @1.
+    Victim Nora Pell lost a purse. Pell had a cut lip. -> Victim @1 lost a purse. @1 had a cut lip.
+    Okonkwo is a fine teacher. -> @1 is a fine teacher.
+    professor smith is fair, and doctor abernathy too -> @1 is fair, and @2 too
+    Father Brown is fair. -> @1 is fair.
+    Ms. Doe and her TA, Mike, help. Mike yells. -> @1 and their TA, @2, help. @2 yells.
     Anna and Omar teach. Omar is kind, Anna is not. -> @1 and @2 teach. @2 is kind, @1 is not.
     Mr. and Mrs. Doe came. -> @1 and @2 came.
-    He is kind but Linda is rude. -> They are kind but @1 is rude.
+    Ann Doe and Sue Doe came. Doe left. -> @1 and @2 came. [Name] left.
     Nurse Kelly was kind. -> Nurse @1 was kind.
-    Goldberg is a fine tutor. Tom agrees. -> The tutor is a fine tutor. @2 agrees.
-    take johnson, he is fair -> take the tutor, they are fair
-    doctor abernathy is fair -> the tutor is fair
-    Bill is rude. Bill shouts at us. -> The tutor is rude. The tutor shouts at us.
-    Thanks to Dr. Doe and Sue. -> Thanks to the tutor and @2.
-    Kaiser is awful. -> @1 is awful.
+    SGT. KOWALCZYK and PTLM DAN BROWN came. -> SGT. @1 and PTLM @2 came.
+    Thanks to Dr. Doe and Sue. -> Thanks to @1 and @2.
+    Mme Roe and Señora Doe came. -> @1 and @2 came.
     [Person 1] met my son Omar. -> [Person 1] met my child @2.
+    Dr. [NAME] is fair, unlike Dr. Roe. -> The tutor is fair, unlike @2.
     See notes_Laura_Doe.pdf. -> See notes_[name].pdf.
     """),
 )
-def test_people_without_a_roster(text, expected):
-    assert scrub(text) == expected.replace("@1", "[Person 1]").replace("@2", "[Person 2]")
-
-
-@pytest.mark.parametrize(
-    ("role", "text"),
-    [
-        ("doctor", "Brenda was rude. She lost my file."),
-        ("doctor", "My grandmother, Mrs. Doe, died."),
-        ("doctor", "She is awful. Go see Dr. Roe."),
-        ("tutor", "Looks like Omar Lopez, and he jokes."),
-        ("tutor", "Uses Wiley a lot, and she is fair."),
-        ("nurse", "The nurse was kind. Dr. Roe was rude."),
-        ("caseworker", "The foster mother said that Omar is well. We saw him."),
-        ("applicant", "Dear Dr. Roe, she is bright."),
-        ("applicant", "I know no one better.\nSincerely,\nDr. Roe"),
-    ],
-)
-def test_someone_else_is_not_taken_for_the_subject(role, text):
-    assert "[Person 1]" in scrub(text, role=role)
-
-
-def test_a_role_of_several_words_is_said_once():
-    text = "Social worker Denise came. The social worker, Ms. Denise Doe, left."
-    assert scrub(text, role="social worker") == "The social worker came. The social worker left."
+def test_with_no_name_given_nobody_is_the_subject(text, expected):
+    assert scrub(text) == expanded(expected)
 
 
 @pytest.mark.parametrize(
     ("name", "text", "expected"),
-    [
-        ("Elizabeth Quill", "Liz is fair. I like lizzy.", "The tutor is fair. I like the tutor."),
-        ("William Quill", "Bill is fair; the bill is not.", "The tutor is fair; the bill is not."),
-        ("Robert Quill", "Ask Robbie.", "Ask the tutor."),
-        ("Tessa Quill", "Ask Dr. Q or Dr. Quil.", "Ask the tutor or the tutor."),
-        ("Tessa Quill", "Ask Anna Quill or Dr. Roe.", "Ask [Person 2] or [Person 3]."),
-        ("Owen Quill", "I met his wife, Mrs. Quill.", "I met their spouse, [Person 2]."),
-        ("Tessa Quill; Tess Roe", "Roe is Quill.", "The tutor is the tutor."),
-        ("Ida Newton", "Newton explains Newton's laws.", "The tutor explains Newton's laws."),
-    ],
+    pairs("""
+    Elizabeth Quill -> Liz is fair. I like lizzy. -> The tutor is fair. I like the tutor.
+    William Quill -> Bill is fair; the bill is not. -> The tutor is fair; the bill is not.
+    Robert Quill -> Ask Robbie. -> Ask the tutor.
+    Salman Verdi -> Dr. Sal is kind. So is SV. -> The tutor is kind. So is the tutor.
+    Tessa Quill -> Ask Dr. Q or Dr. Quil. -> Ask the tutor or the tutor.
+    Tessa Quill -> Ask Anna Quill or Dr. Roe. -> Ask @2 or @3.
+    Tessa Quill -> Ask Qu\x02ill. -> Ask the tutor.
+    Tessa Quill -> My daughter Tess came. Tess cried. -> My child @2 came. @2 cried.
+    Owen Quill -> I met his wife, Mrs. Quill. -> I met their spouse, @2.
+    Owen Quill -> Keandra Quill saw Owen Quill. Quill ran. -> @2 saw the tutor. [Name] ran.
+    Owen Quill -> K. Quill and Owen Quill Jr. saw O. Quill. -> @2 and @3 saw the tutor.
+    Tessa Quill; Tess Roe -> Roe is Quill. -> The tutor is the tutor.
+    Ida Newton -> Newton explains Newton's laws. -> The tutor explains Newton's laws.
+    Mei-Hua Tsao -> Ask Mei-Hua (Vivian) Tsao. Vivian knows. -> Ask the tutor. The tutor knows.
+    Ines Roe -> Mrs Roe (née Okonjo) came. Okonjo left. -> The tutor came. The tutor left.
+    Ana Strong -> Strong never shows up. It takes a strong will. -> The tutor never shows up. It takes a strong will.
+    Ana Strong -> Strong, your notes are bad. Strong coffee helps. -> Tutor, your notes are bad. Strong coffee helps.
+    Ana Long -> Long lectures at night. -> [Name] lectures at night.
+    Ana Doe -> Thank you Dr. Doe! Thanks Ana, you rock. -> Thank you, tutor! Thanks, tutor, you rock.
+    Ana Doe -> I like the great Dr. Doe. -> I like the great tutor.
+    Ana Doe -> My tutor, Dr. Doe, is fair. -> My tutor is fair.
+    Ana Doe -> My boss Ana is fair. -> My boss (the tutor) is fair.
+    """),
 )
-def test_people_with_a_roster(name, text, expected):
-    assert scrub(text, name) == expected
+def test_the_subject_is_known_by_evidence(name, text, expected):
+    assert scrub(text, name) == expanded(expected)
+
+
+def test_a_role_of_several_words_is_said_once():
+    text = "Social worker Denise came. The social worker, Ms. Denise Doe, left."
+    found = scrub(text, "Denise Doe", role="social worker")
+    assert found == "The social worker came. The social worker left."
+
+
+@pytest.mark.parametrize(
+    ("text", "twin", "expected"),
+    pairs("""
+    She reported him, and he hit her. -> He reported her, and she hit him. -> The tutor reported [someone A], and [someone A] hit the tutor.
+    Tom Roe accused her. He had copied her. -> Ann Roe accused him. She had copied him. -> @2 accused the tutor. @2 had copied the tutor.
+    Tom Roe met Quill. She wept. She left. -> Ann Roe met Quill. He wept. He left. -> @2 met the tutor. The tutor wept. They left.
+    Quill broke his phone. -> Quill broke her phone. -> The tutor broke [someone A]'s phone.
+    A witness said she saw him. -> A witness said he saw her. -> A witness said [someone A] saw [someone B].
+    She ran. He's got his bag. -> He ran. She's got her bag. -> They ran. [someone A] has got their bag.
+    Ask him or her. -> Ask her or him. -> Ask them.
+    """),
+)
+def test_two_people_do_not_both_become_they(text, twin, expected):
+    assert scrub(text, "Tessa Quill") == scrub(twin, "Owen Quill") == expanded(expected)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    pairs("""
+    The word "MOMMY" was on the door. -> The word "MOMMY" was on the door.
+    He called me "she" all term. -> [someone A] called me "[pronoun]" all term.
+    I wrote "he tells my mother nothing" there. -> I wrote "[they] [tell] my [parent] nothing" there.
+    "He is a fair grader." -> "They are a fair grader."
+    """),
+)
+def test_a_quoted_word_is_kept_or_masked(text, expected):
+    assert scrub(text) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    pairs("""
+    We moved to Houston after two IVF's. -> We moved to [Place] after two IVF's.
+    From Lagos to Chicago, and back to Lagos. -> From [Place 1] to [Place 2], and back to [Place 1].
+    I went to Maple Ridge Fertility and St. Mary's Hospital. -> I went to [Organization 1] and [Organization 2].
+    Try the University of Toledo, or Johns Hopkins. -> Try the [Organization], or [Name].
+    Zorblat denied the claim. -> [Name] denied the claim.
+    It is at 418 Alder Street, Suite 4. -> It is at [address].
+    Sex: F. Race: Black. DOB: 02/03/1961. -> Sex: [withheld]. Race: [withheld]. DOB: [date of birth].
+    Gender: Female Age: 41 -> Gender: [withheld] Age: [age]
+    Badge no. 48213, case #21-004512, SSN 123-45-6789. -> Badge no. [id], case #[id], SSN [id].
+    She was born on March 3, 1985. -> They were born on [date of birth].
+    We stopped a black male, 19, with a black bag. -> We stopped a [origin] person, [age], with a black bag.
+    A 34-year-old in her 30s. She is 34. -> A [age]-year-old in their [age]. They are [age].
+    He is Greek, and has a Greek accent. -> They are [origin], and have a [origin] accent.
+    Calls on white students, never Black students. -> Calls on [origin 1] students, never [origin 2] students.
+    """),
+)
+def test_each_kind_has_its_mask(text, expected):
+    assert scrub(text) == expected
 
 
 @pytest.mark.parametrize(
     "text",
     [
         "We covered Ohm's law, the Krebs cycle, Shakespeare and Parkinson's disease.",
-        "I went to Mayo Clinic and St. Mary's Hospital in North Carolina.",
         "Hope this helps. Will take again in May. Mark my words. Long exams.",
         "I have been here since Jan. 2010.",
         "english is hard, and french is a fine class",
         "Definately take Microbiology and Spanish on Monday.",
         "In 2019-2020 I paid 1,200,000 on 12-03-2020 for 100-1000 pills, code 7-38-005.",
         "Scores were 85 90 77 65. Meet @ 5 or @3pm. Good.Come early.",
+        "My Spanish teacher has a white van and Chinese food. The wall is black.",
+        "The book is 20 years old, and treats us like a 5 year old.",
+        "OBSERVED OLIVE OIL AND GINGER ON THE FLOOR. MANAGER WILL CLEAN THE HAND SINK.",
+        "Dear Committee, a PhD in Organic Chemistry is for a devout Christian.",
     ],
 )
 def test_what_names_no_one_stays(text):
     assert scrub(text) == text
+
+
+def test_a_kind_can_be_kept():
+    text = "Dr. Doe, 52, works in Dayton."
+    assert scrub(text, keep_kinds="place") == "[Person 1], [age], works in Dayton."
+    assert scrub(text, keep_kinds=["person", "age"]) == "Dr. Doe, 52, works in [Place]."
+    with pytest.raises(ValueError, match=r"keep_kinds.*'organization'"):
+        scrub(text, keep_kinds=["towns"])
+
+
+def test_the_other_subjects_are_known_names():
+    texts = ["Exams are long.", "Unlike tessa quill, Marsh is fair. Ask quillby."]
+    frame = pd.DataFrame({"text": texts, "name": ["Tessa Quill", "Owen Marsh"]})
+    scrubber = TextScrubber(mode="role", text_column="text", name_column="name")
+    assert (
+        scrubber.transform(frame).text[1] == "Unlike [Person 2], the person is fair. Ask quillby."
+    )
+    assert Redactor(scrubber=scrubber).transform(frame)[1].startswith("Unlike [Person 2], the")
+    told = TextScrubber(known_names=["Ida Long"])
+    assert told.transform(["A long talk with ida long."])[0] == "A long talk with [name] [name]."
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Long exams, says Long, and ida long.", ["Long", "ida long"]),
+        ("See MÜLLER, mueller and Jorg's notes.", ["MÜLLER", "mueller", "Jorg"]),
+        ("ida_long.pdf, IdaLong, jmueller@example.org", ["ida_long", "IdaLong", "jmueller"]),
+        ("It is a long list.", []),
+    ],
+)
+def test_known_names_are_found_in_any_string(text, expected):
+    found = KnownNames(["Ida Long", "Müller, Jörg"]).find(text)
+    assert [text[start:end] for start, end in found] == expected
+
+
+def test_masks_are_explained():
+    copy = scrub("Dr. Doe, 52, in Dayton: a@example.org. She saw him.")
+    assert list(masks_in([copy])) == ["[Person N]", "[someone A]", "[Place]", "[email]", "[age]"]
 
 
 @pytest.mark.parametrize(
@@ -174,6 +278,7 @@ def test_what_names_no_one_stays(text):
     [
         *[(phone, "phone") for phone in ("312-555-0199", "(312) 555 0199 x12", "555-0199")],
         *[(phone, "phone") for phone in ("+44 20 7946 0958", "020 7946 0958", "3125550199")],
+        *[(phone, "phone") for phone in ("030/12345678", "612 34 56 78", "06 12 34 56 78")],
         *[(mail, "email") for mail in ("her.name@example.org", "ana [at] example [dot] org")],
         *[(link, "link") for link in ("https://example.org/~ana?he=1", "www.example.de")],
         ("example.org/ana", "link"),
@@ -185,7 +290,7 @@ def test_contact_details_are_masked(contact, kind):
     assert scrub(text) == f"Try [{kind}], or ([{kind}])."
     found = compiled(TextScrubber(mode="role")).find(text)
     assert [(f.kind, f.action, text[f.start : f.end]) for f in found] == [
-        (kind, Action.MASK, contact)
+        ("contact", Action.MASK, contact)
     ] * 2
 
 
@@ -225,7 +330,7 @@ def test_english_with_other_words_is_english(text):
 
 @pytest.mark.parametrize("mode", MODES)
 def test_what_stays_is_shown(mode):
-    text = "<b>She</b> is rude to women, was pregnant, and wrote of Zorblat and of man-made lakes."
+    text = "<b>She</b> is rude to women, was pregnant, and likes man-made lakes. Zorblat ok?"
     assert cues(text, mode=mode) == [
         ("gendered word", "women"),
         ("pregnancy", "pregnant"),
@@ -243,11 +348,16 @@ def test_a_name_that_a_mode_does_not_replace_is_shown():
     assert cues("I like Maria.") == []
 
 
-def test_findings_have_kinds():
-    text = "Dr. Doe says she likes my mother."
-    found = compiled(TextScrubber(mode="role")).find(text)
-    expected = {"Dr. Doe": "name", "she": "pronoun", "likes": "verb", "mother": "noun"}
-    assert {text[f.start : f.end]: f.kind for f in found} == expected
+def test_findings_say_what_they_are_and_whom_they_mention():
+    text = "Dr. Doe says she likes Omar. Annie agrees."
+    found = compiled(TextScrubber(mode="role")).find(text, "Anna Doe")
+    assert [(text[f.start : f.end], f.kind, f.entity, f.uncertain) for f in found] == [
+        ("Dr. Doe", "person", "subject", False),
+        ("she", "pronoun", "", False),
+        ("likes", "verb", "", False),
+        ("Omar", "person", "Person 2", False),
+        ("Annie", "person", "subject", True),
+    ]
 
 
 PIECES = ["She", "he's", "her", "Mr.", "Doe", "Anna", "and", "is", "a guy", "a@b.org", "et", ","]
@@ -292,7 +402,7 @@ def test_the_users_words_count():
 
 
 def test_the_role_is_a_noun():
-    assert scrub("Ms. Doe left.", role=" the  head nurse") == "The head nurse left."
+    assert scrub("Ms. Doe left.", "Ana Doe", role=" the  head nurse") == "The head nurse left."
     assert scrub("It is a Doe exam.", "Ana Doe", role="aide") == "It is an aide exam."
     for role in ("", " ", None, 3):
         with pytest.raises(ValueError, match="role must be a noun"):
@@ -301,10 +411,10 @@ def test_the_role_is_a_noun():
 
 def test_a_pickle_from_before_the_role_works():
     scrubber = TextScrubber()
-    del scrubber.role
+    del scrubber.role, scrubber.recognizer, scrubber.keep_kinds, scrubber.known_names
     old = pickle.loads(pickle.dumps(scrubber))
     assert clone(old).get_params()["role"] == "person"
-    assert old.set_params(mode="role").transform(["Dr. Doe left."])[0] == "The person left."
+    assert old.set_params(mode="role").transform(["[NAME] left."])[0] == "The person left."
 
 
 def test_threads_and_pickles_give_the_same():
@@ -320,8 +430,8 @@ def test_word_lists_load_when_they_are_needed():
         import sys
         from skfairsum import TextScrubber
         TextScrubber().fit_transform(["She met Anna."])
-        assert not {"faker", "nicknames", "phonenumbers"} & set(sys.modules)
+        assert not {"nicknames", "phonenumbers"} & set(sys.modules)
         TextScrubber(mode="role").fit_transform(["She met Anna."])
-        assert not {"tensorflow", "keras", "lemminflect"} & set(sys.modules)
+        assert not {"tensorflow", "keras", "lemminflect", "faker", "torch"} & set(sys.modules)
     """
     subprocess.run([sys.executable, "-c", code], check=True)

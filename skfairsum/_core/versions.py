@@ -10,7 +10,7 @@ from skfairsum import __version__
 _PACKAGES = (
     *("scikit-learn", "numpy", "scipy", "pandas", "keras", "tensorflow"),
     *("sentencex", "tokenizers", "wordllama"),
-    *("faker", "nicknames", "stopwordsiso", "phonenumberslite", "anyascii"),  # the scrubber's lists
+    *("nicknames", "stopwordsiso", "phonenumberslite", "anyascii"),  # the scrubber's lists
 )
 
 

@@ -229,7 +229,25 @@ def _add_reading(add: Any) -> None:
             "a word: age matches average, and '\\bage\\b' does not; repeat it for more",
         )
     add("--criteria", action="append", metavar="FILE", help=_CRITERIA)
+    _add_recognizing(add)
     add("--language", default="en", metavar="CODE", help="for splitting sentences (default: en)")
+
+
+def _add_recognizing(add: Any) -> None:
+    add(
+        "--recognizer",
+        metavar="MODEL",
+        help="also find names with this trained model, such as dslim/distilbert-NER, or its "
+        "folder; it needs the extra ner",
+    )
+    add(
+        "--keep-kinds",
+        action="extend",
+        nargs="+",
+        metavar="KIND",
+        help="do not mask these: person, place, organization, name, contact, id, birthdate, age, "
+        "origin or field",
+    )
 
 
 def _add_saved_model(parser: argparse.ArgumentParser) -> None:
@@ -239,6 +257,7 @@ def _add_saved_model(parser: argparse.ArgumentParser) -> None:
     add("--alpha", type=float, help="cut more or less hard than the model does")
     add("--criteria", action="append", metavar="FILE", help=f"beside the model's own: {_CRITERIA}")
     add("--encoder", metavar="FOLDER", help="where the model's own encoder is, if it has moved")
+    _add_recognizing(add)
 
 
 def _add_copying(parser: argparse.ArgumentParser) -> None:

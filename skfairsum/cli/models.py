@@ -48,6 +48,10 @@ def _adjusted(model: FairSumTransformer, options: Namespace) -> FairSumTransform
         refuse(options, ["--length"], reason)
     if options.length is not None:
         model.set_params(length=options.length)
+    for parameter in ("recognizer", "keep_kinds"):
+        if (value := getattr(options, parameter)) is not None:
+            scrubber = model.scrubber or TextScrubber(words=[])
+            model.set_params(scrubber=scrubber.set_params(**{parameter: value}))
     return add_criteria(model, options.criteria)._for_file(distinct(options.name))
 
 

@@ -16,7 +16,12 @@ def run(options: Namespace) -> None:
 
 def new_redactor(options: Namespace) -> Redactor:
     redactor = Redactor(
-        scrubber=TextScrubber(mode="role", role="person" if options.role is None else options.role),
+        scrubber=TextScrubber(
+            mode="role",
+            role="person" if options.role is None else options.role,
+            recognizer=options.recognizer,
+            keep_kinds=options.keep_kinds,
+        ),
         always_keep=options.always_keep,
         always_drop=options.always_drop,
         language=options.language,

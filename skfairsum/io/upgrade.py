@@ -151,11 +151,17 @@ def _audit_report(state: dict[str, Any], kind: type) -> dict[str, Any]:
     return state
 
 
+def _parameters(state: dict[str, Any], kind: type) -> dict[str, Any]:
+    """The defaults of the parameters that came later."""
+    return vars(kind()) | state
+
+
 # For each class name: from any release's pickled attributes to today's.
 _PICKLES = {
     "AuditReport": _audit_report,
     "Explanation": _explanation,
     "FairSumTransformer": _transformer,
+    "TextScrubber": _parameters,
 }
 # What a FairSumTransformer did before it had these parameters.
 _EARLIER_DEFAULTS = {"scrubber": None, "min_sentences": 0}

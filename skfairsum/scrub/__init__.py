@@ -1,76 +1,134 @@
-"""Find the names and gendered words in one text, and say what is to stand in their place."""
+"""Find what identifies people in a text, and say what is to stand in its place.
+
+Recognizers return scored spans. `spans.settled` resolves their overlaps, and `entities.Cast` says
+who is who. Then operators rewrite: `masks` the spans, and `words` pronouns and gendered nouns.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+import sys
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain
 from operator import attrgetter
 
+from skfairsum._core.runtime import progress
+from skfairsum.scrub import cues as left_over
+from skfairsum.scrub import gendered, masks
+from skfairsum.scrub.entities import Cast
+from skfairsum.scrub.foreign import foreign_sentences, lookalikes
+from skfairsum.scrub.known import KnownNames, parsed
 from skfairsum.scrub.mending import mended
-from skfairsum.scrub.reading import Reading
+from skfairsum.scrub.recognition import Recognition
+from skfairsum.scrub.referents import referents
+from skfairsum.scrub.spans import KINDS, NAMED, PERSON, POSSIBLE, Span
+from skfairsum.scrub.spelling import tokenized
 from skfairsum.scrub.tokens import Tokens
-from skfairsum.scrub.words import WordList
-from skfairsum.text.findings import Finding
+from skfairsum.scrub.trained import Model, Recognizer, checked_spans
+from skfairsum.scrub.words import WordList, Words
+from skfairsum.text.findings import Action, Finding
 from skfairsum.text.rewriting import Edit, Rewriting
-from skfairsum.text.spelling import damaged_apostrophes, plain_line, respelled
 
-# Every kind of finding. Of two changes that start at one place, the earlier kind is made.
-_CHANGES = (Reading.contacts, Reading.names, Reading.glued_names, Reading.words)
-_CUES = (Reading.pregnancy, Reading.doubtful_names, Reading.gendered_words)
+__all__ = ["KINDS", "Scrubber"]
+
+_NOBODY = KnownNames()
 
 
 @dataclass(frozen=True)
 class Scrubber(WordList):
     """A function of one text, and of the name of the person whom it is about."""
 
+    recognizer: Recognizer | None = None
+    kept_kinds: frozenset[str] = frozenset()
+
     def __call__(self, text: str, name: str = "") -> Rewriting:
         changes = self.find(text, name, cues=False)
         return Rewriting(text, text).edited([Edit(c.start, c.end, c.new, c.leads) for c in changes])
 
-    def find(self, text: str, name: str = "", *, cues: bool = True) -> list[Finding]:
+    def find_all(
+        self, texts: Sequence[str], names: Sequence[str], known: KnownNames, cues: bool
+    ) -> Iterator[list[Finding]]:
+        """`find` for each text. A model is slow, so it shows its progress on a terminal."""
+        is_slow = isinstance(self.recognizer, Model) and bool(sys.stderr) and sys.stderr.isatty()
+        with progress("Recognizing", len(texts), "texts", is_slow) as bar:
+            for text, name in zip(texts, names, strict=True):
+                yield self.find(text, name, known, cues=cues)
+                bar.update()
+
+    def find(
+        self, text: str, name: str = "", known: KnownNames = _NOBODY, *, cues: bool = True
+    ) -> list[Finding]:
         """What to change, in order, and with `cues` what stays and may tell a reader too much."""
-        spelling = respelled(text, damaged_apostrophes(text))
-        reading = Reading(self, Tokens(spelling.text, self.token), name)
-        changes = [*mended(spelling.text, _apart(kind(reading) for kind in _CHANGES))]
-        findings = [*_in_original(spelling, changes)] if spelling.passes else changes.copy()
+        spelling, tokens = tokenized(text, self.token)
+        sentences = foreign_sentences(tokens)
+        recognition = Recognition(tokens, parsed(name), known, sentences, [*self._given(spelling)])
+        spans = recognition.blatant(self.titles) if self.role is None else recognition.everything()
+        words = Words(self, tokens, lookalikes(tokens, sentences))
+        sure = [span for span in spans if span.score >= POSSIBLE or span in recognition.given]
+        changes = [*mended(tokens.text, _apart(self._changes(words, sure, name)))]
+        findings = _in_original(spelling, changes)
         if not cues:
             return findings
-        left = _untouched(_apart(kind(reading) for kind in _CUES), changes)
-        findings += [*_in_original(spelling, left), *_in_original(spelling, reading.languages())]
+        doubtful = recognition.people_left() if self.role is None else set(spans) - set(sure)
+        left = left_over.cues(tokens, doubtful, words.foreign, changes)
+        findings += _in_original(spelling, _apart(left))
+        findings += _in_original(spelling, [left_over.sentence(tokens, one) for one in sentences])
         return sorted(findings, key=attrgetter("start"))
 
+    def _given(self, spelling: Rewriting) -> Iterator[Span]:
+        """What the user's recognizer finds, at its place in the plain spelling."""
+        if self.recognizer is not None:
+            for span in checked_spans(self.recognizer(spelling.original), spelling.original):
+                start, end = spelling.new_span(span.start, span.end)
+                if spelling.text[start:end].strip():
+                    yield span._replace(start=start, end=end)
 
-def normal(entry: str) -> str:
-    return plain_line(entry).lower().strip(" .")
+    def _changes(self, words: Words, spans: list[Span], name: str) -> list[Finding]:
+        tokens = words.tokens
+        taken = {at for span in spans for at in tokens.within(span.start, span.end)}
+        spans = [span for span in spans if span.kind not in self.kept_kinds]
+        if self.role is None:
+            named = [span for span in spans if span.kind == PERSON and not span.label]
+            changes = [self._this_person(words, span) for span in named]
+        else:
+            named = [span for span in spans if span.kind in NAMED and not span.label]
+            cast = Cast(tokens, named, parsed(name), self.role)
+            changes = [*masks.renamed(tokens, cast.mentions, self.role)]
+            words.referents = referents(tokens, cast, taken.union(words.foreign))
+        changes += words.changes(taken)
+        if len(named) < len(spans):
+            changes += masks.masked(tokens, sorted(set(spans).difference(named)))
+        return changes if self.role is None else [*masks.marked_in_quotes(tokens, changes)]
+
+    def _this_person(self, words: Words, span: Span) -> Finding:
+        tokens: Tokens = words.tokens
+        at, (end, ending) = (
+            tokens.within(span.start, span.end).start,
+            masks.possessive(tokens, span),
+        )
+        if masks.follows_a_job(tokens, span):  # "my teacher Ana"
+            return Finding(span.start, end, PERSON, Action.REPLACE)
+        return words.change(at, span.start, end, gendered.PERSON + ending, PERSON)
 
 
-def _apart(kinds: Iterable[Iterable[Finding]]) -> Iterator[Finding]:
+def _apart(findings: Iterable[Finding]) -> list[Finding]:
     """In order, without those that overlap an earlier one."""
-    done = 0
-    for finding in sorted(chain.from_iterable(kinds), key=attrgetter("start")):
-        if finding.start >= done:
-            yield finding
-            done = finding.end
+    result: list[Finding] = []
+    for finding in sorted(findings, key=attrgetter("start")):
+        if not result or finding.start >= result[-1].end:
+            result.append(finding)
+    return result
 
 
-def _untouched(cues: Iterable[Finding], changes: list[Finding]) -> Iterator[Finding]:
-    """Pregnancy shows through a change of one of its words, as in "had her baby"."""
-    at = 0
-    for cue in cues:
-        while at < len(changes) and changes[at].end <= cue.start:
-            at += 1
-        end = cue.start + 1 if cue.kind == "pregnancy" else cue.end
-        if at == len(changes) or changes[at].start >= end:
-            yield cue
-
-
-def _in_original(spelling: Rewriting, findings: Iterable[Finding]) -> Iterator[Finding]:
-    done = 0
+def _in_original(spelling: Rewriting, findings: list[Finding]) -> list[Finding]:
+    """The findings of the plain spelling, at their places in the user's text."""
+    if not spelling.passes:
+        return findings.copy()
+    result, done = [], 0
     for finding in findings:
         start, end = spelling.bare_span(finding.start, finding.end)
         start, done, new = max(start, done), max(end, done), finding.new
-        is_ours = finding.kind == "verb" or new[:4].lower() == "they"
-        if is_ours and "’" in spelling.original[start:done]:  # as the writer's are
+        is_contraction = finding.kind == "verb" or new[:4].lower() == "they"
+        if is_contraction and "’" in spelling.original[start:done]:  # the writer's apostrophe
             new = new.replace("'", "’")
-        yield finding._replace(start=start, end=done, new=new)
+        result.append(finding._replace(start=start, end=done, new=new))
+    return result

@@ -1,11 +1,11 @@
-"""Find e-mail addresses, links, handles and phone numbers."""
+"""Recognize e-mail addresses, links, handles and phone numbers."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator
 
-from skfairsum.text.findings import Action, Finding
+from skfairsum.scrub.spans import LIKELY, Span
 
 _DOMAINS = "com|org|net|edu|gov|info|io|(?:ac|co|org|gov|edu|nhs|com)\\.[a-z]{2}"
 _REST = r"""(?:[^\s<>"]*[^\s<>"'.,;:!?)\]*_])?"""
@@ -21,7 +21,8 @@ _ADDRESS = re.compile(
     r"|(?<![\w@])(?P<handle>@(?!\d+(?:[ap]m)?\b)\w(?:\.?\w)++)"
 )
 _DIGITS = re.compile(
-    r"[+(0-9](?<![\w$€£/.+-].)(?<!\d[,:].)(?:[ .()-]{0,3}\d){6,16}+(?![\w%]|[/:,]\d)"
+    r"[+(0-9](?<![\w$€£/.+-].)(?<!\d[,:].)(?:(?<=0)\d{1,4} ?/ ?(?=\d{3}))?"
+    r"(?:[ .()-]{0,3}\d){6,16}+(?![\w%]|[/:,]\d)"
     r"(?P<extension>,? ?(?i:x|ext\.?) ?\d{1,5}\b)?"
 )
 _CALLING = re.compile(
@@ -35,14 +36,15 @@ _NO_NUMBER = re.compile(
 _LOCAL = re.compile(r"[2-9]\d\d-\d{4}")
 _NORTH_AMERICAN = re.compile(r"(?:1[ .-]?)?\(?\d{3}[ .)-]+\d{3}[ .-]*\d{4}")
 _DIAL_A_ZERO = ("GB", "FR", "AU", "IN")  # between them, the lengths of most countries' numbers
+_DIAL_NO_ZERO = ("ES", "IT", "PL", "PT", "BR", "MX", "CN", "IN")
+_GROUPED = re.compile(r"\d{3,5}(?:[ -]\d{2,5}){1,3}|\(\d\d\) ?\d{4,5}-\d{4}")
 
 
-def contacts(text: str) -> list[Finding]:
-    """Each is masked by its kind."""
+def contacts(text: str) -> list[Span]:
     found = [*_phones(text)]
     if any(map(text.__contains__, _SIGNS)) or _HINT.search(text):
         found += [(*match.span(), match.lastgroup or "") for match in _ADDRESS.finditer(text)]
-    return [Finding(start, end, kind, Action.MASK, f"[{kind}]") for start, end, kind in found]
+    return [Span(start, end, "contact", LIKELY, label) for start, end, label in found]
 
 
 def _phones(text: str) -> Iterator[tuple[int, int, str]]:
@@ -65,7 +67,9 @@ def _can_be_dialled(number: str) -> bool:
     if number.isdigit() and number[0] != "0":  # more often an id, so it must be in use
         is_whole = len(number) in (10, 11)
         return is_whole and phonenumbers.is_valid_number(phonenumbers.parse(number, "US"))
-    is_marked = number.lstrip("(")[0] in "+0" and sum(map(str.isdigit, number)) > 8
-    return is_marked and any(
-        phonenumbers.is_possible_number_string(number, region) for region in _DIAL_A_ZERO
-    )
+    if sum(map(str.isdigit, number)) < 9:
+        return False
+    if number.lstrip("(")[0] in "+0":
+        return any(phonenumbers.is_possible_number_string(number, at) for at in _DIAL_A_ZERO)
+    readings = (phonenumbers.parse(number, region) for region in _DIAL_NO_ZERO)
+    return bool(_GROUPED.fullmatch(number)) and any(map(phonenumbers.is_valid_number, readings))

@@ -3,20 +3,19 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator
 from collections.abc import Set as AbstractSet
+from operator import attrgetter
 
 from skfairsum.scrub import gendered, nouns, pronouns
+from skfairsum.scrub.classes import word_class
+from skfairsum.scrub.spans import Span
 from skfairsum.scrub.tokens import Tokens
 from skfairsum.text.findings import Action, Finding
-from skfairsum.text.words import word_set
 
-_GENDERED = frozenset({*gendered.ROLE_WORDS, *gendered.UNREPLACED} - gendered.UNMARKED - {"ms"})
-_OF_PREGNANCY = word_set(
-    """pregnant pregnancy pregnancies preggo preggers maternity miscarriage miscarried postpartum
-    breastfeed breastfeeding breastfed childbirth birth baby twins expecting labor labour morning"""
-)
-_PREGNANCY = re.compile(
+_OF_PREGNANCY = word_class("cues.of_pregnancy")
+PREGNANCY = re.compile(
     r"\b(?:preg(?:nan\w+|go|gers)|maternity(?: leave)?|miscarri(?:age|ed)|postpartum"
     r"|breastfe\w+|childbirth|(?:g[ai]ve[sn]?|giving) birth|morning sickness|baby bump"
     r"|(?:ha[dsv]\w*|expecting) (?:a|her|(?:a|her) (?:new|first|second)) (?:baby|child)"
@@ -26,23 +25,30 @@ _PREGNANCY = re.compile(
 )
 
 
-def cue(start: int, end: int, kind: str) -> Finding:
-    return Finding(start, end, kind, Action.SHOW)
-
-
-def pregnancy(tokens: Tokens) -> Iterator[Finding]:
+def cues(
+    tokens: Tokens, names: Iterable[Span], foreign: AbstractSet[int], changes: list[Finding]
+) -> Iterator[Finding]:
+    """Those that none of `changes`, which are in order, has dealt with."""
+    found = [_cue(span.start, span.end, "doubtful name") for span in names]
     if not _OF_PREGNANCY.isdisjoint(tokens.vocabulary):
-        yield from (cue(*match.span(), "pregnancy") for match in _PREGNANCY.finditer(tokens.text))
-
-
-def gendered_words(tokens: Tokens, foreign: AbstractSet[int]) -> Iterator[Finding]:
-    for at in tokens.places(_GENDERED):
+        found += (_cue(*match.span(), "pregnancy") for match in PREGNANCY.finditer(tokens.text))
+    for at in tokens.places(gendered.GENDERED):
         is_term = tokens.stems[at] in gendered.NOUNS and nouns.names_no_person(tokens, at)
         if not (is_term or at in foreign or pronouns.is_a_code(tokens, at)):
-            yield cue(tokens.starts[at], tokens.ends[at], "gendered word")
+            found.append(_cue(tokens.starts[at], tokens.ends[at], "gendered word"))
+    for cue in found:
+        # Pregnancy shows through a change of one of its words, as in "had her baby".
+        end = cue.start + 1 if cue.kind == "pregnancy" else cue.end
+        at = bisect_right(changes, cue.start, key=attrgetter("end"))
+        if at == len(changes) or changes[at].start >= end:
+            yield cue
 
 
 def sentence(tokens: Tokens, words: range) -> Finding:
     """A sentence in another language, with the marks that end it."""
     closing = tokens.gaps[words.stop].partition(" ")[0].partition("\n")[0]
-    return cue(tokens.starts[words[0]], tokens.ends[words[-1]] + len(closing), "other language")
+    return _cue(tokens.starts[words[0]], tokens.ends[words[-1]] + len(closing), "other language")
+
+
+def _cue(start: int, end: int, kind: str) -> Finding:
+    return Finding(start, end, kind, Action.SHOW)

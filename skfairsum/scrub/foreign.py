@@ -8,16 +8,14 @@ from functools import cache, partial
 from itertools import compress, filterfalse
 
 from skfairsum.scrub import gendered, lexicon
+from skfairsum.scrub.classes import word_class
 from skfairsum.scrub.tokens import Tokens
 from skfairsum.text.words import UNSPACED, word_set
 
 # Short forms that English texts have too, though the dictionary does not.
 _SHORT_FORMS = word_set("dr mr mrs ms non pre re co ed ii")
 # Beside one of these, a word is within an English phrase.
-_ONLY_ENGLISH = word_set(
-    """the and with you she him his this that they their it are not but have from very when what
-    your were would be by or if"""
-)
+_ONLY_ENGLISH = word_class("foreign.only_english")
 _IN_AN_ADDRESS = word_set(". @ / :// #")
 _LAST_LATIN = "\u024f"
 

@@ -6,7 +6,8 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from skfairsum.scrub import english, gendered
+from skfairsum.scrub import english, gendered, titles
+from skfairsum.scrub.classes import word_class
 from skfairsum.scrub.tokens import Tokens
 from skfairsum.text.words import word_set
 
@@ -24,6 +25,8 @@ _EXCLAIMED = word_set("man boy dude bro girl sir ma'am maam")
 _ROOMS = word_set("room bathroom washroom restroom toilet locker")
 _BEFORE_A_VERB = word_set("to will would must should can could not we they who")
 _FAMILY_NAMES = word_set("mom mum dad mother father mommy daddy mama papa grandma grandpa granny")
+_WISHING = word_class("nouns.wishing")
+_COUNTS = word_set("two three four five six several both unknown")
 _LONGEST_PHRASE = 5
 
 
@@ -98,11 +101,13 @@ def spare_words(tokens: Tokens, at: int) -> list[int]:
 
 
 def idiom(tokens: Tokens, at: int) -> str | None:
-    """The stand-in for "is the man", a mistyped "this guys class" and a bare "Dude knows it"."""
+    """The stand-in in "is the man", "Dude knows it", and a mistyped "this guys" or "a women"."""
     word, following = tokens.words[at], tokens.after(at)
     if word == "man" and tokens.before(at) in ("the", "da") and following in ("", "and", "but"):
         verb = tokens.before(at - 1)
         return "best" if verb in english.COPULAS or verb.endswith(("'s", "'re")) else None
+    if word in ("women", "men") and {"a", "an"} & {tokens.before(at), tokens.before(at - 1)}:
+        return "person" if tokens.before(at) != "few" else None
     if word in gendered.GROUPS and tokens.before(at) == "this":
         return "person's" if word.endswith("s") and following not in english.GRAMMAR else "person"
     is_subject = following in english.AUXILIARIES or following in english.VERBS
@@ -143,6 +148,24 @@ def is_the_point(tokens: Tokens, at: int) -> bool:
         return tokens.before(at) != "this" and not _describes_the_person(tokens, at)
     is_reason = tokens.before(at) in ("a", "an") and tokens.before(at - 1) in ("as", "being")
     return is_reason and tokens.after(at) in ("herself", "himself")
+
+
+def for_a_sex(tokens: Tokens, at: int) -> str | None:
+    """The stand-in in a description: "a tall male", "two females", "" in "the male suspect"."""
+    word, following = tokens.words[at], tokens.after(at)
+    lead = tokens.words[max(at - 7, 0) : at]
+    if word.removesuffix("s") not in gendered.SEXES or not _WISHING.isdisjoint(lead[-3:]):
+        return None
+    if word not in gendered.SEXES:
+        is_counted = any(one.isdigit() or one in _COUNTS for one in lead[-2:])
+        return "people" if is_counted else None
+    if following in english.PEOPLE:
+        return ""
+    is_noun = not following or following in english.GRAMMAR or titles.acts(tokens, at)
+    is_noun |= following.endswith("ing") or following in english.VERBS | english.PARTICIPLES
+    has_article = not english.ARTICLES.isdisjoint(lead) or "unknown" in lead
+    is_compared = any(tokens.words[n] in gendered.SEXES for n in (at - 2, at + 2))
+    return "person" if is_noun and has_article and not is_compared else None
 
 
 def in_a_phrase(tokens: Tokens, at: int) -> str | None:

@@ -1,81 +1,54 @@
-"""Whether "her" or "his" stands before its noun."""
+"""Choose between "them", "their" and "theirs" for "him", "his" and "her".
+
+All three go by one rule. A mistake that only "her" could cause would tell a reader the gender.
+"""
 
 from __future__ import annotations
 
 import re
+from functools import cache
 
-from skfairsum.scrub import english
+from skfairsum.scrub import english, gendered, lexicon
+from skfairsum.scrub.classes import word_class
 from skfairsum.scrub.tokens import Tokens
+from skfairsum.text.abbreviations import DATES
 from skfairsum.text.words import word_set
 
-_BEFORE_A_NOUN = re.compile(r" [\"'(#$]")  # as in: her "easy" exams
-_NO_NOUNS = english.GRAMMAR | english.VERBS
-# These may come before a noun ("her very next class") or stand alone ("take her next term").
-_MODIFIERS = (
-    english.DEGREES
-    | english.TRAITS
-    | word_set(
-        """next last every all only one two three four five many several multiple much online
-        outside easy hard early late better wrong happy mad upset sad crazy well fine everyday
-        approachable confusing engaging entertaining unfair unhelpful plenty lots half prior"""
-    )
+_CIRCUMSTANCES = word_class("pronouns.circumstances")
+_OWNED_DOINGS = word_class("pronouns.owned_doings")
+_CAUSING = word_class("pronouns.causing")
+_CAUSED = word_class("pronouns.caused")
+_GIVING = word_class("pronouns.giving")
+_GIFTS = word_class("pronouns.gifts")
+_NO_GIFTS = english.PEOPLE | word_class("pronouns.no_gifts")
+_MOVING = word_class("pronouns.moving")
+_ATTRIBUTES = word_set(
+    "in-class in-depth in-person out-of on-the on-line take-home follow-up make-up up-to"
 )
-_GIVING = word_set(
-    """ask asks asked asking give gives gave given giving send sends sent sending email emailed
-    show showed shown owe wish offer offered tell told bring brought do did pay paid rate rated"""
-)
-_GIFTS = word_set(
-    """questions question emails email credit respect props justice stars attention thanks luck
-    ratings reviews"""
-)
-_WITNESSING = word_set("let lets hear heard hearing watch watched watching see saw help helped")
-DOING = word_set(
-    "talk lecture look work help try answer talking speaking lecturing reading saying doing"
-)
+_ADVERBS = word_set("more less most well better wrong low extra super way personal old caring")
+_NUMBERS = word_set("one two three four five six seven eight nine ten every several multiple many")
+_TIMES = english.TIMES | word_set("months hours minutes mins seconds tries quarters")
 _BEFORE_A_SUBJECT = word_set("but because although though while when if unless since however")
-_BEFORE_A_LONE_POSSESSIVE = word_set("of than is was are not like")
-_AFTER_A_CLAUSE = (
-    english.AUXILIARIES - {"will"}
-    | english.CONJUNCTIONS
-    | english.PRONOUNS
-    | english.ARTICLES
-    | word_set("for then again too either")
-)
-_LEAVING = word_set(
-    """left leave leaving wrote write written texted text mailed handed hand bought buy lent lend
-    owed owes cost costs charged charge awarded made make called call pays paying sold"""
-)
-_NUMBERS = word_set(
-    "one two three four five six seven eight nine ten eleven twelve twenty several multiple many"
-)
-_UNITS = english.TIMES | word_set("months hours minutes mins seconds tries quarters")
-_TWO_PEOPLE = {
-    pair: neutral
-    for neutral, pairs in {
-        "these people": ("he she", "she he"),
-        "them both": ("him her", "her him"),
-        "their": ("his her", "her his"),
-        "theirs": ("his hers", "hers his"),
-        "themselves": ("himself herself", "herself himself"),
-    }.items()
-    for pair in pairs
-}
-_LONGEST_PHRASE = 4
+_BEFORE_AN_EVENT = word_set("of is was just mostly mainly found keep keeps kept left caught")
+_BEFORE_A_THING = (english.PREPOSITIONS - word_set("with to from for by than like")) | {"is", "was"}
+_OBJECTS = english.DETERMINERS | word_set("me you us them it him how what")
+_GOVERNING = _CAUSING | _GIVING | _MOVING
+_NUMERAL_NOUN = re.compile(r"\d{3}(?!%)|\d0'?s")  # "her 101", "his 30s"
+_LONGEST_PHRASE = 6
 
 
-def neutral_pronoun(tokens: Tokens, first: int, last: int) -> str:
+def object_or_possessive(tokens: Tokens, first: int, last: int) -> str:
     """The stand-in for the pronouns from `first` to `last`, as in "his or her"."""
-    words = {tokens.words[first], tokens.words[last]}
-    if "him" in words:
-        return "them"
-    if "hers" in words:
+    words, previous, following = tokens.words, tokens.before(first), tokens.after(last)
+    if "hers" in (words[first], words[last]):
         return "theirs"
-    if "his" not in words:
-        return "their" if owns(tokens, first, last) else "them"
-    following = tokens.after(last)
-    is_complete = tokens.before(first) in _BEFORE_A_LONE_POSSESSIVE or following in _AFTER_A_CLAUSE
-    goes_on = is_noun(following) or (following != "" and not is_complete)
-    return "their" if goes_on or owns(tokens, first, last) else "theirs"
+    if (following in _plain_nouns() and previous not in _GOVERNING) or _owns(tokens, first, last):
+        return "their"
+    if following in english.AUXILIARIES:  # "but his is", yet "taking him is"
+        return "theirs" if previous in english.CONJUNCTIONS | {"", "than", "that", "of"} else "them"
+    is_alone = not following or previous == "of"
+    is_alone |= previous in ("is", "was", "than") and following in english.CONJUNCTIONS
+    return "theirs" if words[first] == "his" and is_alone else "them"
 
 
 def two_people(tokens: Tokens, at: int) -> str:
@@ -84,18 +57,11 @@ def two_people(tokens: Tokens, at: int) -> str:
     if other == at + 2 and not (tokens.after(at) == "and" and tokens.follows(other)):
         return ""
     pair = f"{tokens.words[at]} {tokens.words[other]}"
-    if pair == "him her" and owns(tokens, other, other):  # "him and her class"
+    if pair == "him her" and _owns(tokens, other, other):  # "him and her class"
         return ""
     if pair == "her his" and tokens.after(other) in english.PEOPLE | {""}:  # "her and his TA"
         return ""
-    return _TWO_PEOPLE.get(pair, "")
-
-
-def means_had(tokens: Tokens, at: int) -> bool:
-    """Whether "he'd" is "he had", as in "he'd never been" and "he'd better"."""
-    while (word := tokens.after(at)) in english.ADVERBS or english.is_adverb(word):
-        at += 1
-    return english.is_participle(word) or word == "better" or word in english.ARTICLES | {"no"}
+    return gendered.PRONOUN_PAIRS.get(pair, "")
 
 
 def is_a_code(tokens: Tokens, at: int) -> bool:
@@ -103,83 +69,130 @@ def is_a_code(tokens: Tokens, at: int) -> bool:
     if tokens.written[at] not in ("HIS", "HER") or tokens.is_in_one_case(at):
         return False
     number = tokens.words[at + 1]
-    is_course = tokens.written[at] == "HIS" and tokens.follows(at + 1) and len(number) > 2
-    return (
-        number.isdigit()
-        and (is_course or tokens.gaps[at + 1] == "-")
-        and (
-            not tokens.written[at + 2].isupper() and tokens.after(at + 1) not in ("class", "course")
-        )
-    )
+    is_course = tokens.follows(at + 1) and len(number) > 2
+    has_noun = tokens.written[at + 2].isupper() or tokens.after(at + 1) in ("class", "course")
+    return number.isdigit() and (is_course or tokens.gaps[at + 1] == "-") and not has_noun
 
 
-def owns(tokens: Tokens, first: int, last: int) -> bool:
+def _owns(tokens: Tokens, first: int, last: int) -> bool:
     """Whether a noun follows that belongs to the pronoun."""
-    if _BEFORE_A_NOUN.fullmatch(tokens.gaps[last + 1]):
-        is_aside = tokens.gaps[last + 1] == " (" and not tokens.opens_sentence(first)
-        is_aside |= tokens.before(first) in ("call", "called") and not tokens.after(last + 1)
-        is_sum = tokens.gaps[last + 1] == " $" and not is_noun(tokens.after(last + 1))
-        if is_sum and tokens.before(first) in _GIVING | _LEAVING:
-            return False
-        return not is_aside and tokens.words[last + 1] not in english.PRONOUNS
-    previous, following = tokens.before(first), tokens.after(last)
-    if not following:
+    previous, word, gap = tokens.before(first), tokens.after(last), tokens.gaps[last + 1]
+    beyond = tokens.after(last + 1)
+    if not word:  # her "easy" exams, but not: call her "Doc", or owe her $5
+        is_object = previous in _GIVING or (previous in ("call", "called") and not beyond)
+        is_led = gap in (' "', " '", " #", " $") or (gap == " (" and tokens.opens_sentence(first))
+        return is_led and not is_object and tokens.words[last + 1] not in english.PRONOUNS
+    if tokens.gaps[last + 2] == "-" and not word.isdigit():  # "her in-class work"
+        end = next(n for n in range(last + 2, tokens.count + 1) if tokens.gaps[n + 1] != "-")
+        is_adverb = word in ("one", "face", "full", "part", "first", "on", "again")
+        return not is_adverb or _is_noun(tokens.after(end))
+    if f"{word}-{beyond}" in _ATTRIBUTES:  # "her in class examples"
+        noun = tokens.after(last + 2 + (beyond in ("of", "the", "to")))
+        return _is_noun(noun) and noun not in _TIMES and noun not in _CIRCUMSTANCES
+    if word in english.GRAMMAR and word not in ("rather", "right", "will", "ever"):
         return False
-    if tokens.gaps[last + 2] == "-":  # "her in-class work", but "meet her one-on-one."
-        end = last + 2
-        while tokens.gaps[end + 1] == "-" and end < last + _LONGEST_PHRASE:
-            end += 1
-        is_adverb = following in ("one", "face", "full", "part", "first")
-        return not is_adverb or is_noun(tokens.after(end))
     if tokens.opens_sentence(first) or previous in _BEFORE_A_SUBJECT:
-        return following not in _AFTER_A_CLAUSE
-    is_listening = previous == "to" and tokens.before(first - 1).startswith("listen")
-    if (previous in _WITNESSING or is_listening) and following in DOING:
-        return is_noun(tokens.after(last + 1))  # "hear her lecture", but "her lecture videos"
-    if following == "back":
-        return previous in ("has", "with", "on", "behind", "turns", "turned", "hurt")
-    head = last
-    while head < last + _LONGEST_PHRASE and _is_modifier(tokens.after(head)):
-        head += 1
-    noun = tokens.after(head)
-    if previous in _GIVING and noun in _GIFTS:
-        return False
-    if _counts_gifts(tokens, first, last):
-        return False
-    is_length = tokens.words[head].isdigit() and noun in ("week", "day", "year", "month")
-    if is_length and tokens.words[head] != "1" and is_noun(tokens.after(head + 1)):
-        return True  # "her 2 week trip"
-    return is_noun(noun) and not (
-        head > last and noun in english.TIMES and tokens.after(head + 1) not in ("class", "course")
-    )
-
-
-def _counts_gifts(tokens: Tokens, first: int, last: int) -> bool:
-    """As in "left her 3 messages", but not "took her 3 exams" or "left her 101 class"."""
-    number = tokens.after(last)
-    if not (number[:1].isdigit() or number in _NUMBERS) or number.endswith(
-        ("st", "nd", "rd", "th")
-    ):
-        return False
-    counted = tokens.after(last + 1)
-    if number[-1] == "x" and number[:-1].isdigit():
         return True
-    if tokens.before(first) in _GIVING or tokens.before(first) in _LEAVING:
-        return counted not in ("class", "course", "students", "lecture", "section", "office")
-    if counted in ("week", "day", "hour", "year", "month", "minute") and number not in ("1", "one"):
-        return False  # "her 3 hour class"
-    is_time = counted in _UNITS or (counted == "more" and tokens.after(last + 2) in _UNITS)
-    return (
-        is_time
-        and tokens.before(first) not in english.PREPOSITIONS - {"with", "to"}
-        and (not is_noun(tokens.after(last + 2)) or tokens.after(last + 2) in ("ago", "times"))
-    )
+    if word == "back":
+        return not (previous in _GOVERNING - {"has", "have", "had"} or previous.startswith("call"))
+    if word in ("all", "will"):
+        return previous in ("gives", "gave", "it", "puts", "against") or _is_noun(beyond)
+    if word in ("best", "hardest", "own", "utmost", "worst", "cool") or word in english.PEOPLE:
+        return previous not in ("like", "liked", "know", "find", "found") or _is_noun(beyond)
+    if _is_a_circumstance(tokens, previous, last + 1) or _does_it(tokens, first, last + 1):
+        return False
+    head = _head(tokens, last)
+    if head is None or _is_given(tokens, first, last, head):
+        return word in ("last", "first", "next") and previous in ("is", "was")
+    if head > last + 1 and tokens.words[head] in _TIMES:  # "take her next term"
+        return previous in _BEFORE_A_THING or _is_noun(tokens.after(head))
+    return tokens.words[head] not in english.VERBS
 
 
-def _is_modifier(word: str) -> bool:
-    may_modify = word in _MODIFIERS or word.isdigit() or english.is_adverb(word)
-    return may_modify and word not in english.GRAMMAR
+@cache
+def _plain_nouns() -> frozenset[str]:
+    """Those that can be nothing else after a pronoun, which settles most cases at once."""
+    known = lexicon.dictionary()
+    others = known.adjectives | known.adverbs | english.EVERYDAY | english.UNINFLECTED
+    nouns = {word for word in known.nouns - others if not word.endswith("ing")}
+    everyday = {"class", "classes", "lectures", "exams", "tests"}
+    return frozenset((nouns - _CAUSED - _CIRCUMSTANCES - _TIMES) | everyday)
 
 
-def is_noun(word: str) -> bool:
-    return bool(word) and word not in _NO_NOUNS
+def _does_it(tokens: Tokens, first: int, at: int) -> bool:
+    """As in "made her wait" and "is just her reading from slides"."""
+    known = lexicon.dictionary()
+    previous, word, following = tokens.before(first), tokens.words[at], tokens.after(at)
+    if word not in known.verbs or following in english.AUXILIARIES:
+        return False
+    is_caused = previous in _CAUSING or tokens.before(first - 1).startswith("listen")
+    if word.endswith("ing") and word not in english.TRAITS:
+        if following in _OBJECTS - {"that", "this", "you"}:
+            return True
+        if word in _OWNED_DOINGS:
+            return previous in ("is", "just", "mostly") and following in english.PREPOSITIONS
+        may_describe = word in known.adjectives or word in known.nouns
+        is_event = is_caused or previous in _BEFORE_AN_EVENT
+        return is_event and not (may_describe and _is_noun(following))
+    if known.verbs[word] != word:
+        return False
+    if word not in known.nouns and word not in known.adjectives:
+        return is_caused or not _is_noun(following)
+    has_object = following in ("it", "me", "us", "them", "my", "your") and word not in _NO_GIFTS
+    is_let = previous.startswith("let") and word not in _NO_GIFTS and following not in known.verbs
+    return is_caused and (has_object or ((is_let or word in _CAUSED) and not _is_noun(following)))
+
+
+def _is_a_circumstance(tokens: Tokens, previous: str, at: int) -> bool:
+    """As in "today", "years ago" and "outside class", but not "outside reading"."""
+    word, following = tokens.words[at], tokens.after(at)
+    if word == "home":
+        return previous in _MOVING and not _is_noun(following)
+    if word in ("outside", "overall", "online", "right") or word in DATES:
+        is_idiom = (word, following) in (("outside", "class"), ("right", "back"))
+        return is_idiom or not following or following in english.GRAMMAR | {"due"}
+    if word in _TIMES:
+        is_date = following.isdigit() and not _is_noun(tokens.after(at + 1))
+        return is_date or following in ("ago", "later", "earlier", "prior", "of", "semester")
+    return word in _CIRCUMSTANCES
+
+
+def _head(tokens: Tokens, last: int) -> int | None:
+    """The noun after any adjectives, or None where they stand alone: "found her very able"."""
+    known, start = lexicon.dictionary(), last + 1
+    for at in range(start, min(last + _LONGEST_PHRASE, tokens.count)):
+        word = tokens.words[at]
+        is_listed = at > start and tokens.gaps[at] in (", ", "-", "/", ' "', '" ')
+        is_joint = word in ("and", "but") or word in english.DEGREES or at == start
+        if not (tokens.follows(at) or is_listed) or (word in english.GRAMMAR and not is_joint):
+            return at - 1 if _NUMERAL_NOUN.match(tokens.text, tokens.starts[at - 1]) else None
+        is_count = word[:1].isdigit() or word in _NUMBERS or word in ("next", "last", "first")
+        is_adjective = word in known.adjectives or english.is_participle(word)
+        is_modifier = is_adjective or word in known.adverbs or word in english.DEGREES
+        is_modifier |= tokens.words[at - 1] in ("very", "extremely") or english.is_adverb(word)
+        is_modifier &= word not in known.nouns or word in english.TRAITS or word in _ADVERBS
+        if not (is_modifier or is_count or word in ("and", "but")):
+            return at
+    return None
+
+
+def _is_given(tokens: Tokens, first: int, last: int, head: int) -> bool:
+    """As in "I sent her flowers" and "left her 3 notes", but not "I gave her class a try"."""
+    verb, words = tokens.before(first), tokens.words
+    if verb not in _GIVING or not _NO_GIFTS.isdisjoint(tokens.stems[last + 1 : head + 2]):
+        return False
+    if words[head] in _GIFTS or words[last + 1].isdigit() or words[last + 1] in _NUMBERS:
+        return True
+    following = tokens.after(head)
+    has_recipient = following == "to" and tokens.after(head + 1) in _OBJECTS
+    if has_recipient or following in english.ARTICLES or following in ("back", "away"):
+        return False
+    lead = words[max(first - 3, 0) : first - 1]
+    is_to_them = verb.startswith(("giv", "gave", "sen", "br", "lend", "lent", "ask", "tell"))
+    return is_to_them and not {"i", "we", "you", "they", "please"}.isdisjoint(lead)
+
+
+def _is_noun(word: str) -> bool:
+    if not word or word in english.GRAMMAR or word in english.VERBS:
+        return False
+    return word in lexicon.dictionary().nouns or word not in lexicon.english_words()

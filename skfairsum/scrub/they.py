@@ -8,19 +8,17 @@ from functools import cache
 from itertools import compress
 
 from skfairsum.scrub import english, lexicon
+from skfairsum.scrub.classes import word_class
 from skfairsum.scrub.tokens import Tokens
 from skfairsum.text.words import word_set
 
-SUBJECTS = word_set("he she s/he (s)he he's she's hes shes he'll she'll he'd she'd")
+SUBJECTS = word_set("he she s/he (s)he he's she's hes shes he'll she'll he'd she'd s/he'll s/he'd")
 _PLURALS = {
     singular + ending: plural + ending
     for singular, plural in (("is", "are"), ("was", "were"), ("has", "have"), ("does", "do"))
     for ending in ("", "n't", "nt")
 } | {"dosen't": "don't", "dosent": "dont", "dosn't": "don't", "dosnt": "dont", "doesent": "dont"}
-_ASIDES = (english.ADVERBS | english.DEGREES) - {"how", "there", "here"} | word_set(
-    """himself herself almost kinda sorta sure def seldom maybe perhaps first therefore thus
-    sometime longer well likewise somehow much nevertheless indeed alone"""
-)
+_ASIDES = (english.ADVERBS | english.DEGREES) - {"how", "there", "here"} | word_class("they.asides")
 _SET_ASIDES = ("kind of", "sort of", "of course", "at least", "in fact", "no longer", "at times")
 _JOINTS = word_set("and but or yet then nor plus so n")
 _QUESTIONS = word_set("what why how where when who nor neither so only never rarely boy man")
@@ -28,34 +26,12 @@ _CONTRACTED = word_set("it's that's there's")
 _REST = re.compile(r"(?:[^.!?\n|()]++|\([^()\n]*+\)|\.\.++(?= ?[a-z])|\.(?=\d)|\n(?=[a-z]))*+")
 _JOINT = re.compile(r"[,;&/+.]| (?:(?i:and|but|or|yet|then|nor|plus|so|n)\b|-)|--")
 _FINITE = english.AUXILIARIES - word_set("be been do have")
-_OBJECTS = english.DETERMINERS | word_set(
-    "me you u us them him it himself herself everyone everything anything nothing something people"
-)
-_STATES = word_set(
-    """gone done known retired married supposed used interested concerned prepared organized
-    dedicated devoted committed excited bored tired qualified experienced involved obsessed biased
-    focused determined scared worried opinionated disorganized unorganized respected loved liked
-    called named considered paid lost"""
-)
-_HUMAN_TRAITS = word_set(
-    """kind willing available happy patient caring friendly approachable passionate understanding
-    funny rude nice knowledgeable polite honest lenient open"""
-)
-_OF_PEOPLE = word_set(
-    """cares knows wants loves likes enjoys tries listens expects understands answers responds
-    replies jokes talks speaks grades curves encourages thinks believes asks refuses
-    respects explains teaches blames admits apologizes forgets remembers prescribes"""
-)
-_ALSO_THINGS = word_set(
-    """lectures tests quizzes grades notes answers jokes questions papers projects reviews slides
-    labs classes assignments emails comments stories essays reports points concerns issues"""
-)
-_LIKELY_VERBS = word_set(
-    """works looks acts goes moves runs walks talks reads shows uses offers needs plays laughs
-    smiles yells rambles mumbles cries drinks smokes stays leaves turns picks calls sticks waits
-    posts starts ends stops treats rushes cuts puts sets holds lives focuses checks follows returns
-    stands sits throws breaks covers pushes challenges supports respects values welcomes"""
-)
+_OBJECTS = english.DETERMINERS | word_class("they.objects")
+_STATES = word_class("they.states")
+_HUMAN_TRAITS = word_class("they.human_traits")
+_OF_PEOPLE = word_class("they.of_people")
+_ALSO_THINGS = word_class("they.also_things")
+_LIKELY_VERBS = word_class("they.likely_verbs")
 _LONGEST_ASIDE, _LONGEST_CLAUSE, _LONGEST_REST = 12, 80, 500
 
 
@@ -63,7 +39,7 @@ def pronoun(tokens: Tokens, at: int) -> str:
     """The stand-in for one of `SUBJECTS`."""
     word = tokens.words[at]
     if word in ("he's", "she's", "hes", "shes"):
-        return "they've" if _means_has(tokens, at) else "they're"
+        return "they've" if means_has(tokens, at) else "they're"
     return "they" + word[len(tokens.stems[at]) :]
 
 
@@ -192,7 +168,13 @@ def _asks(tokens: Tokens, at: int) -> bool:
     return "?" in next((tokens.gaps[n] for n in later if tokens.opens_sentence(n)), "")
 
 
-def _means_has(tokens: Tokens, at: int) -> bool:
+def means_had(tokens: Tokens, at: int) -> bool:
+    """Whether "he'd" is "he had", as in "he'd never been" and "he'd better"."""
+    word = tokens.words[_past_adverbs(tokens, at + 1)]
+    return english.is_participle(word) or word in ("better", "no") or word in english.ARTICLES
+
+
+def means_has(tokens: Tokens, at: int) -> bool:
     """Whether "he's" is "he has", as in "he's taught us" but not "he's dedicated"."""
     if not tokens.follows(at + 1):
         return False
@@ -341,15 +323,22 @@ def _is_verb(tokens: Tokens, at: int, first_verb: str) -> bool:
         is_time = tokens.after(at + 1) in english.TIMES and following in ("every", "each", "this")
         is_clause = following in ("that", "you") and in_list and word not in english.VERBS
         return not (is_time or (is_clause and word not in _OF_PEOPLE))
+    if following in ("up", "out", "down", "off") and tokens.after(at + 1) in _OBJECTS:
+        return word not in _ALSO_THINGS
     has_manner = following.endswith("ly") or following in ("hard", "fair", "easy", "well", "fast")
     if word in english.VERBS or (word in _OF_PEOPLE and (has_manner or word not in _ALSO_THINGS)):
         return True
     if in_list and listed == tokens.words[at - 2] and tokens.before(at - 2) in SUBJECTS:
         return True  # "she lectures and jokes"
     is_present = first_verb.endswith(("s", "sn't", "snt", "'ll")) and first_verb[:3] != "was"
-    if not (is_present or first_verb in ("will", "can", "won't", "can't")) or (
-        word in _ALSO_THINGS and in_list
-    ):
+    if not (is_present or first_verb in ("will", "can", "won't", "can't")):
+        return False
+    # A plural noun seldom stands right before another noun: "and audits payroll".
+    has_object = following in known.nouns and following not in english.EVERYDAY
+    has_object &= following not in known.adjectives and following not in known.adverbs
+    if has_object and not following.endswith("ing") and tokens.after(at + 1) not in _FINITE:
+        return not in_list or following.endswith("s") or following not in known.verbs
+    if word in _ALSO_THINGS and in_list:
         return False
     if not following or following in _JOINTS:
         return word not in _ALSO_THINGS and not in_list and word in _LIKELY_VERBS

@@ -1,22 +1,80 @@
-"""Which words are titles, and which words after a title are a name."""
+"""Recognize a name after a title, and complete any name with its titles, initials and suffixes."""
 
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable, Iterator
+from collections.abc import Set as AbstractSet
 
-from skfairsum.scrub import english, gendered
+from skfairsum.scrub import english, gendered, lexicon
+from skfairsum.scrub.classes import word_class
+from skfairsum.scrub.spans import CERTAIN, PERSON, Span
 from skfairsum.scrub.tokens import Tokens
 from skfairsum.text import abbreviations
 from skfairsum.text.words import word_set
 
-ALL = gendered.TITLES | gendered.PROFESSIONAL_TITLES
-UNMISTAKABLE = word_set("mr mrs ms mx dr")
+ENGLISH = gendered.TITLES | gendered.PROFESSIONAL_TITLES
+ALL = ENGLISH | gendered.FOREIGN_TITLES
+PARTICLES = word_set("de del della di da van von der den la le bin al el")
+SUFFIXES = word_set("jr sr ii iii phd md")
+_UNMISTAKABLE = word_set("mr mrs ms mx dr")
+_SHORTENED = _UNMISTAKABLE | word_set("prof jr sr esq")
+_ALSO_WORDS = word_set("miss dame doctor") | gendered.FOREIGN_TITLES
+_RANKS = word_class("names.ranks")
+_GENDERED_RANKS = word_class("names.gendered_ranks")
 _AFTER_A_VERB = english.TRAITS | english.DEGREES | word_set("to well hard fast every about")
-_SHORTENED = UNMISTAKABLE | word_set("prof jr sr esq")
-_SHORT_NAME = re.compile(
-    r"(?!Ng|Jr|Sr|Mr|Ms|Dr)[B-DF-HJ-NP-TV-Z][b-df-hj-np-tv-xz]{1,3}|Y[aeou]|Geo|Jos|Jas|Chas|Thos|Joh"
+_LONG_INITIAL = re.compile(
+    r"(?!Ng|Jr|Sr|Mr|Ms|Dr)[B-DF-HJ-NP-TV-Z][b-df-hj-np-tv-xz]{1,3}|Y[aeou]|Geo|Jos|Jas|Chas|Thos|Joh|Theo"
 )
-_ALSO_WORDS = word_set("miss dame doctor")
+_SUFFIX = re.compile(
+    r"(?:(?<=\b\w)\.|(?<=\b[JS]r)\.)?,? "
+    r"(?:(?i:[js]r|esq|ph\.? ?d|m\.d|d\.o|ed\.d|d\.d\.s)"
+    r"|II|III|IV(?! \w)|MD|DDS|DMD|RN|MPH|FAC[CPS]|FACOG|PA-C)\b(?!-)"
+    r"(?! (?:student|program|degree|candidate|thesis|year)s?\b)"
+)
+_FORMER = r"(?i:n[ée]e|né|formerly) (?:[A-Z][\w'-]* ?){1,2}(?<! )"
+# As in "Ana (née Roe)", "Ana, née Roe," and 'Mei "Vivian" Tsao'.
+OTHER_NAME = re.compile(
+    rf" \({_FORMER}\)|, {_FORMER},(?= [a-z])|,? {_FORMER}|"
+    r""" [("']+(?P<nickname>[A-Z][a-z]+)[)"']+(?P<surname> [A-Z][a-z]+)?"""
+)
+_MOST_WORDS = 4
+
+
+def titled_names(tokens: Tokens, titles: AbstractSet[str]) -> Iterator[Span]:
+    """Whatever can be a name after one of `titles`."""
+    for at in tokens.places(titles):
+        if not is_title(tokens, at):
+            continue
+        other = at + 1 + (tokens.words[at + 1] == "and")
+        is_shared = other > at + 1 or "&" in tokens.gaps[other]  # "Mr. and Mrs. Doe"
+        if is_shared and {tokens.words[at], tokens.words[other]} <= _UNMISTAKABLE - {"dr"}:
+            if _name_end(tokens, other + 1):
+                yield Span(tokens.starts[at], end_of(tokens, at), PERSON)
+        elif end := _name_end(tokens, at + 1):
+            yield Span(tokens.starts[at], tokens.bare_end(end - 1), PERSON, CERTAIN)
+
+
+def completed(tokens: Tokens, spans: Iterable[Span]) -> Iterator[Span]:
+    """Each person's name with all that belongs to it. Pieces of one name then overlap."""
+    for span in spans:
+        if span.kind != PERSON or not (words := tokens.within(span.start, span.end)):
+            yield span
+            continue
+        first, end, text = words[0], span.end, tokens.text
+        while first > words[0] - _MOST_WORDS and _leads_a_name(tokens, first - 1):
+            first -= 1
+        while suffix := _SUFFIX.match(text, end):
+            end = suffix.end()
+        if (other := OTHER_NAME.match(text, end)) and (
+            other.lastgroup != "nickname"
+            or other["nickname"].lower() in lexicon.listed("given-names")
+        ):
+            end = other.end()
+        elif text[end - 1].isalpha() and text[end : end + 1] == ".":
+            is_owner = text.startswith(".'s", end)
+            end = end + 1 if is_owner else end_of(tokens, tokens.within(end - 1, end)[0])
+        yield span._replace(start=tokens.starts[first] if first < words[0] else span.start, end=end)
 
 
 def is_title(tokens: Tokens, at: int) -> bool:
@@ -24,54 +82,59 @@ def is_title(tokens: Tokens, at: int) -> bool:
     if (word := tokens.words[at]) not in ALL:
         return False
     written, previous = tokens.written[at], tokens.before(at)
-    if word in _ALSO_WORDS and (not written.istitle() or previous == "notre"):
+    may_be_lower = word == "doctor" and tokens.stems[at + 1] not in lexicon.english_words()
+    if word in _ALSO_WORDS and (not (written.istitle() or may_be_lower) or previous == "notre"):
         return False
+    if word in gendered.FOREIGN_TITLES:
+        is_english = word in ("pan", "sr") and tokens.after(at + 1) in english.GRAMMAR
+        return tokens.has_capital(at + 1) and not is_english and previous not in english.ARTICLES
     if word == "ms":
         # In capitals it is also a product or an illness, so a stop and a name must follow.
+        has_name = "." in tokens.gaps[at + 1] and tokens.words[at + 1] not in english.EVERYDAY
         is_thing = written == "MS" and not (
-            tokens.gaps[at + 1].startswith(".") and _may_follow_capitals(tokens, at + 1)
+            joined(tokens, at + 1) and (has_name or is_initial(tokens, at + 1))
         )
         return not (is_thing or abbreviations.is_degree_or_unit(previous, written))
-    is_noun = previous in abbreviations.BEFORE_A_COMMON_NOUN
     if word != "dr":
-        return word in gendered.TITLES or not is_noun
+        return word in gendered.TITLES or previous not in abbreviations.BEFORE_A_COMMON_NOUN
     if abbreviations.follows_street(tokens.text, tokens.starts[at]):
         return False
-    is_noun |= bool(previous) and tokens.has_capital(at - 1) and not tokens.opens_sentence(at - 1)
-    opens_clause = abbreviations.opens_clause(tokens.text, tokens.starts[at + 1])
-    return not (is_noun and (tokens.written[at + 1].islower() or opens_clause))
-
-
-def _may_follow_capitals(tokens: Tokens, at: int) -> bool:
-    is_near = at < tokens.count and "\n" not in tokens.gaps[at]
-    return is_near and tokens.words[at] not in english.GRAMMAR | english.EVERYDAY
-
-
-def is_name(tokens: Tokens, first: int, at: int) -> bool:
-    """Whether a word is part of the name that starts at `first`, just after a title."""
-    word = tokens.words[at].removesuffix("'s")
-    if word.startswith("["):
+    is_named = bool(previous) and tokens.has_capital(at - 1) and not tokens.opens_sentence(at - 1)
+    if not (is_named or _is_a_noun(tokens, at)):
         return True
-    if len(word) == 1 and word.isalpha():
-        is_initial = tokens.written[at].isupper() and tokens.gaps[at + 1].startswith(".")
-        return is_initial or word not in "aiu"
-    if not word.replace("'", "").isalpha() or "'" in word[2:]:
-        return False
-    return _continues_name(tokens, at, word) if at > first else _starts_name(tokens, at, word)
-
-
-def is_short_name(tokens: Tokens, at: int) -> bool:
-    """Whether a word is an initial of several letters, as in "Th. Quill" and "Wm. Quill"."""
-    if not (_SHORT_NAME.fullmatch(tokens.written[at]) and tokens.gaps[at + 1] in (".", ". ", ".-")):
-        return False
+    # "What a great Dr. He listens", but "the great Dr. Doe".
     following = tokens.stems[at + 1]
-    may_be_name = following not in english.EVERYDAY or following in english.NAMES_THAT_ARE_WORDS
-    is_capital = tokens.written[at + 1][:1].isupper() and following not in english.GRAMMAR
-    return (
-        is_capital
-        and may_be_name
-        and not abbreviations.opens_clause(tokens.text, tokens.starts[at + 1])
-    )
+    is_word = following in lexicon.common_words() and following not in lexicon.listed("surnames")
+    opens_clause = abbreviations.opens_clause(tokens.text, tokens.starts[at + 1])
+    is_word |= following in english.EVERYDAY or tokens.written[at + 1].islower()
+    return not (is_word or opens_clause)
+
+
+def is_initial(tokens: Tokens, at: int) -> bool:
+    """As in "T. Quill", "Tessa M Quill" and "Th. Quill"."""
+    written, has_stop = tokens.written[at], tokens.gaps[at + 1] in (".", ". ", ".-")
+    if len(written) == 1:
+        return written.isupper() and (has_stop or written not in "AI")
+    if tokens.words[at] in _RANKS:  # "Sgt."
+        return False
+    if not (has_stop and _LONG_INITIAL.fullmatch(written) and tokens.has_capital(at + 1)):
+        return False
+    opens_clause = abbreviations.opens_clause(tokens.text, tokens.starts[at + 1])
+    return not opens_clause and tokens.stems[at + 1] not in english.EVERYDAY
+
+
+def joined(tokens: Tokens, at: int) -> bool:
+    """Whether what stands before a word lets it continue a name."""
+    if not 0 < at < tokens.count or tokens.words[at - 1].endswith("'s"):
+        return False
+    gap, previous = tokens.gaps[at], tokens.words[at - 1]
+    if previous in gendered.SHORT_TITLES:
+        return gap.removeprefix(".").strip(" ") in ("", "\n") and (
+            previous != "prof" or gap != "\n"
+        )
+    if gap in (".", ". ", "'", ".-"):
+        return len(previous) == 1 or is_initial(tokens, at - 1)
+    return gap == "-" or tokens.follows(at)
 
 
 def end_of(tokens: Tokens, at: int) -> int:
@@ -98,28 +161,82 @@ def acts(tokens: Tokens, at: int) -> bool:
     return is_present or (verb.endswith("ed") and verb not in ("winded", "haired", "minded"))
 
 
+def _is_a_noun(tokens: Tokens, at: int) -> bool:
+    """Whether a title is the noun of a phrase, as in "my new eye Dr." and "Great prof."."""
+    for word in (tokens.before(at), tokens.before(at) and tokens.before(at - 1)):
+        if word in abbreviations.BEFORE_A_COMMON_NOUN or word in english.TRAITS:
+            return True
+        if word in english.GRAMMAR:
+            break
+    return False
+
+
+def _leads_a_name(tokens: Tokens, at: int) -> bool:
+    """Whether a word is a title, an initial or a particle of the name after it."""
+    word = tokens.words[at]
+    if word in _GENDERED_RANKS and tokens.has_capital(at):  # "Father Doe" is no relative
+        is_near = tokens.follows(at + 1) or (len(word) == 2 and tokens.gaps[at + 1] == ". ")
+        return is_near and tokens.before(at) not in english.DETERMINERS
+    if len(word) == 1:  # no grade, and no end of a sentence
+        is_label = abbreviations.ends_sentence(tokens.text, tokens.ends[at], tokens.written[at + 1])
+        return tokens.gaps[at + 1] in (".", ". ") and is_initial(tokens, at) and not is_label
+    if word in ALL or word in PARTICLES or tokens.gaps[at + 1] == ". ":
+        is_part = word in PARTICLES or is_title(tokens, at) or is_initial(tokens, at)
+        ends_sentence = word == "prof" and "." in tokens.gaps[at + 1] and _is_a_noun(tokens, at)
+        return is_part and joined(tokens, at + 1) and not ends_sentence
+    return False
+
+
+def _name_end(tokens: Tokens, first: int) -> int | None:
+    """The place after the name that starts at `first`, right after a title."""
+    end, at = None, first
+    while joined(tokens, at) and (at < first + _MOST_WORDS or tokens.gaps[at] == "-"):
+        word = tokens.words[at].removesuffix("'s")
+        if word.startswith("["):
+            return at + 1
+        if word in ALL or not word.replace("'", "").isalpha() or "'" in word[2:]:
+            break
+        if word in PARTICLES and joined(tokens, at + 1) and tokens.written[at + 1][0].isupper():
+            pass
+        elif len(word) == 1:
+            if word in "aiu" and not is_initial(tokens, at):
+                break
+            end = at + 1
+        elif _continues_name(tokens, at, word) if at > first else _starts_name(tokens, at, word):
+            end = at + 1
+        else:
+            break
+        at += 1
+    return end
+
+
 def _starts_name(tokens: Tokens, at: int, word: str) -> bool:
-    is_certain, has_capital = tokens.words[at - 1] in UNMISTAKABLE, tokens.has_capital(at)
+    is_certain, has_capital = tokens.words[at - 1] in _UNMISTAKABLE, tokens.has_capital(at)
     if not is_certain and "." in tokens.gaps[at]:  # "a fine math prof. Grades fairly"
-        lead = tokens.before(at - 1) and tokens.before(at - 2)
-        is_noun = tokens.written[at - 1].islower() or lead in abbreviations.BEFORE_A_COMMON_NOUN
-        if is_noun or word == "he" or (english.is_adverb(word) and not acts(tokens, at)):
+        is_noun = tokens.written[at - 1].islower() or _is_a_noun(tokens, at - 1)
+        if is_noun or (english.is_adverb(word) and not acts(tokens, at)):
             return False
+    if word == "he":  # a surname, unless the title can end a sentence
+        is_open = tokens.opens_sentence(at - 1) or tokens.before(at - 1) in english.PREPOSITIONS
+        return has_capital and is_certain and is_open and not acts(tokens, at)
     if word in english.EVERYDAY or word in gendered.NEUTRAL_WORDS:
-        may_be_name = has_capital and word in english.NAMES_THAT_ARE_WORDS
-        return may_be_name and (is_certain or acts(tokens, at))
+        return has_capital and lexicon.is_a_name(word) and (is_certain or acts(tokens, at))
     if is_certain or has_capital:
         return True
-    is_verb = word.endswith(("ed", "ly", "ing")) or word in tokens.in_lower_case
-    return tokens.written[at].isupper() and not is_verb
+    if tokens.written[at].isupper():
+        return not (word.endswith(("ed", "ly", "ing")) or word in tokens.in_lower_case)
+    if word in lexicon.common_words():  # "professor brown is fair"
+        return acts(tokens, at) and word in lexicon.listed("common-surnames")
+    is_word = word in lexicon.english_words() or len(word) < 3
+    return word in lexicon.listed("common-surnames") if is_word else lexicon.is_a_name(word)
 
 
 def _continues_name(tokens: Tokens, at: int, word: str) -> bool:
-    if not tokens.has_capital(at) or word in english.GRAMMAR or tokens.words[at - 1][0] == "[":
+    if not tokens.has_capital(at) or word in english.GRAMMAR:
         return False
     if tokens.opens_sentence(at) and abbreviations.opens_clause(tokens.text, tokens.starts[at]):
         return False
     is_common = word in english.EVERYDAY or word in gendered.NEUTRAL_WORDS
     if acts(tokens, at):
-        return not is_common or word in english.NAMES_THAT_ARE_WORDS
+        return not is_common or lexicon.is_a_name(word)
     return not (is_common or word in tokens.in_lower_case or tokens.after(at).isdigit())

@@ -3,28 +3,63 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from bisect import bisect_left, bisect_right
+from collections.abc import Set as AbstractSet
 from itertools import accumulate, compress
 
+from anyascii import anyascii
+
 from skfairsum._core.runtime import cached_property
+from skfairsum.scrub.gendered import SHORT_TITLES
 from skfairsum.text.lines import wraps
+from skfairsum.text.rewriting import Edit
 
 # "[NAME]" is a name that someone masked, and "(s)he" is one word.
 WORD = r"(?:\w+(?:(?<=\b[sS])/[hH][eE]\b)?|\[[A-Z]+\]|\([sS]\)[hH][eE]\b)(?:'\w+)?"
-_ANY = f"({WORD})"
+MASKED_NAME = "[name]"
+_ANY = re.compile(f"({WORD})")
 # The same, and faster, for a text with no "s/he".
 _SIMPLE = re.compile(r"([\w\[](?:(?<=\w)\w*+|[A-Z]++\])(?:'\w++)?)")
 _EITHER = re.compile(r"[/)][hH]")
 _IN_A_WORD = re.compile(r"'(?=\w)")
 _OPENS = re.compile(r"[.!?\n|•。]|[\u2600-\u27bf\U0001f000-\U0001faff]")
 _BLANKS = [""] * 8
+_QUOTE = re.compile(r"""(?<!\w)(?:"(?=\S)[^"\n]{1,300}(?<=\S)"|'\w[^'\n]{0,60}(?<=\S)'(?!\w))""")
+_HIDDEN_HYPHEN = re.compile(r"(?<=[^\W\d])[\x00-\x08\x0e-\x1f\ufffe]\n?(?=[^\W\d])")
+_DIGRAPHS = str.maketrans({"ä": "ae", "ö": "oe", "ø": "oe", "ü": "ue", "å": "aa", "đ": "dj"})
+
+
+def hidden_hyphens(text: str) -> list[Edit]:
+    """Deletions of the control characters that text copied from a PDF has inside its words."""
+    return (
+        [] if text.isprintable() else [Edit(*m.span(), "") for m in _HIDDEN_HYPHEN.finditer(text)]
+    )
+
+
+def bare(word: str) -> str:
+    """A lower-case word without special letters or a possessive ending."""
+    word = word.removesuffix("'s")
+    return word if word.isascii() else anyascii(word).lower()
+
+
+def spellings(word: str) -> set[str]:
+    """ "Müller" is typed as "Muller" or "Mueller", and "O'Neil" as "ONeil"."""
+    found = {bare(word)}
+    if not word.isascii():
+        found.add(bare(unicodedata.normalize("NFC", word).translate(_DIGRAPHS)))
+    return found | {spelling.replace("'", "") for spelling in found}
 
 
 class Tokens:
-    """Parallel lists. Blanks pad them, so that a look past either end finds no word."""
+    """Parallel lists with an item for each word. A word's index in them is its "place".
 
-    def __init__(self, text: str, word: re.Pattern[str]) -> None:
-        if word.pattern == _ANY and not _EITHER.search(text):
+    `written` has the words as they are, `words` in lower case, and `stems` without an ending such
+    as "'s". Blanks pad the lists, so that a look past either end finds no word.
+    """
+
+    def __init__(self, text: str, word: re.Pattern[str] = _ANY) -> None:
+        if word == _ANY and not _EITHER.search(text):
             word = _SIMPLE
         pieces = word.split(text)
         edges = [*accumulate(map(len, pieces))]
@@ -66,21 +101,59 @@ class Tokens:
         """The words that a span of the text touches."""
         return range(bisect_right(self.ends, start), bisect_left(self.starts, end, hi=self.count))
 
-    def places(self, stems: frozenset[str] | set[str]) -> list[int]:
+    def places(self, stems: AbstractSet[str]) -> list[int]:
         """Where the words with these stems are."""
         if not (present := self.vocabulary & stems):
             return []
         return [*compress(range(self.count), map(present.__contains__, self.stems))]
 
+    def bare_end(self, at: int) -> int:
+        """Where a word ends, without a possessive "'s"."""
+        return self.ends[at] - 2 * self.words[at].endswith("'s")
+
+    def sentence_of(self, at: int) -> int:
+        """The place of the first word of a word's sentence."""
+        return self._sentences[bisect_right(self._sentences, at) - 1]
+
+    def quote_at(self, position: int) -> range | None:
+        """The words of the quotation that holds a position in the text, if any."""
+        at = bisect_left(self.quotes, (position, 0)) - 1
+        return self.within(*self.quotes[at]) if at >= 0 and position < self.quotes[at][1] else None
+
+    def is_in_a_heading(self, at: int) -> bool:
+        """Whether a word beside this one has a capital that no sentence's start explains."""
+        has_before = self.follows(at) and not self.opens_sentence(at - 1)
+        beside = [at - 1] * has_before + [at + 1] * self.follows(at + 1)
+        return any(self.has_capital(n) and len(self.stems[n]) > 1 for n in beside)
+
     def has_capital(self, at: int) -> bool:
         """Whether a word starts with a capital, and is not all capitals."""
-        written = self.written[at]
+        written = self.written[at].removesuffix("'s")
         return written[:1].isupper() and not written.isupper()
 
     def is_in_one_case(self, at: int) -> bool:
         """Whether a word's line has no capitals, or nothing else, so that case tells nothing."""
         ends, in_one_case = self._lines
         return in_one_case[bisect_right(ends, self.starts[at])]
+
+    @cached_property
+    def quotes(self) -> list[tuple[int, int]]:
+        """Their spans. Quotes around a whole line come from a spreadsheet, and do not count."""
+        text = self.text
+        found = (m.span() for m in _QUOTE.finditer(text)) if '"' in text or " '" in text else ()
+        return [(a, b) for a, b in found if (text[a - 1 : a] + text[b : b + 1]).strip("\n")]
+
+    @cached_property
+    def paragraphs(self) -> list[int]:
+        """The places of the words that come after a blank line."""
+        return [at for at, gap in enumerate(self.gaps) if gap.count("\n") > 1]
+
+    @cached_property
+    def _sentences(self) -> list[int]:
+        is_shortened = {at + 1 for at in self.places(SHORT_TITLES)}
+        return [
+            at for at in range(self.count) if self.opens_sentence(at) and at not in is_shortened
+        ]
 
     @cached_property
     def in_lower_case(self) -> set[str]:

@@ -3,18 +3,27 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from collections.abc import Set as AbstractSet
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from skfairsum._core.runtime import cached_property
-from skfairsum.scrub import gendered, nouns, possessives, pronouns, they, titles
+from skfairsum.scrub import gendered, masks, nouns, pronouns, they, titles
+from skfairsum.scrub.entities import Entity
 from skfairsum.scrub.mending import capitalized
+from skfairsum.scrub.spans import PERSON, POSSIBLE
 from skfairsum.scrub.tokens import WORD, Tokens
 from skfairsum.text.findings import Action, Finding
+from skfairsum.text.spelling import plain_line
 
 _REPLACE = Action.REPLACE
+_SHORT_QUOTE = 3  # words
+
+
+def normal(entry: str) -> str:
+    """An entry of a user's word list, as it is looked up."""
+    return plain_line(entry).lower().strip(" .")
 
 
 class _Phrase(NamedTuple):
@@ -63,13 +72,22 @@ class Words:
     def __init__(self, listing: WordList, tokens: Tokens, foreign: AbstractSet[int]) -> None:
         self.listing, self.tokens, self.foreign = listing, tokens, foreign
         self.places = tokens.places(listing.openers)
+        self.referents: Mapping[int, Entity | str] = {}  # of pronouns that cannot be "they"
 
     @cached_property
     def contrasted(self) -> set[int]:
         return nouns.contrasted(self.tokens, self.places)
 
-    def changes(self, at: int) -> list[Finding]:
-        """For the word at one of `places`."""
+    def changes(self, taken: AbstractSet[int]) -> Iterator[Finding]:
+        """For all the words but those at the places `taken`."""
+        done, starts = 0, self.tokens.starts
+        for at in self.places:
+            if starts[at] >= done and at not in taken:
+                for change in self._changes(at):
+                    yield change
+                    done = done if change.kind == "verb" else change.end
+
+    def _changes(self, at: int) -> list[Finding]:
         tokens, words = self.tokens, self.listing.words
         for lead, pattern, neutral in self.listing.phrases.get(tokens.stems[at], ()):
             if found := pattern.match(tokens.text, max(tokens.starts[at] - lead, 0)):
@@ -83,6 +101,12 @@ class Words:
         last = self._last_of_pair(at, word) if may_pair else at
         if words[word] != gendered.ROLE_WORDS.get(word):
             return [self._replaced(at, last, word, words[word], "word")]
+        if 0 < self._quoted(at) <= _SHORT_QUOTE and word not in self.listing.listed:
+            if word not in gendered.PRONOUNS:  # the word itself is the fact, so it stays
+                return []
+            if self._quoted(at) == last + 1 - at:
+                start, end = tokens.starts[at], tokens.ends[last]
+                return [Finding(start, end, "pronoun", Action.MASK, "[pronoun]")]
         if word in gendered.NOUNS:
             return self._noun(at, last, word)
         if word in gendered.PRONOUNS:
@@ -99,7 +123,7 @@ class Words:
             return Finding(start, end, kind, _REPLACE)
         if tokens.written[at].islower():
             return Finding(start, end, kind, _REPLACE, neutral)
-        is_name = kind == "name" or tokens.words[at] in self.listing.titles
+        is_name = kind == PERSON or tokens.words[at] in self.listing.titles
         is_added = not is_name and kind == "word" and tokens.stems[at] not in gendered.NEUTRAL_WORDS
         if tokens.text[start:end].isupper() and (not is_added or tokens.is_in_one_case(at)):
             neutral = neutral.upper()
@@ -117,12 +141,11 @@ class Words:
         if last == at and is_joined and (both := pronouns.two_people(tokens, at)):
             last, neutral = at + 2 - (tokens.gaps[at + 1] == " & "), both
         elif word in gendered.OBJECT_OR_POSSESSIVE:
-            resolve = (
-                pronouns.neutral_pronoun if self.listing.role is None else possessives.stand_in
-            )
-            neutral = resolve(tokens, at, last)
-        elif word.endswith("'d") and pronouns.means_had(tokens, last):
+            neutral = pronouns.object_or_possessive(tokens, at, last)
+        elif word.endswith("'d") and they.means_had(tokens, last):
             neutral = f"{gendered.PERSON} had"
+        if at in self.referents and last == at:
+            return [self._referent(at, word, neutral)]
         if self.listing.role is None or word not in they.SUBJECTS:
             return [self._replaced(at, last, word, neutral, "pronoun")]
         neutral = they.pronoun(tokens, last) if word == tokens.words[at] else "they"
@@ -133,15 +156,38 @@ class Words:
             found.append(Finding(tokens.starts[verb], tokens.ends[verb], "verb", _REPLACE, plural))
         return found
 
+    def _referent(self, at: int, word: str, neutral: str) -> Finding:
+        """A person's stand-in for a pronoun. It is singular, so the verbs stay as they are."""
+        tokens, referent = self.tokens, self.referents[at]
+        start, end = tokens.starts[at], tokens.starts[at] + len(word)
+        ending = "'s" if neutral in ("their", "theirs") else neutral.partition(gendered.PERSON)[2]
+        if word in they.SUBJECTS and word.endswith("s"):
+            ending = " has" if they.means_has(tokens, at) else " is"
+        if isinstance(referent, str):
+            return Finding(start, end, "pronoun", Action.MASK, f"[someone {referent}]{ending}")
+        new = masks.stand_in(referent, self.listing.role or "") + ending
+        found = self.change(at, start, end, new, "pronoun")
+        if new.startswith("["):
+            found = found._replace(action=Action.MASK, new=new)
+        return found._replace(score=POSSIBLE, entity=referent.label, uncertain=True)
+
+    def _quoted(self, at: int) -> int:
+        """How many words a word's quotation has. 0 outside one, and where no person will read."""
+        if self.listing.role is None or not self.tokens.quotes:
+            return 0
+        return len(self.tokens.quote_at(self.tokens.starts[at]) or ())
+
     def _noun(self, at: int, last: int, word: str) -> list[Finding]:
         tokens, listing = self.tokens, self.listing
         neutral = listing.words[word]
         is_pair = last > at and neutral in gendered.PAIRS and tokens.after(at) == "and"
         neutral = gendered.PAIRS[neutral] if is_pair else neutral
         if listing.role is not None and nouns.is_used_as_a_name(tokens, at):
-            return [self._replaced(at, last, word, f"the {neutral}", "name")._replace(kind="noun")]
+            return [self._replaced(at, last, word, f"the {neutral}", PERSON)._replace(kind="noun")]
         if is_pair:
             return [self._replaced(at, last, word, neutral, "noun")]
+        if listing.role is not None and (apt := nouns.for_a_sex(tokens, at)) is not None:
+            return [self._replaced(at, last, word, apt, "noun")]
         if word not in listing.listed:
             if word in gendered.UNMARKED and last == at:
                 return []
@@ -163,6 +209,7 @@ class Words:
         return [
             Finding(tokens.starts[other], tokens.ends[other], "noun", _REPLACE)
             for other in nouns.spare_words(tokens, at)
+            if not self._quoted(at)
         ]
 
     def _replaced(self, at: int, last: int, word: str, neutral: str, kind: str) -> Finding:

@@ -10,14 +10,13 @@ from skfairsum.text.rewriting import Edit, Rewriting
 
 # Raise it in any release in which the same text can be split or worded otherwise.
 # Receipts hold it; one without it had version 1.
-TEXT_RULES_VERSION = 2
+TEXT_RULES_VERSION = 3
+SUBJECT = "subject"  # the entity whom a text is about
 
 
 class Action(Enum):
     REPLACE = "replace"  # with other words, or none
     MASK = "mask"  # with a label in brackets
-    DROP = "drop"  # its sentence
-    KEEP = "keep"  # its sentence
     SHOW = "show"  # to a person, and change nothing
 
 
@@ -26,10 +25,13 @@ class Finding(NamedTuple):
 
     start: int
     end: int
-    kind: str  # such as "name", or a criterion's name
+    kind: str  # such as "person", or a criterion's name
     action: Action
     new: str = ""  # what stands in its place
     leads: bool = False  # what is deleted belongs to the text after it, not before it
+    score: float = 1.0  # from 0 to 1: how sure its recognizer was
+    entity: str = ""  # whom or what it mentions: `SUBJECT`, or a label such as "Person 2"
+    uncertain: bool = False  # whether the new words rest on weak evidence
 
 
 def rewritten(text: str, findings: Iterable[Finding]) -> Rewriting:
@@ -37,7 +39,7 @@ def rewritten(text: str, findings: Iterable[Finding]) -> Rewriting:
     edits: list[Edit] = []
     mask_end = 0
     changes = (f for f in findings if f.action in (Action.REPLACE, Action.MASK))
-    for start, end, _, action, new, leads in sorted(changes, key=_place):
+    for start, end, _, action, new, leads, *_ in sorted(changes, key=_place):
         if not edits or start >= edits[-1].end:
             edits.append(Edit(start, end, new, leads))
         else:  # nothing of either may stay
@@ -49,5 +51,6 @@ def rewritten(text: str, findings: Iterable[Finding]) -> Rewriting:
     return Rewriting(text, text).edited(edits)
 
 
-def _place(finding: Finding) -> int:
-    return finding.start
+def _place(finding: Finding) -> tuple[int, int, bool]:
+    """Of masks that start together the longest wins, and then the user's over a name's."""
+    return finding.start, -finding.end * (finding.action is Action.MASK), bool(finding.entity)

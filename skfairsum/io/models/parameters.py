@@ -29,6 +29,8 @@ def describe_parameters(parameters: Mapping[str, Any]) -> dict[str, Any]:
     stored = {name: value for name, value in parameters.items() if name not in _NOT_STORED}
     if stored.get("splitter") is not None:
         raise _refusal("a splitter function", "fit with the built-in splitter")
+    if isinstance(stored["scrubber"], dict) and callable(stored["scrubber"]["recognizer"]):
+        raise _refusal("a recognizer function", "give a model's name or folder")
     if isinstance(stored.get("random_state"), np.random.RandomState):
         raise _refusal("a RandomState", "call set_params(random_state=None) first")
     for name in CRITERIA:
@@ -110,6 +112,8 @@ def plain(value: Any) -> Any:
     """`json.dumps`'s default."""
     if isinstance(value, np.generic | np.ndarray):
         return value.tolist()
+    if isinstance(value, os.PathLike):
+        return os.fspath(value)
     if isinstance(value, range | set | frozenset):
         return list(value)
     raise _refusal(f"the parameter value {value!r}", "use plain strings and numbers")

@@ -1,0 +1,216 @@
+"""Say who is who: which spans of a text mean the same person, place or organization.
+
+A name is the subject's only on evidence: it is the name that we were told, or a short form, the
+initials or a misspelling of it, and nobody else in the text has a claim to it.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import count
+from typing import NamedTuple
+
+from skfairsum.scrub import english, gendered, lexicon, titles
+from skfairsum.scrub.classes import word_class
+from skfairsum.scrub.known import Name, generation
+from skfairsum.scrub.spans import LIKELY, NAME, NAMED, PERSON, Span
+from skfairsum.scrub.tokens import MASKED_NAME, WORD, Tokens, bare, spellings
+from skfairsum.text.findings import SUBJECT
+
+_NUMBERED = re.compile(r"\[(\w+ \d{1,9})\]")
+_NOT_OF_A_NAME = titles.ALL | titles.SUFFIXES | titles.PARTICLES | {"nee", "ne", "formerly", "ph"}
+_NOT_OF_A_NAME |= word_class("names.gendered_ranks")
+
+
+@dataclass(eq=False)
+class Entity:
+    kind: str
+    words: list[str]  # of its fullest name
+    gender: str = ""  # "m" or "f", where a title or a given name tells
+    other_words: set[str] = field(default_factory=set)  # of all its names so far
+    label: str = ""  # such as "Person 2"
+
+
+class Mention(NamedTuple):
+    span: Span
+    entity: Entity
+    uncertain: bool = False
+
+
+class _Written(NamedTuple):
+    """A name as one span has it."""
+
+    words: list[str]  # with initials
+    other_words: set[str]
+    title: str
+    noun: str  # that introduces it, as in "my son Omar"
+    generation: str = ""  # "jr" or "sr"
+
+    @property
+    def gender(self) -> str:
+        by_name = lexicon.gender_of(self.words[0]) if self.words else ""
+        is_common = not lexicon.listed("common-given-names").isdisjoint(self.words[:1])
+        is_given = len(self.words) > 1 or (is_common and not self.title)
+        return gendered.TITLE_GENDERS.get(self.title, by_name if is_given else "")
+
+    @property
+    def is_bare(self) -> bool:
+        return len(self.words) < 2 and not self.noun
+
+
+class Cast:
+    """The entities of one text. `mentions` has one for each span that is a proper name."""
+
+    def __init__(self, tokens: Tokens, spans: Sequence[Span], name: Name, role: str) -> None:
+        self.name, self.role = name, role.lower().split()[-1]
+        self.subject = Entity(PERSON, [], name.gender, label=SUBJECT)
+        self._by_word: dict[str, list[Entity]] = {}
+        self._things: dict[str, Entity] = {}
+        written = [_written(tokens, span) for span in spans]
+        for at in range(len(written) - 1):  # "Mr. and Mrs. Doe"
+            if not written[at].words and written[at].title:
+                written[at] = written[at]._replace(words=written[at + 1].words)
+        self._namesakes = [one for one in written if name.parts.intersection(one.words)]
+        found: dict[int, Mention] = {}
+        # Full and introduced names come first, since a single word may be short for a later one.
+        for at in sorted(range(len(spans)), key=lambda at: written[at].is_bare):
+            found[at] = self._mention(spans[at], written[at])
+        self.mentions = [found[at] for at in range(len(spans))]
+        self._number(set(_NUMBERED.findall(tokens.text)))
+
+    def _mention(self, span: Span, written: _Written) -> Mention:
+        if MASKED_NAME in written.words:
+            return Mention(span, self.subject)
+        if span.kind not in (PERSON, NAME) or not written.words:
+            return Mention(span, self._thing(span.kind, written.words))
+        is_word = span.kind == NAME and lexicon.common_words().issuperset(written.words)
+        bearers = [] if is_word else self._bearers(written)
+        is_exact = all(spellings(word) & self.name.parts for word in written.words)
+        is_full = len(written.words) > 1
+        if not is_word and self._is_subject(written) and (is_exact or is_full or not bearers):
+            is_called_so = written.title in gendered.PROFESSIONAL_TITLES or is_full
+            bearers = [self.subject] if is_called_so else [self.subject, *bearers]
+        if len(bearers) > 1 or (not bearers and span.kind == NAME):
+            doubt = bool(bearers) or is_exact
+            return Mention(span, self._thing(NAME, written.words), uncertain=doubt)
+        entity = bearers[0] if bearers else Entity(PERSON, written.words)
+        entity.gender = entity.gender or written.gender
+        words = written.other_words.union(written.words)
+        if entity is self.subject:  # `_is_subject` judges the rest each time
+            words = {word for word in words - self.name.parts if not self._is_variant(word)}
+        for word in words - entity.other_words:
+            self._by_word.setdefault(word, []).append(entity)
+        entity.other_words |= words
+        is_shared = entity is not self.subject and not self.name.parts.isdisjoint(written.words)
+        is_inferred = entity is self.subject and not (is_exact and span.score >= LIKELY)
+        return Mention(span, entity, is_shared or is_inferred)
+
+    def _bearers(self, written: _Written) -> list[Entity]:
+        """The people so far whom these words can mean."""
+        *given, last = written.words
+        found = self._by_word.get(last) or self._by_word.get(last.removesuffix("s"), [])
+        if len(last) == 1 and not given:  # "Dr. D"
+            found = [*{e: 0 for w, all_ in self._by_word.items() if w[0] == last for e in all_}]
+        gender = gendered.TITLE_GENDERS.get(written.title, "")
+        return [
+            entity
+            for entity in found
+            if (not gender or entity.gender in ("", gender))
+            and (not given or any(_is_short_for(given[0], word) for word in entity.other_words))
+        ]
+
+    def _is_subject(self, written: _Written) -> bool:
+        name, words = self.name, written.words
+        exact = [bool(spellings(word) & name.parts) for word in words]
+        near = [is_exact or self._is_variant(w) for w, is_exact in zip(words, exact, strict=True)]
+        has_other_generation = any(one.generation != written.generation for one in self._namesakes)
+        if written.generation not in ("", name.generation) and (
+            name.generation or has_other_generation
+        ):
+            return False
+        if sum(exact) > 1 and exact[0]:
+            return True
+        gender = gendered.TITLE_GENDERS.get(written.title)
+        genders = {name.gender} if name.gender else {one.gender for one in self._namesakes} - {""}
+        if gender and genders != {gender}:
+            return False
+        is_other_job = written.noun not in english.ROLES | {"", self.role} and not any(exact)
+        if written.noun in english.RELATIVES - {self.role} or is_other_job:
+            return False
+        given_names = {one.words[0] for one in self._namesakes if len(one.words) > 1}
+        return all(near) or (not name.is_full and exact[-1] and len(given_names) < 2)
+
+    def _is_variant(self, word: str) -> bool:
+        """Whether a word is an initial, a short form or a misspelling of the subject's name."""
+        name = self.name
+        if word in name.nicknames or word == name.initials or word in [*name.initials]:
+            return True
+        if len(word) > 2 and any(part.startswith(word) for part in name.given):
+            return True
+        is_another = word in lexicon.listed("common-surnames", "common-given-names")
+        return (
+            3 < len(word) < 20 and not is_another and not name.parts.isdisjoint(lexicon.typos(word))
+        )
+
+    def _thing(self, kind: str, words: list[str]) -> Entity:
+        """The same for "Alder Clinic", and later "Alder" or "AC"."""
+        if (key := " ".join(words)) not in self._things or (
+            kind != NAME and self._things[key].words != words
+        ):
+            self._things[key] = entity = Entity(kind, words)
+            short_forms = [" ".join(words[:size]) for size in range(1, len(words))]
+            for short in [*short_forms, "".join(word[0] for word in words)] * (kind != NAME):
+                self._things.setdefault(short, entity)
+        return self._things[key]
+
+    def _number(self, used: set[str]) -> None:
+        """In order of appearance. The subject counts as the first person."""
+        entities = [*dict.fromkeys(mention.entity for mention in self.mentions)]
+        has_subject = bool(self.name.parts) or self.subject in entities
+        for kind in NAMED:
+            numbers = count(1 + (kind == PERSON and has_subject))
+            labels = (label for n in numbers if (label := f"{kind.title()} {n}") not in used)
+            for entity in entities:
+                if entity.kind == kind and not entity.label:
+                    entity.label = next(labels)
+
+
+def name_words(tokens: Tokens, span: Span) -> list[str]:
+    """The words of a name, without titles, particles and suffixes."""
+    written = _written(tokens, span)
+    return [*written.words, *written.other_words]
+
+
+def _written(tokens: Tokens, span: Span) -> _Written:
+    name = tokens.text[span.start : span.end]
+    if span.kind != PERSON:
+        return _Written(_words(name), set(), "", "")
+    other = titles.OTHER_NAME.search(name)
+    aside = other[0].removesuffix(other["surname"] or "") if other else ""
+    words = _words(name.replace(aside, "").partition(",")[0])  # after a comma come degrees
+    title = words[0] if words and words[0] in titles.ALL else ""
+    own = [word for word in words if word not in _NOT_OF_A_NAME] or words[bool(title) :][-1:]
+    noun = _noun(tokens, tokens.within(span.start, span.end))
+    return _Written(own, set(_words(aside)) - _NOT_OF_A_NAME, title, noun, generation(name))
+
+
+def _words(name: str) -> list[str]:
+    return [bare(word.lower()) for word in re.findall(WORD, name)]
+
+
+def _noun(tokens: Tokens, places: range) -> str:
+    """The noun in "nurse Kofi", "my son, Kofi," and "Kofi, the nurse"."""
+    first, end = places.start, places.stop
+    before, gap = tokens.words[first - 1], tokens.gaps[first]
+    is_apposed = gap in (", ", " (") and tokens.gaps[end][:1] != " "
+    if before in english.PEOPLE and (gap == " " or is_apposed):
+        return before
+    is_described = tokens.gaps[end] in (", ", " (") and tokens.words[end] in english.DETERMINERS
+    noun = tokens.after(end) if is_described and not tokens.after(end + 1) else ""
+    return noun if noun in english.PEOPLE else ""
+
+
+def _is_short_for(short: str, word: str) -> bool:
+    return word.startswith(short) or short in lexicon.nicknames().get(word, ()) or short[0] == word

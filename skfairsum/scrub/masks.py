@@ -1,0 +1,154 @@
+"""The operators: what stands in the place of each name, and what the masks mean."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+
+from skfairsum.scrub import english
+from skfairsum.scrub.entities import Entity, Mention
+from skfairsum.scrub.mending import capitalized
+from skfairsum.scrub.spans import PERSON, Span
+from skfairsum.scrub.tokens import Tokens
+from skfairsum.text.findings import SUBJECT, Action, Finding
+from skfairsum.text.words import word_set
+
+MEANINGS = {
+    "[Person N]": "a named person; within one text, one number is one person",
+    "[someone A]": '"he" or "she", where the text has both and does not settle who is meant; '
+    "A and B keep the two words apart",
+    "[Place]": "a named place, numbered where a text has several",
+    "[Organization]": "a named organization, numbered where a text has several",
+    "[Name]": "a name that may be of a person, a place or a thing, or that two people share",
+    "[name]": "a name inside a longer word or a file name, or of another subject",
+    "[address]": "a street address or a postcode",
+    "[email]": "an e-mail address",
+    "[phone]": "a phone number",
+    "[link]": "a web address",
+    "[handle]": "a user name",
+    "[contact]": "a way to reach someone",
+    "[id]": "a number that identifies a person or a case",
+    "[date of birth]": "a date of birth",
+    "[age]": "a person's age",
+    "[origin]": "a race, an ethnicity or a nationality, numbered where a text has several",
+    "[withheld]": 'the value of a field such as "Sex" or "Race"',
+    "[pronoun]": 'a quoted "he" or "she"',
+}
+_MASK = re.compile(r"\[([A-Za-z ]+?)(?: \d+| [ABN])?\]")
+_LABELS = {"birthdate": "date of birth", "field": "withheld"}
+_DETERMINERS = english.ARTICLES | word_set("my our your another dear")
+_GREETINGS = word_set("thanks hi hello hey congratulations congrats goodbye bye sorry")
+_ADDRESSING = word_set("you your you're you've thank thanks please")
+
+
+def masks_in(texts: Iterable[str]) -> dict[str, str]:
+    """Those of `MEANINGS` that these texts hold."""
+    found = {label for text in texts for label in _MASK.findall(text)}
+    return {mask: meaning for mask, meaning in MEANINGS.items() if _MASK.findall(mask)[0] in found}
+
+
+def masked(tokens: Tokens, spans: Sequence[Span]) -> Iterator[Finding]:
+    """For spans that are nobody's name. Origins are numbered: a complaint may compare two."""
+    words = [tokens.text[span.start : span.end].lower().removesuffix("s") for span in spans]
+    origins = [*dict.fromkeys(w for w, s in zip(words, spans, strict=True) if s.kind == "origin")]
+    for word, (start, end, kind, score, label) in zip(words, spans, strict=True):
+        number = f" {origins.index(word) + 1}" if kind == "origin" and len(origins) > 1 else ""
+        mask = f"[{label or _LABELS.get(kind, kind)}{number}]"
+        yield Finding(start, end, kind, Action.MASK, mask, score=score)
+
+
+def renamed(tokens: Tokens, mentions: Sequence[Mention], role: str) -> Iterator[Finding]:
+    """The role for the subject, and a mask for anyone and anything else."""
+    kinds = Counter(entity.kind for entity in {mention.entity for mention in mentions})
+    for span, entity, uncertain in mentions:
+        end, ending = possessive(tokens, span)
+        start, action, new = span.start, Action.MASK, stand_in(entity, role) + ending
+        if entity.label == SUBJECT:
+            action, (start, end, new) = Action.REPLACE, _as_role(tokens, start, end, role, ending)
+        elif entity.kind != PERSON and kinds[entity.kind] == 1:
+            new = f"[{entity.kind.title()}]{ending}"
+        yield Finding(
+            start, end, entity.kind, action, new, False, span.score, entity.label, uncertain
+        )
+
+
+def marked_in_quotes(tokens: Tokens, changes: list[Finding]) -> Iterator[Finding]:
+    """Words that we put inside a quotation stand in brackets, so that nobody is misquoted."""
+    for change in changes:
+        is_ours = change.action is Action.REPLACE and change.new[:1].isalpha()
+        if tokens.quotes and is_ours and tokens.quote_at(change.start):
+            yield change._replace(action=Action.MASK, new=f"[{change.new}]")
+        else:
+            yield change
+
+
+def follows_a_job(tokens: Tokens, span: Span) -> bool:
+    """Whether a name can simply go, as in "my teacher Ana"."""
+    words = tokens.within(span.start, span.end)
+    is_led = tokens.before(words[0] - 1) in english.DETERMINERS
+    return (
+        tokens.before(words[0]) in english.ROLES and is_led and "'" not in tokens.words[words[-1]]
+    )
+
+
+def stand_in(entity: Entity, role: str) -> str:
+    return f"the {role}" if entity.label == SUBJECT else f"[{entity.label}]"
+
+
+def possessive(tokens: Tokens, span: Span) -> tuple[int, str]:
+    """Where a name ends, and the "'s" that its stand-in needs for "Jones'" or "Tessas"."""
+    text, end = tokens.text, span.end
+    is_owner = text[end - 1 : end + 2] == "s' " and text[span.start - 1 : span.start] != "'"
+    if is_owner or (text[end : end + 2] == "s " and span.kind == PERSON):
+        return end + 1, "'s"
+    has_comma = ", " in text[span.start : end] and text.startswith(", ", end)  # "Doe, Jr., is fair"
+    following = tokens.words[tokens.within(span.start, end).stop] if has_comma else ""
+    is_verb = following in english.AUXILIARIES | english.VERBS or following.endswith(
+        ("s", "ed", "ly")
+    )
+    return end + is_verb, ""
+
+
+def _as_role(tokens: Tokens, start: int, end: int, role: str, ending: str) -> tuple[int, int, str]:
+    """The role in the form that its place needs, and the span that it replaces."""
+    words = tokens.within(start, end)
+    at, role_words = words[0], role.lower().split()
+    is_owner = bool(ending) or tokens.words[words[-1]].endswith("'s")
+    noun_at = at - 1  # where a job before the name starts, as in "social worker Ana"
+    if tokens.words[max(at - len(role_words), 0) : at] == role_words:
+        noun_at = at - len(role_words)
+    is_role, is_led = tokens.words[at - 1] == role_words[-1], _has_determiner(tokens, noun_at, 2)
+    is_set_off = tokens.gaps[at] == ", " and tokens.gaps[words.stop][:1] in (",", ".")
+    if is_role and is_led and not is_owner and (is_set_off or tokens.follows(at)):
+        has_comma = is_set_off and tokens.text.startswith(",", end)  # "my doctor, Dr. Doe, is"
+        return (tokens.ends[at - 1] if is_set_off else start), end + has_comma, ""
+    if is_role and tokens.follows(at):  # "Nurse Kofi" is one name
+        at, start = noun_at, tokens.starts[noun_at]
+    elif tokens.before(at) in english.PEOPLE and (
+        tokens.before(at - 1) in english.DETERMINERS - {"a", "an"} or tokens.has_capital(at - 1)
+    ):
+        return start, end, f"(the {role}){ending}"  # "my boss Ana" says more than the role
+    is_greeted = tokens.words[at - 1] in _GREETINGS or tokens.before(at) == "you"
+    is_greeted &= tokens.gaps[at] in (" ", ", ") and tokens.after(words[-1]) in ("", "for", "so")
+    is_called = tokens.gaps[words.stop] == ", " and tokens.words[words.stop] in _ADDRESSING
+    if is_greeted and not is_owner:
+        return tokens.ends[at - 1], end, f", {role}"
+    has_no_article = _has_determiner(tokens, at) or (is_called and tokens.opens_sentence(at))
+    new = (role if has_no_article else f"the {role}") + ending
+    if tokens.is_in_one_case(at):
+        return start, end, new.upper() if tokens.text[start:end].isupper() else new
+    return start, end, capitalized(new) if tokens.opens_sentence(at) else new
+
+
+def _has_determiner(tokens: Tokens, at: int, reach: int = 0) -> bool:
+    """As in "a Doe exam" and "the great Dr. Doe". `reach` words of any kind may lie between."""
+    determiners = english.DETERMINERS if reach else _DETERMINERS
+    while tokens.before(at) in english.TRAITS or (
+        reach and tokens.before(at) not in english.GRAMMAR
+    ):
+        if not tokens.follows(at):
+            return False
+        at, reach = at - 1, max(reach - 1, 0)
+    is_grade = tokens.written[at - 1] == "A" and not tokens.opens_sentence(at - 1)
+    return tokens.before(at) in determiners and not is_grade
