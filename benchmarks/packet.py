@@ -13,10 +13,13 @@ import pandas as pd
 from corpora import teaching
 from harness import MEGABYTE, at_most, run, scratch, seconds, working_bytes
 
+from skfairsum._core.outputs import Staged
 from skfairsum.io.reading import open_table
 from skfairsum.io.roster import joined
+from skfairsum.review.counts import Counts
 from skfairsum.review.key import Key
 from skfairsum.review.packet import About, Quote, Section, write_packet
+from skfairsum.review.result import Method
 
 sys.path.append(str(Path(__file__).absolute().parents[1]))
 from tests.documents import lines, write_pdf, write_word
@@ -44,7 +47,8 @@ def packet(data: Path) -> None:
         quotes = [Quote(text, "year 2024") for text in paragraphs(data, n * N_PARTS)]
         details = {"mean_rating": 4.2, "count_rating": N_PARTS}
         sections = [Section(str(at), details, quotes[at::n]) for at in range(n)]
-        return partial(write_packet, scratch() / f"packet{ending}", sections, About())
+        path, about = scratch() / f"packet{ending}", About(Method(), Counts(), False, False)
+        return partial(write_packet, Staged(path, path), sections, about)
 
     for ending in (".docx", ".html"):
         check_linear(f"subjects written to {ending}", partial(job, ending), 200)

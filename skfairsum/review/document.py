@@ -15,7 +15,8 @@ from skfairsum.io.tables.values import as_text, is_missing, label_key
 from skfairsum.review.counts import Counts
 from skfairsum.review.key import Key
 from skfairsum.review.packet import About, Quote, Section, write_packet
-from skfairsum.review.result import Method, Result, sources_of
+from skfairsum.review.record import serious_of
+from skfairsum.review.result import Result, sources_of
 from skfairsum.review.summaries import quotes_of
 
 KEY_ADVICE = "--key gives each subject a code and shuffles the order"
@@ -27,17 +28,22 @@ def write_document(result: Result, counts: Counts, out: Staged, key: Key | None)
         codes = key.codes(labels_of(result))
         coded = (replace(one, heading=code) for one, code in zip(sections, codes, strict=True))
         sections = sorted(coded, key=lambda one: one.heading)  # random codes, so a random order
-    write_packet(out.path, sections, _about(result.method, counts, key is not None), out.scratch)
+    write_packet(out, sections, About(result.method, counts, any(result.names), key is not None))
 
 
 def _sections(result: Result) -> Iterator[Section]:
     """One for each text. Without a subject it has no heading, and the document numbers it."""
-    for source, quotes in zip(sources_of(result), quotes_of(result), strict=True):
+    serious: list[dict[str, str]] = [{} for _ in result.texts]
+    marked = result.table.assign(kind=serious_of(result)).query("kept and kind.notna()")
+    for row in marked.itertuples():
+        serious[row.document][row.sentence] = row.kind
+    for source, quotes, own in zip(sources_of(result), quotes_of(result), serious, strict=True):
         is_one_column = len(source.columns) == 1
         parts = []
         for text, cell in quotes:
             beside = ["" if is_one_column else cell.column, cell.citation]
-            parts.append(Quote(text, ", ".join(filter(None, beside)), cell.row))
+            kinds = [kind for sentence, kind in own.items() if sentence in text]
+            parts.append(Quote(text, ", ".join(filter(None, beside)), cell.row, kinds))
         heading = "" if is_missing(source.subject) else as_text(source.subject)
         yield Section(heading, source.details, parts)
 
@@ -90,25 +96,3 @@ def _holds(cell: Any, names: Sequence[Any]) -> bool:
 
 def _words(cell: Any) -> list[str]:
     return re.findall(r"[^\W\d_]+|\d+", label_key(cell))
-
-
-def _about(method: Method, counts: Counts, is_coded: bool) -> About:
-    kept, dropped, masked = (
-        ["" if name in method.unnamed else name for name in kind] for kind in method.criteria
-    )
-    return About(
-        scrubbed=method.scrubbed,
-        role=method.role,
-        selection=method.selection,
-        kept_criteria=kept,
-        dropped_criteria=dropped,
-        masked_criteria=masked,
-        n_sentences=counts.sentences,
-        n_kept=counts.kept_sentences,
-        n_overrides=counts.overrides,
-        n_edits=counts.edits,
-        n_cues=counts.kept_with_cues,
-        n_serious_cut=counts.serious_cut,
-        cut_marker=method.marker,
-        coded=is_coded,
-    )

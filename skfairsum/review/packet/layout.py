@@ -6,6 +6,7 @@ import datetime
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from itertools import pairwise
 from numbers import Real
 from typing import Any, NamedTuple
@@ -13,53 +14,83 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from skfairsum.review.packet import wording
-from skfairsum.review.packet.content import About, Section
 
 _NOT_IN_XML = re.compile("[\0-\x08\x0e-\x1f\x7f-\x9f\ufffe\uffff]")
+_MOST_LISTED_FIRST = 120  # a longer list would push what was done off the first page
+
+
+@dataclass(frozen=True)
+class Quote:
+    """What was kept of one part, and the cells that say where it comes from."""
+
+    text: str
+    citation: str = ""
+    row: int = 0  # which review or letter it is from
+    serious: Sequence[str] = ()  # the names of the patterns that found a serious remark in it
+
+
+@dataclass(frozen=True)
+class Section:
+    """One subject. `details` has its columns of the copy, such as mean_rating and count_rating."""
+
+    heading: str
+    details: Mapping[str, Any] = field(default_factory=dict)
+    parts: Sequence[Quote] = ()
 
 
 class Paragraph(NamedTuple):
     text: str
     citation: str
     has_rule: bool  # a line above it, where a review of several paragraphs begins or has ended
+    is_serious: bool
 
 
 class Page(NamedTuple):
     heading: str
     details: list[tuple[str, str]]
     paragraphs: list[Paragraph]
+    serious_note: str
 
 
 class Packet(NamedTuple):
     opening: str
-    first_page: dict[str, list[str]]
+    order: str
+    front: dict[str, list[str] | None]  # headings with their points; None for the list of sections
     pages: list[Page]
     title: str = wording.TITLE
     nothing_kept: str = wording.NOTHING_KEPT
+    serious: str = wording.SERIOUS
 
 
-def lay_out(sections: Sequence[Section], about: About) -> Packet:
+def lay_out(sections: Sequence[Section], about: wording.About) -> Packet:
+    pages = [_page(section, number) for number, section in enumerate(sections, 1)]
+    text = "\n".join(f"{one.text} {one.citation}" for page in pages for one in page.paragraphs)
     has_means = any(_averaged(section.details) for section in sections)
-    first_page = wording.first_page(about, has_means)
+    explanations = wording.explanations(about, text, has_means).items()
+    points = [(heading, [*map(_cleaned, own)]) for heading, own in explanations]
+    contents = [("Sections", None)]
     return Packet(
-        wording.opening(about, len(sections)),
-        {heading: [*map(_cleaned, points)] for heading, points in first_page.items()},
-        [_page(section, number) for number, section in enumerate(sections, 1)],
+        wording.opening(about, len(pages)),
+        wording.order(about, sum(bool(page.serious_note) for page in pages)),
+        dict([*contents, *points] if len(pages) <= _MOST_LISTED_FIRST else [*points, *contents]),
+        pages,
     )
 
 
 def _page(section: Section, number: int) -> Page:
-    quotes = [(text, quote) for quote in section.parts if (text := _cleaned(quote.text, "\n"))]
-    rows = [quote.row for _, quote in quotes]
+    quotes = [quote for quote in section.parts if _cleaned(quote.text)]
+    rows = [quote.row for quote in quotes]
     sizes = Counter(rows)
     ruled = [a != b and sizes[a] + sizes[b] > 2 for a, b in pairwise([*rows[:1], *rows])]
+    serious = [kind for quote in quotes for kind in quote.serious]
     return Page(
         _cleaned(section.heading) or f"Section {number}",
         [(_cleaned(label), _cleaned(value)) for label, value in _details(section.details)],
         [
-            Paragraph(text, _cleaned(quote.citation), has_rule)
-            for (text, quote), has_rule in zip(quotes, ruled, strict=True)
+            Paragraph(_cleaned(one.text, "\n"), _cleaned(one.citation), has_rule, bool(one.serious))
+            for one, has_rule in zip(quotes, ruled, strict=True)
         ],
+        wording.serious_note(serious) if serious else "",
     )
 
 
