@@ -112,6 +112,13 @@ def test_a_frame_with_names():
     assert "guessed about gender?" in found.to_html()
 
 
+def test_the_names_that_a_scrubber_knows_stay_out_of_the_report():
+    scrubber = TextScrubber(known_names=["Ida Fenn"])
+    ways = {"inside": Redactor(scrubber=scrubber), "before": make_pipeline(scrubber, editor(str))}
+    found = audit_once(ways, *(column[:60] for column in REVIEWS))
+    assert "TextScrubber" in found.to_json() and "Fenn" not in found.to_json() + found.to_html()
+
+
 def test_the_papers_network_predicts_and_attacks():
     network = SentenceCNNRegressor(**QUICK)
     data = check_dataset([], *(column[:160] for column in REVIEWS), None, None, 0)

@@ -13,7 +13,7 @@ from sklearn.pipeline import Pipeline
 
 from skfairsum._core.validation import check_texts
 from skfairsum._redactor import Redactor
-from skfairsum._scrubber import TextScrubber, compiled, own_names
+from skfairsum._scrubber import TextScrubber, compiled, known_names, own_names
 from skfairsum._summarizer import Summarizer
 from skfairsum._transformer import FairSumTransformer, explanations_of
 from skfairsum.criteria.matching import Criteria
@@ -23,6 +23,7 @@ from skfairsum.metrics._bags import Bags
 from skfairsum.metrics._composite import holds_fairsum, steps_of, transform_steps, working_steps
 from skfairsum.metrics._fidelity import Quotes, find_kept
 from skfairsum.review.explanation import Explanation
+from skfairsum.text.findings import rewritten
 from skfairsum.text.sentences import Sentences
 from skfairsum.text.splitting import Splitter
 
@@ -144,7 +145,8 @@ def _looked_up(summaries: list[str], steps: list[Any], data: Dataset) -> tuple[V
     texts = data.texts.tolist()
     for scrubber in scrubbers_of(steps):
         names = own_names(scrubber, data.X, len(texts))
-        texts = [rewriting.text for rewriting in map(compiled(scrubber), texts, names)]
+        found = compiled(scrubber).find_all(texts, names, known_names(scrubber, names), cues=False)
+        texts = [rewriting.text for rewriting in map(rewritten, texts, found)]
     given = parameters_of(step for step in steps if isinstance(step, Summarizer))
     source = Sentences.split(texts, Splitter(given.get("language", "en"), given.get("splitter")))
     bags = Bags(summaries, given.get("cut_marker"))

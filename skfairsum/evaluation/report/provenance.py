@@ -12,6 +12,7 @@ from sklearn.frozen import FrozenEstimator
 
 from skfairsum._core.cache import digest
 from skfairsum._core.validation import as_list, is_frame
+from skfairsum._scrubber import TextScrubber, described
 from skfairsum.criteria.matching import NamedPattern
 from skfairsum.evaluation.protocol.dataset import Dataset
 from skfairsum.metrics._composite import steps_of
@@ -33,19 +34,24 @@ def attribute_name(sensitive_features: Any, parameters: Mapping[str, Any]) -> st
 
 def describe(estimator: BaseEstimator) -> list[dict[str, Any]]:
     steps = (s.estimator if isinstance(s, FrozenEstimator) else s for s in steps_of(estimator))
-    return [
-        {"class": type(step).__name__}
-        | _briefly(step.get_params(deep=False) if isinstance(step, BaseEstimator) else {})
-        for step in steps
-    ]
+    return [*map(_step, steps)]
+
+
+def _step(step: Any) -> dict[str, Any]:
+    parameters = step.get_params(deep=False) if isinstance(step, BaseEstimator) else {}
+    if isinstance(step, TextScrubber):
+        parameters = described(step)  # without the names that it was given
+    return {"class": type(step).__name__} | _briefly(parameters)
 
 
 def _briefly(value: Any) -> Any:
     """The patterns of a criteria file can fill pages, so a long one stands as its hash."""
     if type(value) is dict:
         return {key: _briefly(item) for key, item in value.items()}
-    if type(value) is list:
+    if type(value) in (list, tuple):
         return [*map(_briefly, value)]
+    if isinstance(value, BaseEstimator):
+        return _step(value)
     if isinstance(value, NamedPattern) and len(value.pattern) > _LONGEST_PATTERN:
         return f"{value.name} (hash {digest(value.pattern)[:12]})"
     return value
