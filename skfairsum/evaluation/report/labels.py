@@ -15,6 +15,7 @@ LABELS = {
     "worst_leakage_auc": "Leakage of the most exposed group (AUC)",
     "worst_fitted_leakage_auc": "The same among fitted texts",
     "demographic_parity_gap": "Demographic parity gap",
+    "true_positive_rate_gap": "True positive rate gap",
     "equalized_odds_gap": "Equalized odds gap",
     "calibration_gap": "Calibration gap",
     "false_pass_rate_gap": "False pass rate gap",
