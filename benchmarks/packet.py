@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shutil
 import sys
 import textwrap
 from collections.abc import Callable
@@ -17,7 +18,7 @@ from skfairsum._core.outputs import Staged
 from skfairsum.io.reading import open_table
 from skfairsum.io.roster import joined
 from skfairsum.review.counts import Counts
-from skfairsum.review.key import Key
+from skfairsum.review.key import Entry, open_key
 from skfairsum.review.packet import About, Quote, Section, write_packet
 from skfairsum.review.result import Method
 
@@ -71,14 +72,12 @@ def documents(data: Path) -> None:
 def subjects(data: Path) -> None:
     def key(n: int) -> Callable[[], object]:
         def extend() -> None:
-            key = Key.read(path)
-            key.codes(names)
-            key.write(scratch() / "extended.csv")
+            with open_key(Path(shutil.copy(path, scratch() / "extended.csv"))) as key:
+                key.codes(names)
 
-        path, names = scratch() / f"key{n}.csv", [f"person {at}" for at in range(n)]
-        half = Key.read(path)
-        half.codes(names[::2])
-        half.write(path)
+        path, names = scratch() / f"key{n}.csv", [Entry(f"person {at}") for at in range(n)]
+        with open_key(path) as half:
+            half.codes(names[::2])
         return extend
 
     def roster(n: int) -> Callable[[], object]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from copy import copy
 from dataclasses import replace
 from itertools import chain
@@ -123,8 +123,10 @@ class Summarizer(TextOutputMixin, TransformerMixin, TextEstimator, auto_wrap_out
         column = scrubber.text_column if self.text_column is None else self.text_column
         others = [*as_list(self.sensitive_column), *as_list(scrubber.name_column)]
         texts = check_texts(X, column, others)
-        names = own_names(scrubber, X, len(texts))
-        return Texts(texts, names, sources_in(X, texts), known=known_names(scrubber, names))
+        sources = sources_in(X, texts)
+        given = zip(own_names(scrubber, X, len(texts)), sources, strict=True)
+        names = [name if name.strip() or not source else source.name for name, source in given]
+        return Texts(texts, names, sources, known=known_names(scrubber, names))
 
     def _name_columns(self) -> list[str]:
         return as_list(self.scrubber and self.scrubber.name_column)
@@ -138,6 +140,14 @@ class Summarizer(TextOutputMixin, TransformerMixin, TextEstimator, auto_wrap_out
             scrubber.set_params(text_column=None)
         columns = self.get_params(deep=False).keys() & {"text_column", "sensitive_column"}
         return copy(self).set_params(scrubber=scrubber, **dict.fromkeys(columns))
+
+    def _knowing(self, names: Collection[str]) -> Self:
+        """A copy that takes these names out of every text."""
+        if not names:
+            return self
+        scrubber = copy(self.scrubber_) or TextScrubber(words=[])
+        scrubber.set_params(known_names=[*(scrubber.known_names or ()), *names])
+        return copy(self).set_params(scrubber=scrubber)
 
     def _described(self) -> dict[str, Any]:
         """The parameters in plain values, for a receipt."""

@@ -1,4 +1,5 @@
 import re
+import warnings
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -7,8 +8,9 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
+from skfairsum._core.guards import forcing
 from skfairsum.io.tables.values import is_missing, label_key
-from skfairsum.review.key import Key
+from skfairsum.review.key import Entry, open_key
 
 ENDINGS = [".csv", ".tsv", ".xlsx", ".jsonl", ".parquet", ".csv.gz"]
 AWKWARD = ["007", "7", "=1+1", "'=1", "-", "code", "subject", "Total", "a\nb", 'a"b', "1e5"]
@@ -16,10 +18,8 @@ SUBJECTS = st.lists(st.sampled_from(AWKWARD) | st.text(max_size=6), max_size=6)
 
 
 def coded(path, subjects):
-    key = Key.read(path)
-    codes = key.codes(subjects)
-    key.write(path)
-    return codes
+    with open_key(path) as key:
+        return key.codes([*map(Entry, subjects)])
 
 
 @settings(max_examples=60)
@@ -27,7 +27,7 @@ def coded(path, subjects):
 @example([], ["Lee"], ".jsonl")
 def test_codes_last_and_are_one_to_one(first, later, ending):
     first, later = ([name for name in names if not is_missing(name)] for names in (first, later))
-    with TemporaryDirectory() as folder:
+    with TemporaryDirectory() as folder, forcing(True), warnings.catch_warnings(action="ignore"):
         path = Path(folder) / f"key{ending}"
         old = coded(path, first)
         new = coded(path, later + first)
@@ -39,16 +39,12 @@ def test_codes_last_and_are_one_to_one(first, later, ending):
 
 def test_codes_are_random_and_shuffle(tmp_path):
     subjects = [f"person {n}" for n in range(3000)]
-    one, other = (Key.read(tmp_path / "key.csv").codes(subjects) for _ in range(2))
+    one, other = (coded(tmp_path / name, subjects) for name in ("a.csv", "b.csv"))
     assert len(set(one)) == len(subjects)
     assert sum(a == b for a, b in zip(one, other, strict=True)) < 5
     assert all(re.fullmatch(r"([^\WAEIOU\d]\d[^\WAEIOU\d]){2}", code) for code in one)
     assert abs(pd.Series(one).rank().corr(pd.Series(range(len(one))))) < 0.15
-    assert not any(tmp_path.iterdir())
-
-
-def test_rows_with_no_subject_share_no_code(tmp_path):
-    assert len({*coded(tmp_path / "key.csv", ["", ""]), *coded(tmp_path / "key.csv", [""])}) == 3
+    assert {path.name for path in tmp_path.iterdir()} == {"a.csv", "b.csv"}
 
 
 def test_what_a_user_added_stays(tmp_path):
@@ -75,15 +71,6 @@ def test_other_sheets_are_not_lost(tmp_path):
     assert path.read_bytes() == before
 
 
-def test_a_scratch_file_is_filled(tmp_path):
-    path, scratch = tmp_path / "key.csv", tmp_path / "scratch"
-    key = Key.read(path)
-    (code,) = key.codes(["Lee"])
-    key.write(path, scratch)
-    assert not path.exists()
-    assert scratch.read_text().split() == ['"code","subject"', f'"{code}","Lee"']
-
-
 @pytest.mark.parametrize(
     ("content", "message"),
     [
@@ -97,10 +84,48 @@ def test_a_scratch_file_is_filled(tmp_path):
 def test_faulty_keys_are_refused(tmp_path, content, message):
     (tmp_path / "key.csv").write_text(content)
     with pytest.raises(ValueError, match=message):
-        Key.read(tmp_path / "key.csv")
+        coded(tmp_path / "key.csv", [])
 
 
-def test_rounded_ids_are_noticed(tmp_path):
-    (tmp_path / "key.csv").write_text("code,subject\nA1,1.23457E+15\n")
-    with pytest.warns(UserWarning, match="rounded"):
-        Key.read(tmp_path / "key.csv")
+RETYPED = [
+    ("12.10", "12.1"),
+    ("3/4", "03/04/26"),
+    ("1-2", "2-Jan"),
+    ("MAR1", "2026-03-01"),
+    ("2023-01", "Jan-23"),
+    ("12e3", "1.20E+04"),
+    ("1234567890123456", "1.23457E+15"),
+    ("1234567890123456", "1234567890123450"),
+    ("Łuk", "?uk"),
+]
+
+
+@pytest.mark.parametrize(("today", "listed"), [*RETYPED, *(pair[::-1] for pair in RETYPED)])
+def test_a_retyped_id_gets_no_second_code(tmp_path, today, listed):
+    (tmp_path / "key.csv").write_text(f"code,subject\nA1,{listed}\n", "utf-8")
+    with pytest.raises(ValueError, match=r"retyped ids: the key .*key\.csv"):
+        coded(tmp_path / "key.csv", [today])
+
+
+@pytest.mark.parametrize(
+    ("today", "listed"),
+    [("2023-02", "2023-01"), ("24-1-7", "24-7-1"), ("12", "13"), ("Mark", "March"), ("4", "4-Mar")],
+)
+def test_another_id_is_not_taken_for_a_retyped_one(tmp_path, today, listed):
+    (tmp_path / "key.csv").write_text(f"code,subject\nA1,{listed}\n")
+    assert coded(tmp_path / "key.csv", [today]) != ["A1"]
+
+
+def test_one_run_at_a_time(tmp_path):
+    with open_key(tmp_path / "key.csv") as key:
+        (code,) = key.codes([Entry("Lee")])
+        with pytest.raises(OSError, match="Another run is using the key"):
+            coded(tmp_path / "key.csv", ["Kim"])
+    assert coded(tmp_path / "key.csv", ["Kim", "Lee"])[1] == code
+
+
+def test_a_key_that_is_saved_meanwhile_is_not_replaced(tmp_path):
+    path = tmp_path / "key.csv"
+    with pytest.raises(OSError, match="changed during the run"), open_key(path):
+        path.write_text("code,subject\nA1,Lee\n")
+    assert coded(path, ["Lee"]) == ["A1"]

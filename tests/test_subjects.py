@@ -2,7 +2,6 @@
 
 import numpy as np
 import pandas as pd
-import pytest
 
 from skfairsum.io.subjects import Subjects
 
@@ -40,13 +39,7 @@ def test_other_columns_are_merged():
 
 def test_rows_without_a_subject_stand_alone():
     cells = pd.Series(["N/A", "1", "n/a", None, " ", "#REF!", "1.0", "01"], name="who")
-    with pytest.warns(UserWarning, match=r"no who .* \(row 0, 2, 3, 4, 5\)"):
-        assert list(Subjects.named_in(cells).numbers) == [0, 1, 2, 3, 4, 5, 1, 6]
-
-
-def test_a_name_that_may_stand_for_many_is_pointed_out():
-    with pytest.warns(UserWarning, match="'NA' were merged"):
-        assert len(Subjects.named_in(pd.Series(["NA", "Bo", "NA"], name="who"))) == 2
+    assert list(Subjects.named_in(cells).numbers) == [0, 1, 2, 3, 4, 5, 1, 6]
 
 
 def test_no_rows():

@@ -11,11 +11,13 @@ from skfairsum.cli.console import note, on_terminal
 from skfairsum.cli.models import new_model
 from skfairsum.cli.training import Examples, read_examples
 from skfairsum.io.columns import naming_limits
+from skfairsum.review.overwriting import check_replaceable
 from skfairsum.rules.registry import RULES
 
 
 def run(options: Namespace) -> None:
     check_outputs([options.out], [options.file, options.roster, *(options.criteria or [])])
+    check_replaceable(options.out)
     model = new_model(options)
     sought = "length" if RULES[options.selection].takes_length else "alpha"
     if options.max_leakage is not None:

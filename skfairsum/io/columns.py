@@ -14,6 +14,7 @@ import pandas as pd
 from skfairsum._core.limits import TextLimitError
 from skfairsum._core.validation import as_list
 from skfairsum.io.documents import holds_documents
+from skfairsum.io.identity import are_names, check_folders, check_subjects
 from skfairsum.io.sources import sources_in, with_sources
 from skfairsum.io.subjects import Subjects
 from skfairsum.io.tables.values import as_text, as_texts, is_missing, label_key, parse_numbers, tidy
@@ -32,6 +33,8 @@ class Columns:
     mean: list[str]
     cite: list[str]
     of_documents: bool
+    is_coded: bool = False  # whether a key hides the subjects
+    from_roster: Sequence[str] = ()  # those whose cells are about a subject, not about a row
 
     @classmethod
     def of(
@@ -61,24 +64,36 @@ class Columns:
     def wanted(self) -> list[str]:
         """The columns to read."""
         named = [*self.text, *self.name, *self.keep, *self.mean, *self.cite]
-        return list(dict.fromkeys(named + ["file"] * self.of_documents))
+        return list(dict.fromkeys(named + ["file", "folder"] * self.of_documents))
 
-    def shown(self, is_coded: bool) -> Iterator[tuple[str, str]]:
+    def shown(self) -> Iterator[tuple[str, str]]:
         """The columns whose cells stand in the copy, each after its flag."""
         for name in self.keep:
-            if name != self.subject or not is_coded:
+            if name != self.subject or not self.is_coded:
                 yield "--subject" if name == self.subject else "--keep", name
         yield from (("--cite", name) for name in self.cite)
 
-    def naming(self, is_coded: bool) -> list[str]:
-        """The shown columns that are the name, or the subject that a key should hide."""
-        hidden = {*map(label_key, [*self.name, *as_list(self.subject if is_coded else None)])}
-        return [name for _, name in self.shown(is_coded) if label_key(name) in hidden]
-
     def subjects(self, cells: pd.DataFrame) -> Subjects:
+        """Which rows belong together, unless that would merge two people or split one."""
+        # A roster has a row for each subject, and so vouches for the folders.
+        for column in distinct([*as_list(self.subject), *self.name]):
+            if self.of_documents and not self.from_roster and label_key(column)[:6] == "folder":
+                check_folders(cells[column])
         if self.subject is None:
             return Subjects.one_per_row(cells.index)
-        return Subjects.named_in(cells[self.subject])
+        subjects = Subjects.named_in(cells[self.subject])
+        check_subjects(subjects, cells[self.subject], _joined_names(cells[self.name]))
+        return subjects
+
+    def names(self, cells: pd.DataFrame) -> list[str]:
+        """Each row's name, or "". Subjects that are names count too, as another spelling."""
+        names = _joined_names(cells[self.name])
+        if self.subject is None or self.subject in self.name:
+            return names
+        subjects = _joined_names(cells[[self.subject]])
+        if not are_names(subjects, at_a_guess=self.is_coded and not self.name):
+            return names
+        return ["; ".join(filter(None, both)) for both in zip(names, subjects, strict=True)]
 
     def labels(self, cells: pd.DataFrame, subjects: Subjects) -> np.ndarray:
         """What a report calls each subject."""
@@ -96,6 +111,8 @@ class Columns:
             merged[name] = list(texts) if name in self.text else subjects.listed(cells[name])
         for name in self.mean:
             numbers = parse_numbers(cells[name], name)
+            if name in self.from_roster:
+                numbers[pd.Series(subjects.numbers).duplicated()] = np.nan
             merged[f"mean_{name}"], merged[f"count_{name}"] = subjects.mean(numbers)
         return pd.DataFrame(merged, pd.Index(subjects.first_rows), dtype=object)
 
@@ -104,6 +121,7 @@ class Columns:
         names = {name: _names(subjects.distinct(as_texts(cells[name]))) for name in self.name}
         citations = self._citations(cells)
         files = cells["file"].to_dict() if self.of_documents else {}
+        own_names = _names(subjects.distinct(self.names(cells)))
         texts, sources = [], []
         # By position, since a frame of no columns has no records.
         rows = zip(details.index.tolist(), details.to_numpy(object).tolist(), strict=True)
@@ -114,9 +132,11 @@ class Columns:
             kept = dict(zip(details.columns, values, strict=True))
             subject = kept.pop(self.subject) if self.subject else None
             subject = "" if self.subject and subject is None else subject
-            name = " ".join(column[at] for column in names.values())
+            path = f"{cells['folder'][row]}/{files[row]}".lstrip("/") if files else ""
             texts.append(text)
-            sources.append(Source(self.file, row, self.text, own, subject, kept, name))
+            sources.append(
+                Source(self.file, row, self.text, own, subject, kept, own_names[at], path)
+            )
         frame = pd.DataFrame({self.text[0]: texts, **names}, details.index, dtype=object)
         return with_sources(frame, texts, sources)
 
@@ -149,6 +169,14 @@ def naming_limits(texts: pd.Series, subject: str | None) -> Iterator[None]:
         if source and not is_missing(source.subject):
             where = f"of {subject} {as_text(source.subject)!r} (first {where})"
         raise ValueError(f"The text {where} {error.excess}. Split it into several.") from error
+
+
+def _joined_names(parts: pd.DataFrame) -> list[str]:
+    """Such as a first and a last name, for each row."""
+    columns = [as_texts(parts[name]) for name in parts]
+    given = {cell: "" if is_missing(cell) else cell.strip() for cell in set().union(*columns)}
+    rows = zip(*columns, strict=True) if columns else [()] * len(parts)
+    return [" ".join(filter(None, map(given.get, row))) for row in rows]
 
 
 def _names(spellings: list[list[str]]) -> list[str]:

@@ -72,8 +72,11 @@ def sources_in(X: Any, texts: Sequence[str]) -> list[Source | None]:
 
 
 def _entries(by_row: dict[int, _Entry], index: pd.Index, checksums: list[int]) -> list[Any]:
-    """By the index while that is the file's rows, and else by a text that only one row has."""
+    """By the index while that is the rows or the subjects, else by a text that only one has."""
     listed = [by_row.get(row) for row in index]
+    if not any(listed):  # as after set_index, or in an audit
+        labelled = {_label(entry.source): entry for entry in by_row.values()}
+        listed = [labelled.get(label) for label in index]
     pairs = zip(listed, checksums, strict=True)
     changed = {checksum for entry, checksum in pairs if entry and entry.checksum != checksum}
     if all(listed) and not changed:
@@ -86,6 +89,10 @@ def _entries(by_row: dict[int, _Entry], index: pd.Index, checksums: list[int]) -
     times = Counter(read)
     unique = {entry.checksum: entry for entry in by_row.values() if times[entry.checksum] == 1}
     return [unique.get(checksum) for checksum in checksums]
+
+
+def _label(source: Source) -> Any:
+    return source.subject or f"row {source.row}"
 
 
 def _reworded(entry: _Entry, text: str) -> Source:

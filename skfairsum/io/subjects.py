@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,7 +11,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from skfairsum._core.validation import listing
 from skfairsum.io.tables.values import (
     MergedDown,
     as_text,
@@ -23,8 +21,6 @@ from skfairsum.io.tables.values import (
 )
 
 _GAP = "\n\n"  # a lone line break could be read as a wrap within one sentence
-# The last is what a spreadsheet leaves of long ids.
-_MAY_BE_SEVERAL = r"na|none|unknown|anonymous|tba|tbd|staff|0|\d[.,]\d+e\+\d+"
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,19 +36,6 @@ class Subjects:
         texts = as_texts(cells)
         known = {text: None if is_missing(text) else label_key(text) for text in set(texts)}
         keys = pd.Series([known[text] for text in texts], dtype=object)
-        if len(alone := cells.index[keys.isna()]):
-            warnings.warn(
-                f"Rows with no {cells.name} could not be merged, and stand alone "
-                f"(row {listing(alone, 5)}).",
-                stacklevel=2,
-            )
-        is_doubtful = keys.str.fullmatch(_MAY_BE_SEVERAL, na=False) & keys.duplicated()
-        if len(doubtful := cells[is_doubtful.to_numpy(bool)]):
-            warnings.warn(
-                f"The rows whose {cells.name} is {listing(doubtful.unique())} were merged as one "
-                "subject. If that stands for several, empty those cells.",
-                stacklevel=2,
-            )
         own_keys = keys.where(keys.notna(), keys.index.to_series())
         return cls(cells.index.to_numpy(), pd.factorize(own_keys)[0])
 

@@ -97,7 +97,8 @@ def read_texts(
         check_apart({flag: own, "--decision": [decision], "--sensitive": groups})
     wanted = [*columns.wanted, *distinct(decision), *groups]
     with forcing(force):
-        cells = open_with_roster(path, columns, wanted, roster, sheet, encoding).read()
+        table, columns = open_with_roster(path, columns, wanted, roster, sheet, encoding)
+        cells = table.read()
         if decision is None:
             return columns.frame(cells, columns.subjects(cells))
         if cells.empty:
@@ -112,10 +113,10 @@ def open_with_roster(
     roster: str | os.PathLike[str] | None,
     sheet: str | None,
     encoding: str | None,
-) -> Table:
-    """The wanted columns. The roster supplies only those that the file lacks."""
+) -> tuple[Table, Columns]:
+    """The wanted columns, and `columns` knowing those that the file lacks and the roster has."""
     if roster is None:
-        return open_table(path, wanted, sheet, encoding)
+        return open_table(path, wanted, sheet, encoding), columns
     if (subject := columns.subject) is None:
         raise ValueError("--roster is joined on the --subject column. Add --subject.")
     roster, needed = Path(roster).expanduser(), [*columns.text, subject]
@@ -130,7 +131,8 @@ def open_with_roster(
             f"The roster {roster} supplies nothing: {path} has every column that was named.",
             stacklevel=3,
         )
-        return table
+        return table, columns
     cells = joined(table.read(), subject, roster, supplied)
     rows = list(zip(cells.index, cells.to_numpy(object).tolist(), strict=True))
-    return replace(table, columns=list(cells), rows=lambda: rows)
+    table = replace(table, columns=list(cells), rows=lambda: rows)
+    return table, replace(columns, from_roster=supplied)

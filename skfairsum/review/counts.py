@@ -29,6 +29,7 @@ class Counts:
     cues: Mapping[str, int] = field(default_factory=dict)  # kept sentences, by the kind of cue
     criteria: Mapping[str, int] = field(default_factory=dict)  # sentences that each one matched
     texts_without_name: int = 0  # though a column of names was given
+    last_check_masks: int = 0
 
     def __add__(self, other: Counts) -> Counts:
         return Counts(**{name: _sum(own, vars(other)[name]) for name, own in vars(self).items()})

@@ -2,33 +2,45 @@
 
 from __future__ import annotations
 
-import re
-import warnings
-from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
 
 from skfairsum._core.outputs import Staged
-from skfairsum._core.validation import count
-from skfairsum.io.tables.values import as_text, is_missing, label_key
+from skfairsum.io.tables.values import as_text, is_missing
 from skfairsum.review.counts import Counts
-from skfairsum.review.key import Key
+from skfairsum.review.key import Key, entries_of
+from skfairsum.review.last_check import LastCheck
 from skfairsum.review.packet import About, Quote, Section, write_packet
 from skfairsum.review.record import serious_of
 from skfairsum.review.result import Result, sources_of
 from skfairsum.review.summaries import quotes_of
 
-KEY_ADVICE = "--key gives each subject a code and shuffles the order"
 
-
-def write_document(result: Result, counts: Counts, out: Staged, key: Key | None) -> None:
-    sections = list(_sections(result))
+def write_document(
+    result: Result, counts: Counts, out: Staged, key: Key | None, check: LastCheck
+) -> None:
+    pairs = zip(_sections(result), sources_of(result), strict=True)
+    sections = [_checked(section, source.subject, check) for section, source in pairs]
     if key is not None:
-        codes = key.codes(labels_of(result))
+        codes = key.codes(list(entries_of(result)))
         coded = (replace(one, heading=code) for one, code in zip(sections, codes, strict=True))
         sections = sorted(coded, key=lambda one: one.heading)  # random codes, so a random order
-    write_packet(out, sections, About(result.method, counts, any(result.names), key is not None))
+    criteria = [[check.masked(name) for name in kind] for kind in result.method.criteria]
+    unnamed = frozenset(map(check.masked, result.method.unnamed))
+    method = replace(result.method, criteria=criteria, unnamed=unnamed)
+    write_packet(out, sections, About(method, counts, any(result.names), key is not None))
+
+
+def _checked(section: Section, subject: object, check: LastCheck) -> Section:
+    details = {
+        check.masked(column): cell if column in check.forced_columns else check.masked(cell)
+        for column, cell in section.details.items()
+    }
+    parts = [
+        replace(one, text=check.masked(one.text, subject), citation=check.masked(one.citation))
+        for one in section.parts
+    ]
+    return replace(section, details=details, parts=parts)
 
 
 def _sections(result: Result) -> Iterator[Section]:
@@ -46,53 +58,3 @@ def _sections(result: Result) -> Iterator[Section]:
             parts.append(Quote(text, ", ".join(filter(None, beside)), cell.row, kinds))
         heading = "" if is_missing(source.subject) else as_text(source.subject)
         yield Section(heading, source.details, parts)
-
-
-def labels_of(result: Result) -> list[str]:
-    """What a key calls each text: its subject, or else its first row in the file."""
-    return [
-        f"row {source.row}" if is_missing(source.subject) else as_text(source.subject)
-        for source in sources_of(result)
-    ]
-
-
-def names_shown(result: Result, is_coded: bool) -> Counter[str]:
-    """How many texts have their subject's name beside them, by the flag that did it.
-
-    Under a key the subject counts as a name. It may be part of a cell, as in "Letter on Quill".
-    """
-    shown: Counter[str] = Counter()
-    for source, name in zip(sources_of(result), result.names, strict=True):
-        beside = {f"--keep {column}": cell for column, cell in source.details.items()}
-        beside["--cite"] = " ".join({cell.citation for cell in source.cells})
-        beside["--subject"] = None if is_coded else source.subject
-        names = [name, source.subject] if is_coded else [name]
-        shown.update(flag for flag, cell in beside.items() if _holds(cell, names))
-    return shown
-
-
-def warn_of_names(shown: Mapping[str, int]) -> None:
-    for flag, n_texts in shown.items():
-        mend = KEY_ADVICE if flag == "--subject" else "Leave that column out"
-        warnings.warn(
-            f"{flag} seems to put the person's name or id in the copy, beside "
-            f"{count(n_texts, 'text')}. {mend}.",
-            stacklevel=3,
-        )
-
-
-def _holds(cell: Any, names: Sequence[Any]) -> bool:
-    """Any word of a name tells. An id, such as CHEM-2024-017, tells only as a whole."""
-    if not isinstance(cell, str) or not cell:
-        return False
-    words = f" {' '.join(_words(cell))} "
-    for own in (_words(name) for name in names if not is_missing(name)):
-        is_id = any(map(str.isdigit, own))
-        telling = [" ".join(own)] if is_id else own
-        if any(len(one) > 2 and f" {one} " in words for one in telling):
-            return True  # shorter ones agree by chance, as the id 5 does with a rating
-    return False
-
-
-def _words(cell: Any) -> list[str]:
-    return re.findall(r"[^\W\d_]+|\d+", label_key(cell))

@@ -6,6 +6,7 @@ import os
 from collections.abc import Sequence
 from contextlib import ExitStack
 from itertools import pairwise
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -17,11 +18,12 @@ from skfairsum._core.outputs import check_ending, check_outputs, stage, write_te
 from skfairsum._reading import Reader, Reading
 from skfairsum.review.counts import counts_of
 from skfairsum.review.cues import cues_in, in_words
-from skfairsum.review.document import names_shown, warn_of_names, write_document
-from skfairsum.review.key import Key
+from skfairsum.review.document import write_document
+from skfairsum.review.key import open_key
+from skfairsum.review.last_check import LastCheck
 from skfairsum.review.overrides import Overrides, overridden
 from skfairsum.review.page import page_of
-from skfairsum.review.result import Method, Result
+from skfairsum.review.result import Method, Result, sources_of
 from skfairsum.review.summarizer import Summarizer
 from skfairsum.rules.base import Rule
 from skfairsum.rules.selection import REASONS, Selection
@@ -154,7 +156,7 @@ class Explanation(Result):
         """Write the copy to hand on: a first page, then a section for each text.
 
         It holds only what was kept. Texts from :func:`read_texts` bring their subjects, kept
-        columns, means and citations.
+        columns, means and citations. A last check masks the names and ids that are left.
 
         Parameters
         ----------
@@ -168,13 +170,15 @@ class Explanation(Result):
         """
         check_ending(path, "document", ".docx", ".html", ".htm")
         check_outputs([path, key], [])
-        warn_of_names(names_shown(self, key is not None))
+        sources = sources_of(self)
+        names = [*self.names, *(source.name for source in sources)]
+        check = LastCheck(names, [source.subject for source in sources] if key else ())
         with forcing(force), ExitStack() as stack:
-            out, key_file = stage(stack, path), stage(stack, key)
-            codes = key_file and Key.read(key_file.path)
-            write_document(self, counts_of(self), out, codes)
-            if codes:
-                codes.write(*key_file)
+            check.check_file_name(Path(path))
+            check.check_cells(self, None)
+            out = stage(stack, path)
+            codes = stack.enter_context(open_key(Path(key).expanduser())) if key else None
+            write_document(self, counts_of(self), out, codes, check)
 
     def to_html(self, max_texts: int | None = None) -> str:
         """Show the texts with kept sentences highlighted and dropped ones struck through.

@@ -26,6 +26,7 @@ class Source(NamedTuple):
     subject: Any  # None where rows are not merged
     details: Mapping[str, Any]  # the kept columns and the means
     name: str = ""  # the subject's
+    path: str = ""  # of its first document, within the folder
 
     @classmethod
     def unknown(cls, row: int) -> Source:

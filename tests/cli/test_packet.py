@@ -8,7 +8,6 @@ import docx
 import pandas as pd
 import pytest
 
-from skfairsum import Redactor, read_texts
 from tests.cli.files import read
 from tests.documents import lines, write_pdf, write_word
 from tests.test_packet import ENDINGS, blocks
@@ -45,7 +44,7 @@ def test_letters_become_a_packet_that_names_nobody(run, ending):
     codes = read("key.csv").set_index("subject").code
     texts = [text for text, _ in blocks(packet)]
     assert texts[texts.index(codes["C-17"]) + 1 :][:4] == [
-        "Average score: 4.00 (from 2 entries)",
+        "Average score: 4.00 (from 1 entry)",
         "The candidate writes well. (year: 2024)",
         "They are fair. (year: 2024)",
         "The candidate leads a large group. (year: 2024)",
@@ -77,35 +76,6 @@ def test_an_appeal_keeps_the_codes_and_can_correct_a_sentence(run):
     found = blocks(Path("appeal.docx"))
     assert [text for text, is_heading in found if is_heading][-3:] == sorted(codes)
     assert found[found.index((codes[0], True)) + 1][0] == "Writes well. [edited]"
-
-
-@pytest.mark.parametrize(
-    ("command", "warning"),
-    [
-        (f"{LETTERS} --cite file", "--cite seems to put the person's name or id"),
-        (f"{LETTERS} --keep file --key key.csv", "--keep file seems to put"),
-        (f"{LETTERS} --cite folder --key key.csv", "--cite folder puts each person's name or id"),
-        ("redact staff.csv --text review --name name --keep email", "--keep email seems to put"),
-        ("redact staff.csv --text review --name name --subject email", "--subject seems to put"),
-        ("redact staff.csv --text review --subject id --cite room --key key.csv", "--cite seems"),
-        ("redact staff.csv --text review --subject id --cite unit --key key.csv", None),
-    ],
-)
-def test_a_name_inside_a_shown_cell_is_warned_of(run, command, warning):
-    Path("staff.csv").write_text(
-        "id,name,email,room,unit,review\n"
-        "CHEM-17,Tessa Quill,t.quill@example.org,office of chem 17,Chem 2017,Fair.\n"
-    )
-    said = run(f"{command} --out a.csv")
-    assert said.count("warning") == bool(warning)
-    assert (warning or "") in said
-
-
-def test_python_warns_of_it_too():
-    texts = read_texts("letters", text="text", subject="folder", cite="folder")
-    explanation = Redactor(text_column="text").explain(texts)
-    with pytest.warns(UserWarning, match="name or id in the copy, beside 2 texts"):
-        explanation.to_document("packet.html", key="key.csv")
 
 
 @pytest.mark.parametrize(

@@ -156,30 +156,27 @@ def test_a_roster_supplies_the_name(run, staff):
     ("options", "message"),
     [
         ("--keep review", "copies the original text"),
-        ("--name name --keep Name", "each person's name"),
-        ("--name name --subject name", "each person's name"),
-        ("--name name --cite name", "each person's name"),
         ("--keep g", "group in the copy"),
         ("--keep sex", "group in the copy"),
     ],
 )
-def test_a_column_that_gives_the_group_away_is_warned_of(run, staff, options, message):
+def test_a_column_that_gives_the_group_away_is_refused(run, staff, options, message):
     staff.assign(g=["Female", "male", ""], sex=[1, 2, 1]).to_csv("staff.csv", index=False)
-    said = run(f"{SUMMARIZE} {options} --out a.csv")
+    said = run(f"{SUMMARIZE} {options} --out a.csv", 1)
     assert message in said
     assert "--key" in said
     assert message not in run(f"{SUMMARIZE} --name name --subject name --key k.csv --out a.csv")
 
 
-def test_an_order_that_gives_the_group_away_is_warned_of(run):
+def test_an_order_that_gives_the_group_away_is_refused(run):
     rows = pd.DataFrame({"review": "Fair.", "gender": ["female", "male"] * 10})
     rows.to_csv("mixed.csv")
     rows.sort_values("gender").to_csv("sorted.csv")
     rows.rename(columns={"gender": "g"}).to_parquet("notes", partition_cols=["g"])
     options = "--text review --model model.fairsum --out a.csv"
     assert "order" not in run(f"summarize mixed.csv {options}")
-    assert "order of gender" in run(f"summarize sorted.csv {options}")
-    assert "order of g," in run(f"summarize notes {options}")
+    assert "order of gender" in run(f"summarize sorted.csv {options}", 1)
+    assert "order of g," in run(f"summarize notes {options}", 1)
     assert "order" not in run(f"summarize notes {options} --key key.csv")
 
 

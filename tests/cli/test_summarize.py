@@ -91,7 +91,7 @@ def test_criteria_add_to_the_models_own_and_replace_by_name(run):
 def test_a_name_goes_with_any_model(run):
     Path("few.csv").write_text("who,review\nMaria Doe,Maria is fair. Ask her.\n,Maria is late.\n")
     output = run(f"summarize few.csv {MODEL} {WHOLE} --name who --out copy.csv")
-    assert list(read("copy.csv").summary) == ["This person is fair. Ask her.", "Maria is late."]
+    assert list(read("copy.csv").summary) == ["This person is fair. Ask her.", "[name] is late."]
     assert "1 text had no name" in output
 
 
@@ -213,7 +213,7 @@ def test_the_receipt(run, survey):
 
 def test_a_folders_hash_covers_its_files(run):
     table().to_parquet("notes", partition_cols=["gender"])
-    run(f"summarize notes {MODEL} --receipt receipt.json --out copy.parquet")
+    run(f"summarize notes {MODEL} --receipt receipt.json --force --out copy.parquet")
     files = sorted(Path("notes").rglob("*.parquet"))
     lines = "".join(f"{sha256(file)}  {file.relative_to('notes').as_posix()}\n" for file in files)
     written = Path("receipt.json").read_text()

@@ -142,7 +142,7 @@ def test_fit_and_summarize_merge_a_subject_alike(run):
     assert "Merged 480 rows into 160" in run(f"fit rows.csv {FAITHFUL} --subject id --out a")
     run(f"fit merged.csv {FAITHFUL} --out b")
     assert Path("a").read_bytes() == Path("b").read_bytes()
-    run(f"summarize rows.csv {MODEL} --subject id {WHOLE} --keep review --out copy.csv")
+    run(f"summarize rows.csv {MODEL} --subject id {WHOLE} --keep review --force --out copy.csv")
     expected = merged[["id", "review"]].assign(summary=merged.review)
     assert read("copy.csv").to_dict("list") == expected.to_dict("list")
 

@@ -2,31 +2,34 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+import warnings
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import asdict, replace
-from pathlib import Path
+from functools import partial
 from typing import Any
 
+import pandas as pd
 from joblib import effective_n_jobs
 
 from skfairsum._core.files import PathLike
 from skfairsum._core.guards import forcing
-from skfairsum._core.outputs import Staged, check_ending, check_outputs, stage
+from skfairsum._core.outputs import stage
 from skfairsum._core.runtime import progress
 from skfairsum.io.columns import Columns, distinct
-from skfairsum.io.tables.formats import kind_of
+from skfairsum.io.reading import open_table
 from skfairsum.io.tables.table import Table
+from skfairsum.io.tables.values import as_texts
 from skfairsum.io.texts import Names, open_with_roster
-from skfairsum.review import overrides as overriding
-from skfairsum.review.copying.copier import Copier
-from skfairsum.review.copying.exposure import warn_of_exposure
+from skfairsum.review.copying.copier import Copier, check_header
+from skfairsum.review.copying.exposure import check_exposure
+from skfairsum.review.copying.files import Files
 from skfairsum.review.copying.notes import note_run
 from skfairsum.review.copying.receipt import Receipt
-from skfairsum.review.counts import Counts
-from skfairsum.review.key import Key
-from skfairsum.review.packet import is_packet
-from skfairsum.review.summarizer import HasSummarizer, Summarizer
+from skfairsum.review.key import open_key
+from skfairsum.review.last_check import LastCheck
+from skfairsum.review.overrides import read_file
+from skfairsum.review.summarizer import HasSummarizer
 
 _CHUNKS_PER_CORE = 4
 
@@ -113,94 +116,79 @@ def write_copy(
     dict
         The counts that the receipt holds.
     """
-    path, on_cluster = Path(path).expanduser(), scheduler is not None
-    if on_cluster:
+    files = Files.of(path, out, model_file, overrides, roster, record, page, key, receipt)
+    if scheduler is not None:
         reason = "they are for a file that one machine reads, and --scheduler is for Parquet"
-        _refuse(
-            {"sheet": sheet, "encoding": encoding, "page": page, "overrides": overrides}, reason
-        )
+        _reject(reason, sheet=sheet, encoding=encoding, page=page, overrides=overrides)
         reason = "with --scheduler a subject's rows are in several places. Merge the rows first"
-        _refuse({"subject": subject, "mean": mean, "key": key, "roster": roster}, reason)
+        _reject(reason, subject=subject, mean=mean, key=key, roster=roster)
     if not isinstance(summarizer, HasSummarizer):
         raise ValueError(
             f"summarizer must be a Redactor or a FairSumTransformer; got {summarizer!r:.80}."
         )
     model = summarizer._for_file(distinct(name))
-    columns = Columns.of(path, text, subject, model._name_columns(), keep, mean, cite)
-    with forcing(force) as forced:
-        model._check_ready()
+    columns = Columns.of(files.input, text, subject, model._name_columns(), keep, mean, cite)
+    columns, reading = replace(columns, is_coded=bool(key)), {"sheet": sheet, "encoding": encoding}
+    check_header(columns)
+    flags = {"text": text, "subject": subject, "name": name, **reading}
+    flags |= {"keep": keep, "mean": mean, "cite": cite}
+
+    with forcing(force) as forced, ExitStack() as stack:
         model._reader().criteria.check(refuses=True)
-        given = {"input": path, "model": model_file, "overrides": overrides}
-        inputs = {role: Path(file).expanduser() if file else None for role, file in given.items()}
-        inputs |= {"roster": Path(roster).expanduser()} if roster else {}
-        check_ending(page, "page", ".html", ".htm")
-        if on_cluster and is_packet(out):
-            raise ValueError(f"--scheduler writes a folder of Parquet, so it cannot write {out}.")
-        if not on_cluster and not is_packet(out):
-            kind_of(Path(out), "For a document, use .docx or .html.")
-        check_outputs([out, record], inputs.values(), folders=on_cluster)
-        check_outputs([page, key, receipt], [*inputs.values(), out, record])
-
-        flags = {
-            "text": text,
-            "subject": subject,
-            "name": name,
-            "sheet": sheet,
-            "encoding": encoding,
-        }
-        flags |= {"keep": keep, "mean": mean, "cite": cite}
+        model._check_ready()
+        files.check(on_cluster=scheduler is not None)
         # A missing input is refused in better words when it is opened.
-        pending = Receipt(model, flags, inputs) if receipt and path.exists() else None
-        copier = Copier(
-            columns,
-            overrides=overriding.read_file(overrides) if overrides else None,
-            key=Key.read(Path(key).expanduser()) if key else None,
-        )
-        table = open_with_roster(path, columns, columns.wanted, roster, sheet, encoding)
-        warn_of_exposure(model, path, table, columns, bool(key), sheet=sheet, encoding=encoding)
+        pending = Receipt(model, flags, files.inputs) if receipt and files.input.exists() else None
+        changes = read_file(files.overrides) if files.overrides else None
+        table, columns = open_with_roster(files.input, columns, columns.wanted, roster, **reading)
+        reopen = partial(open_table, files.input, sheet=sheet, encoding=encoding)
+        check_exposure(table, reopen, columns, model._known_groups())
+        scale = _CHUNKS_PER_CORE * effective_n_jobs(model.n_jobs or -1)
+        chunks = [table.read()] if subject else table.chunks(scale)
+        check = _last_check(columns, chunks if subject else _name_chunks(columns, reopen))
+        check.check_file_name(files.out)
+        model = model._knowing(check.names.names)
 
-        with ExitStack() as stack:
-            # Published from the last to the first: no copy without its key, and the receipt last.
-            receipt_file, page_file = (stage(stack, file) for file in (receipt, page))
-            record_file, copy = (stage(stack, file, on_cluster) for file in (record, out))
-            key_file = stage(stack, key)
-            if scheduler is not None:
-                from skfairsum.review.copying.cluster import copy_on_cluster
+        # Published from the last to the first: no copy without its key, and the receipt last.
+        receipt_file, page_file = (stage(stack, file) for file in (receipt, page))
+        record_file, copy = (stage(stack, file, scheduler is not None) for file in (record, out))
+        codes = stack.enter_context(open_key(files.key)) if files.key else None
+        copier = Copier(columns, check, changes, codes, table.types, scale)
+        if scheduler is not None:
+            from skfairsum.review.copying.cluster import copy_on_cluster
 
-                counts = copy_on_cluster(model, copier, path, scheduler, copy, record_file, verbose)
-            else:
-                counts = _copy_here(model, copier, table, copy, record_file, page_file, verbose)
-            if copier.key is not None:
-                copier.key.write(*key_file)
-            if pending:
-                receipt_file.write_text(
-                    pending.finished(counts, forced.values(), copy=copy, key=key_file)
-                )
+            counts = copy_on_cluster(
+                model, copier, files.input, scheduler, copy, record_file, verbose, force
+            )
+        else:
+            with progress("Summarizing", None, "texts", verbose) as bar:
+                counts = copier.run(model, chunks, copy, record_file, page_file, advance=bar.update)
+        if changes is not None:
+            changes.check_within(counts.copy_rows)
+        if pending:
+            written = {"copy": copy, "key": codes.write() if codes else None}
+            receipt_file.write_text(pending.finished(counts, forced.values(), written))
 
-    files = {"out": out, "record": record, "page": page, "key": key, "receipt": receipt}
-    note_run(counts, files | {"overrides": overrides})
+    note_run(counts, files)
     return asdict(counts)
 
 
-def _refuse(arguments: Mapping[str, Any], reason: str) -> None:
+def _reject(reason: str, **arguments: Any) -> None:
     if given := [f"--{name}" for name, value in arguments.items() if value]:
         raise ValueError(f"Leave out {' and '.join(given)}: {reason}.")
 
 
-def _copy_here(
-    summarizer: Summarizer,
-    copier: Copier,
-    table: Table,
-    out: Staged,
-    record: Staged | None,
-    page: Staged | None,
-    verbose: bool,
-) -> Counts:
-    scale = _CHUNKS_PER_CORE * effective_n_jobs(summarizer.n_jobs or -1)
-    chunks = [table.read()] if copier.columns.subject else table.chunks(scale)
-    with progress("Summarizing", None, "texts", verbose) as bar:
-        copier = replace(copier, types=table.types, scale=scale)
-        counts = copier.run(summarizer, chunks, out, record, page, advance=bar.update)
-    if copier.overrides is not None:
-        copier.overrides.check_within(counts.copy_rows)
-    return counts
+def _name_chunks(columns: Columns, reopen: Callable[..., Table]) -> Iterator[pd.DataFrame]:
+    """A pass over the names alone, since a streamed row may name a subject of a later one."""
+    if columns.name:
+        with warnings.catch_warnings(action="ignore"):  # the pass over the texts will warn
+            yield from reopen(columns.name).chunks()
+
+
+def _last_check(columns: Columns, chunks: Iterable[pd.DataFrame]) -> LastCheck:
+    names, ids = set[str](), set[str]()
+    for cells in chunks:
+        names.update(columns.names(cells))
+        if columns.is_coded and columns.subject:
+            ids.update(as_texts(cells[columns.subject]))
+    return LastCheck(names, ids)

@@ -7,10 +7,12 @@ from __future__ import annotations
 
 import uuid
 from contextlib import ExitStack
+from copy import copy
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from skfairsum._core.guards import forcing, refuse
 from skfairsum._core.outputs import Staged, stage
 from skfairsum._core.runtime import progress, require
 from skfairsum.io.documents import holds_documents
@@ -42,6 +44,7 @@ def copy_on_cluster(
     out: Staged,
     record: Staged | None,
     verbose: bool,
+    force: bool,
 ) -> Counts:
     source = path.resolve()
     if not source.exists() or not (
@@ -67,11 +70,15 @@ def copy_on_cluster(
             copier=replace(copier, types=types),
             out=out.scratch,
             record=record and record.scratch,
+            force=force,
             pure=False,
         )
         with progress("Summarizing", len(pieces), "parts", verbose) as bar:
             for future in distributed.as_completed(futures, loop=client.loop):
-                counts += future.result()
+                own, forced = future.result()
+                for message, kind in forced.items():
+                    refuse(kind, message)
+                counts += own
                 bar.update()
     return counts
 
@@ -93,12 +100,20 @@ def _connect(address: str) -> Any:
 
 
 def _summarize_piece(
-    piece: Piece, part: str, plugin: str, copier: Copier, out: Path, record: Path | None
-) -> Counts:
+    piece: Piece,
+    part: str,
+    plugin: str,
+    copier: Copier,
+    out: Path,
+    record: Path | None,
+    force: bool,
+) -> tuple[Counts, dict[str, str]]:
+    """Its counts, and the refusals that were forced, for the client to repeat."""
     if not out.is_dir() or not piece.path.exists():
         raise OSError("A worker cannot see the input or the output. Use folders that all share.")
     model = distributed.get_worker().plugins[plugin].model
     chunks = in_chunks(piece.rows(), copier.columns.wanted)
-    with ExitStack() as stack:
+    copier = replace(copier, check=copy(copier.check))  # which counts its own masks
+    with forcing(force) as forced, ExitStack() as stack:
         files = stage(stack, out / part), stage(stack, record and record / part)
-        return copier.run(model, chunks, *files, first_row=piece.first_row)
+        return copier.run(model, chunks, *files, first_row=piece.first_row), forced

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field, replace
 from itertools import chain
 from typing import Any
@@ -18,14 +17,15 @@ from skfairsum.io.columns import Columns, naming_limits
 from skfairsum.io.tables.values import label_key
 from skfairsum.io.tables.writing import table_writer
 from skfairsum.review.counts import Counts, counts_of
-from skfairsum.review.document import labels_of, names_shown, warn_of_names, write_document
+from skfairsum.review.document import write_document
 from skfairsum.review.explanation import Explanation, concatenated
-from skfairsum.review.key import Key
+from skfairsum.review.key import Entry, Key, entries_of
+from skfairsum.review.last_check import LastCheck
 from skfairsum.review.overrides import Overrides, overridden
 from skfairsum.review.packet import is_packet
 from skfairsum.review.page import page_of
 from skfairsum.review.record import RECORD_TYPES, record_of
-from skfairsum.review.result import cells_of
+from skfairsum.review.result import cells_of, sources_of
 from skfairsum.review.summaries import joined, quotes_of
 from skfairsum.review.summarizer import Summarizer
 from skfairsum.text.source import Cell
@@ -36,17 +36,11 @@ _BATCH_CHARACTERS = 1_000_000
 @dataclass(frozen=True)
 class Copier:
     columns: Columns
+    check: LastCheck
     overrides: Overrides | None
     key: Key | None
     types: Mapping[str, Any] = field(default_factory=dict)  # the input's, if it is Parquet
     scale: int = 1  # how many batches the summarizer reads at once
-
-    def __post_init__(self) -> None:
-        adds_code = self.key is not None and self.columns.subject is None
-        made = {label_key(name): name for name in [*self._made_types, *["code"] * adds_code]}
-        for name in self.columns.keep:
-            if own := made.get(label_key(name)):
-                raise ValueError(f"The copy has its own {own} column. Rename yours to keep it.")
 
     def run(
         self,
@@ -62,7 +56,8 @@ class Copier:
         counts, as_packet, is_coded = Counts(), is_packet(out.path), self.key is not None
         # A table is streamed. A page, a packet and a shuffled order need all the texts at once.
         explanations: list[Explanation] = []
-        frames, labels, shown = [], [], Counter[str]()
+        frames: list[pd.DataFrame] = []
+        entries: list[Entry] = []
         with ExitStack() as stack:
             write = None if as_packet else stack.enter_context(self._table_writer(out))
             write_record = record and stack.enter_context(self._record_writer(record))
@@ -73,54 +68,46 @@ class Copier:
                 counts += replace(
                     counts_of(explanation, sentences),
                     input_rows=n_rows,
-                    texts_without_name=_count_unnamed(X),
+                    texts_without_name=self._count_unnamed(explanation),
                 )
-                if any(self.columns.shown(is_coded)) and not self.columns.naming(is_coded):
-                    shown += names_shown(explanation, is_coded)
+                self.check.check_cells(explanation, self.columns.subject)
                 if write_record and len(X):
                     write_record(sentences)
                 if page or as_packet:
                     explanations.append(explanation)
                 if write and is_coded:
                     frames.append(self._rows(explanation, details))
-                    labels += labels_of(explanation)
+                    entries += entries_of(explanation)
                 elif write:
                     write(self._rows(explanation, details))
                 advance(len(X))
             if write and self.key is not None:
-                coded = pd.concat(frames).assign(**{self._code_column: self.key.codes(labels)})
+                coded = pd.concat(frames).assign(**{self._code_column: self.key.codes(entries)})
                 write(coded.sort_values(self._code_column))
         if explanations:
             whole = concatenated(explanations, explanations[0].rule)
             if as_packet:
-                write_document(whole, counts, out, self.key)
+                write_document(whole, counts, out, self.key, self.check)
             if page:
                 page.write_text(page_of(whole))
-        warn_of_names(shown)
-        return counts
-
-    @property
-    def _summary_columns(self) -> list[str]:
-        texts = self.columns.text
-        return ["summary"] if len(texts) == 1 else [f"summary_{name}" for name in texts]
+        return replace(counts, last_check_masks=self.check.n_masked)
 
     @property
     def _code_column(self) -> str:
         return self.columns.subject or "code"
 
-    @property
-    def _made_types(self) -> dict[str, str]:
-        """The columns that the copy has and the input lacks."""
-        types: dict[str, str] = {}
-        for name in self.columns.mean:
-            types |= {f"mean_{name}": "double", f"count_{name}": "int64"}
-        return types | dict.fromkeys(self._summary_columns, "string")
-
-    def _table_writer(self, out: Staged) -> Any:
+    @contextmanager
+    def _table_writer(self, out: Staged) -> Iterator[Callable[[pd.DataFrame], None]]:
         coded = {} if self.key is None else {self._code_column: "string"}
         kept = {name: self.types[name] for name in self.columns.keep if name in self.types}
-        header = list(dict.fromkeys([*coded, *self.columns.keep, *self._made_types]))
-        return table_writer(out.path, header, kept | self._made_types | coded, out.scratch)
+        made = _made_types(self.columns)
+        header: dict[str, str] = {}
+        for name in dict.fromkeys([*coded, *self.columns.keep, *made]):
+            masked = self.check.masked(name)
+            header[name] = f"{masked} {len(header) + 1}" if masked in header.values() else masked
+        types = {header[name]: kind for name, kind in (kept | made | coded).items()}
+        with table_writer(out.path, list(header.values()), types, out.scratch) as write:
+            yield lambda rows: write(rows.rename(columns=header))
 
     def _record_writer(self, record: Staged) -> Any:
         header = [*RECORD_TYPES, *(["subject"] if self.columns.subject else [])]
@@ -145,9 +132,21 @@ class Copier:
             return explanation
         return overridden(explanation, self.overrides.between(first, first + len(X)), first)
 
+    def _count_unnamed(self, explanation: Explanation) -> int:
+        pairs = zip(explanation.texts, explanation.names, strict=True)
+        return sum(bool(self.columns.name and text and not name.strip()) for text, name in pairs)
+
     def _rows(self, explanation: Explanation, details: pd.DataFrame) -> pd.DataFrame:
-        summaries = dict(zip(self._summary_columns, self._by_column(explanation), strict=True))
-        return pd.concat([details, pd.DataFrame(summaries, details.index, dtype=object)], axis=1)
+        """The copy's rows, after the last check."""
+        rows, check = details.copy(), self.check
+        for name in set(self.columns.keep) - {self.columns.subject, *check.forced_columns}:
+            rows[name] = pd.Series(map(check.masked, rows[name]), rows.index, object)
+        subjects = [source.subject for source in sources_of(explanation)]
+        for name, texts in zip(
+            _summary_columns(self.columns), self._by_column(explanation), strict=True
+        ):
+            rows[name] = pd.Series(map(check.masked, texts, subjects), rows.index, object)
+        return rows
 
     def _by_column(self, explanation: Explanation) -> list[list[str]]:
         names = self.columns.text
@@ -160,12 +159,27 @@ class Copier:
         return [joined(explanation, columns == name) for name in names]
 
 
+def check_header(columns: Columns) -> None:
+    """Refuse a kept column that has the name of one that the copy adds."""
+    adds_code = columns.is_coded and columns.subject is None
+    made = {label_key(name): name for name in [*_made_types(columns), *["code"] * adds_code]}
+    for name in columns.keep:
+        if own := made.get(label_key(name)):
+            raise ValueError(f"The copy has its own {own} column. Rename yours to keep it.")
+
+
+def _made_types(columns: Columns) -> dict[str, str]:
+    """The columns that the copy has and the input lacks."""
+    types: dict[str, str] = {}
+    for name in columns.mean:
+        types |= {f"mean_{name}": "double", f"count_{name}": "int64"}
+    return types | dict.fromkeys(_summary_columns(columns), "string")
+
+
+def _summary_columns(columns: Columns) -> list[str]:
+    return ["summary"] if len(columns.text) == 1 else [f"summary_{name}" for name in columns.text]
+
+
 def _cited(quotes: list[tuple[str, Cell]], column: str) -> str:
     own = ((text, cell.citation) for text, cell in quotes if cell.column == column)
     return "\n\n".join(f"{text} ({citation})" if citation else text for text, citation in own)
-
-
-def _count_unnamed(X: pd.DataFrame) -> int:
-    """The texts that should lose their subject's name, and have no name to go by."""
-    names = X.iloc[:, 1:]
-    return int(((names == "").all(axis=1) & (X.iloc[:, 0] != "")).sum()) if names.size else 0

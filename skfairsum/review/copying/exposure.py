@@ -1,75 +1,66 @@
-"""Warn where the copy would give the group away by other means than its summaries."""
+"""Refuse a copy that would give the group away by a whole column, or by its order."""
 
 from __future__ import annotations
 
 import re
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from itertools import groupby, islice
 from pathlib import Path
 from typing import Any
 
+from skfairsum._core.guards import refuse
 from skfairsum.io.columns import Columns
-from skfairsum.io.reading import open_table
 from skfairsum.io.tables.table import Table
 from skfairsum.io.tables.values import as_text, is_missing, label_key
-from skfairsum.review.document import KEY_ADVICE
-from skfairsum.review.summarizer import Summarizer
+from skfairsum.review.last_check import KEY_ADVICE
 
 _GROUP_HEADER = re.compile(r"(?:^|[\W_])(?:gender|sex|race|ethnicity|religion)(?:$|[\W_])", re.I)
+_GENDERS = {"female", "male", "woman", "man", "women", "men", "non-binary", "nonbinary"}
 _SAMPLE = 1_000  # rows
 _FEWEST_SORTED = 10  # rows, below which an order may be chance
 
 
-def warn_of_exposure(
-    summarizer: Summarizer,
-    path: Path,
-    table: Table,
-    columns: Columns,
-    is_coded: bool,
-    **reading: Any,
+def check_exposure(
+    table: Table, reopen: Callable[[list[str]], Table], columns: Columns, groups: Sequence[Any]
 ) -> None:
-    """By whole columns, before the run. `reading` has the sheet and the encoding."""
-    known = summarizer._known_groups()
-    groups = {label_key(part) for group in known for part in as_text(group).split(" & ")}
+    """`reopen` opens other columns of the table's file, and `groups` are those of the model."""
+    labels = _GENDERS | {label_key(part) for one in groups for part in as_text(one).split(" & ")}
 
     def cells(name: str) -> Iterator[str]:
-        """A column that cannot be read tells nothing, or is refused later by the run itself."""
-        with suppress(ValueError):
-            for chunk in open_table(path, [name], **reading).chunks():
+        with suppress(ValueError):  # it tells nothing, or the run itself will refuse it
+            for chunk in (table if name in columns.from_roster else reopen([name])).chunks():
                 yield from (label_key(cell) for cell in chunk[name] if not is_missing(cell))
 
     def is_group(name: str) -> bool:
         if _GROUP_HEADER.search(name):
             return True
-        return bool(groups) and set() < set(islice(cells(name), _SAMPLE)) <= groups
+        # Labels such as 1 and 2 are those of many a harmless column too.
+        own = set(islice(cells(name), _SAMPLE))
+        return bool(own) and own <= labels and not all(map(str.isdigit, own))
 
-    def exposures() -> Iterator[str]:
-        naming = columns.naming(is_coded)
-        for flag, name in columns.shown(is_coded):
+    def exposures() -> Iterator[tuple[str, str]]:
+        for flag, name in columns.shown():
             if label_key(name) in map(label_key, columns.text):
-                yield (
-                    f"{flag} {name} copies the original text. Leave it out: --page shows it to you "
-                    "alone, and --key leads back from the copy to each subject"
-                )
-            elif name in naming:
-                mend = "Leave it out" if is_coded else KEY_ADVICE
-                yield f"{flag} {name} puts each person's name or id in the copy. {mend}"
+                mend = "--page shows it to you alone, and --key leads back to each subject"
+                yield "the original text", f"{flag} {name} copies the original text. {mend}."
+            elif flag == "--cite" and columns.is_coded and name == columns.subject:
+                yield "the ids", f"--cite {name} would undo the key. Leave it out."
             elif is_group(name):
-                mend = f"Leave it out; {KEY_ADVICE}"
-                yield f"{flag} {name} seems to put the group in the copy. {mend}"
-        layout = _layout(path)
-        for name in [] if is_coded else dict.fromkeys([*map(as_text, table.header), *layout]):
+                fault = f"{flag} {name} seems to put the group in the copy"
+                yield "the group", f"{fault}. Leave it out; {KEY_ADVICE}."
+        layout = _layout(table.source)
+        for name in [] if columns.is_coded else {*map(as_text, table.header), *layout}:
             may_tell = is_group(name) if name in layout else _GROUP_HEADER.search(name)
             if may_tell and _is_sorted(cells(name)):
-                order = f"The copy's rows are in the order of {name}, which gives it away"
-                yield f"{order}. {KEY_ADVICE}"
+                fault = f"The copy's rows would be in the order of {name}, which gives it away"
+                yield "the group's order", f"{fault}. {KEY_ADVICE}."
 
     with warnings.catch_warnings(action="ignore"):  # the run itself warns of the file's faults
         found = list(exposures())
-    for exposure in found:
-        warnings.warn(f"{exposure}.", stacklevel=3)
+    for what, message in found:
+        refuse(f"{what} in the copy", message)
 
 
 def _layout(path: Path) -> list[str]:

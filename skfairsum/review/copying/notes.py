@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import logging
-import warnings
 from collections import Counter
 from collections.abc import Mapping
 
-from skfairsum._core.files import PathLike
 from skfairsum._core.validation import count
+from skfairsum._core.warn import warn
+from skfairsum.criteria.serious import builtin_keep
+from skfairsum.review.copying.files import Files
 from skfairsum.review.counts import Counts
 from skfairsum.review.packet import is_packet
 
@@ -21,33 +22,36 @@ def note_matches(matches: Mapping[str, int]) -> None:
         _log.info(f"Sentences that each criterion matched: {listed}.")
 
 
-def note_run(counts: Counts, files: Mapping[str, PathLike | None]) -> None:
+def note_run(counts: Counts, files: Files) -> None:
     note_matches(counts.criteria)
-    if files["overrides"]:
+    if files.overrides:
         edits = f" and {count(counts.edits, 'edit')}" if counts.edits else ""
-        _log.info(
-            f"Applied {count(counts.overrides, 'override')}{edits} from {files['overrides']}."
-        )
+        _log.info(f"Applied {count(counts.overrides, 'override')}{edits} from {files.overrides}.")
     if unnamed := counts.texts_without_name:
         _log.info(f"{count(unnamed, 'text')} had no name to take out: check them for one.")
-    where = "The review page" if files["page"] else "The review page (--page)"
+    page = "review page" if files.page else "review page (--page)"
     if cues := counts.kept_with_cues:
         kinds = ", ".join(f"{kind} {n:,}" for kind, n in Counter(counts.cues).most_common())
-        _log.info(f"Cues remain in {count(cues, 'kept sentence')} ({kinds}). {where} marks them.")
-    if serious := counts.serious_cut:
-        warnings.warn(
-            f"{count(serious, 'sentence')} that may hold a serious remark "
-            f"{'was' if serious == 1 else 'were'} cut. To keep such remarks, add --criteria "
-            "builtin:people, or put them back on the review page (--page), which lists them first.",
-            stacklevel=3,
-        )
-    rows = count(counts.copy_rows, "section" if is_packet(files["out"] or "") else "row")
-    _log.info(f"Wrote {rows} to {files['out']}; {counts.empty_summaries:,} empty.")
-    for file in filter(None, [files["record"], files["page"]]):
-        _log.info(f"Wrote {file}, which holds the dropped sentences too: do not hand it on.")
-    if files["key"]:
         _log.info(
-            f"Wrote the codes to {files['key']}: keep it for an appeal, and do not hand it on."
+            f"Cues remain in {count(cues, 'kept sentence')} ({kinds}). The {page} marks them."
         )
-    if files["receipt"]:
-        _log.info(f"Wrote {files['receipt']}.")
+    if serious := counts.serious_cut:
+        has_builtin = any(criterion.name in counts.criteria for criterion in builtin_keep())
+        mend = "Check them" if has_builtin else "Add --criteria builtin:people, or put them back"
+        warn(
+            f"{count(serious, 'sentence')} that may hold a serious remark "
+            f"{'was' if serious == 1 else 'were'} cut. {mend} on the {page}, which "
+            "lists them first."
+        )
+    if counts.last_check_masks:
+        _log.info(
+            f"The last check masked names or ids in {count(counts.last_check_masks, 'place')}."
+        )
+    rows = count(counts.copy_rows, "section" if is_packet(files.out) else "row")
+    _log.info(f"Wrote {rows} to {files.out}; {counts.empty_summaries:,} empty.")
+    for file in filter(None, [files.record, files.page]):
+        _log.info(f"Wrote {file}, which holds the dropped sentences too: do not hand it on.")
+    if files.key:
+        _log.info(f"Wrote the codes to {files.key}: keep it for an appeal, and do not hand it on.")
+    if files.receipt:
+        _log.info(f"Wrote {files.receipt}.")

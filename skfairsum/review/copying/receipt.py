@@ -39,7 +39,9 @@ class Receipt:
         }
         self._files = {role: path and _file(path) for role, path in inputs.items()}
 
-    def finished(self, counts: Counts, forced: Iterable[str], **outputs: Staged | None) -> str:
+    def finished(
+        self, counts: Counts, forced: Iterable[str], outputs: Mapping[str, Staged | None]
+    ) -> str:
         for path, stamp in self._stamps.items():
             if _stamp(path) != stamp:
                 raise ValueError(
