@@ -78,7 +78,7 @@ class Columns:
         # A roster has a row for each subject, and so vouches for the folders.
         for column in distinct([*as_list(self.subject), *self.name]):
             if self.of_documents and not self.from_roster and label_key(column)[:6] == "folder":
-                check_folders(cells[column])
+                check_folders(cells[column], cells["file"])
         if self.subject is None:
             return Subjects.one_per_row(cells.index)
         subjects = Subjects.named_in(cells[self.subject])

@@ -107,9 +107,9 @@ def _check_blanks(subjects: Subjects, is_blank: list[bool], column: str) -> None
         warn(f"Rows with no {column} could not be merged, and stand alone ({rows}).")
 
 
-def check_folders(folders: pd.Series) -> None:
+def check_folders(folders: pd.Series, files: pd.Series) -> None:
     """A folder of documents stands for a person only if no year or department is in its path."""
-    paths = list(dict.fromkeys(folders))
+    paths = list(filter(None, dict.fromkeys(folders)))
     if nested := [path for path in paths if "/" in path]:
         refuse(
             "nested folders",
@@ -117,12 +117,21 @@ def check_folders(folders: pd.Series) -> None:
             "nor a name. In place of folder, name the level that is the person: folder_1 for the "
             "outermost, folder_2 for the next.",
         )
-    elif all(_YEAR.fullmatch(path) for path in paths if path) and any(paths):
+    elif paths and (
+        all(map(_YEAR.fullmatch, paths))
+        or (2 * sum(map(_is_topic, paths)) > len(paths) and are_names(files))
+    ):
         refuse(
-            "a folder for each year",
-            f"The folders seem to be years ({listing(paths, 3)}), so different people would be "
-            "merged. If the files are named after people, use file in place of folder.",
+            "folders that are no people",
+            f"The folders seem to be years or departments ({listing(paths, 3)}), so different "
+            "people would be merged. If the files are named after people, use file in place of "
+            "folder.",
         )
+
+
+def _is_topic(folder: str) -> bool:
+    words = re.findall(r"\w+", folder.lower())
+    return lexicon.english_words().issuperset(words) and not all(map(lexicon.is_a_name, words))
 
 
 def are_names(subjects: Iterable[str], at_a_guess: bool = False) -> bool:

@@ -17,7 +17,7 @@ from skfairsum._core.guards import refuse
 from skfairsum._core.validation import listing
 from skfairsum.io.tables.values import as_text, is_missing
 from skfairsum.review.result import Result, sources_of
-from skfairsum.scrub import lexicon
+from skfairsum.scrub import lexicon, titles
 from skfairsum.scrub.known import KnownNames, parsed
 
 KEY_ADVICE = "--key gives each subject a code and shuffles the order"
@@ -53,7 +53,7 @@ class LastCheck:
         return text
 
     def check_file_name(self, path: Path) -> None:
-        if self.masked(path.stem) != path.stem:
+        if any(self.masked(stem) != stem for stem in (path.stem, path.stem.title())):
             refuse(
                 "a name in the file's name",
                 f"The file name {path.name} holds a subject's name or id. Choose another.",
@@ -106,7 +106,7 @@ class _Ids:
         self._known = {number for number in numbers if len(number) >= _FEWEST_DIGITS} | {
             one
             for one in whole
-            if len(one) >= (fewest_digits if one.isdigit() else 3)
+            if len(one) >= (fewest_digits if one.isdigit() else 2 + one.isalpha())
             and not (one.isalpha() and one in lexicon.english_words())
         }
         self._most_tokens = 1 + max(map(len, self.given), default=0)
@@ -131,11 +131,18 @@ class _Ids:
 
 
 def _holds_name(cell: str, name: str) -> bool:
-    """Any word of the name tells, also with a letter or two glued on, as in tquill@uni.example."""
-    parts = [part for part in parsed(name).parts if len(part) > 2] if name else []
-    words = re.findall(r"[a-z]+", anyascii(cell).lower().replace("'", "")) if parts else []
+    """Any word of the name tells, also with more letters glued on, as in tquill@uni.example."""
+    parts = parsed(name).parts
+    words = _words(cell) if parts else []
+    if words and {*parts, *_words(name)}.difference(titles.ALL).issuperset(words):
+        return True
     return any(
         word == part or (len(part) > 3 and part in word and word not in lexicon.english_words())
         for word in words
         for part in parts
+        if len(part) > 2  # shorter ones agree by chance
     )
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"[a-z]+", anyascii(text).lower().replace("'", ""))

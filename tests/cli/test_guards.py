@@ -84,6 +84,7 @@ def test_an_ordinary_file_goes_through(run, ids, names, n_subjects):
         (["Tessa Quill/2023/a.txt", "Tessa Quill/2024/b.txt"], "folder_1"),
         (["Physics/Tessa Quill/a.txt", "Law/Tessa Quill/b.txt"], "folder_2"),
         (["2023/Tessa Quill.txt", "2024/Tessa Quill.txt"], "file"),
+        (["Physics/Tessa Quill.txt", "Chemistry/Tessa Quill.txt"], "file"),
     ],
 )
 def test_a_year_or_a_department_is_no_subject(run, paths, column):
@@ -133,6 +134,14 @@ def test_no_told_name_or_id_is_handed_on(run, command, out):
     assert all(words in copy for words in ("was late", "had 17 students", "nobody"))
 
 
+def test_the_rosters_other_people_are_told_too(run):
+    table(id=["a"], review="Better than vasko, or T2.")
+    roster = {"id": ["a", "T2"], "name": ["Tessa Quill", "Owen Vasko"]}
+    pd.DataFrame(roster).to_csv("roster.csv", index=False)
+    run(f"{CODED} --roster roster.csv --out a.csv")
+    assert list(read("a.csv").summary) == ["Better than [Person 2], or [id]."]
+
+
 def test_a_streamed_row_loses_the_name_of_a_later_one(run, monkeypatch):
     monkeypatch.setattr("skfairsum.io.tables.table._CHUNK_CHARACTERS", 1)
     table(name=["Tessa Quill", "Owen Vasko"], review=["Better than vasko.", "Fair."])
@@ -145,15 +154,19 @@ def test_a_streamed_row_loses_the_name_of_a_later_one(run, monkeypatch):
     [
         ("--keep email --out a.csv", "--keep email would put the person's name or id"),
         ("--keep name --out a.docx", "--keep name would put"),
+        ("--keep first --out a.csv", "--keep first would put"),
+        ("--keep title --out a.csv", "the group in the copy"),
+        ("--keep aside --out a.csv", "the group in the copy"),
+        ("--out quill.csv", "file name"),
         ("--cite room --out a.csv", "--cite would put"),
         ("--cite id --out a.csv", "would undo the key"),
-        ("--out 'on Tessa Quill.docx'", "file name"),
+        ("--out 'on Jo Quill.docx'", "file name"),
         ("--keep unit --out a.csv", None),
     ],
 )
 def test_a_cell_or_a_file_name_that_tells_who_it_is(run, options, message):
     cells = {"email": "tquill@uni.example", "room": "office of chem 17", "unit": "Chem 2017"}
-    table(id=["CHEM-17"], name="Tessa Quill", **cells)
+    table(id=["CHEM-17"], name="Jo Quill", first="Jo", title="Ms", aside="Ask her.", **cells)
     assert (message or "Wrote") in run(f"{CODED} {options}", int(bool(message)))
 
 

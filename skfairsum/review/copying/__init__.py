@@ -7,6 +7,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import asdict, replace
 from functools import partial
+from itertools import chain
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -18,6 +20,7 @@ from skfairsum._core.outputs import stage
 from skfairsum._core.runtime import progress
 from skfairsum.io.columns import Columns, distinct
 from skfairsum.io.reading import open_table
+from skfairsum.io.roster import roster_columns
 from skfairsum.io.tables.table import Table
 from skfairsum.io.tables.values import as_texts
 from skfairsum.io.texts import Names, open_with_roster
@@ -145,7 +148,8 @@ def write_copy(
         check_exposure(table, reopen, columns, model._known_groups())
         scale = _CHUNKS_PER_CORE * effective_n_jobs(model.n_jobs or -1)
         chunks = [table.read()] if subject else table.chunks(scale)
-        check = _last_check(columns, chunks if subject else _name_chunks(columns, reopen))
+        named = chunks if subject else _name_chunks(columns, reopen)
+        check = _last_check(columns, chain(named, _roster_chunks(columns, files.roster)))
         check.check_file_name(files.out)
         model = model._knowing(check.names.names)
 
@@ -183,6 +187,13 @@ def _name_chunks(columns: Columns, reopen: Callable[..., Table]) -> Iterator[pd.
     if columns.name:
         with warnings.catch_warnings(action="ignore"):  # the pass over the texts will warn
             yield from reopen(columns.name).chunks()
+
+
+def _roster_chunks(columns: Columns, roster: Path | None) -> Iterator[pd.DataFrame]:
+    """A text may name someone whom only the roster lists."""
+    wanted = distinct([columns.subject, *columns.name])
+    if roster and roster_columns(roster, wanted) == wanted:
+        yield from open_table(roster, wanted).chunks()
 
 
 def _last_check(columns: Columns, chunks: Iterable[pd.DataFrame]) -> LastCheck:

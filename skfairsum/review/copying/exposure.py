@@ -15,10 +15,13 @@ from skfairsum.io.columns import Columns
 from skfairsum.io.tables.table import Table
 from skfairsum.io.tables.values import as_text, is_missing, label_key
 from skfairsum.review.last_check import KEY_ADVICE
+from skfairsum.text.words import word_set
 
 _GROUP_HEADER = re.compile(r"(?:^|[\W_])(?:gender|sex|race|ethnicity|religion)(?:$|[\W_])", re.I)
-_GENDERS = {"female", "male", "woman", "man", "women", "men", "non-binary", "nonbinary"}
+_GENDERS = word_set("f m female male woman man women men non-binary nonbinary mr mrs ms miss")
+_PRONOUN = re.compile(r"\b(?:she|her|hers|he|him|his)\b")
 _SAMPLE = 1_000  # rows
+_LEAST_SHARE = 0.8  # of its cells: others may say "prefer not to say"
 _FEWEST_SORTED = 10  # rows, below which an order may be chance
 
 
@@ -36,9 +39,11 @@ def check_exposure(
     def is_group(name: str) -> bool:
         if _GROUP_HEADER.search(name):
             return True
-        # Labels such as 1 and 2 are those of many a harmless column too.
-        own = set(islice(cells(name), _SAMPLE))
-        return bool(own) and own <= labels and not all(map(str.isdigit, own))
+        sample = list(islice(cells(name), _SAMPLE))
+        # Labels such as 1 and 2, or F alone, are those of many a harmless column too.
+        found = [cell for cell in sample if cell in labels and not cell.isdigit()]
+        are_labels = len(found) > _LEAST_SHARE * len(sample) and len("".join(set(found))) > 1
+        return are_labels or any(_PRONOUN.search(cell) and not cell.isalpha() for cell in sample)
 
     def exposures() -> Iterator[tuple[str, str]]:
         for flag, name in columns.shown():
@@ -47,7 +52,7 @@ def check_exposure(
                 yield "the original text", f"{flag} {name} copies the original text. {mend}."
             elif flag == "--cite" and columns.is_coded and name == columns.subject:
                 yield "the ids", f"--cite {name} would undo the key. Leave it out."
-            elif is_group(name):
+            elif flag != "--subject" and is_group(name):
                 fault = f"{flag} {name} seems to put the group in the copy"
                 yield "the group", f"{fault}. Leave it out; {KEY_ADVICE}."
         layout = _layout(table.source)
