@@ -9,6 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from skfairsum._core.guards import RefusalError, forcing
 from skfairsum._core.limits import MAX_COLUMNS, MAX_NESTING, MAX_ROW_BYTES
 from skfairsum.io.reading import open_table
 from skfairsum.io.tables.values import as_texts
@@ -80,9 +81,12 @@ def test_a_row_that_is_not_whole_is_refused_by_its_line(read, rows, message):
         read(f"id,review,group\n{rows}\n")
 
 
-def test_slight_signs_of_a_stray_quote_get_a_warning(read):
-    with pytest.warns(UserWarning, match="may have a stray quote on line 2"):
-        assert read('who,review\nann,"Good\nhard,though"\n') == {2: "Good\nhard,though"}
+def test_slight_signs_of_a_stray_quote_are_refused_unless_forced(read):
+    content = 'who,review\nann,"Good\nhard,though"\n'
+    with pytest.raises(RefusalError, match="may have a stray quote on line 2"):
+        read(content)
+    with forcing(True), pytest.warns(UserWarning, match="may have a stray quote"):
+        assert read(content.replace(",", "\t")) == {2: "Good\nhard\tthough"}
 
 
 @pytest.mark.parametrize(
@@ -155,9 +159,12 @@ def test_rows_that_are_no_answers_are_left_out_and_named(read, content, note):
         assert list(read(content, column="Q1").values()) == ["Late."]
 
 
-def test_what_only_may_be_questions_is_kept(read):
-    with pytest.warns(UserWarning, match="Row 2 .* read as data"):
-        assert len(read("n,review\nPerson,How was it?\n1,Late.\n")) == 2
+def test_what_only_may_be_questions_is_refused_unless_forced(read):
+    content = "n,review\nPerson,How was it?\n1,Late.\n"
+    with pytest.raises(RefusalError, match=r"Row 2 .* may hold questions"):
+        read(content)
+    with forcing(True), pytest.warns(UserWarning, match="may hold questions"):
+        assert len(read(content)) == 2
 
 
 def nested(depth):

@@ -7,6 +7,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
+from skfairsum._core.guards import RefusalError, forcing
 from skfairsum._core.limits import MAX_ROW_BYTES
 from skfairsum.io.reading import open_table
 from skfairsum.io.tables import parquet
@@ -34,15 +35,20 @@ def test_a_folder_gives_the_files_that_arrow_finds(tmp_path):
     (tmp_path / "in" / "link").symlink_to(tmp_path / "linked")
     (tmp_path / "in" / "_SUCCESS").touch()
     (tmp_path / "in" / "README.txt").write_text("Notes")
-    with pytest.warns(UserWarning, match="not Parquet .* 'README.txt'"):
+    with pytest.warns(UserWarning, match="not Parquet.* 'README.txt'"):
         assert read(tmp_path / "in") == [[0], [1]]
+    (tmp_path / "in" / "late.csv").write_text("a\n2\n")
+    with pytest.raises(RefusalError, match=r"late\.csv"):
+        read(tmp_path / "in")
 
 
-def test_rows_that_may_repeat_are_pointed_out(tmp_path):
+def test_rows_that_may_repeat_are_refused(tmp_path):
     save(tmp_path / "2024" / "a.parquet", [1])
     (tmp_path / "latest").symlink_to(tmp_path / "2024")
     (tmp_path / "_delta_log").mkdir()
-    with pytest.warns(UserWarning, match="twice"), pytest.warns(UserWarning, match="Delta"):
+    with pytest.raises(RefusalError, match="twice"):
+        read(tmp_path)
+    with forcing(True), pytest.warns(match="twice"), pytest.warns(match="Delta"):
         assert read(tmp_path) == [[1], [1]]
 
 

@@ -7,6 +7,7 @@ import openpyxl
 import pytest
 import xlsxwriter
 
+from skfairsum._core.guards import RefusalError
 from skfairsum._core.limits import MAX_ROW_BYTES
 from skfairsum.io.reading import open_table
 from skfairsum.io.subjects import Subjects
@@ -58,10 +59,8 @@ def test_a_merged_cell_stands_in_each_of_its_rows(path, book, sheet):
     ann = [["Ann", "Late."], ["Ann", "Fair."], ["Ann", "Fair."]]
     assert read(path) == [*ann, ["Bo", "Kind."], [None, "Dull."]]
     cells = open_table(path, COLUMNS).read()[:4]
-    assert Subjects.named_in(cells.who).texts(cells[["review"]]).texts == [
-        "Late.\n\nFair.",
-        "Kind.",
-    ]
+    texts = Subjects.named_in(cells.who).texts(cells[["review"]])
+    assert [text for text, _ in texts] == ["Late.\n\nFair.", "Kind."]
 
 
 def test_a_formula_gives_its_stored_value(path, book, sheet):
@@ -95,10 +94,17 @@ def test_errors_are_empty_and_hidden_rows_are_read(path, book, sheet):
     sheet.write_row("A2", ["Ann", "Late."])
     sheet.set_row(1, options={"hidden": True})
     sheet.write("A3", "Bo")
-    sheet.write_formula("B3", "=-Great", None, "#NAME?")
+    sheet.write_formula("B3", "=NA()", None, "#N/A")
     book.close()
     with pytest.warns(UserWarning, match="Hidden.*row 2"), pytest.warns(match="Errors.*row 3"):
         assert read(path) == [["Ann", "Late."], ["Bo", None]]
+
+
+def test_text_that_excel_took_for_a_formula_is_refused(path, book, sheet):
+    sheet.write_formula("B2", "=-Great", None, "#NAME?")
+    book.close()
+    with pytest.raises(RefusalError, match=r"Row 2 .* #NAME\?"):
+        read(path)
 
 
 def test_a_hidden_sheet_is_read_only_by_name(path, book, sheet):

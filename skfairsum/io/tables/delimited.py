@@ -6,11 +6,13 @@ import csv
 import warnings
 from collections import deque
 from collections.abc import Iterator, Sequence
+from contextvars import Context
 from dataclasses import dataclass, replace
 from itertools import dropwhile
 from pathlib import Path
 from typing import Any
 
+from skfairsum._core.guards import forcing, refuse
 from skfairsum._core.limits import MAX_COLUMNS, MAX_ROW_BYTES
 from skfairsum._core.validation import listing
 from skfairsum.io.tables import quotes
@@ -101,10 +103,10 @@ class _Dialect:
                     doubtful.append(line)
             yield line, cells
         if doubtful:
-            warnings.warn(
+            refuse(
+                "stray quotes",
                 f"{self.path} may have a stray quote on line {listing(doubtful, 5)} that makes "
-                "one cell of several rows. Check that cell.",
-                stacklevel=2,
+                f"one cell of several rows. {_QUOTE_IT} If it is one cell, save the file as .xlsx.",
             )
 
     def _ragged(self, line: int, n_cells: int, n_headers: int) -> _RowError:
@@ -115,9 +117,12 @@ class _Dialect:
         )
 
     def can_read(self, header: Header) -> bool:
-        try:
-            with warnings.catch_warnings(action="ignore"):  # only a trial
+        def trial() -> None:
+            with warnings.catch_warnings(action="ignore"), forcing(True):
                 deque(self.data_rows(header), maxlen=0)
+
+        try:
+            Context().run(trial)  # so that its refusals are not taken as already told
         except _RowError:
             return False
         return True

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import re
-import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
 from statistics import median_high
 from typing import Any
 
+from skfairsum._core.guards import refuse
 from skfairsum._core.validation import listing
+from skfairsum._core.warn import warn
 from skfairsum.io.tables.headers import loose_key, matches
 from skfairsum.io.tables.table import Row
 from skfairsum.io.tables.values import as_text, is_blank, is_number, label_key
@@ -68,15 +69,18 @@ def _names(cells: Sequence[Any]) -> list[str]:
 def body(rows: Iterable[Row], header: Header, source: object) -> Iterator[Row]:
     """The rows of data among those below the header."""
     if header.follows_full_row:
-        _warn(f"Row {header.number} of {source} is read as its header, and those above left out.")
+        warn(f"Row {header.number} of {source} is read as its header, and those above left out.")
     rows = iter(rows)
     first = list(islice(rows, 2))
     first_names = [_names(cells) for _, cells in first]
     if extra := first[: _count_extra_rows(header.names, first_names)]:
         numbers = listing(number for number, _ in extra)
-        _warn(f"Left out row {numbers} of {source} as more of its header, such as questions.")
+        warn(f"Left out row {numbers} of {source} as more of its header, such as questions.")
     elif len(first) > 1 and _may_be_questions(*first_names):
-        _warn(f"Row {first[0][0]} of {source} is read as data. If it holds questions, delete it.")
+        refuse(
+            "questions as data",
+            f"Row {first[0][0]} of {source} may hold questions. If so, delete it.",
+        )
 
     # Joined exports and printed pages repeat their headers.
     known = [_keys(cells) for cells in (header.names, *(cells for _, cells in extra))]
@@ -98,7 +102,7 @@ def body(rows: Iterable[Row], header: Header, source: object) -> Iterator[Row]:
         else:
             yield number, cells
     if doubtful:
-        _warn(f"Left out row {listing(doubtful, 5)} of {source} as totals or a repeated header.")
+        warn(f"Left out row {listing(doubtful, 5)} of {source} as totals or a repeated header.")
 
 
 def _is_total(cells: Sequence[Any]) -> bool:
@@ -133,7 +137,3 @@ def _has_question(cells: list[str]) -> bool:
 
 def _may_be_questions(cells: list[str], below: list[str]) -> bool:
     return _has_question(cells) and any(map(is_number, below)) and not any(map(is_number, cells))
-
-
-def _warn(message: str) -> None:
-    warnings.warn(message, stacklevel=2)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
@@ -15,8 +14,10 @@ from urllib.parse import unquote
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from skfairsum._core.guards import refuse
 from skfairsum._core.limits import MAX_PARQUET_PAGE_BYTES, MAX_ROW_BYTES
 from skfairsum._core.validation import listing
+from skfairsum._core.warn import warn
 from skfairsum.io.tables.headers import locate
 from skfairsum.io.tables.table import Row, Table, too_long
 
@@ -24,6 +25,7 @@ _BATCH_ROWS = 256
 _PAGE_ROWS = 1024  # writers end a full page after a batch of so many
 _USUAL_RATIO = 10  # real text compresses to no less than a tenth
 _ONE_PAGE_RATIO = 10_000  # only one huge page compresses so well
+_NOTES = ("", ".crc", ".json", ".log", ".md", ".yaml", ".yml")  # what writers leave beside a table
 _NO_PARTITION_VALUE = "__HIVE_DEFAULT_PARTITION__"
 
 
@@ -153,11 +155,15 @@ def files_of(path: Path) -> list[Path]:
     files = [path / Path(name).relative_to(root) for name in found]
     if foreign := {file for file in files if not _is_meant_as_parquet(file)}:
         names = listing(sorted(file.name for file in foreign), 5)
-        warnings.warn(f"Left out what is not Parquet in {path}: {names}.", stacklevel=2)
+        message = f"{path} also holds what is not Parquet, and is not read: {names}."
+        if all(file.stem.lower() == "readme" or file.suffix in _NOTES for file in foreign):
+            warn(message)
+        else:
+            refuse("unread files", f"{message} Convert it, or move it out of the folder.")
     if len({file.resolve() for file in files}) < len(files):
-        warnings.warn(f"Links in {path} lead to one file twice: its rows repeat.", stacklevel=2)
+        refuse("repeated rows", f"Links in {path} lead to one file twice. Delete one of them.")
     if (path / "_delta_log").is_dir():
-        warnings.warn(f"{path} is a Delta table: its outdated files are read too.", stacklevel=2)
+        refuse("repeated rows", f"{path} is a Delta table, with old rows. Export it as Parquet.")
     if len(files) == len(foreign):
         raise ValueError(f"The folder {path} holds no .parquet files. Name a file instead.")
     # part.10 follows part.9

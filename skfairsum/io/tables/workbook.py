@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+from skfairsum._core.guards import refuse
 from skfairsum._core.validation import listing
 from skfairsum.io.tables.grid import Header, body, find_header
 from skfairsum.io.tables.headers import locate
@@ -28,6 +29,7 @@ def open_workbook(path: Path, columns: Sequence[str], title: str | None) -> Tabl
     def rows() -> Iterator[Row]:
         hidden: list[int] = []
         faulty: list[int] = []
+        lost: list[int] = []
         with open_book(path) as book:
             for number, cells in body(_listed(_rows(book, sheet, hidden), header), header, source):
                 wanted = [cells[place] for place in places]
@@ -39,12 +41,18 @@ def open_workbook(path: Path, columns: Sequence[str], title: str | None) -> Tabl
                             "and save it again."
                         )
                     if isinstance(cell, ErrorValue):
-                        faulty.append(number)
+                        (lost if cell == "#NAME?" else faulty).append(number)
                         wanted[at] = None
                 yield number, wanted
+        if lost:
+            refuse(
+                "error cells",
+                f"Row {listing(dict.fromkeys(lost), 5)} of {source} has #NAME?, as Excel shows for "
+                "text that starts with - or =. Put an apostrophe before that text, or empty it.",
+            )
         for numbers, note in (
             (hidden, "Hidden rows are read like the others"),
-            (faulty, "Errors such as #N/A or #NAME? are read as empty cells"),
+            (faulty, "Errors such as #N/A are read as empty cells"),
         ):
             if numbers:
                 rows = listing(dict.fromkeys(numbers), 5)
