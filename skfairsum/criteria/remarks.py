@@ -14,6 +14,7 @@ from skfairsum.criteria.matching import Criteria, Matches
 from skfairsum.text.rewriting import Span
 from skfairsum.text.sentences import Sentences
 from skfairsum.text.spelling import respelled
+from skfairsum.text.stops import TICK_BOXES
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +45,8 @@ def _cuts(
     sentences: Sentences, at: int, patterns: Mapping[str, re.Pattern[str]]
 ) -> dict[Span, str]:
     """What to cut from one sentence, as spans of its text, each with its criterion's name."""
+    if any(box in sentences.strings[at] for box in TICK_BOXES):
+        return {}  # a cut could leave a box beside another's label
     find = partial(_matches, patterns)
     offset, wording = int(sentences.spans[at, 0]), respelled(sentences.strings[at])
     found = find(wording.text)

@@ -11,7 +11,7 @@ from skfairsum.text.words import word_set
 _MAX_WRAPPED_LINE = 120
 _MIN_WRAPPED_LINE = 25
 _MAX_LINE_BELOW = 160  # joining kept sentences makes lines longer
-_BULLET = re.compile(r"\s*(?:[-*+·>]|--|\(?\d{1,3}[.)]|\(?[a-z]\))\s")
+_BULLET = re.compile(r"\s*(?:[-*+·>☐☑☒]|--|\(?\d{1,3}[.)]|\(?[a-z]\))\s")
 _JOINING_WORDS = word_set("a an the and or but of to for with from by at that")
 
 

@@ -15,6 +15,7 @@ STOPS = ".!?。।؟"
 OPENERS = "([{「『【《"
 CLOSERS = ")]}」』】》\"'"
 BULLETS = "•▪●◦‣⁃\uf0b7"  # the last is Word's
+TICK_BOXES = "☐☑☒"
 LAUGHTER = r"(?=[LlHhJjXx])(?i:lol|lmao|haha|jk|xd)\b"
 
 _EMOJI = "\u2600-\u27bf\u2b00-\u2bff\U0001f000-\U0001faff"
@@ -49,7 +50,20 @@ _QUOTE = re.compile(r"'(?:(?<!\w')|(?!\w))")
 
 def masked(text: str, is_english: bool) -> str:
     """`text` is in plain spelling. A sure end becomes "!", and a sure non-end becomes ","."""
+    if not text.isascii() and any(box in text for box in TICK_BOXES):
+        text = "\n".join(map(_mask_labels, text.split("\n")))
     return _QUOTE.sub("/", _DOUBTFUL.sub(partial(_mask, is_english), text)).translate(_HIDDEN)
+
+
+def _mask_labels(line: str) -> str:
+    """Keep each tick box with its label, and with the question just before it.
+
+    No sentence ends within an unticked label, since the rest would read as if it were meant.
+    """
+    line = re.sub(f"☐[^{TICK_BOXES}]*\\w", lambda label: re.sub(f"[{STOPS}]", ",", label[0]), line)
+    labels_come_first = line.rstrip().endswith(tuple(TICK_BOXES))
+    line = re.sub(f"[{STOPS if labels_come_first else '?'}](?= *[{TICK_BOXES}])", ",", line)
+    return re.sub(f"[{TICK_BOXES}]", "Z", line)
 
 
 def _mask(is_english: bool, match: re.Match[str]) -> str:
