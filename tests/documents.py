@@ -3,10 +3,12 @@
 import zlib
 
 import docx
+import matplotlib
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
+from PIL import Image, ImageDraw, ImageFont
 
-_SPACES = nsdecls("w", "a", "r") + (
+_SPACES = nsdecls("w", "a", "r", "m", "wp") + (
     ' xmlns:mc="http://schemas.openxmlformats.org/markup-compatibility/2006"'
 )
 PICTURE = "q 612 0 0 792 0 0 cm /Picture Do Q"
@@ -40,25 +42,41 @@ def lines(text, y=100, x=72, step=14):
     return "".join(line(row, y + at * step, x) for at, row in enumerate(text.split("\n")) if row)
 
 
-def write_pdf(path, *pages, page_keys="", trailer_keys="", catalog_keys=""):
-    """Each page is its drawing commands."""
+def scan(text, top=200):
+    """A grey picture of a Letter page with that text."""
+    picture = Image.new("L", (1224, 1584), 245)
+    font = ImageFont.truetype(f"{matplotlib.get_data_path()}/fonts/ttf/DejaVuSans.ttf", 20)
+    for at, row in enumerate(text.split("\n")):
+        ImageDraw.Draw(picture).text((144, 2 * (top + 14 * at)), row, 20, font, "ls")
+    return picture
+
+
+def write_pdf(
+    path, *pages, page_keys="", trailer_keys="", catalog_keys="", picture=None, extras=()
+):
+    """Each page is its drawing commands. `extras` are objects, which follow the pages'."""
+    picture = picture or Image.new("L", (1, 1), 128)
 
     def stream(keys, data):
         return f"<< {keys} /Length {len(data)} >>\nstream\n".encode() + data + b"\nendstream"
 
     kids = " ".join(f"{5 + 2 * at} 0 R" for at in range(len(pages)))
-    image = "/Subtype /Image /Width 1 /Height 1 /ColorSpace /DeviceGray /BitsPerComponent 8"
+    image = f"/Subtype /Image /Width {picture.width} /Height {picture.height} /BitsPerComponent 8"
     objects = [
         f"<< /Type /Catalog /Pages 2 0 R {catalog_keys} >>".encode(),
         f"<< /Type /Pages /Kids [{kids}] /Count {len(pages)} >>".encode(),
         b"<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica /Encoding /WinAnsiEncoding >>",
-        stream(image, b"\x80"),
+        stream(f"{image} /ColorSpace /DeviceGray", picture.tobytes()),
     ]
-    resources = "/Resources << /Font << /Font 3 0 R >> /XObject << /Picture 4 0 R >> >>"
+    resources = (
+        "/Resources << /Font << /Font 3 0 R /Extra 7 0 R >> /XObject << /Picture 4 0 R >> "
+        "/ExtGState << /Clear << /ca 0 >> >> /Properties << /Layer 7 0 R >> >>"
+    )
     for page in pages:
         keys = f"/MediaBox [0 0 612 792] {resources} /Contents {len(objects) + 2} 0 R {page_keys}"
         objects.append(f"<< /Type /Page /Parent 2 0 R {keys} >>".encode())
         objects.append(stream("/Filter /FlateDecode", zlib.compress(page.encode())))
+    objects += [extra.encode() for extra in extras]
     content, table = b"%PDF-1.4\n", f"xref\n0 {len(objects) + 1}\n0000000000 65535 f \n"
     for number, body in enumerate(objects, start=1):
         table += f"{len(content):010} 00000 n \n"

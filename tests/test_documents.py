@@ -1,6 +1,10 @@
+import io
+import json
 import os
+import re
 import sys
 import zipfile
+from contextlib import nullcontext
 
 import docx
 import pandas as pd
@@ -10,9 +14,11 @@ from docx.opc.packuri import PackURI
 from docx.opc.part import Part
 from docx.oxml.ns import nsdecls
 
+from skfairsum import Redactor, write_copy
 from skfairsum._core import limits
+from skfairsum._core.guards import RefusalError
 from skfairsum.io.documents import document_files, holds_documents, open_documents
-from tests.documents import lines, run, write_pdf, write_word
+from tests.documents import lines, run, scan, write_pdf, write_word
 
 
 def read(folder, *columns, encoding=None):
@@ -36,27 +42,46 @@ def test_a_folder_has_a_row_for_each_document(tmp_path):
         ["Très bien.\n\nMerci.", "note", ""],
     ]
     assert read(tmp_path, "File ").to_dict()["File "][2] == "letter 9"
+    assert read(tmp_path, "folder_2")["folder_2"].tolist() == ["Lee", "", "", ""]
     assert len(document_files(tmp_path)) == 4
     with pytest.raises(ValueError, match=r"no column 'rating'.*'text', 'file', 'folder'"):
         read(tmp_path, "rating")
 
 
-def test_other_files_are_counted(tmp_path):
-    for name in ("a.txt", "._a.docx", "old.doc", "photo.jpg"):
+def test_files_that_are_plainly_no_letters_are_passed_over(tmp_path):
+    for name in ("a.txt", "._a.docx", ".DS_Store", "Thumbs.db", ".~lock.a.odt#", "~WRL1.tmp"):
         (tmp_path / name).write_text("Good.")
-    with pytest.warns(UserWarning, match=r"Left out 3 other files.*Save \.doc files as \.docx"):
+    assert parts(tmp_path) == ["Good."]
+    (tmp_path / "roster.csv").touch()
+    with pytest.warns(UserWarning, match=r"Left out .*roster\.csv"):
         assert parts(tmp_path) == ["Good."]
-    (tmp_path / "a.txt").unlink()
-    assert holds_documents(tmp_path)
-    with pytest.raises(ValueError, match=r"holds no \.docx.*Save \.doc files"):
+
+
+@pytest.mark.parametrize("name", ["b.rtf", "b.doc", "b.odt", "b.jpg", "Lee/b.xlsx", "b.docx"])
+def test_an_unread_letter_is_refused_or_else_listed_in_the_receipt(tmp_path, name):
+    (tmp_path / "in" / "Lee").mkdir(parents=True)
+    for own in ("a.txt", name):
+        (tmp_path / "in" / own).write_text("Good.")
+    files = {"out": tmp_path / "out.csv", "receipt": tmp_path / "receipt.json"}
+    with pytest.raises(RefusalError, match=rf"{name[-5:]} is .*[Ss]ave it"):
+        write_copy(Redactor(), tmp_path / "in", text="text", **files)
+    with pytest.warns(UserWarning, match=name[-5:]):
+        write_copy(Redactor(), tmp_path / "in", text="text", force=True, **files)
+    assert pd.read_csv(files["out"]).summary.tolist() == ["Good."]
+    assert json.loads(files["receipt"].read_text())["forced"] == [f"left out {name}"]
+
+
+def test_a_letter_in_two_formats_counts_once(tmp_path):
+    write_word(tmp_path / "a.docx", "Good in every way, and kind.")
+    (tmp_path / "a.txt").write_text("Good in every way,\nand kind.")
+    with pytest.warns(UserWarning, match=r"a\.txt says the same as a\.docx"):
+        assert len(read(tmp_path)) == 1
+    (tmp_path / "a.txt").write_text("Good in every way, and fair.")
+    with pytest.raises(RefusalError, match="nearly a copy"):
         read(tmp_path)
-
-
-def test_copies_and_empty_documents_are_named(tmp_path):
-    write_word(tmp_path / "a.docx", "Good.")
     (tmp_path / "a.txt").write_text(" \n")
-    with pytest.warns(UserWarning, match="share a name"), pytest.warns(match="no text: 'a.txt'"):
-        assert read(tmp_path)["text"].tolist() == ["Good.", ""]
+    with pytest.warns(UserWarning, match=r"no text: 'a\.txt'"):
+        assert len(read(tmp_path)) == 2
 
 
 @pytest.mark.parametrize("name", ["part.0.parquet", "year=1/000_0"])
@@ -84,6 +109,34 @@ def test_text_files_take_an_encoding(tmp_path):
     assert read(tmp_path, encoding="cp1250")["text"].item() == "Świetny wykład."
 
 
+def paragraph(*runs):
+    return f"<w:p>{''.join(runs)}</w:p>"
+
+
+def table(*rows):
+    cells = ("".join(f"<w:tc>{cell}</w:tc>" for cell in row) for row in rows)
+    return "<w:tbl>" + "".join(f"<w:tr>{row}</w:tr>" for row in cells) + "</w:tbl>"
+
+
+def shading(fill):
+    return f'<w:shd w:val="clear" w:fill="{fill}"/>'
+
+
+def colour(code):
+    return f'<w:color w:val="{code}"/>'
+
+
+def maths(name, text):
+    return f"<m:{name}><m:r><m:t>{text}</m:t></m:r></m:{name}>"
+
+
+def field(settings):
+    start = f'<w:fldChar w:fldCharType="begin"><w:ffData>{settings}</w:ffData></w:fldChar>'
+    return f'<w:r>{start}</w:r><w:r><w:fldChar w:fldCharType="end"/></w:r>'
+
+
+TICKED = field('<w:checkBox><w:default w:val="0"/><w:checked/></w:checkBox>')
+UNTICKED = field('<w:checkBox><w:default w:val="1"/><w:checked w:val="0"/></w:checkBox>')
 BOX = f"<w:txbxContent><w:p>{run('Boxed.')}</w:p></w:txbxContent>"
 WORD = {
     "changes": (
@@ -96,9 +149,66 @@ WORD = {
         f"<w:p><w:pPr><w:rPr><w:del/></w:rPr></w:pPr>{run('One ')}</w:p><w:p>{run('line.')}</w:p>",
         ["One line."],
     ),
-    "hidden": (
-        "<w:p>" + run("Secret.", "<w:vanish/>") + run("Seen.", '<w:vanish w:val="0"/>') + "</w:p>",
-        ["Seen."],
+    "not hidden": (
+        paragraph(
+            run("A ", '<w:vanish w:val="0"/>'),
+            run("fair ", shading("000000")),  # Word makes this text white
+            run("mark.", colour("FFFFFF") + '<w:highlight w:val="black"/>'),
+        ),
+        ["A fair mark."],
+    ),
+    "white in a dark cell": (
+        table([f"<w:tcPr>{shading('222222')}</w:tcPr>" + paragraph(run("Head", colour("FFFFFF")))]),
+        ["Head"],
+    ),
+    "symbols": (
+        paragraph(
+            '<w:r><w:sym w:font="Wingdings" w:char="F0FE"/></w:r>',
+            run(" 5 "),
+            run("m", '<w:rFonts w:ascii="Symbol"/>'),
+            run("g"),
+            '<w:r><w:sym w:font="Symbol" w:char="F0B1"/></w:r>',
+        ),
+        ["☒ 5 μg±"],
+    ),
+    "numbers": (
+        paragraph(
+            run("Only 2"),
+            f"<m:oMath><m:f>{maths('num', '1')}{maths('den', '2')}</m:f></m:oMath>",
+            run(" of 10"),
+            run("3", '<w:vertAlign w:val="superscript"/>'),
+            run(" or "),
+            f"<m:oMath><m:sSup>{maths('e', '2')}{maths('sup', 'n+1')}</m:sSup></m:oMath>",
+        ),
+        ["Only 2 1/2 of 10³ or 2^(n+1)"],
+    ),
+    "drop cap": (
+        paragraph('<w:pPr><w:framePr w:dropCap="drop"/></w:pPr>', run("S")) + paragraph(run("he.")),
+        ["She."],
+    ),
+    "drop-down": (
+        paragraph(
+            run("It was "),
+            field(
+                '<w:ddList><w:result w:val="1"/><w:listEntry w:val="good"/>'
+                '<w:listEntry w:val="poor"/></w:ddList>'
+            ),
+            run("."),
+        ),
+        ["It was poor."],
+    ),
+    "boxes in cells": (
+        table(
+            [paragraph(TICKED), paragraph(run("Yes"))], [paragraph(UNTICKED), paragraph(run("No"))]
+        ),
+        ["☒ Yes", "☐ No"],
+    ),
+    "grid": (
+        table(
+            [paragraph(run(heading)) for heading in ("", "Poor", "Good")],
+            [paragraph(own) for own in (run("Marking"), UNTICKED, TICKED)],
+        ),
+        ["Poor", "Good", "Marking ☐ Poor ☒ Good"],
     ),
     "field and link": (
         "<w:p><w:r><w:instrText>HYPERLINK x</w:instrText></w:r>"
@@ -135,6 +245,78 @@ def test_word_is_read_as_its_reader_sees_it(tmp_path, xml, expected):
     assert parts(tmp_path) == expected
 
 
+@pytest.mark.parametrize(
+    "look",
+    [
+        "<w:vanish/>",
+        "<w:strike/>",
+        "<w:dstrike/>",
+        '<w:highlight w:val="black"/>',
+        '<w:sz w:val="2"/>',
+        colour("FEFEFE"),
+        colour("000000") + shading("000000"),
+        colour("FF0000") + '<w:highlight w:val="red"/>',
+    ],
+)
+def test_what_word_does_not_show_is_left_out_and_counted(tmp_path, look):
+    write_word(tmp_path / "a.docx", paragraph(run("I "), run("do not ", look), run("agree.")))
+    with pytest.warns(UserWarning, match=r"Left out 5 characters .*a\.docx"):
+        assert parts(tmp_path) == ["I agree."]
+
+
+def test_a_list_whose_bullets_are_boxes(tmp_path):
+    document = docx.Document()
+    for bullet in document.part.numbering_part.element.iter("{*}lvlText"):
+        bullet.set(docx.oxml.ns.qn("w:val"), "☑")
+    item = '<w:pPr><w:numPr><w:numId w:val="1"/></w:numPr></w:pPr>'
+    write_word(tmp_path / "a.docx", paragraph(item, run("On time")), document=document)
+    assert parts(tmp_path) == ["☒ On time"]
+
+
+def test_smart_art_in_a_strict_file(tmp_path):
+    document = docx.Document()
+    xml = f"<a:model {nsdecls('a')}><a:p><a:r><a:t>Late</a:t></a:r></a:p></a:model>".encode()
+    part = Part(PackURI("/word/diagrams/data1.xml"), "application/xml", xml)
+    link = document.part.relate_to(part, docx.opc.constants.RELATIONSHIP_TYPE.DIAGRAM_DATA)
+    body = paragraph(
+        run("Findings"), f'<w:r><w:drawing><a:relIds r:dm="{link}"/></w:drawing></w:r>'
+    )
+    with zipfile.ZipFile(write_word(tmp_path / "a.docx", body, document=document)) as usual:
+        members = {name: usual.read(name) for name in usual.namelist()}
+    kinds = rb"schemas.openxmlformats.org/(wordprocessingml|drawingml|officeDocument)/2006"
+    with zipfile.ZipFile(tmp_path / "a.docx", "w") as strict:
+        for name, content in members.items():
+            strict.writestr(name, re.sub(kinds, rb"purl.oclc.org/ooxml/\1", content))
+    assert parts(tmp_path) == ["Findings", "Late"]
+
+
+@pytest.mark.parametrize(
+    ("n_typed", "n_scanned", "width", "is_refused"),
+    [(1, 0, 15, True), (30, 9, 15, True), (30, 0, 15, False), (1, 0, 3, False)],
+)
+def test_a_scan_in_word_is_refused(tmp_path, n_typed, n_scanned, width, is_refused):
+    scan("The marking was late, and the seminars were unclear.\n" * n_scanned).save(
+        picture := io.BytesIO(), "PNG"
+    )
+    document = docx.Document()
+    document.add_picture(picture, docx.shared.Cm(width))
+    write_word(tmp_path / "a.docx", *["See above."] * n_typed, document=document)
+    with pytest.raises(RefusalError, match="may be a scan") if is_refused else nullcontext():
+        assert len(parts(tmp_path)) == n_typed
+
+
+def test_a_box_drawn_over_words_text_is_refused(tmp_path):
+    shape = (
+        '<w:r><w:drawing><wp:anchor behindDoc="0"><wp:extent cx="900000" cy="180000"/>'
+        "<wp:wrapNone/><a:graphic><a:graphicData><a:sp><a:spPr><a:solidFill>"
+        '<a:srgbClr val="000000"/></a:solidFill></a:spPr></a:sp></a:graphicData></a:graphic>'
+        "</wp:anchor></w:drawing></w:r>"
+    )
+    write_word(tmp_path / "a.docx", paragraph(shape, run("She was ill.")))
+    with pytest.raises(RefusalError, match=r"box drawn over .* Save it as a PDF"):
+        read(tmp_path)
+
+
 def test_word_tables_styles_headers_and_comments(tmp_path):
     document = docx.Document()
     document.sections[0].header.paragraphs[0].text = "About Jane Doe"
@@ -152,7 +334,8 @@ def test_word_tables_styles_headers_and_comments(tmp_path):
     table.cell(1, 0).text = "Left"
     table.cell(1, 1).add_table(1, 1).cell(0, 0).text = "Inner"
     write_word(tmp_path / "a.docx", "Last.", document=document)
-    assert parts(tmp_path) == ["First.", "Merged", "Left", "Inner", "Last."]
+    with pytest.warns(UserWarning, match="Left out 14 characters"):
+        assert parts(tmp_path) == ["First.", "Merged", "Left", "Inner", "Last."]
 
 
 def test_cited_footnotes_follow_the_body(tmp_path):
@@ -202,7 +385,7 @@ def test_limits(tmp_path):
         read(tmp_path)
     os.truncate(path, limits.MAX_DOCUMENT_BYTES + 1)
     with pytest.raises(ValueError, match=r"a\.txt is over the limit of .* bytes"):
-        open_documents(tmp_path, ["text"], None)
+        read(tmp_path)
     path.unlink()
     with zipfile.ZipFile(tmp_path / "a.docx", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("word/document.xml", b" " * (limits.MAX_DOCUMENT_MARKUP_BYTES + 1))
@@ -210,11 +393,10 @@ def test_limits(tmp_path):
         read(tmp_path)
 
 
-@pytest.mark.parametrize(("module", "name"), [("docx", "a.docx"), ("pypdfium2", "a.pdf")])
-def test_a_missing_extra_is_named(tmp_path, monkeypatch, module, name):
-    monkeypatch.setitem(sys.modules, module, None)
+def test_a_missing_extra_is_named(tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "pypdfium2", None)
     (tmp_path / "a.txt").write_text("Good.")
     assert parts(tmp_path) == ["Good."]
-    (tmp_path / "a.txt").rename(tmp_path / name)
+    (tmp_path / "a.txt").rename(tmp_path / "a.pdf")
     with pytest.raises(ImportError, match=r"\[documents\]"):
         read(tmp_path)

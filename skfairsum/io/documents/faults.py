@@ -25,6 +25,6 @@ def encrypted(path: Path) -> ValueError:
 
 def scanned(path: Path, where: str = "") -> ValueError:
     return ValueError(
-        f"{path} has no text to read{where}, and may be a scanned image. Run text recognition "
-        "(OCR) on it, or type it into a .docx or .txt file."
+        f"{path} has a picture{where} that may be a scan, and cannot be read. Run text recognition "
+        "(OCR) on it or type it in. If it holds no text, save a copy without it."
     )

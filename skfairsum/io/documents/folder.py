@@ -9,7 +9,8 @@ from pathlib import Path
 from skfairsum._core.files import naming_errors
 
 _READ = frozenset((".docx", ".pdf", ".txt"))
-TO_CONVERT = frozenset((".doc", ".docm", ".odt", ".pages", ".rtf"))
+_OTHER_LETTERS = frozenset((".doc", ".docm", ".odt", ".pages", ".rtf"))
+_CLUTTER = re.compile(r"(?is)~\$.*|thumbs\.db|desktop\.ini|icon\r|.*(?:\.tmp|\.lock|\.lck|\.swp|~)")
 _PARQUET = frozenset((".parquet", ".pq", ".parq"))
 
 
@@ -19,7 +20,7 @@ def holds_documents(folder: Path) -> bool:
     for path in _walk(folder):
         if _is_hidden(path):
             continue
-        if path.suffix.lower() in _READ | TO_CONVERT:
+        if path.suffix.lower() in _READ | _OTHER_LETTERS:
             found = True
         elif _is_parquet(path):
             return False
@@ -32,14 +33,13 @@ def document_files(folder: Path) -> list[Path]:
 
 
 def sort_files(folder: Path) -> tuple[list[Path], list[Path]]:
-    """The documents, and the other files. Word's lock files are neither."""
+    """The documents, and the other files. Hidden files, lock files and the like are neither."""
     documents: list[Path] = []
     others: list[Path] = []
     for path in _walk(folder):
-        if not path.name.startswith("~$"):
-            is_special = path.exists() and not path.is_file()
-            is_read = path.suffix.lower() in _READ and not _is_hidden(path) and not is_special
-            (documents if is_read else others).append(path)
+        is_special = path.exists() and not path.is_file()
+        if not (is_special or _is_hidden(path) or _CLUTTER.fullmatch(path.name)):
+            (documents if path.suffix.lower() in _READ else others).append(path)
     return documents, others
 
 

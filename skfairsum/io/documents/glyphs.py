@@ -1,144 +1,236 @@
-"""The letters that a page of a PDF shows its reader. `raw` is PDFium's C interface."""
+"""The words that a page of a PDF shows its reader. Points on the page are complex numbers."""
 
 from __future__ import annotations
 
 import ctypes
-import math
 import unicodedata
-from collections import Counter
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from contextlib import closing
+from itertools import pairwise
+from typing import Any
 
 import numpy as np
+from pypdfium2 import raw
 
-from skfairsum.io.documents.lines import Glyph, Page, lines_of
+from skfairsum._core.limits import MAX_PAGE_CHARACTERS
+from skfairsum.io.documents.drawing import PageLimitError, address_of, each
+from skfairsum.io.documents.ink import Canvas
+from skfairsum.io.documents.lines import Word
+from skfairsum.io.documents.symbols import PLAIN_BOXES, symbol, symbol_font
 
 _BOUND_HYPHEN = 2  # what PDFium gives for one that ends a line
-_THICKEST_RULE, _LARGEST_LETTER = 2.5, 500  # points
+_SMALLEST, _LARGEST = 1.5, 500  # letters, in points
+_SKEW = np.radians(10)  # of a crooked scan
+_ACCENTS = {c: unicodedata.normalize("NFKD", c)[-1] for c in "´¨¯¸˘˙˚˛˜˝"}
+_ACCENTS |= {"`": "\u0300", "ˆ": "\u0302", "ˇ": "\u030c", "^": "\u0302", "~": "\u0303"}
 
 
-class _Ink(NamedTuple):
-    """How one run of text is drawn."""
+class Glyphs:
+    """A page's characters in PDFium's order, one element of each array for each.
 
-    angle: int
-    size: float
-    is_invisible: bool
-    is_white: bool
-    is_decoration: bool  # the file itself marks it as a header, a footer or a watermark
+    PDFium orders a line and infers its spaces well only where it is upright. So the page is
+    given `turns` quarter turns first. `only` limits it to some runs, which are text objects.
+    """
 
+    def __init__(self, page: Any, turns: int, only: np.ndarray | None = None) -> None:
+        page.set_rotation(90 * turns)
+        with closing(page.get_textpage()) as text:
+            page.set_rotation(0)
+            if text.count_chars() > MAX_PAGE_CHARACTERS:
+                raise PageLimitError(f"{MAX_PAGE_CHARACTERS:,} characters")
+            handle, at = address_of(text.raw), np.arange(text.count_chars())
+            codes = each(raw.FPDFText_GetUnicode, handle, at)
+            distinct, which = np.unique(codes, return_inverse=True)
+            is_space = np.array([_character(code).isspace() for code in distinct], bool)[which]
+            at = at[~is_space]
+            runs = each(raw.FPDFText_GetTextObject, handle, at)
+            is_wanted = runs != 0 if only is None else np.isin(runs, only)
+            at, runs = at[is_wanted], runs[is_wanted]
+            self.follows_space = np.diff(at, prepend=-2) > 1
+            self.texts = np.array([_character(code) for code in distinct], object)[which[at]]
+            self.boxes = each(raw.FPDFText_GetCharBox, handle, at)[:, [0, 2, 1, 3]]
+            self.loose = each(raw.FPDFText_GetLooseCharBox, handle, at)[:, [0, 3, 2, 1]]
+            self.origins = each(raw.FPDFText_GetCharOrigin, handle, at) @ (1, 1j)
+            self.runs, first, self.run = np.unique(runs, return_index=True, return_inverse=True)
+            matrices = each(raw.FPDFText_GetMatrix, handle, at[first])
+        font_sizes = each(raw.FPDFTextObj_GetFontSize, self.runs)[:, 0]
+        self.angles = np.angle(matrices[:, :2] @ (1, 1j) * font_sizes)[self.run]
+        self.turns = np.round(self.angles / (np.pi / 2)).astype(int) % 4
+        along = np.exp(1j * self.angles)
+        centres = self.loose @ (0.5, 0.5j, 0.5, 0.5j)
+        self.widths = 2 * ((centres - self.origins) / along).real.clip(0)
+        # A box's height depends on its letter, so the font's size serves, where the font has one.
+        sizes = abs(matrices[:, 2:4] @ (1, 1j) * font_sizes)[self.run]
+        heights = (self.loose[:, 2:] - self.loose[:, :2])[np.arange(len(at)), 1 - self.turns % 2]
+        self.sizes = np.where(sizes > heights / 3, sizes, heights).clip(0, _LARGEST)
+        self.is_seen = self.is_repeat = self.is_in_ground = np.zeros(len(at), bool)
+        self.is_decoration = _is_decoration(self.runs)[self.run]
+        self._read_symbols()
 
-class _Drawings:
-    """The boxes of a page's rules, shading and pictures."""
+    def _read_symbols(self) -> None:
+        fonts = each(raw.FPDFTextObj_GetFont, self.runs)[self.run]
+        for font in np.unique(fonts).tolist():
+            name = ctypes.create_string_buffer(200)
+            raw.FPDFFont_GetBaseFontName(ctypes.cast(font, raw.FPDF_FONT), name, len(name))
+            if known := symbol_font(name.value.decode("latin-1")):
+                for at in np.flatnonzero(fonts == font):
+                    # A font of Greek letters and signs may name them rightly.
+                    text = self.texts[at]
+                    is_code = text >= "\uf000" or (text.isascii() and text.isalpha())
+                    if is_code or not known.endswith("symbol"):
+                        self.texts[at] = symbol(known, text[0])
 
-    def __init__(self, boxes: np.ndarray) -> None:
-        is_rule = boxes[:, 3] - boxes[:, 1] < _THICKEST_RULE
-        self._areas = boxes[~is_rule].T
-        self._rules: dict[int, list[tuple[float, float]]] = {}
-        for left, top, right, bottom in boxes[is_rule].tolist():
-            self._rules.setdefault(round((top + bottom) / 2), []).append((left, right))
+    def look(self, canvas: Canvas, is_pictured: bool) -> None:
+        """Find which characters are seen. `is_pictured` says that the page may be a scan."""
+        lows, highs = np.full((2, len(self.runs), 2), [[[np.inf]], [[-np.inf]]])
+        np.minimum.at(lows, self.run, self.boxes[:, :2])
+        np.maximum.at(highs, self.run, self.boxes[:, 2:])
+        # Runs that overlap are rendered apart, so that none gets the credit for another's ink.
+        layers = canvas.layers(np.hstack([lows, highs]))
+        has_ink = np.zeros(len(self.run), bool)
+        for layer in np.unique(layers):
+            own = layers[self.run] == layer
+            has_ink[own] = canvas.has_ink(self.boxes[own], self.runs[layers != layer])
+        thickness, extents = np.sort(self.boxes[:, 2:] - self.boxes[:, :2]).T
+        # A full stop can vanish in a ruled line.
+        has_ink[1:] |= has_ink[:-1] & (extents < 0.2 * self.sizes)[1:] & ~self.follows_space[1:]
+        is_recognised = np.bool_(is_pictured and 2 * has_ink.sum() < len(has_ink))
+        modes = each(raw.FPDFTextObj_GetTextRenderMode, self.runs)[self.run]
+        # A recognised scan's letters, and those that mask a pattern, are part of the ground.
+        if (
+            in_ground := ~has_ink & (is_recognised | (modes == raw.FPDF_TEXTRENDERMODE_CLIP))
+        ).any():
+            word = np.cumsum(self.follows_space)[in_ground]
+            shown = np.bincount(word, canvas.has_contrast(self._cores()[in_ground]))
+            has_ink[in_ground] = shown[word] > np.bincount(word)[word] / 2
+        # A font that is neither in the file nor on this computer draws nothing, hidden or not.
+        is_missing = (
+            (thickness < 0.005 * self.sizes)
+            & (modes == raw.FPDF_TEXTRENDERMODE_FILL)
+            & ~is_recognised
+        )
+        for at in np.flatnonzero(is_missing & (self.widths > 0)):
+            if self.texts[at].isalnum():
+                self.texts[at], has_ink[at] = "\ufffd", True
+        self.is_seen = has_ink & (self.sizes >= _SMALLEST)
+        if not is_recognised:
+            self.is_seen &= ~self._is_struck(canvas)
+        if layers.any():
+            self._find_repeats()
+        self.is_in_ground = self.is_seen & in_ground
 
-    def lie_behind(self, glyph: Glyph) -> bool:
-        left, top, right, bottom = self._areas
-        is_level = (top < glyph.bottom) & (glyph.top < bottom)
-        return bool((is_level & (left < glyph.right) & (glyph.left < right)).any())
+    @property
+    def is_hidden(self) -> np.ndarray:
+        """Underscores do not count: they often lie on a ruled line."""
+        return np.asarray(~self.is_seen & ~self.is_repeat & (self.texts != "_"))
 
-    def strike(self, glyph: Glyph) -> bool:
-        """Whether a rule runs through it, which is how a tracked deletion is printed."""
-        size, middle = glyph.bottom - glyph.top, (glyph.left + glyph.right) / 2
-        return bool(self._rules) and any(
-            left < middle < right
-            for y in range(round(glyph.top + 0.35 * size), round(glyph.top + 0.65 * size) + 1)
-            for left, right in self._rules.get(y, ())
+    def _cores(self) -> np.ndarray:
+        """The box of each character's lower-case height."""
+        along = np.exp(1j * self.angles)
+        ends = self.origins + along * np.array([0.1j * self.sizes, self.widths + 0.5j * self.sizes])
+        return np.column_stack(
+            [f(v, axis=0) for f in (np.min, np.max) for v in (ends.real, ends.imag)]
         )
 
+    def _is_struck(self, canvas: Canvas) -> np.ndarray:
+        """A line that strikes text out ends with it, and a line to write on runs further."""
+        along = np.exp(1j * self.angles)
+        up, ends = 1j * along * self.sizes, self.origins + along * self.widths
+        is_struck = canvas.is_crossed((self.origins + ends) / 2, up)
+        if not is_struck.any():
+            return is_struck
+        for share in (0.25, 0.75):
+            is_struck &= canvas.is_crossed(self.origins + share * (ends - self.origins), up)
+        is_new_line = abs((np.diff(self.origins) / along[1:]).imag) > 0.6 * self.sizes[1:]
+        cuts = np.flatnonzero(is_new_line | np.diff(is_struck)) + 1
+        for first, stop in pairwise([0, *cuts, len(is_struck)]):
+            if is_struck[first]:
+                step = 1.5 * along[first] * self.sizes[first]
+                beyond = np.array([self.origins[first] - step, ends[stop - 1] + step])
+                is_struck[first:stop] = not canvas.is_crossed(beyond, up[first]).any()
+        return is_struck
 
-def shown(page: Any, text: Any, raw: Any, is_scan: bool) -> Page:
-    """The upright text inside the page's edges. That of a recognised scan is invisible."""
-    inks = list(_inks(text, raw))
-    angles = Counter(round(ink.angle / 90) % 4 for ink in inks if ink)
-    turns = max(angles, key=angles.__getitem__, default=0)
-    left, top, right, bottom = _upright(page.get_bbox(), turns)
-    boxes = [_upright(box, turns, left, top) for box in _drawings(page, raw)]
-    drawings = _Drawings(np.reshape(boxes, (-1, 4)))
-    glyphs: list[Glyph | None] = []
-    for at, ink in enumerate(inks):
-        if ink is None:
-            glyphs.append(None)
-        elif not ink.is_decoration and (is_scan or not ink.is_invisible):
-            glyph = _glyph(text, at, ink.size, turns, (left, top), raw)
-            is_on_page = glyph.right >= 0 and glyph.left <= right - left
-            is_on_page &= glyph.bottom >= 0 and glyph.top <= bottom - top
-            is_upright = abs((ink.angle - 90 * turns + 180) % 360 - 180) < 10
-            is_blank = ink.is_white and not drawings.lie_behind(glyph)
-            if is_on_page and is_upright and not is_blank:
-                glyphs.append(glyph._replace(text="") if drawings.strike(glyph) else glyph)
-    return Page(bottom - top, lines_of(glyphs))
+    def _find_repeats(self) -> None:
+        """Bold or a shadow may be the same text again, a little aside. One copy is read."""
+        from scipy.spatial import KDTree
 
+        letters = np.unique(self.texts, return_inverse=True)[1]
+        places = np.column_stack([self.origins.real, self.origins.imag, 1e4 * letters])
+        _, nearest = KDTree(places).query(places, 2 * 6, distance_upper_bound=3)
+        own, other = np.nonzero(nearest < len(places))[0], nearest[nearest < len(places)]
+        shifts = (self.origins[own] - self.origins[other]) / np.exp(1j * self.angles[own])
+        is_copy = (abs(shifts.real) < 0.4 * self.widths[own]) & (self.run[own] != self.run[other])
+        is_copy &= abs(shifts) < 0.2 * self.sizes[own]
+        is_better = self.is_seen[other] & ((other < own) | ~self.is_seen[own])
+        self.is_repeat = np.isin(np.arange(len(places)), own[is_copy & is_better])
 
-def _glyph(
-    text: Any, at: int, size: float, turns: int, corner: tuple[float, float], raw: Any
-) -> Glyph:
-    box, x, y = raw.FS_RECTF(), ctypes.c_double(), ctypes.c_double()
-    raw.FPDFText_GetLooseCharBox(text, at, box)
-    raw.FPDFText_GetCharOrigin(text, at, x, y)
-    left, top, right, bottom = _upright((box.left, box.bottom, box.right, box.top), turns, *corner)
-    # A box's height depends on its letter, so the font's size serves, where the font has one.
-    size = min(size if size > (bottom - top) / 3 else bottom - top, _LARGEST_LETTER)
-    baseline = _upright((x.value, y.value) * 2, turns, *corner)[1]
-    character = _character(raw.FPDFText_GetUnicode(text, at))
-    return Glyph(character, left, baseline - 0.8 * size, right, baseline + 0.2 * size)
+    def directions(self, among: np.ndarray) -> Iterator[tuple[float, np.ndarray]]:
+        """Each angle at which some of these characters run, and which do."""
+        square = np.round(self.angles / (np.pi / 2)) * (np.pi / 2)
+        angles = np.where(abs(self.angles - square) < _SKEW, square, self.angles.round(1))
+        angles %= 2 * np.pi
+        for angle in np.unique(angles[among]):
+            yield angle, among & (angles == angle)
 
+    def words(self, among: np.ndarray, angle: float) -> list[Word]:
+        """Their words, as placed once the page is turned back by `angle`.
 
-def _inks(text: Any, raw: Any) -> Iterator[_Ink | None]:
-    """Each character's, or None for a space or a line's end that PDFium infers."""
-    known: dict[int, _Ink] = {}
-    for at in range(raw.FPDFText_CountChars(text)):
-        run = raw.FPDFText_GetTextObject(text, at)
-        if not run or raw.FPDFText_IsGenerated(text, at):
-            yield None
-            continue
-        if (address := ctypes.addressof(run.contents)) not in known:
-            known[address] = _ink(text, at, run, raw)
-        yield known[address]
-
-
-def _ink(text: Any, at: int, run: Any, raw: Any) -> _Ink:
-    matrix, name, size = raw.FS_MATRIX(), (ctypes.c_ushort * 16)(), ctypes.c_ulong()
-    raw.FPDFText_GetMatrix(text, at, matrix)
-    marks = []
-    for number in range(raw.FPDFPageObj_CountMarks(run)):
-        mark = raw.FPDFPageObj_GetMark(run, number)
-        if raw.FPDFPageObjMark_CountParams(mark) > 0:  # a bare mark may hold a footnote
-            raw.FPDFPageObjMark_GetName(mark, name, 32, size)
-            marks.append(bytes(name)[: size.value].decode("utf-16-le", "replace"))
-    return _Ink(
-        round(math.degrees(math.atan2(matrix.b, matrix.a))),
-        abs(raw.FPDFText_GetFontSize(text, at)) * math.hypot(matrix.c, matrix.d),
-        raw.FPDFTextObj_GetTextRenderMode(run) == raw.FPDF_TEXTRENDERMODE_INVISIBLE,
-        _is_white(run, raw),
-        "Artifact\0" in marks,
-    )
-
-
-def _drawings(page: Any, raw: Any) -> Iterator[tuple[float, ...]]:
-    for drawn in page.get_objects(max_depth=1):
-        is_paper = drawn.type == raw.FPDF_PAGEOBJ_PATH and _is_white(drawn.raw, raw)
-        if drawn.type != raw.FPDF_PAGEOBJ_TEXT and not is_paper:
-            yield drawn.get_bounds()
-
-
-def _is_white(drawn: Any, raw: Any) -> bool:
-    colour = [ctypes.c_uint() for _ in "rgba"]
-    raw.FPDFPageObj_GetFillColor(drawn, *colour)
-    return min(channel.value for channel in colour[:3]) > 250
+        What is not seen has no text, but keeps its room, so that its line stays whole.
+        """
+        places = self.origins / np.exp(1j * angle)
+        lefts, baselines, rights = places.real, -places.imag, places.real + self.widths
+        texts = np.where(self.is_seen, self.texts, "")
+        is_kept = among & ~self.is_repeat
+        for at in np.flatnonzero(is_kept & np.isin(texts, list(_ACCENTS))):
+            middle = (lefts[at] + rights[at]) / 2
+            is_under = is_kept & (abs(lefts + rights - 2 * middle) < 0.7 * self.widths)
+            is_under &= abs(baselines - baselines[at]) < 0.5 * self.sizes
+            for letter in (n for n in np.flatnonzero(is_under) if n != at and texts[n].isalpha()):
+                accented = texts[letter].replace("ı", "i") + _ACCENTS[texts[at]]
+                texts[letter], is_kept[at] = unicodedata.normalize("NFC", accented), False
+        if not len(kept := np.flatnonzero(is_kept)):
+            return []
+        n_spaces = np.diff(np.cumsum(self.follows_space)[kept])
+        lefts, rights, baselines, sizes, texts = (
+            column[kept] for column in (lefts, rights, baselines, self.sizes, texts)
+        )
+        gaps = (lefts[1:] - rights[:-1]) / np.maximum(sizes[1:], 1)
+        shifts = abs(np.diff(baselines)) / np.maximum(np.maximum(sizes[1:], sizes[:-1]), 1)
+        # Around an accent or a repeat, and after "fi", there may be spaces where letters touch.
+        is_ligature = (texts == "fi") | ((texts == "i") & (np.diff(lefts, prepend=np.nan) == 0))
+        is_doubtful = (np.diff(kept) > 1) | is_ligature[:-1]
+        is_space = (n_spaces > 0) & ~(is_doubtful & (abs(gaps) < 0.12))
+        is_break = is_space | (gaps > 1) | (shifts > 0.6)
+        for at in np.flatnonzero(shifts > 0.15):  # a power or a fraction is not more digits
+            is_break[at] |= texts[at].isdigit() and texts[at + 1].isdigit()
+        starts = np.flatnonzero([True, *is_break])
+        letters = texts.tolist()
+        words = ("".join(letters[a:b]) for a, b in pairwise([*starts.tolist(), len(kept)]))
+        size, baseline = np.maximum.reduceat(sizes, starts), baselines[starts]
+        left, right = np.minimum.reduceat(lefts, starts), np.maximum.reduceat(rights, starts)
+        boxes = np.array([left, baseline - 0.8 * size, right, baseline + 0.2 * size])
+        return list(map(Word, words, *boxes.tolist()))
 
 
-def _upright(box: tuple[float, ...], turns: int, x: float = 0, y: float = 0) -> tuple[float, ...]:
-    """Left, top, right and bottom, measured down from (x, y), of a box on a turned page."""
-    left, bottom, right, top = box
-    for _ in range(turns):
-        left, bottom, right, top = bottom, -right, top, -left
-    return left - x, -top - y, right - x, -bottom - y
+def _is_decoration(runs: np.ndarray) -> np.ndarray:
+    """Whether the file itself marks each run as a header, a footer or a watermark."""
+    n_marks = each(raw.FPDFPageObj_CountMarks, runs)
+    found = np.zeros(len(runs), bool)
+    for depth in range(n_marks.max(initial=0)):
+        marks, which = np.unique(
+            each(raw.FPDFPageObj_GetMark, runs[n_marks > depth], depth), return_inverse=True
+        )
+        found[n_marks > depth] |= np.array([*map(_is_pagination, marks.tolist())])[which]
+    return found
+
+
+def _is_pagination(address: int) -> bool:
+    mark = ctypes.cast(address, raw.FPDF_PAGEOBJECTMARK)
+    name, size = (ctypes.c_ushort * 16)(), ctypes.c_ulong()
+    raw.FPDFPageObjMark_GetName(mark, name, 32, size)
+    # Other artifacts, which lack these keys, may hold a footnote or a table's headings.
+    has_key = any(raw.FPDFPageObjMark_GetParamValueType(mark, k) for k in (b"Subtype", b"Attached"))
+    return has_key and bytes(name).startswith("Artifact\0".encode("utf-16-le"))
 
 
 def _character(code: int) -> str:
@@ -148,4 +240,4 @@ def _character(code: int) -> str:
         return unicodedata.normalize("NFKC", chr(code))
     if code > 0x10FFFF or (code < 32 and not chr(code).isspace()):
         return "\ufffd"
-    return chr(code)
+    return chr(code).translate(PLAIN_BOXES)

@@ -1,28 +1,19 @@
-"""A page's lines, from where its letters stand. Lengths are in points, from the top left."""
+"""A page's lines, from where its words stand. Lengths are in points, down and to the right."""
 
 from __future__ import annotations
 
 import re
 import unicodedata
 from collections.abc import Iterator
-from itertools import chain, groupby, pairwise
+from itertools import groupby, pairwise
 from statistics import median
 from typing import NamedTuple
 
+from skfairsum.io.documents.symbols import BOXES, RAISED
 from skfairsum.text.stops import BULLETS
 
 MARKER = re.compile(rf"[{BULLETS}*–·-]|\(?(?:\d{{1,3}}|[a-z]|[ivx]{{2,4}})[.)]")  # of a list's item
-
-
-class Glyph(NamedTuple):
-    text: str  # empty where it is struck out, and only takes room
-    left: float
-    top: float
-    right: float
-    bottom: float
-
-
-_Word = list[Glyph]
+_BLANK = re.compile(r"_{3,}")  # a line to write on
 
 
 class Line(NamedTuple):
@@ -31,51 +22,79 @@ class Line(NamedTuple):
     top: float
     right: float
     bottom: float
+    is_aside: bool = False  # it is no part of the paragraph that runs past it
 
     @property
     def height(self) -> float:
         return self.bottom - self.top
 
 
+Word = Line  # its text is empty where it is hidden, and only takes room
+
+
 class Page(NamedTuple):
     height: float
-    lines: list[Line]  # in the order that they are drawn
+    lines: list[Line]  # in the order of reading
 
 
-def are_level(one: Glyph | Line, other: Glyph | Line) -> bool:
+def are_level(one: Line, other: Line) -> bool:
+    if one.bottom < other.top or other.bottom < one.top:  # the usual case, done quickly
+        return False
     overlap = min(one.bottom, other.bottom) - max(one.top, other.top)
     return overlap >= 0.4 * min(one.bottom - one.top, other.bottom - other.top)
 
 
-def lines_of(glyphs: list[Glyph | None]) -> list[Line]:
-    """The lines, cut where a gap parts two cells. None is a space that was not drawn."""
-    rows: list[list[_Word]] = []
-    follows_space = False
-    for glyph in glyphs:
-        if glyph is None or glyph.text.isspace():
-            follows_space = True
-            continue
-        if not rows or not are_level(last := rows[-1][-1][-1], glyph):
-            rows.append([[]])
-        elif follows_space or glyph.left - last.right > last.bottom - last.top:
-            rows[-1].append([])
-        rows[-1][-1].append(glyph)
-        follows_space = False
-    lines = (_line(cell) for row in rows for cell in _cells(row))
-    return [line for line in lines if line.text]
+def rows_of(words: list[Word]) -> list[list[Word]]:
+    """Words that are drawn one after another on the same level."""
+    rows: list[list[Word]] = []
+    may_go_left = any(_is_right_to_left(word.text) for word in words if not word.text.isascii())
+    whole: list[Word] = []
+    for word in words:
+        whole[-1:] = [joined] if whole and (joined := _joined(whole, word)) else [*whole[-1:], word]
+    for word in whole:
+        row = rows[-1] if rows else []
+        if row and are_level(row[-1], word) and (may_go_left or word.left >= row[-1].left):
+            row.append(word)
+        else:
+            rows.append([word])
+    return [[*map(_with_power, [row[0], *row], row)] for row in rows]
 
 
-def _cells(words: list[_Word]) -> Iterator[list[_Word]]:
-    """Justified text has wide gaps too, but they are all alike."""
-    height = max(word[0].bottom - word[0].top for word in words)
-    spans = [(min(g.left for g in word), max(g.right for g in word)) for word in words]
-    gaps = [max(after[0] - before[1], before[0] - after[1]) for before, after in pairwise(spans)]
-    start = int(bool(MARKER.fullmatch("".join(glyph.text for glyph in words[0]))))
+def _joined(earlier: list[Word], word: Word) -> Word | None:
+    """One word of the last and this one, if they are a drop cap's word or a fraction."""
+    last = earlier[-1]
+    if len(last.text) == 1 and last.text.isupper() and last.height > 1.8 * word.height:
+        is_beside = are_level(last, word) and abs(word.left - last.right) < word.height
+        if is_beside and word.bottom < last.bottom - word.height:
+            return word._replace(text=last.text + word.text, left=last.left)
+    elif len(earlier) > 1 and last.text.isdigit() and word.text[:1].isdigit():
+        before = earlier[-2]
+        is_stacked = last.bottom + 1 < before.bottom < word.bottom - 1 and word.left < last.right
+        if is_stacked and 0 < word.left - before.right + 1 < before.height:
+            return before._replace(
+                text=f"{last.text}/{word.text}", left=last.left, right=word.right
+            )
+    return None
+
+
+def _with_power(before: Word, word: Word) -> Word:
+    is_raised = word.bottom < before.bottom - 0.15 * before.height and word.height < before.height
+    if is_raised and before.text[-1:].isdigit() and abs(word.left - before.right) < 1:
+        return word._replace(text="\b" + word.text.translate(RAISED))
+    return word
+
+
+def cells_of(words: list[Word]) -> Iterator[list[Word]]:
+    """A row, cut where a gap parts two cells. Justified text has wide gaps too, but all alike."""
+    height = max(word.height for word in words)
+    gaps = [max(b.left - a.right, a.left - b.right) for a, b in pairwise(words)]
+    start = int(bool(MARKER.fullmatch(words[0].text)))
     least, most = min(gaps[start:], default=0), max(gaps[start:], default=0)
     is_justified = len(gaps) > 1 and most < 1.1 * least
+    has_box = any(word.text[:1] in BOXES or word.text[-1:] in BOXES for word in words)
     widest = max(0.7 * height, 2.5 * min(least, height))
     cuts = [at for at, gap in enumerate(gaps, 1) if gap > widest and at > start]
-    for first, stop in pairwise([0, *([] if is_justified else cuts), len(words)]):
+    for first, stop in pairwise([0, *([] if is_justified or has_box else cuts), len(words)]):
         yield words[first:stop]
 
 
@@ -83,15 +102,15 @@ def _is_right_to_left(text: str) -> bool:
     return unicodedata.bidirectional(text[:1] or " ") in ("R", "AL")
 
 
-def _line(words: list[_Word]) -> Line:
+def line_of(words: list[Word]) -> Line:
     # Words that run from right to left may be drawn from the left.
     runs = (
-        sorted(run, key=lambda word: -word[0].left) if is_reversed else run
-        for is_reversed, run in groupby(words, lambda word: _is_right_to_left(word[0].text))
+        sorted(run, key=lambda word: -word.left) if is_reversed else run
+        for is_reversed, run in groupby(words, lambda word: _is_right_to_left(word.text))
     )
-    words = [word for run in runs for word in run]
-    text = " ".join(filter(None, ("".join(glyph.text for glyph in word) for word in words)))
+    texts, lefts, tops, rights, bottoms, _ = zip(*(w for run in runs for w in run), strict=True)
+    text = re.sub(" +", " ", _BLANK.sub(" ", " ".join(texts))).replace(" \b", "").strip(" \b")
+    text = re.sub("^\ufffd( |$)", "• ", text)  # an unknown symbol that opens a line
     # PDFium gives a character past U+FFFF as its two halves.
     text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-    _, lefts, tops, rights, bottoms = zip(*chain.from_iterable(words), strict=True)
     return Line(text, min(lefts), median(tops), max(rights), median(bottoms))

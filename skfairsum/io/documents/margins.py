@@ -1,112 +1,114 @@
-"""Which lines of a PDF are running headers and footers."""
+"""Which lines of a PDF are running headers and footers. In doubt, a line is kept."""
 
 from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import pairwise
 from statistics import median
 
 from skfairsum.io.documents.lines import Line, Page, are_level
 
 _BAND = 0.15  # of the page's height, at its top and at its bottom
-_MARGIN, _BODY = 54, 72  # points from the edge, by which a lone header has begun and ended
+_MARGIN = 60  # points
 _SHIFT = 4  # points by which a running line may move
+_MANY_PAGES = 4  # a chapter's own header is not on every page
 _PAGE_NUMBER = re.compile(
-    r"(?i)[ (\[–—-]*\d{1,3}(?: ?(?:/|of|\|) ?(?:\d{1,4}|p ?a ?g ?e))?[ )\]–—-]*"
-    r"|.{0,100}(?<!on )(?<!see )\bpage \d+(?: of \d+)?[ )\]–—-]*"
+    r"(?i)(?:.{0,100}(?:\b(?:page|p\.|sheet|seite|página|pagina)|[|•·] ?)|[ (\[–—-]*) ?(\d{1,4})"
+    r"(?: ?(?:/|of|von|de|sur|\|) ?(?:\d{1,4}|p ?a ?g ?e))?[ )\]–—-]*"
 )
 _Row = list[Line]  # those that stand level
 
 
 def without_margins(pages: list[Page]) -> list[Page]:
-    """The pages without what recurs at their edges, or stands apart in their margins."""
-    places: dict[object, list[tuple[int, float]]] = defaultdict(list)
+    """The pages without their numbers, and without what stands apart at the edge of each."""
+    places: dict[tuple[object, int], set[int]] = defaultdict(set)
+    edges = [list(_edges(page)) for page in pages]
     for number, page in enumerate(pages):
-        for line in page.lines:
-            for key in _keys(line, number):
-                places[key].append((number, _depth(line, page)))
+        for line in (line for edge in edges[number] for block in edge for line in block):
+            for near in (-1, 0, 1):
+                places[_key(line, number), _depth(line, page) + near].add(number)
+    body_height = median([line.height for page in pages for line in page.lines] or [0])
+
+    def running(number: int, blocks: list[_Row]) -> Iterator[Line]:
+        def pages_with(line: Line) -> set[int]:
+            return places[_key(line, number), _depth(line, pages[number])]
+
+        def is_page_number(line: Line) -> bool:
+            key = _key(line, number)
+            if not isinstance(key, int):
+                return False
+            # A bare "4" or "1/5" may be a rating, so it must go up with the pages.
+            is_counted = len(pages_with(line)) > 2 or (key == 1 and len(pages) > 1)
+            return is_counted or bool(re.fullmatch(r"(?i)page \d+ of \d+", line.text))
+
+        def is_running(line: Line) -> bool:
+            found = pages_with(line)
+            is_everywhere = len(found) > 1 and len(found | {0}) == len(pages)
+            if line.height < 0.9 * body_height or any(are_level(line, n) for n in numbers):
+                return is_everywhere or len(found) >= _MANY_PAGES
+            may_be_verdict = not numbers and re.search(r":|[.!?]$", line.text)
+            return is_everywhere and len(found) > 2 and not may_be_verdict
+
+        numbers = [line for block in blocks for line in block if is_page_number(line)]
+        for block in blocks:
+            yield from (found := [line for line in block if line in numbers or is_running(line)])
+            if len(found) < len(block):
+                return
 
     def body(number: int, page: Page) -> Page:
-        def recurs(line: Line) -> bool:
-            depth = _depth(line, page)
-            others = (place for key in _keys(line, number) for place in places[key])
-            return any(other != number and abs(at - depth) < _SHIFT for other, at in others)
-
-        rows = _rows(page.lines)
-        running = {line for edge in (rows, rows[::-1]) for line in _running(edge, page, recurs)}
-        return Page(page.height, [line for line in page.lines if line not in running])
+        dropped = {line for edge in edges[number] for line in running(number, edge)}
+        # A header that is kept must not cut the sentence that runs on from the page before.
+        apart = {line for edge in edges[number] for line in edge[0] if _is_in_margin(line, page)}
+        lines = (
+            line._replace(is_aside=True) if line in apart else line
+            for line in page.lines
+            if line not in dropped
+        )
+        return Page(page.height, list(lines))
 
     bodies = [body(number, page) for number, page in enumerate(pages)]
     return bodies if any(page.lines for page in bodies) else pages
 
 
-def _keys(line: Line, page: int) -> Iterator[object]:
-    """What a running line has the same on each page: all of it, or all but a page's number."""
-    yield line.text
-    for found in re.finditer(r"(?<!\d)\d{1,4}(?!\d)", line.text):
-        yield line.text[: found.start()], int(found[0]) - page, line.text[found.end() :]
+def _key(line: Line, page: int) -> str | int:
+    """What a running line has the same on each page: its text, or where its numbering starts."""
+    found = _PAGE_NUMBER.fullmatch(line.text)
+    return int(found[1]) - page if found else line.text
 
 
-def _depth(line: Line, page: Page) -> float:
-    """How far it reaches in from the nearer edge: negative from the bottom."""
-    return line.bottom if line.top < page.height / 2 else line.top - page.height
+def _depth(line: Line, page: Page) -> int:
+    """How far it is from the nearer edge, in steps. Negative from the bottom."""
+    return round((line.top if line.top < page.height / 2 else line.top - page.height) / _SHIFT)
 
 
-def _rows(lines: list[Line]) -> list[_Row]:
+def _is_in_margin(line: Line, page: Page) -> bool:
+    is_long = line.right - line.left > 0.8 * max(own.right - own.left for own in page.lines)
+    is_near = min(line.top, page.height - line.bottom) < _MARGIN
+    return is_near and not is_long and not line.text[0].islower()
+
+
+def _edges(page: Page) -> Iterator[list[_Row]]:
+    """For the top and the bottom, the blocks of lines that stand apart there, from the edge in."""
     rows: list[_Row] = []
-    for line in sorted(lines, key=lambda line: line.bottom):
+    for line in sorted(page.lines, key=lambda line: line.bottom):
         if rows and are_level(rows[-1][0], line):
             rows[-1].append(line)
         else:
             rows.append([line])
-    return rows
-
-
-def _running(rows: list[_Row], page: Page, recurs: Callable[[Line], bool]) -> list[Line]:
-    """The header or footer, of rows that are given from the edge inwards."""
-    gaps = [_gap(row[0], inner[0]) for row, inner in pairwise(rows)]
-    wraps = [gap for gap, pair in zip(gaps, pairwise(rows), strict=True) if _continues(*pair)]
+    gaps = [below[0].top - row[0].bottom for row, below in pairwise(rows)]
+    wraps = [gap for gap, row in zip(gaps, rows[1:], strict=True) if row[0].text[0].islower()]
     within_paragraph = 1.2 * median(wraps or [0])
-    found: list[Line] = []
-    block: list[Line] = []
-    for row, gap in zip(rows, [*gaps, page.height], strict=False):
-        if abs(_depth(row[0], page)) > _BAND * page.height:
-            break
-        if block and all(map(recurs, block)) and not all(map(recurs, row)):
-            # The body follows at once, as when a long header has pushed it down.
-            return found + block * (not block[-1].text[0].islower())
-        block += row
-        if gap > max(0.7 * row[0].height, within_paragraph):
-            is_numbered = len(block) == len(row) and any(map(_is_page_number, row))
-            is_far = gap > 2 * max(row[0].height, median(gaps or [gap]))
-            if not (is_numbered or all(map(recurs, block)) or _is_aside(block, page, is_far)):
+    for step in (1, -1):
+        blocks: list[_Row] = []
+        block: _Row = []
+        for row, gap in zip(rows[::step], [*gaps[::step], page.height], strict=False):
+            if (row[0].bottom if step > 0 else page.height - row[0].top) > _BAND * page.height:
                 break
-            found, block = found + block, []
-    return found
-
-
-def _is_page_number(line: Line) -> bool:
-    return bool(_PAGE_NUMBER.fullmatch(line.text))
-
-
-def _is_aside(block: list[Line], page: Page, is_far: bool) -> bool:
-    """Whether lines that do not recur are in the margin, and unlike the body."""
-    first, last = block[0], block[-1]
-    if abs(_depth(last, page)) > _BODY:
-        return False
-    is_small = first.height < 0.9 * median(line.height for line in page.lines)
-    is_long = first.right - first.left > 0.8 * max(line.right - line.left for line in page.lines)
-    is_label = not is_long and first.text[-1] not in ".,:;?!"
-    if abs(_depth(first, page)) < _MARGIN:
-        return is_label or is_far or is_small
-    return is_label and (is_far or is_small)
-
-
-def _continues(one: _Row, other: _Row) -> bool:
-    return max(one[0], other[0], key=lambda line: line.top).text[0].islower()
-
-
-def _gap(one: Line, other: Line) -> float:
-    return max(one.top - other.bottom, other.top - one.bottom)
+            block += row
+            if gap > max(0.7 * row[0].height, within_paragraph):
+                blocks.append(block)
+                block = []
+        if blocks:
+            yield blocks

@@ -10,6 +10,7 @@ from itertools import pairwise
 
 from skfairsum.io.documents.hyphens import Hyphens
 from skfairsum.io.documents.lines import MARKER, Line, Page, are_level
+from skfairsum.io.documents.symbols import BOXES
 from skfairsum.text.stops import BULLETS
 from skfairsum.text.words import UNSPACED, word_set
 
@@ -23,19 +24,27 @@ _SHORTEST_COLUMN = 15  # likewise; a table's row is shorter
 
 def paragraphs(pages: list[Page]) -> Iterator[str]:
     layout = _Layout.of(pages)
-    placed = [(number, line) for number, page in enumerate(pages) for line in page.lines]
-    last = [(-1, line) for _, line in placed[-1:]]
-    hyphens = Hyphens(" ".join(line.text for _, line in placed))
+    hyphens = Hyphens(" ".join(line.text for page in pages for line in page.lines))
     pieces: list[str] = []
-    for (page, line), (next_page, below) in pairwise([*placed, *last]):
-        if next_page < 0 or not layout.runs_on(line, below, page == next_page, not pieces):
-            if text := "".join([*pieces, line.text]).replace("\xad", "").lstrip(BULLETS + " "):
-                yield text
-            pieces = []
-        elif _NO_SPACES.match(line.text[-1]) and _NO_SPACES.match(below.text):
-            pieces.append(line.text)
+    asides: list[str] = []  # they wait for the end of the paragraph that runs past them
+    last: tuple[int, Line] | None = None
+    for number, below in ((n, line) for n, page in enumerate(pages) for line in page.lines):
+        if below.is_aside:
+            asides.append(below.text)
+            continue
+        if last and layout.runs_on(last[1], below, last[0] == number, len(pieces) == 1):
+            if not (_NO_SPACES.match(pieces[-1][-1]) and _NO_SPACES.match(below.text)):
+                pieces[-1] = hyphens.ending(pieces[-1], below.text)
         else:
-            pieces.append(hyphens.ending(line.text, below.text))
+            yield from _tidied(["".join(pieces), *asides])
+            pieces, asides = [], []
+        pieces.append(below.text)
+        last = number, below
+    yield from _tidied(["".join(pieces), *asides])
+
+
+def _tidied(texts: list[str]) -> Iterator[str]:
+    return filter(None, (text.replace("\xad", "").lstrip(BULLETS + " ") for text in texts))
 
 
 @dataclass(frozen=True)
@@ -63,6 +72,8 @@ class _Layout:
                 return False
         elif is_same_page and line.top - below.top < _SHORTEST_COLUMN * line.height:
             return False  # another cell of a table
+        if not BOXES.isdisjoint(below.text) or line.text[-1] in BOXES:
+            return False
         is_ended = _is_ended(line)
         slack = 0.03 if is_ended and not self.has_gaps else 0.15
         is_full = self._is_full(line, below, slack, _NARROWEST if is_first else 0)

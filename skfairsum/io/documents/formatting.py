@@ -1,0 +1,135 @@
+"""How Word's text looks: whether it can be seen, in which font, and after which bullet."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from skfairsum.io.documents.package import W, find, is_on, local_name, value
+from skfairsum.io.documents.symbols import BOXES, PLAIN_BOXES
+
+_Colour = tuple[int, ...]
+_FAINT = 16  # a difference in colour, of 255
+_HIGHLIGHTS = {
+    "black": "000000",
+    "white": "FFFFFF",
+    "darkGray": "808080",
+    "lightGray": "C0C0C0",
+    "red": "FF0000",
+    "green": "00FF00",
+    "blue": "0000FF",
+    "cyan": "00FFFF",
+    "magenta": "FF00FF",
+    "yellow": "FFFF00",
+    "darkRed": "800000",
+    "darkGreen": "008000",
+    "darkBlue": "000080",
+    "darkCyan": "008080",
+    "darkMagenta": "800080",
+    "darkYellow": "808000",
+}
+
+
+class Formatting:
+    def __init__(self, document: Any, styles: Any, numbering: Any) -> None:
+        listed = [] if styles is None else styles.findall(W + "style")
+        self._styles = {style.get(W + "styleId"): style for style in listed}
+        usual = (s for s in listed if s.get(W + "type") == "paragraph" and s.get(W + "default"))
+        self._usual = next((style.get(W + "styleId") for style in usual), None)
+        self._defaults = [] if styles is None else list(styles.iter(W + "rPrDefault"))
+        self._numbering = numbering
+        background = find(document, "background")
+        self._paper = _colour(None if background is None else background.get(W + "color"))
+
+    def properties(self, run: Any, paragraph: Any) -> dict[str, Any]:
+        """A run's own properties, and those that its styles give it, by their names."""
+        sources = [run, *self._lineage(value(run, "rPr/rStyle")), *self._of_paragraph(paragraph)]
+        return {
+            local_name(setting): setting
+            for source in reversed([*sources, *self._defaults])
+            for settings in source.iterchildren(W + "rPr")
+            for setting in settings
+        }
+
+    def box_bullet(self, paragraph: Any) -> str:
+        """The tick box, with a space, that is a list item's bullet. Other bullets are not read."""
+        number = value(paragraph, "pPr/numPr/numId")
+        if self._numbering is None or not (number and number.isdigit()):
+            return ""
+        depth = int(value(paragraph, "pPr/numPr/ilvl") or 0)
+        for own in self._numbering.iterfind(f"{W}num[@{W}numId='{number}']"):
+            scheme = f"{W}abstractNum[@{W}abstractNumId='{int(value(own, 'abstractNumId') or 0)}']"
+            for level in self._numbering.iterfind(f"{scheme}/{W}lvl[@{W}ilvl='{depth}']"):
+                if (bullet := (value(level, "lvlText") or "").translate(PLAIN_BOXES)) in BOXES:
+                    return bullet + " "
+        return ""
+
+    def is_hidden(self, run: Any, properties: dict[str, Any]) -> bool:
+        """Whether it is marked as hidden, struck out, transparent, tiny or its ground's colour."""
+        if any(is_on(properties.get(name)) for name in ("vanish", "strike", "dstrike")):
+            return True
+        given = {name: setting.get(W + "val") for name, setting in properties.items()}
+        if given.get("sz") in ("1", "2"):  # half points
+            return True
+        if "textFill" in properties and "textOutline" not in properties:
+            for fill in properties["textFill"].iter("{*}noFill", "{*}alpha"):
+                if fill.values() in ([], ["100000"]):
+                    return True
+        colour = _colour(given.get("color"))
+        if highlight := _colour(_HIGHLIGHTS.get(given.get("highlight", ""))):
+            return _is_alike(colour or (0, 0, 0), highlight)
+        # Word makes the automatic colour black or white, to suit the shading.
+        return bool(colour) and all(_is_alike(colour, g) for g in self._grounds(run, properties))
+
+    def _grounds(self, run: Any, properties: dict[str, Any]) -> Iterator[_Colour]:
+        """The colours that may be behind a run. An empty one is unknown."""
+        if shade := _shade([properties.get("shd")]):
+            yield shade
+            return
+        for outer in run.iterancestors(W + "p", W + "tc", W + "tbl", W + "txbxContent"):
+            name = local_name(outer)
+            sources = [outer, *(self._of_paragraph(outer) if name == "p" else ())]
+            if shade := _shade([find(source, f"{name}Pr/shd") for source in sources]):
+                yield shade
+                return
+            if name == "txbxContent" or (name == "p" and _is_over_a_shape(outer)):
+                yield ()
+            for style in self._lineage(value(outer, "tblPr/tblStyle")):
+                yield from filter(None, (_shade([shading]) for shading in style.iter(W + "shd")))
+        yield self._paper or (255, 255, 255)
+
+    def _of_paragraph(self, paragraph: Any) -> Iterator[Any]:
+        own = None if paragraph is None else value(paragraph, "pPr/pStyle")
+        return self._lineage(own or self._usual)
+
+    def _lineage(self, name: str | None) -> Iterator[Any]:
+        """A style, and those that it is based on."""
+        seen = set()
+        while name is not None and name in self._styles and name not in seen:
+            seen.add(name)
+            yield self._styles[name]
+            name = value(self._styles[name], "basedOn")
+
+
+def _is_over_a_shape(paragraph: Any) -> bool:
+    near = (p for p in (paragraph, paragraph.getprevious()) if p is not None)
+    return any(a.get("behindDoc") in ("1", "true") for p in near for a in p.iter("{*}anchor"))
+
+
+def _shade(shadings: list[Any]) -> _Colour:
+    """The colour of the first shading that is given."""
+    for shading in (shading for shading in shadings if shading is not None):
+        if shading.get(W + "val") == "solid":
+            return _colour(shading.get(W + "color")) or (0, 0, 0)
+        return _colour(shading.get(W + "fill"))
+    return ()
+
+
+def _colour(code: str | None) -> _Colour:
+    """Empty where it is automatic."""
+    return tuple(bytes.fromhex(code)) if code and re.fullmatch("[0-9a-fA-F]{6}", code) else ()
+
+
+def _is_alike(one: _Colour, other: _Colour) -> bool:
+    return bool(other) and all(abs(a - b) <= _FAINT for a, b in zip(one, other, strict=True))

@@ -1,0 +1,175 @@
+"""What a PDF's form says: its fields, and the tick boxes that are only drawn."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import closing
+from typing import Any, NamedTuple
+
+import numpy as np
+from pypdfium2 import raw
+
+from skfairsum.io.documents.drawing import Drawing, each, string
+from skfairsum.io.documents.glyphs import Glyphs
+from skfairsum.io.documents.ink import Canvas, shrunk
+from skfairsum.io.documents.lines import Word
+from skfairsum.io.documents.order import lines_in_order
+from skfairsum.io.documents.symbols import BOXES, TICKED, UNTICKED
+
+_WITH_TEXT = (
+    raw.FPDF_ANNOT_WIDGET,
+    raw.FPDF_ANNOT_FREETEXT,
+    raw.FPDF_ANNOT_STAMP,
+    raw.FPDF_ANNOT_REDACT,
+)
+_BUTTONS = (raw.FPDF_FORMFIELD_CHECKBOX, raw.FPDF_FORMFIELD_RADIOBUTTON)
+_CHOICES = (raw.FPDF_FORMFIELD_COMBOBOX, raw.FPDF_FORMFIELD_LISTBOX)
+_PASSWORD = 1 << 13  # among a field's flags
+_BOX_POINTS = (6, 22)  # the least and the greatest side
+_MARKS = frozenset("xX✓✔✕✖✗✘×√☒")
+
+
+class Field(NamedTuple):
+    value: str | None  # None where only its appearance tells
+    box: np.ndarray
+
+
+def fields(page: Any, canvas: Canvas) -> Iterator[Field]:
+    """The annotations that may show text. Those that are not on screen are made hidden."""
+    for at in range(raw.FPDFPage_GetAnnotCount(page)):
+        annotation, box = raw.FPDFPage_GetAnnot(page, at), raw.FS_RECTF()
+        if not _is_on_screen(annotation, canvas):
+            raw.FPDFAnnot_SetFlags(annotation, raw.FPDF_ANNOT_FLAG_HIDDEN)
+        elif raw.FPDFAnnot_GetSubtype(annotation) in _WITH_TEXT:
+            raw.FPDFAnnot_GetRect(annotation, box)
+            corners = np.sort([[box.left, box.bottom], [box.right, box.top]], axis=0)
+            yield Field(_value(page.pdf.formenv, annotation), corners.ravel())
+        raw.FPDFPage_CloseAnnot(annotation)
+
+
+def _is_on_screen(annotation: Any, canvas: Canvas) -> bool:
+    flags = raw.FPDFAnnot_GetFlags(annotation)
+    if flags & (raw.FPDF_ANNOT_FLAG_HIDDEN | raw.FPDF_ANNOT_FLAG_NOVIEW):
+        return False
+    if not raw.FPDFAnnot_HasKey(annotation, b"OC"):
+        return True
+    # It is in a layer, and only rendering tells whether that is on.
+    raw.FPDFAnnot_SetFlags(annotation, raw.FPDF_ANNOT_FLAG_HIDDEN)
+    without = canvas.render(without=canvas.runs)
+    raw.FPDFAnnot_SetFlags(annotation, flags)
+    return not np.array_equal(without, canvas.ground)
+
+
+def _value(form: Any, annotation: Any) -> str | None:
+    field = form, annotation
+    kind = raw.FPDFAnnot_GetFormFieldType(*field) if form else -1
+    if kind in _BUTTONS or string(raw.FPDFAnnot_GetStringValue, annotation, b"FT") == "Btn":
+        if kind == raw.FPDF_FORMFIELD_PUSHBUTTON:
+            return None
+        state = string(raw.FPDFAnnot_GetStringValue, annotation, b"AS")
+        is_ticked = state != "Off" if state else form and raw.FPDFAnnot_IsChecked(*field)
+        return TICKED if is_ticked else UNTICKED
+    if kind in _CHOICES:
+        options = range(raw.FPDFAnnot_GetOptionCount(*field))
+        if chosen := [at for at in options if raw.FPDFAnnot_IsOptionSelected(*field, at)]:
+            return "; ".join(string(raw.FPDFAnnot_GetOptionLabel, *field, at) for at in chosen)
+    if kind in (*_CHOICES, raw.FPDF_FORMFIELD_TEXTFIELD):
+        is_secret = raw.FPDFAnnot_GetFormFieldFlags(*field) & _PASSWORD
+        return "" if is_secret else string(raw.FPDFAnnot_GetFormFieldValue, *field) or None
+    if raw.FPDFAnnot_HasKey(annotation, b"AP"):
+        return None
+    is_typed = raw.FPDFAnnot_GetSubtype(annotation) == raw.FPDF_ANNOT_FREETEXT
+    return string(raw.FPDFAnnot_GetStringValue, annotation, b"Contents" if is_typed else b"V")
+
+
+def _drawn_boxes(drawing: Drawing, canvas: Canvas) -> list[Field]:
+    """Small squares and rings, as a form has once it is printed to PDF. A mark inside ticks it."""
+    sides = drawing.boxes[:, 2:] - drawing.boxes[:, :2]
+    is_square = (drawing.kinds == raw.FPDF_PAGEOBJ_PATH) & (np.ptp(sides, axis=1) < 1)
+    is_square &= (sides[:, 0] > _BOX_POINTS[0]) & (sides[:, 0] < _BOX_POINTS[1])
+    is_square[is_square] = each(raw.FPDFPath_CountSegments, drawing.addresses[is_square]) >= 4
+    boxes = drawing.boxes[is_square]
+    squares: list[Field] = []
+    rings: list[Field] = []
+    for box, region in zip(boxes, canvas.regions(shrunk(boxes, -1)), strict=True):
+        is_dark = region < region.max(initial=0) - 40.0
+        rows, columns = (np.flatnonzero(is_dark.sum(axis) > 1) for axis in (1, 0))
+        if len(rows) < 8 or len(columns) < 8:
+            continue
+        frame = is_dark[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
+        across, down = frame[len(frame) // 2], frame[:, frame.shape[1] // 2]
+        is_closed = all(end.any() for line in (across, down) for end in (line[:2], line[-2:]))
+        if is_closed and not (across.all() and down.all()):  # else a cross, a bullet or a swatch
+            margin = max(len(frame) // 4, 3)
+            is_marked = frame[margin:-margin, margin:-margin].mean() > 0.08
+            found = squares if frame[0].mean() > 0.7 else rings
+            found.append(Field(TICKED if is_marked else UNTICKED, box))
+    # Rings that are all marked are icons, since only one radio button of a group is.
+    return squares + rings * any(ring.value == UNTICKED for ring in rings)
+
+
+def tick_boxes(
+    drawing: Drawing, canvas: Canvas, glyphs: Glyphs, filled: list[Field]
+) -> tuple[list[Field], np.ndarray]:
+    """The boxes that are drawn or typed, and which characters are those boxes or marks in them."""
+    is_box = glyphs.is_seen & np.isin(glyphs.texts, [*BOXES])
+    is_marked = canvas.has_contrast(shrunk(glyphs.boxes[is_box], 2))
+    typed = map(Field, np.where(is_marked, TICKED, glyphs.texts[is_box]), glyphs.boxes[is_box])
+    boxes = [own for own in filled if own.value in BOXES]
+    n_filled, taken = len(boxes), is_box.copy()
+    for value, box in (*_drawn_boxes(drawing, canvas), *typed):
+        inside = _is_inside(glyphs, box) & glyphs.is_seen
+        marks = {*glyphs.texts[inside]} - {UNTICKED}
+        if marks <= _MARKS and not _overlaps(box, boxes):  # else a frame around a letter
+            boxes.append(Field(TICKED if marks else value, box))
+            taken |= inside
+    return boxes[n_filled:], taken
+
+
+def answers_of(
+    document: Any, number: int, filled: list[Field], angle: float, is_flattened: bool
+) -> tuple[list[Word], int]:
+    """The words in a page's fields and annotations, and how many of their characters are hidden."""
+    if not is_flattened:
+        return [as_word(own, angle) for own in filled if own.value], 0
+    with closing(document[number]) as page:
+        drawing = Drawing.of(page)
+        # Flattening has put them all into one form, which is drawn last.
+        is_last = drawing.outermost == drawing.outermost.max(initial=0)
+        runs = drawing.addresses[is_last & (drawing.kinds == raw.FPDF_PAGEOBJ_TEXT)]
+        glyphs = Glyphs(page, round(angle / (np.pi / 2)), only=runs)
+        glyphs.look(Canvas(page, drawing, runs), is_pictured=False)
+    is_hidden = glyphs.is_hidden
+    words, n_hidden = [], 0
+    unread = np.ones(len(is_hidden), bool)
+    for own in filled:
+        # A long answer scrolls, so its value is read, unless something in plain view is hidden.
+        covered = is_hidden & _is_inside(glyphs, shrunk(own.box, 2), wholly=True)
+        inside = unread & _is_inside(glyphs, own.box)
+        unread &= ~inside
+        if own.value is None or (covered.any() and own.value not in BOXES):
+            lines = lines_in_order(glyphs.words(inside, angle), [], [])
+            own = own._replace(value=" ".join(line.text for line in lines))
+            n_hidden += (inside & is_hidden).sum()
+        words += [as_word(own, angle)] if own.value and own.value.strip() else []
+    return words, n_hidden
+
+
+def _is_inside(glyphs: Glyphs, box: np.ndarray, wholly: bool = False) -> np.ndarray:
+    lows, highs = glyphs.boxes[:, :2], glyphs.boxes[:, 2:]
+    if not wholly:
+        lows = highs = (lows + highs) / 2
+    return np.asarray(((lows >= box[:2]) & (highs <= box[2:])).all(axis=1))
+
+
+def _overlaps(box: np.ndarray, others: list[Field]) -> bool:
+    x, y = (box[:2] + box[2:]) / 2
+    return any(a < x < c and b < y < d for _, (a, b, c, d) in others)
+
+
+def as_word(own: Field, angle: float) -> Word:
+    """The field as placed once the page is turned back by `angle`. Each line is a paragraph."""
+    corners = own.box.reshape(2, 2) @ (1, 1j) / np.exp(1j * angle)
+    (left, right), (top, bottom) = sorted(corners.real.tolist()), sorted((-corners.imag).tolist())
+    text = "\n\n".join(filter(None, map(str.strip, (own.value or "").splitlines())))
+    return Word(text, left, top, right, bottom)

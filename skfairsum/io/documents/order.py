@@ -1,0 +1,125 @@
+"""The order of reading: that of drawing, but with answers beside or under their questions."""
+
+from __future__ import annotations
+
+from skfairsum.io.documents.lines import Line, Word, are_level, cells_of, line_of, rows_of
+from skfairsum.io.documents.symbols import BOXES
+
+_Cell = tuple[Line, list[Word]]
+_MOST_CELLS = 300  # a page with more is a table or a map, and no form that was printed to PDF
+
+
+def lines_in_order(words: list[Word], answers: list[Word], asides: list[Line]) -> list[Line]:
+    """`answers` are fields, which have a place but no order, and so are `asides`."""
+    rows = rows_of(words)
+    boxes = [answer for answer in answers if answer.text in BOXES]
+    for box in sorted(boxes, key=lambda box: box.left):
+        level = (row for row in rows if are_level(row[0], box))
+        if row := min(level, key=lambda row: _distance(row, box), default=None):
+            row.insert(sum(word.left + word.right < 2 * box.right for word in row), box)
+        else:
+            rows.append([box])
+    drawn = [(line_of(cell), cell) for row in rows for cell in cells_of(row)]
+    cells: list[_Cell] = []
+    lowest = float("-inf")
+    for cell in (cell for cell in drawn if cell[0].text):
+        is_late = len(drawn) < _MOST_CELLS and cell[0].top < lowest
+        if not (is_late and _fill_blank(cells, cell)):
+            cells.append(cell)
+        lowest = max(lowest, cell[0].bottom)
+    for answer in sorted({*answers} - {*boxes}, key=lambda answer: (answer.top // 4, answer.left)):
+        _place(cells, answer)
+    lines = _with_column_headings(cells)
+    for aside in asides:
+        below = (at for at, line in enumerate(lines) if line.top > aside.top)
+        lines.insert(next(below, len(lines)), aside)
+    return lines
+
+
+def _distance(row: list[Word], box: Word) -> float:
+    return max(row[0].left - box.right, box.left - row[-1].right)
+
+
+def _beside(cells: list[_Cell], answer: Line) -> int | None:
+    """The nearest line on the answer's level that starts to its left."""
+    level = [at for at, (c, _) in enumerate(cells) if c.left < answer.left and are_level(c, answer)]
+    return max(reversed(level), key=lambda at: cells[at][0].left // 10, default=None)
+
+
+def _above(cells: list[_Cell], answer: Line) -> int | None:
+    """The nearest line over the answer."""
+    over = [
+        at
+        for at, (line, _) in enumerate(cells)
+        if line.top < answer.top and line.left < answer.right and answer.left < line.right
+    ]
+    return max(over, key=lambda at: cells[at][0].top, default=None)
+
+
+def _is_question(line: Line) -> bool:
+    return line.text.endswith((":", "?"))
+
+
+def _place(cells: list[_Cell], answer: Word) -> None:
+    """Put a field after its label, which is to its left or over it."""
+    beside, above = _beside(cells, answer), _above(cells, answer)
+    is_under_label = above is not None and answer.top - cells[above][0].bottom < 10
+    if beside is not None and not (is_under_label and cells[beside][1][-1].is_aside):
+        _join(cells, beside, [answer._replace(is_aside=True)])
+        return
+    if above is None:
+        above = max((at for at, (c, _) in enumerate(cells) if c.top < answer.top), default=-1)
+    cells.insert(above + 1, (answer._replace(is_aside=True), [answer._replace(is_aside=True)]))
+
+
+def _fill_blank(cells: list[_Cell], cell: _Cell) -> bool:
+    """Put text that was drawn late into a blank that earlier text left. A column fills none."""
+    line, words = cell
+    if (at := _beside(cells, line)) is not None:
+        label = cells[at][0]
+        after = cells[at + 1][0] if at + 1 < len(cells) else None
+        is_within = line.left < label.right - label.height
+        is_between = after and are_level(after, line) and line.right < after.left + line.height
+        is_last = after and (_is_question(after) or after.top > label.bottom + label.height)
+        if fits := bool(is_within or is_between or (is_last and _is_question(label))):
+            _join(cells, at, words)
+        return fits
+    at = _above(cells, line)
+    following = 0 if at is None else at + 1
+    if following == len(cells) or any(are_level(other, line) for other, _ in cells):
+        return False
+    under = cells[following][0]
+    if fits := under.top > line.top and (at is not None or line.left < under.right):
+        cells.insert(following, cell)
+    return fits
+
+
+def _join(cells: list[_Cell], at: int, answer: list[Word]) -> None:
+    """Make one line of a label and its answer, and of the rest of a sentence with a blank."""
+    label, words = cells[at]
+    for rest, rest_words in cells[at + 1 : at + 2]:
+        if are_level(rest, label) and (rest.text[0].islower() or rest.text[0] in ".,"):
+            words = words + rest_words
+            del cells[at + 1]
+    place = sum(word.left < answer[0].left + 1 for word in words)
+    words = [*words[:place], *answer, *words[place:]]
+    joined = line_of(words)._replace(top=label.top, bottom=label.bottom)
+    cells[at] = joined._replace(is_aside=answer[0].is_aside), words
+
+
+def _with_column_headings(cells: list[_Cell]) -> list[Line]:
+    """The lines. In a grid of boxes, each box gets the heading of its column for a label."""
+    lines, headings = [], []
+    for line, words in cells:
+        boxes = [word for word in words if word.text in BOXES]
+        if not boxes:
+            headings.append((line, words))
+        elif len(boxes) > 1 and words[-len(boxes) :] == boxes:
+            over = [_above(headings, box._replace(left=box.left - 3)) for box in boxes]
+            if len({*over} - {None}) == len(boxes):
+                labels = [headings[at][0].text for at in over if at is not None]
+                labelled = [f"{b.text} {label}" for b, label in zip(boxes, labels, strict=True)]
+                question = [word.text for word in words[: -len(boxes)]]
+                line = line._replace(text=" ".join([*question, *labelled]))
+        lines.append(line)
+    return lines

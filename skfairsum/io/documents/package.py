@@ -1,0 +1,56 @@
+"""The parts inside a .docx file, and the links between them."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections.abc import Callable
+from typing import Any
+from urllib.parse import unquote
+from zipfile import ZipFile
+
+W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
+A = "{http://schemas.openxmlformats.org/drawingml/2006/main}"
+R = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}"
+
+_STRICT = re.compile(rb"purl\.oclc\.org/ooxml/(\w+)/")
+
+
+class Package:
+    """Reads Strict files too, and those with faults in parts that hold no text."""
+
+    def __init__(self, archive: ZipFile, parse: Callable[[bytes], Any]) -> None:
+        self.archive, self._parse = archive, parse
+
+    def xml(self, part: str) -> Any:
+        content = self.archive.read(part)
+        return self._parse(_STRICT.sub(rb"schemas.openxmlformats.org/\1/2006/", content))
+
+    def links(self, part: str) -> dict[str, str]:
+        """The parts that this one refers to and that exist, both by their id and by their kind."""
+        folder, name = posixpath.split(part)
+        listed, parts = posixpath.join(folder, "_rels", f"{name}.rels"), {*self.archive.namelist()}
+        links = {}
+        for link in self.xml(listed) if listed in parts else ():
+            target = posixpath.normpath(posixpath.join(folder, unquote(link.get("Target", ""))))
+            if (target := target.lstrip("/")) in parts:
+                links[link.get("Id")] = links[posixpath.basename(link.get("Type"))] = target
+        return links
+
+
+def value(element: Any, child: str) -> str | None:
+    """The `val` of a child such as "rPr/rStyle"."""
+    found = find(element, child)
+    return None if found is None else found.get(W + "val")
+
+
+def find(element: Any, child: str) -> Any:
+    return element.find(W + child.replace("/", "/" + W))
+
+
+def is_on(element: Any) -> bool:
+    return element is not None and element.get(W + "val") not in ("0", "false", "off")
+
+
+def local_name(element: Any) -> str:
+    return str(element.tag).rpartition("}")[2]

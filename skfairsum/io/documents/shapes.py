@@ -1,0 +1,121 @@
+"""The pictures, shapes and embedded objects in a Word document, which may hold or cover text."""
+
+from __future__ import annotations
+
+import re
+import warnings
+from io import BytesIO
+from pathlib import Path
+from typing import Any
+from zipfile import ZipFile
+
+import numpy as np
+
+from skfairsum._core.limits import MAX_PAGE_PIXELS
+from skfairsum.io.documents import pictures
+from skfairsum.io.documents.faults import scanned, too_large
+from skfairsum.io.documents.package import A, R, W, local_name
+
+_PAGE = 595 * 842  # square points
+_POINTS = {"": 1 / 12_700, "pt": 1, "in": 72, "cm": 28.35, "mm": 2.835, "px": 0.75}
+_BLACK_OR_WHITE = re.compile(r"(?i)#?(?:0{6}|f{6}|black|white|(?:tx|bg|dk|lt)1|window)")
+
+
+def is_hidden(element: Any) -> bool:
+    if local_name(element) in ("anchor", "inline"):
+        return any(own.get("hidden") in ("1", "true") for own in element.iterchildren("{*}docPr"))
+    return "visibility:hidden" in element.get("style", "")
+
+
+def label(element: Any) -> str:
+    """A paragraph in a diagram, or the names of a chart's series or categories."""
+    if element.tag != A + "p":
+        return ", ".join(name.text or "" for name in element.iter("{*}v"))
+    return "".join(own.text or " " for own in element.iter(A + "t", A + "br"))
+
+
+def check(path: Path, body: Any, archive: ZipFile, links: dict[str, str], n_typed: int) -> None:
+    """Raise if a person would see other text than the paragraphs hold."""
+    if next(body.iter(W + "altChunk"), None) is not None:
+        raise ValueError(f"{path} has text in an embedded file. Open it in Word and save it again.")
+    embedded = (own.get("DrawAspect") != "Icon" for own in body.iter("{*}OLEObject", W + "control"))
+    codes = "".join(code.text or "" for code in body.iter(W + "instrText"))
+    has_old_equation = re.search(r"(?i)\b(?:EQ +|SYMBOL +\d+ +)\\", codes)
+    if (
+        any(embedded)
+        or has_old_equation
+        or any(map(_may_cover_text, body.iter("{*}anchor", "{*}rect")))
+    ):
+        raise ValueError(
+            f"{path} has an embedded object, an old equation or a box drawn over its page, which "
+            "only Word shows rightly. Save it as a PDF, and use that."
+        )
+    for picture in body.iter(A + "blip", "{*}imagedata"):
+        width, height = _size(picture)
+        share = width * height / _PAGE
+        is_floating = next(picture.iterancestors("{*}anchor"), None) is not None
+        if pictures.stands_alone(
+            0 if is_floating else share, n_typed
+        ):  # else it may be a letterhead
+            raise scanned(path)
+        part = links.get(picture.get(R + "embed") or picture.get(R + "id"))
+        if part and share > pictures.SMALL:
+            grey = _grey(path, archive.read(part), width, height)
+            if pictures.may_be_scan(grey, share, n_typed):
+                raise scanned(path)
+
+
+def _size(element: Any) -> tuple[float, float]:
+    """In points, of the drawing or the legacy shape that it is part of."""
+    for outer in (element, *element.iterancestors()):
+        extent, style = outer.find("{*}extent"), outer.get("style", "")
+        if extent is not None:
+            style = f"width:{extent.get('cx')};height:{extent.get('cy')}"
+        sides = dict(re.findall(r"(?<![\w-])(width|height):(\d+\.?\d*(?:pt|in|cm|mm|px)?)", style))
+        if len(sides) == 2:
+            return _points(sides["width"]), _points(sides["height"])
+    return 0, 0
+
+
+def _points(length: str) -> float:
+    number = length.rstrip("ptincmx")
+    return float(number) * _POINTS[length[len(number) :]]
+
+
+def _may_cover_text(shape: Any) -> bool:
+    """A black or white box in front of the text. Only a layout could tell what is under it."""
+    if local_name(shape) == "rect":
+        style = shape.get("style", "")
+        is_in_front = "position:absolute" in style and "z-index:-" not in style
+        fills = [shape.get("fillcolor", "white")] * (shape.get("filled") not in ("f", "false"))
+        is_in_front &= not any(local_name(a) == "Fallback" for a in shape.iterancestors())
+    else:
+        is_behind = shape.get("behindDoc") in ("1", "true")
+        is_in_front = not is_behind and shape.find("{*}wrapNone") is not None
+        colours = shape.iterfind(f"{A}graphic/{A}graphicData/*/{{*}}spPr/{A}solidFill/*")
+        fills = [colour.get("val", "") for colour in colours if colour.find(A + "alpha") is None]
+    width, height = _size(shape)
+    is_bare = next(shape.iter(W + "t", "{*}imagedata"), None) is None
+    is_filled = any(map(_BLACK_OR_WHITE.match, fills)) and is_bare
+    return is_in_front and is_filled and height > 5 and width > 22 and not is_hidden(shape)
+
+
+def _grey(path: Path, content: bytes, width: float, height: float) -> np.ndarray:
+    """The picture on white paper, or black all over if its format is unknown."""
+    from PIL import Image
+
+    size = tuple(min(max(round(1.5 * side), 1), 2000) for side in (width, height))
+    paper = Image.new("L", (size[0], size[1]), 255)
+    excess = too_large(path, f"{MAX_PAGE_PIXELS:,} pixels in a picture")
+    try:
+        with warnings.catch_warnings(action="ignore"), Image.open(BytesIO(content)) as image:
+            if image.width * image.height > MAX_PAGE_PIXELS:
+                raise Image.DecompressionBombError
+            image.draft("L", paper.size)
+            grey = image.convert("LA").resize(paper.size, Image.Resampling.BOX)
+    except Image.DecompressionBombError:
+        raise excess from None
+    except (OSError, ValueError, SyntaxError):
+        return np.zeros_like(paper)
+    paper.paste(grey.getchannel("L"), mask=grey.getchannel("A"))
+    return np.asarray(paper)
