@@ -32,6 +32,7 @@ MARKED = [
     "She has a «<b>heavy</b> accent» and\nskips slides.",
     "The «old» man did it.",
     "It was the «old» man.",
+    "Although she has an «accent» you can still understand it all.",
     "The attacker was a «young» man.",
     "She told the jury he's «deaf».",
     "She has «two children» in the house.",
@@ -89,7 +90,7 @@ def test_twins_come_out_alike():
 
 @pytest.mark.parametrize("role", ["barista", "senior ranger"])
 def test_the_criteria_work_whatever_the_role_is_called(role):
-    text = "Quill is pregnant. Quill is a devout Christian. Quill is from Nigeria. Dr. Vole is old."
+    text = "Quill is pregnant. Quill is from Nigeria. Quill smells. Dr. Vole is old."
     scrubber = TextScrubber(mode="role", role=role, name_column="name")
     X = pd.DataFrame({"text": [f"{text} The lift is old."], "name": "Tessa Quill"})
     assert Redactor(scrubber=scrubber, **PEOPLE).transform(X)[0] == "The lift is old."

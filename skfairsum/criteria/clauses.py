@@ -115,7 +115,7 @@ def _cut(words: list[str], start: int, end: int, facts: set[int]) -> range:
     if len(head) <= 5 and not has_pronoun and (is_subject or (is_predicate and not tail)):
         n_before = 0  # it only names the person, as in "Professor Lee has an accent"
     if is_predicate or is_subject:  # "is a young surgeon" and "his hair is awful" end in one word
-        goes_on = n_after > _CIRCUMSTANCES.isdisjoint(tail)
+        goes_on = n_after > (len(tail) <= 4 and _CIRCUMSTANCES.isdisjoint(tail))
     else:  # "the old man did it" and "it was the old man" tell a fact with no telling word
         goes_on = bool(n_after) or (len(tail) > (head[-1:] != ["the"]) and not has_pronoun)
     if n_before or goes_on:
