@@ -21,7 +21,6 @@ from skfairsum.criteria.matching import Criteria, NamedPattern, listed
 from skfairsum.io.models.parameters import CRITERIA, describe_criteria, describe_parameters
 from skfairsum.io.sources import sources_in
 from skfairsum.review.explanation import Explanation, concatenated, explanation_of
-from skfairsum.rules.base import Rule
 from skfairsum.rules.selection import Selection
 from skfairsum.text.languages import splitter_for, warn_if_unknown
 
@@ -90,7 +89,7 @@ class Summarizer(TextOutputMixin, TransformerMixin, TextEstimator, auto_wrap_out
         self._check_ready()
         texts = self._texts(X)
         chunks = self._map(self._explain_with_cues, texts)
-        return concatenated(chunks or [self._explain(self._read(texts))], self._chosen_rule())
+        return concatenated(chunks or [self._explain(self._read(texts))])
 
     def _check_ready(self) -> None:
         """Raise unless `transform` can run with these parameters."""
@@ -99,9 +98,6 @@ class Summarizer(TextOutputMixin, TransformerMixin, TextEstimator, auto_wrap_out
     def _select(self, reading: Any) -> Selection:
         """Choose among the sentences of what `_read` gave."""
         raise NotImplementedError
-
-    def _chosen_rule(self) -> Rule | None:
-        return None
 
     def _known_groups(self) -> list[Any]:
         """The labels of the protected groups that `fit` saw."""

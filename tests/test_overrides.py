@@ -270,3 +270,42 @@ def test_a_damaged_record_is_refused_by_row_or_changes_only_its_rows(explanation
             ["kept", "sentence"],
         )
         assert table.loc[intact, columns].equals(explanation.to_frame().loc[intact, columns])
+
+
+def test_replace_all_takes_effect_in_a_record_and_is_refused_where_it_cannot(explanation):
+    def replaced(frame):
+        return frame.replace({"lectures": "talks"}, regex=True)
+
+    record = replaced(record_of(explanation, 11))
+    assert applied(explanation, record).summaries[0].startswith("The talks are clear. [edited]")
+    for frame in (record.drop(columns="fingerprint"), record.assign(start=record.start + 1)):
+        with pytest.raises(ValueError, match=r"Row 0 .*talks.*after Replace All"):
+            applied(explanation, frame)
+
+
+def test_a_wording_that_cannot_be_taken_as_an_edit_is_not_lost_in_silence(explanation):
+    frame = explanation.to_frame()[:1].assign(sentence="Superb.").drop(columns="model_sentence")
+    with pytest.raises(ValueError, match="not taken as an edit"):
+        explanation.with_overrides(frame)
+
+
+def test_choices_can_be_typed_into_the_record(explanation):
+    record = record_of(explanation, 11)
+    record.loc[2, "choices"] = "Mask : exams\r\nmask: LATE "
+    changed = applied(explanation, record)
+    assert changed.summaries[0].endswith("[masked] are fair.\n\nHe grades [masked].")
+    assert applied(explanation, record_of(changed, 11)).summaries == changed.summaries
+    with pytest.raises(ValueError, match=r"Row 0 .*has the choice 'hide exams'\. Begin each"):
+        applied(explanation, record.assign(choices="hide exams"))
+
+
+def test_names_and_masks_do_not_come_back_by_an_edit():
+    frame = pd.DataFrame({"text": ["She taught algebra."], "name": ["Tessa Quill"]})
+    scrubber = TextScrubber(mode="role", name_column="name")
+    explanation = keeping_all(scrubber=scrubber, text_column="text", always_mask="algebra").explain(
+        frame
+    )
+    edit = explanation.to_frame().assign(sentence="Tessa Quill taught algebra while pregnant.")
+    changed = explanation.with_overrides(edit)
+    assert changed.summaries == ["[name] taught [masked] while pregnant. [edited]"]
+    assert changed.to_frame().cues.tolist() == ["pregnancy: pregnant"]

@@ -112,7 +112,7 @@ def _transformer(state: dict[str, Any], kind: type) -> dict[str, Any]:
 def _explanation(state: dict[str, Any], kind: type) -> dict[str, Any]:
     from dataclasses import replace
 
-    fields = {name.lstrip("_"): value for name, value in state.items()}
+    fields = {name.lstrip("_"): value for name, value in state.items() if name != "_rule"}
     fields.setdefault("sources", [getattr(text, "source", None) for text in fields["texts"]])
     ledger = fields.pop("ledger", None)  # in which version 0.2 held all but the table
     result = kind(**fields | {"texts": list(map(str, fields["texts"]))})

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
+import zlib
 from typing import Any
 
 import pandas as pd
@@ -15,6 +16,7 @@ TRUTHS = {
 }
 # Workbooks escape control characters; "'" guards a formula; the rest replace lone surrogates.
 _UNRELIABLE = re.compile(r"_x[0-9A-F]{4}_|[\s\x00-\x1f'?\ufffd\ud800-\udfff]")
+_NO_LETTER = re.compile(r"_x[0-9A-F]{4}_|[^A-Za-z0-9]")
 _STRAIGHT = str.maketrans("‘’“”–—", "''\"\"--")
 _NUMBER = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)")
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
@@ -35,6 +37,11 @@ def is_reworded(typed: str, written: str) -> bool:
     """Spaces, and the quotes and dashes that autocorrect replaces, make no new wording."""
     left, right = (unicodedata.normalize("NFC", x).translate(_STRAIGHT) for x in (typed, written))
     return left.split() != right.split()
+
+
+def fingerprint_of(text: str) -> str:
+    """Shows that a cell was changed. It reads only what every encoding and spreadsheet keeps."""
+    return f"x{zlib.adler32(_NO_LETTER.sub('', text).encode()):x}"
 
 
 def could_be(cell: Any, written: Any) -> bool:

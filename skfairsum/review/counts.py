@@ -5,10 +5,12 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from itertools import compress
 from typing import Any
 
 import pandas as pd
 
+from skfairsum.review.cues import cues_left
 from skfairsum.review.record import serious_of
 from skfairsum.review.result import Result
 
@@ -46,7 +48,7 @@ def counts_of(result: Result, record: pd.DataFrame | None = None) -> Counts:
     serious = serious_of(result, only_cut=True) if record is None else record["serious"]
     table, kept = result.table, result.table["kept"].to_numpy(bool)
     is_edited = (table["sentence"] != table["model_sentence"]).to_numpy()
-    cues = [{kind for _, _, kind in own} for own in table["cue_spans"][kept & ~is_edited] if own]
+    cues = [{kind for _, kind in own} for own in compress(cues_left(result), kept) if own]
     return Counts(
         copy_rows=len(result.texts),
         empty_summaries=result.summaries.count(""),

@@ -2,12 +2,21 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
+from itertools import compress, count
+from operator import ne
 
 from skfairsum._reading import Reading
+from skfairsum.review.choices import NO_NAME, uses_of
+from skfairsum.review.result import Result
+from skfairsum.review.rewrites import rewrites_of
+from skfairsum.scrub.cues import PREGNANCY
+from skfairsum.scrub.gendered import GENDERED
 from skfairsum.text.findings import Action
 
 Cue = tuple[int, int, str]  # its place in its sentence's wording, and its kind
+QuotedCue = tuple[str, str]  # its words, and its kind
 
 _LONGEST_QUOTE = 40  # characters: a longer cue is its whole sentence
 
@@ -31,10 +40,43 @@ def cues_in(reading: Reading) -> list[Sequence[Cue]]:
     return cues
 
 
-def in_words(sentence: str, cues: Sequence[Cue]) -> str | None:
+def quoted(sentence: str, cues: Sequence[Cue]) -> list[QuotedCue]:
+    return [(sentence[start:end], kind) for start, end, kind in cues]
+
+
+def in_words(cues: Sequence[QuotedCue]) -> str | None:
     """Such as "gendered word: women; pregnancy: pregnant"."""
-    shown = (
-        kind if end - start > _LONGEST_QUOTE else f"{kind}: {sentence[start:end]}"
-        for start, end, kind in cues
-    )
+    shown = (kind if len(words) > _LONGEST_QUOTE else f"{kind}: {words}" for words, kind in cues)
     return "; ".join(dict.fromkeys(shown)) if cues else None
+
+
+def cues_left(result: Result) -> list[list[QuotedCue]]:
+    """Those of each sentence as a person's choices and edits word it. page/wording.js agrees."""
+    scrubbed, wordings = result.wording.strings, result.table["sentence"].tolist()
+    cues = list(map(quoted, scrubbed, result.table["cue_spans"]))
+    for at in compress(count(), map(ne, scrubbed, wordings)):
+        number = result.wording.layout.owner[at]
+        mentions = (one.mention for own in rewrites_of(result, number) for one in own)
+        names = dict.fromkeys(mention.name for mention in mentions if mention)
+        kinds = {name: "name" for name in names if result.choices[number].get(name) != NO_NAME}
+        kinds |= {word: "gendered word" for word in _words(wordings[at]) if word in GENDERED}
+        kinds |= {match[0]: "pregnancy" for match in PREGNANCY.finditer(wordings[at])}
+        cues[at] = [
+            *(cue for cue in cues[at] if _mostly_remain(cue[0], wordings[at])),
+            *(cue for cue in kinds.items() if _is_put_in(*cue, scrubbed[at], wordings[at])),
+        ]
+    return cues
+
+
+def _is_put_in(words: str, kind: str, before: str, after: str) -> bool:
+    uses = uses_of(words, 0 if kind == "name" else re.IGNORECASE)
+    return len(uses.findall(after)) > len(uses.findall(before))
+
+
+def _mostly_remain(words: str, wording: str) -> bool:
+    own, present = _words(words), set(_words(wording))
+    return 2 * sum(word in present for word in own) > len(own)
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"[^\W_]+", text.lower())

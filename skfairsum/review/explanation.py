@@ -17,7 +17,7 @@ from skfairsum._core.html import render
 from skfairsum._core.outputs import check_ending, check_outputs, stage, write_text
 from skfairsum._reading import Reader, Reading
 from skfairsum.review.counts import counts_of
-from skfairsum.review.cues import cues_in, in_words
+from skfairsum.review.cues import cues_in, in_words, quoted
 from skfairsum.review.document import write_document
 from skfairsum.review.key import open_key
 from skfairsum.review.last_check import LastCheck
@@ -25,7 +25,6 @@ from skfairsum.review.overrides import Overrides, overridden
 from skfairsum.review.page import page_of
 from skfairsum.review.result import Method, Result, sources_of
 from skfairsum.review.summarizer import Summarizer
-from skfairsum.rules.base import Rule
 from skfairsum.rules.selection import REASONS, Selection
 from skfairsum.text.sentences import Sentences
 
@@ -59,8 +58,12 @@ class Explanation(Result):
         How the summaries were made.
     matches : dict, optional
         How many sentences each criterion matched.
-    rule : Rule, default=None
-        The fitted rule, which the review page asks what hinted at the group.
+    findings : list of list of Finding, default=()
+        What was found in each text.
+    choices : list of dict, default=()
+        What a person chose for each text's names, and the words that they masked.
+    checked : list of bool, default=()
+        Whether a person has checked each text.
     """
 
     def to_frame(self) -> pd.DataFrame:
@@ -80,7 +83,7 @@ class Explanation(Result):
             - ``kept``, and ``reason``, which says what decided.
             - ``criterion``: the entry of ``always_keep`` or ``always_drop`` that matched, or None.
             - ``cues``: what a scrubber saw and left that may tell a reader too much, or None.
-            - ``model_kept`` and ``model_sentence``: those two before any override.
+            - ``model_kept`` and ``model_sentence``: those two before any override or edit.
             - ``note``, if one came with :meth:`with_overrides`.
 
         Notes
@@ -230,7 +233,7 @@ def explanation_of(reading: Reading, selection: Selection, summarizer: Summarize
             "original": pd.Series(sentences.originals.strings, dtype=object),
             "part": sentences.part,
             "criterion": pd.Series(reading.pieces.names, dtype=object),
-            "cues": pd.Series(list(map(in_words, sentences.strings, cues)), dtype=object),
+            "cues": pd.Series([*map(in_words, map(quoted, sentences.strings, cues))], dtype=object),
             "cue_spans": pd.Series(cues, dtype=object),
             "giveaway": selection.giveaway,
         }
@@ -245,6 +248,7 @@ def explanation_of(reading: Reading, selection: Selection, summarizer: Summarize
         sources=reading.source.sources,
         method=method,
         matches=reading.count_matches(),
+        findings=reading.findings,
     )
 
 
@@ -259,6 +263,7 @@ def _method(summarizer: Summarizer, reader: Reader) -> Method:
         summarizer.selection,
         [[one.name for one in kind] for kind in kinds],
         frozenset(one.name for kind in kinds for one in kind if _is_unnamed(one)),
+        [(pattern, f"[{one.label}]") for one in criteria.mask for pattern in one.spellings],
     )
 
 
@@ -268,7 +273,7 @@ def _is_unnamed(criterion: Any) -> bool:
     return name == "<lambda>" or vars(criterion).get("label", name) != name
 
 
-def concatenated(chunks: Sequence[Explanation], rule: Rule | None = None) -> Explanation:
+def concatenated(chunks: Sequence[Explanation]) -> Explanation:
     """The explanations of consecutive texts, as one."""
     wording = Sentences.concatenated([chunk.wording for chunk in chunks])
     table = pd.concat([chunk.table for chunk in chunks], ignore_index=True)
@@ -282,5 +287,7 @@ def concatenated(chunks: Sequence[Explanation], rule: Rule | None = None) -> Exp
         sources=[source for chunk in chunks for source in chunk.sources],
         method=chunks[0].method,
         matches={name: sum(chunk.matches[name] for chunk in chunks) for name in chunks[0].matches},
-        rule=rule,
+        findings=[found for chunk in chunks for found in chunk.findings],
+        choices=[own for chunk in chunks for own in chunk.choices],
+        checked=[is_checked for chunk in chunks for is_checked in chunk.checked],
     )

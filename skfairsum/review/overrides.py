@@ -1,14 +1,11 @@
-"""A person's changes to a table of sentences, tied to each one's original text and place.
-
-The scrubbed wording is no tie, so that a better scrubber voids nobody's work.
-"""
+"""Read a person's changes from the page's download or an edited record, and apply them."""
 
 from __future__ import annotations
 
-import re
 import warnings
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from itertools import pairwise, starmap
 from pathlib import Path
 from typing import Any, NoReturn, Self, TypeVar
 
@@ -16,24 +13,36 @@ import numpy as np
 import pandas as pd
 
 from skfairsum._core.files import PathLike
+from skfairsum._core.guards import refuse
 from skfairsum._core.validation import listing
 from skfairsum.io.reading import open_table
 from skfairsum.io.tables.writing import unguarded
-from skfairsum.review.cells import could_be, is_reworded, text_of, truth_of
+from skfairsum.review.cells import could_be, fingerprint_of, text_of, truth_of
+from skfairsum.review.choices import choices_in, reworded
+from skfairsum.review.cues import cues_left, in_words
 from skfairsum.review.record import places_of
 from skfairsum.review.result import Result
 from skfairsum.review.summaries import joined
+from skfairsum.review.ties import (
+    TIES,
+    Row,
+    altered_cells,
+    asks_for_change,
+    could_be_scrubbed,
+    edit_in,
+    is_tied,
+    sentences_for,
+)
 from skfairsum.rules.selection import REASONS, Reason
-from skfairsum.text.spelling import plain
+from skfairsum.scrub.known import KnownNames
 
-TIES = ("original", "subject", "source_row", "source_column")
 REQUIRED = ("row", "start", "end", "sentence", "kept")
-OPTIONAL = (*TIES, "model_kept", "model_sentence", "note")
+OPTIONAL = (*TIES, "model_kept", "model_sentence", "note", "choices", "checked", "fingerprint")
+ALTERED = (
+    "has another original or model_sentence than it was written with, as after Replace All. "
+    "Put those back, and replace in the column sentence alone"
+)
 
-# What any scrubber may have written into a sentence, beside its own words and today's stand-ins.
-_STAND_INS = "this person s they them their theirs themself themselves a an is has would had"
-
-Row = dict[str, Any]
 AnyResult = TypeVar("AnyResult", bound=Result)
 
 
@@ -45,10 +54,9 @@ def read_file(path: PathLike) -> Overrides:
 
 def overridden(result: AnyResult, overrides: Overrides, first_row: int = 1) -> AnyResult:
     """`first_row` is the first text's, for overrides that count rows and not documents."""
-    before, table = result.table, result.table.copy()
-    texts = dict(enumerate(result.texts, first_row if overrides.key == "row" else 0))
+    table, first = result.table.copy(), first_row if overrides.key == "row" else 0
     places = places_of(result, first_row).assign(continues=result.wording.continues)
-    wishes = overrides.wishes(places, texts)
+    wishes, followed = overrides.wishes(places, dict(enumerate(result.texts, first)))
     for name in overrides.rows.columns.intersection(["kept", "sentence", "note"]):
         values = (
             table[name].to_numpy(copy=True) if name in table else np.full(len(table), "", object)
@@ -58,11 +66,30 @@ def overridden(result: AnyResult, overrides: Overrides, first_row: int = 1) -> A
     is_changed = table["kept"] != table["model_kept"]
     table["reason"] = table["model_reason"].mask(is_changed, REASONS[Reason.OVERRIDE])
 
-    changed, layout = replace(result, table=table), result.wording.layout
-    differs = (table["kept"] != before["kept"]) | (table["sentence"] != before["sentence"])
-    touched = layout.sum(differs.to_numpy()) > 0
+    choices, checked = list(result.choices), list(result.checked)
+    for row in followed:
+        number = row[overrides.key] - first
+        choices[number] = {**choices[number], **overrides.choices_of(row)}
+        checked[number] |= bool(truth_of(row.get("checked")))
+    changed = _reworded(replace(result, table=table, choices=choices, checked=checked))
+    columns, layout = ["kept", "sentence", "model_sentence"], result.wording.layout
+    differs = (changed.table[columns] != result.table[columns]).any(axis=1)
+    touched = layout.sum(differs.to_numpy(bool)) > 0
     again = zip(touched, joined(changed, touched[layout.owner]), result.summaries, strict=True)
     return replace(changed, summaries=[new if is_new else old for is_new, new, old in again])
+
+
+def _reworded(result: AnyResult) -> AnyResult:
+    """With the choices made in each wording, the masks in each edit, and the cues that are left."""
+    table, columns = result.table.copy(), ["model_sentence", "sentence"]
+    wordings, known = table[columns].to_numpy(object, copy=True), KnownNames(result.names)
+    for number, rows in enumerate(starmap(slice, pairwise(result.wording.layout.offsets))):
+        edits = [None if typed == written else typed for written, typed in wordings[rows]]
+        if any(edits) or (edits and result.choices[number]):
+            wordings[rows] = list(reworded(result, number, edits, known))
+    table[columns] = pd.DataFrame(wordings, table.index, columns, dtype=object)
+    cues = map(in_words, cues_left(replace(result, table=table)))
+    return replace(result, table=table.assign(cues=pd.Series(cues, table.index, object)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,10 +135,21 @@ class Overrides:
     def check_within(self, n_texts: int) -> None:
         """Refuse those about texts that never came, counting from 1."""
         outside = self.rows[~self.rows[self.key].between(1, n_texts)].to_dict("records")
-        self._refuse_strays([row for row in outside if _is_change(row, None)])
+        self._refuse_strays(
+            [row for row in outside if asks_for_change(row, None) or row.get("choices")]
+        )
 
-    def wishes(self, places: pd.DataFrame, texts: Mapping[int, str]) -> dict[int, Row]:
-        """The `kept`, `sentence` and any `note` that are asked for, by position in `places`.
+    def choices_of(self, row: Row) -> dict[str, str]:
+        try:
+            return choices_in(row.get("choices", ""))
+        except ValueError as error:
+            self._refuse(row, f"{error}.")
+
+    def wishes(
+        self, places: pd.DataFrame, texts: Mapping[int, str]
+    ) -> tuple[dict[int, Row], list[Row]]:
+        """The `kept`, `sentence` and any `note` that are asked for, by position in `places`, and
+        the rows that still match their texts.
 
         `places` has a row for each sentence, and `texts` are the originals by their numbers.
         """
@@ -120,48 +158,64 @@ class Overrides:
         for one in listed.to_dict("records"):
             sentences.setdefault(one[self.key], {})[one["start"], one["end"]] = one
         wishes: dict[int, Row] = {}
-        strays, moved, reworded = [], [], []
+        followed, strays, moved = [], [], []
+        outdated: list[int] = []
+        unmarked: list[int] = []
         for row in self.rows.to_dict("records"):
             own, text = sentences.get(row[self.key], {}), texts.get(row[self.key], "")
-            exact = own.get((row["start"], row["end"]))
-            is_change = _is_change(row, exact)
-            found = [exact] if exact else [*_overlapping(row, own)]
-            # The row is about one whole sentence, which is now in pieces.
-            fits = found and (found[0]["start"], found[-1]["end"]) == (row["start"], row["end"])
-            fits = fits and all(one["continues"] for one in found[1:])
-            if not fits and (not is_change or _edit(row)):
-                found = []  # a better scrubber ends the sentence elsewhere, so an edit has no place
-            if not found or not _is_tied(row, found, text[row["start"] : row["end"]]):
-                strays += [row] * is_change
-                found = []
-            moved += [row["number"]] * bool(found and not fits)
-            if exact and "model_sentence" not in row:
-                reworded += [row["number"]] * (not could_be(row["sentence"], exact["sentence"]))
-            for sentence in found:
+            exact, original = own.get((row["start"], row["end"])), text[row["start"] : row["end"]]
+            row = self._restored(row, exact, original)
+            is_change = asks_for_change(row, exact)
+            found, fits = sentences_for(row, own)
+            if not found or not is_tied(row, found, original):
+                strays += [row] * (is_change or bool(row.get("choices")))
+                # The page gives a text without sentences a blank row, to say that it is checked.
+                followed += [row] * (row[self.key] in texts and not own and not row["end"])
+                continue
+            followed.append(row)
+            moved += [row["number"]] * (is_change and not fits)
+            wording = row["sentence"]
+            if exact and "model_sentence" not in row and not could_be(wording, exact["sentence"]):
+                is_ours = could_be_scrubbed(wording, original, found)
+                (outdated if is_ours else unmarked).append(row["number"])
+            for sentence in found if fits or is_change else ():
                 wish = self._wish(row, sentence, wishes.get(sentence["at"]))
-                if not exact and _edit(row):  # the first piece carries the edit, and the rest go
+                if not exact and edit_in(row):  # the first piece carries the edit, and the rest go
                     is_first = sentence is found[0]
                     wish["kept"] = is_first and row["kept"]
                     wish["sentence"] = wish["sentence"] if is_first else sentence["model_sentence"]
                 wishes[sentence["at"]] = wish
         self._refuse_strays(strays)
+        no_edit = (
+            "the wording is not today's. With no model_sentence column that cannot be told from "
+            "an older scrubber's, so it is not taken as an edit: make edits in a new record"
+        )
+        if unmarked:
+            refuse("lost edits", f"In row {listing(unmarked, 5)} of {self.source}, {no_edit}.")
+        self._warn(outdated, no_edit)
         self._warn(
             moved, "sentences now end elsewhere, so each override covers all that it touches"
         )
-        self._warn(
-            reworded,
-            "the wording is not today's. With no model_sentence column that cannot be told from "
-            "an older scrubber's, so it is not taken as an edit: make edits in a new record",
-        )
-        return wishes
+        return wishes, followed
+
+    def _restored(self, row: Row, sentence: Row | None, original: str) -> Row:
+        """Replace All changes `original` and `model_sentence` too. With those put back, the new
+        wording counts as an edit."""
+        today = {"original": original, "model_sentence": (sentence or {}).get("model_sentence", "")}
+        was = row.get("fingerprint", "")
+        altered = altered_cells(row) if sentence or was else []
+        changed = {name: today[name] for name in altered if not could_be(row[name], today[name])}
+        if changed and not (sentence and was.startswith(f"{fingerprint_of(original)}x")):
+            self._refuse(row, f"{ALTERED}.")
+        return row | changed
 
     def _wish(self, row: Row, sentence: Row, earlier: Row | None) -> Row:
-        edit = _edit(row)
+        edit = edit_in(row)
         if edit == "" and row["kept"]:
             self._refuse(row, "has an empty sentence. To cut it, write FALSE for kept.")
         if earlier:
             other = earlier["row"]
-            if other["kept"] != row["kept"] or (edit and _edit(other) not in (None, edit)):
+            if other["kept"] != row["kept"] or (edit and edit_in(other) not in (None, edit)):
                 self._refuse(other, f"is contradicted by row {row['number']}. Delete one of them.")
         is_untouched = truth_of(row.get("model_kept")) == row["kept"]
         wish = {
@@ -192,39 +246,3 @@ class Overrides:
     def _warn(self, numbers: list[Any], what: str) -> None:
         if numbers:
             warnings.warn(f"In row {listing(numbers, 5)} of {self.source}, {what}.", stacklevel=5)
-
-
-def _edit(row: Row) -> str | None:
-    """The wording that a person typed. A spreadsheet would have changed both cells alike."""
-    typed, written = row["sentence"].strip(), row.get("model_sentence", "").strip()
-    return typed if written and typed != written and is_reworded(typed, written) else None
-
-
-def _is_change(row: Row, sentence: Row | None) -> bool:
-    """True also where that cannot be told."""
-    chosen = truth_of(row.get("model_kept"))
-    if chosen is None and sentence:
-        chosen = sentence["model_kept"]
-    return row["kept"] != chosen or _edit(row) is not None
-
-
-def _overlapping(row: Row, sentences: Mapping[tuple[int, int], Row]) -> Iterator[Row]:
-    return (one for (a, b), one in sentences.items() if a < row["end"] and row["start"] < b)
-
-
-def _is_tied(row: Row, found: list[Row], original: str) -> bool:
-    today = found[0] | {"original": original}
-    if not all(
-        row[n] == today[n] or could_be(row[n], today[n]) for n in TIES if n in row and n in today
-    ):
-        return False
-    written = row.get("model_sentence") or row["sentence"]
-    if "original" in row or could_be(written, today["sentence"]):
-        return True
-    # The page of version 0.2 wrote only the scrubbed wording, which must be one of this original.
-    known = _words(" ".join([original, _STAND_INS, *(one["model_sentence"] for one in found)]))
-    return _words(written) <= known
-
-
-def _words(text: str) -> set[str]:
-    return set(re.findall(r"\w+", plain(text).lower()))

@@ -19,6 +19,7 @@ from skfairsum.io.tables.writing import unguarded
 from skfairsum.review.cells import could_be, text_of, truth_of
 from skfairsum.review.overrides import OPTIONAL, REQUIRED
 from skfairsum.review.record import RECORD_TYPES
+from skfairsum.review.ties import altered_cells
 
 
 def check_replaceable(name: PathLike | None, overrides: Path | None = None) -> None:
@@ -74,7 +75,9 @@ def _edit(row: dict[str, str], added: list[str]) -> tuple[Any, ...]:
 
 
 def _is_replaced(row: dict[str, str]) -> bool:
-    """Find-and-replace changes every wording alike, and shows only in the original's length."""
+    """Find-and-replace changes every wording alike. An older record shows it only by a length."""
+    if row.get("fingerprint"):
+        return bool(altered_cells(row))
     original = row.get("original", "")
     if not (original.isascii() and original.isprintable() and " " in original):
         return False  # saving may have changed it

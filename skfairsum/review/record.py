@@ -6,6 +6,8 @@ import numpy as np
 import pandas as pd
 
 from skfairsum.criteria.serious import serious_remarks
+from skfairsum.review.cells import fingerprint_of
+from skfairsum.review.choices import cell_of
 from skfairsum.review.result import Result, cells_of, sources_of
 from skfairsum.text.spelling import plain_lines
 
@@ -29,6 +31,9 @@ RECORD_TYPES = {
     "model_sentence": "string",
     "cues": "string",
     "serious": "string",
+    "choices": "string",
+    "checked": "bool",
+    "fingerprint": "string",
 }
 
 
@@ -59,4 +64,9 @@ def places_of(result: Result, first_row: int = 1) -> pd.DataFrame:
 def record_of(result: Result, first_row: int = 1) -> pd.DataFrame:
     record = places_of(result, first_row)
     record["serious"] = pd.Series(serious_of(result, only_cut=True), record.index, object)
+    layout, cells = result.wording.layout, np.array([*map(cell_of, result.choices)], object)
+    record["choices"] = np.where(layout.position == 0, cells[layout.owner], "")
+    record["checked"] = np.array(result.checked, bool)[layout.owner]
+    wordings = zip(record["original"], record["model_sentence"], strict=True)
+    record["fingerprint"] = ["".join(map(fingerprint_of, pair)) for pair in wordings]
     return record.reindex(columns=[*RECORD_TYPES, *{"subject"} & {*record}], fill_value="")

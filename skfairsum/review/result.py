@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any
@@ -11,7 +12,7 @@ import pandas as pd
 
 from skfairsum._core.ragged import Ragged
 from skfairsum.io.upgrade import Upgraded
-from skfairsum.rules.base import Rule
+from skfairsum.text.findings import Finding
 from skfairsum.text.sentences import Sentences
 from skfairsum.text.source import Cell, Source
 from skfairsum.text.splitting import Splitter
@@ -30,6 +31,7 @@ class Method:
     selection: str | None = None  # None where no model chose
     criteria: Sequence[Sequence[str]] = ((), (), ())  # the names of those that keep, drop and mask
     unnamed: frozenset[str] = frozenset()  # those called by their pattern, which may hold a name
+    masks: Sequence[tuple[re.Pattern[str], str]] = ()  # of the criteria: each with what it writes
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -46,7 +48,9 @@ class Result(Upgraded):
     sources: Sequence[Source | None] = ()
     method: Method = field(default_factory=Method)
     matches: Mapping[str, int] = field(default_factory=dict)
-    rule: Rule | None = None
+    findings: Sequence[Sequence[Finding]] = ()
+    choices: Sequence[Mapping[str, str]] = ()
+    checked: Sequence[bool] = ()
 
     def __post_init__(self) -> None:
         """A table alone stands for texts that were neither scrubbed nor overridden."""
@@ -68,6 +72,9 @@ class Result(Upgraded):
             tone=np.empty((len(table), 0)) if self.tone is None else self.tone,
             names=self.names or [""] * n_texts,
             sources=self.sources or [None] * n_texts,
+            findings=self.findings or [()] * n_texts,
+            choices=self.choices or [{}] * n_texts,
+            checked=self.checked or [False] * n_texts,
         )
 
 

@@ -43,18 +43,21 @@ def _joined(result: Result, sentences: Sentences, rows: np.ndarray) -> list[str]
     kept = table["kept"].to_numpy(bool)[rows]
     typed = table["sentence"].to_numpy(object)[rows]
     is_edited = typed != table["model_sentence"].to_numpy(object)[rows]
+    is_reworded = is_edited | (typed != np.array(result.wording.strings, object)[rows])
     if result.wording.continues is not None:
         sentences = replace(sentences, continues=result.wording.continues[rows])
         sentences, rows = _with_edits_whole(sentences, kept, is_edited)
-        kept, typed, is_edited = kept[rows], typed[rows], is_edited[rows]
+        kept, typed, is_edited, is_reworded = (
+            values[rows] for values in (kept, typed, is_edited, is_reworded)
+        )
     summaries = sentences.join(kept, method.splitter, method.marker)
-    # Edits go in last, since one need not be one sentence.
-    for text in np.unique(sentences.layout.owner[is_edited & kept]):
+    # New wordings go in last, since an edit need not be one sentence.
+    for text in np.unique(sentences.layout.owner[is_reworded & kept]):
         pieces, rest = [], summaries[text]
         for at in range(*sentences.layout.offsets[text : text + 2]):
             if kept[at]:
-                before, wording, rest = rest.partition(sentences.strings[at])
-                pieces += [before, f"{typed[at]} {EDITED}" if is_edited[at] else wording]
+                before, _, rest = rest.partition(sentences.strings[at])
+                pieces += [before, f"{typed[at]} {EDITED}" if is_edited[at] else typed[at]]
         summaries[text] = "".join(pieces) + rest
     return summaries
 

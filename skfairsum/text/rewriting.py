@@ -62,6 +62,10 @@ class Rewriting:
         text = "".join(pieces) + self.text[position:]
         return Rewriting(self.original, text, (_Pass(edits, ends), *self.passes))
 
+    def placed_edits(self) -> list[tuple[Edit, int]]:
+        """The latest edits, each with where it ends in `text`."""
+        return list(zip(*self.passes[0], strict=True)) if self.passes else []
+
     def original_span(self, start: int, end: int) -> Span:
         """What `text[start:end]` was, with what was deleted at its edges. No two overlap."""
         for step in self.passes:

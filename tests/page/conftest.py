@@ -1,7 +1,7 @@
 import pytest
 
 from tests.browser import CHROMIUM, chromium
-from tests.page.helpers import explained
+from tests.page.helpers import choose, explained
 
 
 @pytest.fixture(scope="package")
@@ -27,14 +27,17 @@ def opened(context, tmp_path):
     """Opens a page, which must then raise no error and ask for no other file."""
     path, faults = tmp_path / "review.html", []
 
-    def open_page(explanation=None):
+    def open_page(explanation=None, subject=None):
         if explanation:
             explanation.to_page(path)
         page = context.new_page()
+        page.set_default_timeout(15_000)
         page.on("pageerror", lambda error: faults.append(error))
         page.on("console", lambda message: faults.append(message.text))
         page.on("request", lambda sent: sent.url == path.as_uri() or faults.append(sent.url))
         page.goto(path.as_uri())
+        if subject:
+            choose(page, subject)
         return page
 
     yield open_page

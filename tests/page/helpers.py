@@ -23,6 +23,15 @@ SUBJECTS = {
 LONG = {"Long": [[f"Week {n} was fine. Quiz {n} was hard.", ""] for n in range(40)]}
 NAMES = {"Plain": "Søren Ångström"}
 COLUMNS = ["good", "bad"]
+_SELECT = """(element, words) => {
+    const place = (at) => {
+        const texts = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
+        while (at > texts.nextNode().length) at -= texts.currentNode.length;
+        return [texts.currentNode, at];
+    };
+    const start = element.textContent.indexOf(words);
+    getSelection().setBaseAndExtent(...place(start), ...place(start + words.length));
+}"""
 
 
 def explained(subjects=SUBJECTS, **parameters):
@@ -74,6 +83,19 @@ def sentence(page, words):
 
 def toggle(page, words):
     sentence(page, words).locator(".words").click()
+
+
+def select(page, words, place=".quote"):
+    """Selects the first use of some words, which may run through marks."""
+    page.locator(place, has_text=words).first.evaluate(_SELECT, words)
+
+
+def member(page, name):
+    return page.locator("#members li", has=page.locator(".names", has_text=name))
+
+
+def decide(page, name, choice):
+    member(page, name).get_by_role("button", name=choice).click()
 
 
 def reword(page, words, wording):

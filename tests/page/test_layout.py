@@ -74,6 +74,7 @@ def test_the_main_path_in_firefox(tmp_path):
     explanation.to_page(path)
     with firefox(tmp_path) as tab:
         tab.ask("Navigate", url=path.as_uri())
+        tab.click("#subjects li:nth-child(2) button")
         tab.click(".sentence .words")
         tab.type(f"not fair{ENTER}{ENTER} ")
         tab.evaluate("document.querySelector('.kept .fate').focus()")
@@ -91,7 +92,7 @@ def test_the_main_path_in_firefox(tmp_path):
         changed = applied(explanation, tmp_path / "overrides.csv")
         assert shown == copied(changed, 1)
         assert '"twice". Twice. [edited]' in shown[0]
-        assert shown[1].startswith("[masked] [edited]")
+        assert shown[1].startswith("[masked].")
         assert counts_of(changed).overrides == 1
         assert changed.to_frame()["note"].tolist().count("not fair") == 1
 

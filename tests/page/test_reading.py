@@ -7,10 +7,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from skfairsum import FairSumTransformer, Redactor, read_texts
+from skfairsum import Redactor, read_texts
 from skfairsum.cli import main
 from skfairsum.review.counts import counts_of
-from skfairsum.review.page.hints import hints
 from skfairsum.review.page.reasons import PLAIN_WORDS
 from skfairsum.rules.selection import REASONS
 from tests.page.helpers import (
@@ -34,13 +33,12 @@ def test_every_reason_has_plain_words():
     assert set(PLAIN_WORDS) == set(REASONS)
 
 
-def test_it_opens_on_the_subject_that_needs_a_look(opened, explanation, expect):
+def test_what_goes_as_it_should_is_shown_and_not_flagged(opened, explanation, expect):
     page = opened(explanation)
     expect(page.locator("body > :first-child")).to_contain_text("holds the original text")
-    expect(page.locator("#subjects .name").first).to_have_text("007")
+    expect(page.locator("#found")).to_have_text("3 subjects, 0 to look at")
+    choose(page, "007")
     expect(page.locator("#coverage")).to_have_text("quotes 2 of 3 reviews, 26 of 33 words")
-    flags = ["Criterion matched: mother", "1 review unquoted"]
-    expect(page.locator("#flags li")).to_have_text(flags)
     expect(sentence(page, "caring")).to_contain_text("Cut A caring mother. Must go, by the crit")
     expect(page.locator(".part", has_text="caring")).to_contain_text("row 4, good Not quoted")
     assert not re.search(r"\bparts?\b", page.locator("body").inner_text(), re.IGNORECASE)
@@ -65,7 +63,8 @@ def test_serious_remarks_come_first_and_then_cues(opened, expect):
     reword(page, "Rude", "To women, rude.")
     expect(page.locator("mark.cue")).to_have_text(["women", "women"])
     reword(page, "Rude", "Rude to some.")
-    expect(page.locator("mark.cue, #flags li")).to_have_count(0)
+    expect(page.locator("mark.cue")).to_have_count(0)
+    expect(page.locator("#flags li")).to_have_text(["Serious remark edited: discrimination"])
 
 
 def test_it_serves_redact(opened, tmp_path, monkeypatch, expect):
@@ -91,6 +90,7 @@ def test_a_change_that_goes_against_the_model_or_a_criterion_warns(opened, expec
     explanation = having(explained(always_keep="Labs"), "caring", giveaway=True)
     tone = np.where(explanation.table.original.str.contains("lectures"), 2.0, 0)
     page = opened(replace(explanation, tone=tone[:, None]))
+    choose(page, "007")
     for words, warning, flag in [
         ("caring", "may give the group away", "Giveaway put back"),
         ("is a mother", "“mother” says that this sentence must go", "Must-go sentence put back"),
@@ -106,26 +106,37 @@ def test_a_change_that_goes_against_the_model_or_a_criterion_warns(opened, expec
     expect(page.locator("#flags li")).to_have_count(0)
     toggle(page, "lectures")
     expect(page.locator("#flags li")).to_have_text(["Tone is off"])
-    toggle(page, "Exams")
-    expect(page.locator("#flags")).to_contain_text("1 paragraph unquoted")
-    expect(page.locator("#flags")).to_contain_text("Little is left")
+
+
+def test_editing_a_sentence_that_must_stay_warns_as_cutting_it_does(opened, expect):
+    page = opened(explained({"A": [["Fine. He came to class drunk.", ""]]}, always_keep="drunk"))
+    reword(page, "drunk", "Nice class.")
+    expect(sentence(page, "drunk").locator(".warning")).to_contain_text("this sentence must stay")
+    expect(page.locator("#flags .grave")).to_have_text(["Must-stay sentence edited"])
+
+
+def test_a_summary_that_leaves_out_too_much_is_flagged(opened, expect):
+    reviews = {"A": [["Fine.", ""], ["A mother.", ""], ["My mother.", ""]]}
+    page = opened(explained(reviews | {"B": [[f"Fine. A mother{' and so on' * 5}.", ""]]}))
+    flags = ["Most reviews are unquoted", "Little is left"]
+    expect(page.locator("#subjects .why")).to_have_text(flags)
 
 
 def test_the_list_follows_each_change_and_flags_an_empty_summary(opened, expect):
     page = opened(explained(SUBJECTS | {"Short": [["Fine.", ""]], "Blank": [["", ""]]}))
-    expect(page.locator("#found")).to_have_text("5 subjects, 2 to look at")
+    expect(page.locator("#found")).to_have_text("5 subjects, 1 to look at")
     choose(page, "Short")
     toggle(page, "Fine")
     expect(page.locator("#flags li")).to_have_text(["Summary is empty"])
-    expect(page.locator("#found")).to_have_text("5 subjects, 3 to look at")
+    expect(page.locator("#found")).to_have_text("5 subjects, 2 to look at")
     page.select_option("#filter", "flagged")
-    expect(page.locator("#subjects .name")).to_have_text(["007", "Blank", "Short"])
+    expect(page.locator("#subjects .name")).to_have_text(["Blank", "Short"])
     expect(page.locator("#subjects .why", has_text="Summary is empty")).to_have_count(2)
     choose(page, "Short")
     toggle(page, "Fine")
-    expect(page.locator("#found")).to_have_text("2 of 5 subjects")
-    choose(page, "007")
-    expect(page.locator("#subjects .name")).to_have_text(["007", "Blank"])
+    expect(page.locator("#found")).to_have_text("1 of 5 subjects")
+    choose(page, "Blank")
+    expect(page.locator("#subjects .name")).to_have_text(["Blank"])
 
 
 def test_reasons_are_true_of_the_summary_as_it_stands(opened, expect):
@@ -141,19 +152,28 @@ def test_reasons_are_true_of_the_summary_as_it_stands(opened, expect):
     expect(sentence(page, "days")).to_contain_text("Nothing else from this review is quoted")
 
 
-def test_it_names_the_words_that_hinted_at_the_group(opened, expect):
-    random = np.random.default_rng(0)
-    group, decision = random.integers(2, size=(2, 200))
-    texts = [
-        f"The lab is {['dull', 'fun'][d]}. {['Tweed', 'Velvet'][g]} is on the desk. It is {n}."
-        for n, (g, d) in enumerate(zip(group, decision, strict=True))
-    ]
-    model = FairSumTransformer(selection="faithful", random_state=0).fit(texts, decision, group)
-    page = opened(model.explain(["The lab is fun. The desk has VELVET on it. It is 3."]))
-    expect(sentence(page, "desk").locator(".reason")).to_have_text(re.compile("group.*: “velvet”$"))
-    odd = ["", "…", "İ 😀 velvet", "Velvet"]
-    assert hints(model._rule, odd, [*odd[:3], "Silk"]) == [[], [], ["velvet"], []]
-    assert hints(None, odd, odd) == [[]] * 4
+def test_a_reason_names_only_words_that_tell_the_group_to_any_reader(opened, expect):
+    explanation = explained({"A": [["Fine. The exam was long. Rude to women.", ""]]})
+    explanation = having(explanation, "exam|women", kept=False, reason="group")
+    page = opened(having(explanation, "women", cue_spans=[(8, 13, "gendered word")]))
+    reason = "Its wording helps the model guess the group"
+    expect(sentence(page, "exam").locator(".reason")).to_have_text(reason)
+    expect(sentence(page, "women")).to_contain_text(f"{reason}: “women” (gendered word)")
+    expect(page.locator("#on-reasons")).to_contain_text("does not say that a remark is untrue")
+
+
+def test_the_search_finds_a_name_as_people_write_it(opened, expect):
+    names = ["Pat Walls", "Ida Oconnell", "Lee D’Arcy-Moss"]
+    page = opened(replace(explained({id: [["Fine.", ""]] for id in "ABC"}), names=names))
+    for typed, subject in [
+        ("Dr. Walls", "A"),
+        ("Prof.Walls", "A"),
+        ("O'Connell", "B"),
+        ("Ms. O’Connell", "B"),
+        ("darcy moss", "C"),
+    ]:
+        page.fill("#search", typed)
+        expect(page.locator("#subjects .name")).to_have_text([subject])
 
 
 def test_the_search_finds_a_name_and_goes_to_each_hit(opened, expect):

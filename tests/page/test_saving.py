@@ -11,6 +11,7 @@ from skfairsum import TextScrubber
 from skfairsum.cli import main
 from skfairsum.review.record import record_of
 from tests.page.helpers import (
+    HOSTILE,
     LONG,
     SUBJECTS,
     applied,
@@ -31,18 +32,20 @@ RELEASE = Path(__file__).parents[1] / "frozen/release-2"
 
 def test_the_work_the_checks_and_the_place_come_back(opened, expect):
     explanation = explained(SUBJECTS | LONG | {"Blank": [["", ""]]})
-    page = opened(explanation)
+    page = opened(explanation, "007")
     toggle(page, "caring")
     sentence(page, "caring").get_by_label("Note").fill('=not "fair", dropped')
-    for following in ("Blank", "Plain"):
+    for following in (HOSTILE[:8], "Long"):
         page.get_by_role("button", name="Check and go to next").click()
-        expect(page.locator("#name")).to_have_text(following)
+        expect(page.locator("#name")).to_contain_text(following)
+    choose(page, "Blank")
     page.get_by_label("Checked", exact=True).check()
     expect(page.locator("#progress")).to_have_text("3 of 5 checked")
     choose(page, "Long")
     reword(page, "Quiz 33", "A quiz was hard.")
     saved = downloaded(page)
     assert applied(explanation, saved).summaries[0] == explanation.summaries[0]
+    assert applied(explanation, saved).checked == [False, True, True, False, True]
 
     page = opened()
     assert load(page, saved.read_bytes()) == "Loaded 2 changes from o.csv; 3 of 5 checked."
@@ -51,18 +54,19 @@ def test_the_work_the_checks_and_the_place_come_back(opened, expect):
     assert downloaded(page).read_bytes() == saved.read_bytes()
     page.select_option("#filter", "checked")
     expect(page.locator("#subjects .name")).to_have_count(3)
+    choose(page, "007")
     expect(sentence(page, "caring").get_by_label("Note")).to_have_value('=not "fair", dropped')
 
 
 def test_it_loads_a_record_that_excel_saved_and_refuses_a_stale_one(opened, explanation, expect):
-    frame = record_of(explanation).query("row < 3").iloc[::-1]
+    frame = record_of(explanation).query("row < 3").iloc[::-1].drop(columns="fingerprint")
     frame = frame.assign(
         kept=np.where(frame.kept ^ frame.sentence.str.contains("Café"), "yes", "0")
     )
     text = frame.replace({"subject": {"007": "7"}}).to_csv(sep=";", index=False)
-    page = opened(explanation)
-    assert "Pub talk; it drags.”, no longer matches" in load(
-        page, text.replace("Café", "Pub").encode()
+    page = opened(explanation, "007")
+    assert "Cafe talk; it drags.”, no longer matches" in load(
+        page, text.replace("Café", "Cafe").encode()
     )
     expect(page.locator("#changes")).to_have_text("0 changes")
     for encoding in ("cp1252", "utf-16"):
@@ -71,12 +75,12 @@ def test_it_loads_a_record_that_excel_saved_and_refuses_a_stale_one(opened, expl
 
 
 def test_overrides_outlast_a_change_of_scrubber(opened, explanation):
-    page = opened(explanation)
+    page = opened(explanation, "007")
     toggle(page, "explains")
     reword(page, "SUM", "A sum.")
     toggle(page, "is a mother")
     saved = downloaded(page).read_bytes()
-    page = opened(explained(scrubber=TextScrubber()))
+    page = opened(explained(scrubber=TextScrubber()), "007")
     assert "Loaded 3 changes" in load(page, saved)
     assert summaries(page)[0].startswith("This person is a")
     assert summaries(page)[0].count("[edited]") == 1
@@ -85,7 +89,7 @@ def test_overrides_outlast_a_change_of_scrubber(opened, explanation):
 def test_an_override_covers_a_sentence_that_now_ends_elsewhere(opened, explanation, tmp_path):
     first, second = record_of(explanation)[:2].to_dict("records")
     both = f"{first['original']} {second['original']}"
-    row = first | {"end": second["end"], "kept": False}
+    row = first | {"end": second["end"], "kept": False, "fingerprint": ""}
     row |= dict.fromkeys(["sentence", "original", "model_sentence"], both)
     pd.DataFrame([row]).to_csv(path := tmp_path / "old.csv")
     page = opened(explanation)
@@ -126,7 +130,7 @@ def test_a_file_that_cannot_be_followed_changes_nothing(opened, explanation, exp
     record, book = record_of(explanation)[:1], io.BytesIO()
     pd.DataFrame({"summary": ["Fine."]}).to_excel(book)
     twins = pd.concat([record.assign(sentence="This."), record.assign(sentence="That.")])
-    page = opened(explanation)
+    page = opened(explanation, "007")
     toggle(page, "caring")
     for name, content, wanted in [
         ("record.parquet", record.to_parquet(), "Load the overrides.csv"),
@@ -173,7 +177,7 @@ STEPS = {
     ],
 )
 def test_leaving_asks_only_with_unsaved_work(opened, explanation, steps, asks):
-    page, asked = opened(explanation), []
+    page, asked = opened(explanation, "007"), []
     page.on("dialog", lambda dialog: (asked.append(dialog.type), dialog.accept()))
     for step in steps.split():
         STEPS[step](page)
@@ -183,7 +187,7 @@ def test_leaving_asks_only_with_unsaved_work(opened, explanation, steps, asks):
 
 
 def test_loading_asks_before_it_replaces_unsaved_work(opened, explanation, expect):
-    page = opened(explanation)
+    page = opened(explanation, "007")
     blank = downloaded(page).read_bytes()
     toggle(page, "caring")
     downloaded(page)

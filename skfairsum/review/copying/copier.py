@@ -85,7 +85,7 @@ class Copier:
                 coded = pd.concat(frames).assign(**{self._code_column: self.key.codes(entries)})
                 write(coded.sort_values(self._code_column))
         if explanations:
-            whole = concatenated(explanations, explanations[0].rule)
+            whole = concatenated(explanations)
             if as_packet:
                 write_document(whole, counts, out, self.key, self.check)
             if page:

@@ -1,21 +1,42 @@
 // What a person should look at: a subject's flags, and a sentence's warnings.
 
 const TONE_TOLERANCE = 0.5; // in standard deviations of the decision
-const FEW_WORDS = 20;
-const SMALL_SHARE = 0.1;
+const SMALL_SHARE = 0.1; // of the words
 
-const isSeriousCut = (sentence) => sentence.serious && !sentence.kept;
-const isMustStayCut = (sentence) => sentence.reason === "always_keep" && !sentence.kept;
 const isPutBack = (sentence) => sentence.kept && !sentence.chosen;
-const hasCues = (sentence) => sentence.kept && sentence.cues.length && cuesIn(sentence).length;
+const countOf = (sentences, unitOf) => new Set(sentences.map(unitOf)).size;
+const lossOf = (sentence) => (sentence.kept ? isEdited(sentence) && "edited" : "cut");
+const cuesLeft = (sentence) => (sentence.kept ? cuesIn(sentence).filter(([, kind]) => kind !== DOUBTFUL) : NONE);
+const quotedCue = ([words, kind]) => (kind === "other language" ? kind : `“${words}” (${kind})`);
 
-// Those of the sentences whose review or part has no quote.
-function unquoted(sentences, unitOf) {
-  const quoted = new Set(sentences.filter(isKept).map(unitOf));
-  return sentences.filter((sentence) => !quoted.has(unitOf(sentence)));
+// A guess at who is meant, or someone else who is named so often that they may be the subject.
+function isInDoubt({ choice, entity, kind, isGuess, uses }) {
+  const isOften = kind === "person" && entity !== SUBJECT && uses.length > 1;
+  return !choice && (isGuess || isOften) && uses.some(({ sentence }) => sentence.kept);
 }
 
-const countOf = (sentences, unitOf) => new Set(sentences.map(unitOf)).size;
+// Each gives a sentence's flag, its warning and whether that is grave, or nothing. The gravest come first.
+const SENTENCE_CONCERNS = [
+  (s) => s.reason === "always_keep" && lossOf(s) && [
+    `Must-stay sentence ${lossOf(s)}`,
+    `The criterion “${s.criterion}” says that this sentence must stay, and it is now ${lossOf(s)}.`, true],
+  (s) => s.serious && s.reason !== "always_keep" && lossOf(s) && [
+    `Serious remark ${lossOf(s)}: ${s.serious}`,
+    `This may be a serious remark (${s.serious}). Those who decide will not see it${s.kept ? " as it was" : ""}.`, true],
+  (s) => s.kept && s.edit && namesTypedInto(s).length && [
+    "Name in an edit", "This edit holds a subject's name. The copy has “[name]” in its place.", true],
+  (s) => cuesLeft(s).length && [
+    `Still in the summary: ${distinct(cuesLeft(s).map(([, kind]) => kind)).join(", ")}`,
+    `Still in the summary: ${distinct(cuesLeft(s).map(quotedCue)).join(", ")}.`],
+  (s) => isPutBack(s) && s.giveaway && [
+    "Giveaway put back", "This sentence may give the group away, and it is now in the summary."],
+  (s) => isPutBack(s) && s.reason === "always_drop" && [
+    "Must-go sentence put back", `The criterion “${s.criterion}” says that this sentence must go.`],
+  (s) => isPutBack(s) && !s.giveaway && ["score", "group"].includes(s.reason) && [
+    null, "This sentence may hint at the group."],
+];
+
+const concernsAbout = (sentence) => SENTENCE_CONCERNS.map((concern) => concern(sentence)).filter(Boolean);
 
 function toneError(sentences) {
   const all = sentences.filter(({ tone, words }) => tone.length && words);
@@ -26,70 +47,32 @@ function toneError(sentences) {
   return Math.max(...kept[0].tone.map((_, axis) => Math.abs(mean(kept, axis) - mean(all, axis))));
 }
 
-// The flags, each with the sentences that raise it, and numbers by which the most urgent sort first.
-function findConcerns({ sentences }) {
+// Each flag has its text, the sentences that raise it, and a rank: the lower, the graver.
+function findFlags(subject) {
+  const { sentences } = subject;
   const kept = sentences.filter(isKept);
-  const serious = sentences.filter(isSeriousCut);
-  const cued = kept.filter(hasCues);
-  const matched = sentences.filter(({ criterion }) => criterion);
-  const reviews = kept.length ? unquoted(sentences, reviewOf) : NONE;
-  const silent = new Set(reviews.map(reviewOf));
-  const parts = kept.length
-    ? unquoted(sentences, partOf).filter((sentence) => !silent.has(reviewOf(sentence)))
-    : NONE;
-  const all = wordsIn(sentences);
-  const isLittle = wordsIn(kept) < Math.max(SMALL_SHARE * all, Math.min(FEW_WORDS, all / 2));
-  const named = (some, namesOf) => distinct(some.flatMap(namesOf)).join(", ");
-  const flags = [
-    [`Serious remark cut: ${named(serious, (s) => s.serious)}`, serious, "grave"],
-    ["Must-stay sentence cut", sentences.filter(isMustStayCut), "grave"],
-    [`Still in the summary: ${named(cued, (s) => cuesIn(s).map(({ kind }) => kind))}`, cued],
-    ["Summary is empty", kept.length ? NONE : [sentences[0]], "grave"],
-    ["Must-go sentence put back", kept.filter(({ reason }) => reason === "always_drop")],
-    ["Giveaway put back", kept.filter((s) => s.giveaway && !s.chosen)],
-    [`Criterion matched: ${named(matched, (s) => s.criterion)}`, matched],
-    [`${counted(silent.size, "review")} unquoted`, reviews],
-    [`${counted(countOf(parts, partOf), "paragraph")} unquoted`, parts],
-    ["Tone is off", toneError(sentences) > TONE_TOLERANCE ? [sentences[0]] : NONE],
-    ["Little is left", kept.length && isLittle ? [sentences[0]] : NONE],
-  ].filter(([, causes]) => causes.length);
-  const urgency = [
-    serious.length,
-    cued.length,
-    !kept.length && sentences.length > 0,
-    sentences.some(({ reason }) => reason === "always_keep"),
-    matched.length > 0,
-    flags.length,
-    silent.size && silent.size / countOf(sentences, reviewOf),
-  ];
-  return { flags, urgency };
+  const flags = new Map();
+  const raise = (text, causes, rank, isGrave = false) =>
+    flags.set(text, { text, rank, isGrave, causes: [...(flags.get(text)?.causes ?? NONE), ...causes] });
+  SENTENCE_CONCERNS.forEach((concern, rank) => sentences.forEach((sentence) => {
+    const [text, , isGrave] = concern(sentence) || NONE;
+    if (text) raise(text, [sentence], rank, isGrave);
+  }));
+  const last = SENTENCE_CONCERNS.length;
+  const doubts = castOf(subject).filter(isInDoubt);
+  if (doubts.length) raise("Check who is who", doubts.flatMap(({ uses }) => uses.map(({ sentence }) => sentence)), last);
+  if (!kept.length) raise("Summary is empty", sentences, 2, true);
+  else if (wordsIn(kept) < SMALL_SHARE * wordsIn(sentences)) raise("Little is left", kept, last + 1);
+  else if (2 * countOf(kept, reviewOf) < countOf(sentences, reviewOf)) raise("Most reviews are unquoted", kept, last + 1);
+  if (toneError(sentences) > TONE_TOLERANCE) raise("Tone is off", kept, last + 2);
+  return [...flags.values()].sort((a, b) => a.rank - b.rank);
 }
 
-const concernsOf = (subject) => (subject.concerns ??= findConcerns(subject));
-const isFlagged = (subject) => concernsOf(subject).flags.length > 0;
+const flagsOf = (subject) => (subject.flags ??= findFlags(subject));
+const isFlagged = (subject) => flagsOf(subject).length > 0;
 
-// The order is fixed when the page opens, so that the list moves neither under a click nor
-// between one sitting and the next.
-const byUrgency = [...subjects].sort((a, b) => {
-  const [left, right] = [concernsOf(a).urgency, concernsOf(b).urgency];
-  const at = left.findIndex((value, at) => value !== right[at]);
-  return at < 0 ? 0 : right[at] - left[at];
+// The order is fixed when the page opens, so that the list does not move under a click.
+const byUrgency = subjects.toSorted((a, b) => {
+  const [left, right] = [a, b].map((subject) => flagsOf(subject)[0] ?? { rank: 99, causes: NONE });
+  return left.rank - right.rank || right.causes.length - left.causes.length;
 });
-
-function warningsFor(sentence) {
-  const { reason, criterion, serious, giveaway } = sentence;
-  const cue = ({ kind, words }) => (kind === "other language" ? kind : `“${words}” (${kind})`);
-  const putBack = [
-    giveaway && "This sentence may give the group away, and it is now in the summary.",
-    reason === "always_drop" && `The criterion “${criterion}” says that this sentence must go.`,
-    ["score", "group"].includes(reason) && "This sentence may hint at the group.",
-  ].find(Boolean);
-  return [
-    isMustStayCut(sentence)
-      && `The criterion “${criterion}” says that this sentence must stay, and it is now cut.`,
-    isSeriousCut(sentence)
-      && `This may be a serious remark (${serious}). Those who decide will not see it.`,
-    isPutBack(sentence) && putBack,
-    hasCues(sentence) && `Still in the summary: ${distinct(cuesIn(sentence).map(cue)).join(", ")}.`,
-  ].filter(Boolean);
-}

@@ -10,7 +10,7 @@ function download() {
   byId("confirm-saved").onclick = () => {
     saved = written;
     drawTotals();
-    say("To apply the changes, run the same skfairsum command again with --overrides and that file.");
+    say("To apply the changes, make the copy again with that file as its overrides (--overrides). It holds all your work so far.");
   };
 }
 
@@ -37,7 +37,7 @@ const ROW_BUTTONS = {
   ".edit": openEditor,
   ".add-note": openNote,
   ".mask": maskInEditor,
-  ".restore": restoreWording,
+  ".restore": (row) => closeWithEdit(row, ""),
   ".done": closeFields,
 };
 
@@ -67,7 +67,7 @@ byId("parts").onmousedown = ({ detail: nClicks }) => {
 };
 byId("parts").oninput = ({ target }) => {
   const row = target.closest(".sentence");
-  if (target.matches("textarea")) reword(row);
+  if (target.matches("textarea")) takeEdit(row);
   else change([[row.sentence, { note: target.value.trim() }]], target);
 };
 byId("parts").addEventListener("focusin", ({ target }) => setCurrent(target.closest(".sentence").sentence));
@@ -88,6 +88,7 @@ function actionFor({ key, target, shiftKey, repeat }) {
   if (target.matches("#search")) {
     return { Enter: nextHit, Escape: () => focusSentence(current ?? shown?.sentences[0]) }[key];
   }
+  if (key === "Escape" && target.closest(".editor")) return () => closeWithEdit(row, row.earlierEdit);
   if (target.matches(".note, textarea")) return ["Enter", "Escape"].includes(key) && (() => closeFields(row));
   if (target.matches("select")) return null;
   const turn = (by) => () => {
@@ -98,11 +99,15 @@ function actionFor({ key, target, shiftKey, repeat }) {
   return {
     ArrowRight: !shiftKey && turn(1),
     ArrowLeft: !shiftKey && turn(-1),
-    "/": () => byId("search").select(),
-    "?": () => byId("show-help").click(),
+    ...(row ? { // where any character starts a note
+      ArrowDown: () => focusSentence(shown.sentences[row.sentence.at + 1]),
+      ArrowUp: () => focusSentence(shown.sentences[row.sentence.at - 1]),
+      Escape: focusText,
+    } : {
+      "/": () => byId("search").select(),
+      "?": () => byId("show-help").click(),
+    }),
     ...(target.matches(".fate") && {
-      ArrowDown: () => focusSentence(shown.sentences[current.at + 1]),
-      ArrowUp: () => focusSentence(shown.sentences[current.at - 1]),
       Enter: () => repeat || toggle(row.sentence),
       " ": () => scroller().scrollBy(0, (shiftKey ? -0.7 : 0.7) * innerHeight),
     }),
@@ -143,6 +148,17 @@ byId("checked").onclick = ({ target, detail: nClicks }) => {
   if (nClicks) focusText(); // or Space would take it back
 };
 for (const button of document.querySelectorAll(".next")) button.onclick = checkAndGoOn;
+// The rest of a double click on such a button would land in a subject that nobody has read.
+let hasGoneOn = false;
+for (const type of ["mousedown", "click"]) {
+  document.addEventListener(type, (event) => {
+    if (event.detail < 2) hasGoneOn = event.target.matches(".next");
+    else if (hasGoneOn) {
+      event.preventDefault();
+      event.stopPropagation();
+    }
+  }, true);
+}
 byId("undo").onclick = ({ detail: nClicks }) => {
   undo();
   if (nClicks) focusText();

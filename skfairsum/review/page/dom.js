@@ -12,18 +12,28 @@ function write(element, texts) {
   return element;
 }
 
-// `marks` are [start, end, class], and may overlap. An unchanged text keeps its selection.
-function writeMarked(element, text, marks) {
-  const key = JSON.stringify([text, marks]);
-  if (element.drawn === key) return element;
-  element.drawn = key;
-  const edges = distinct([0, text.length, ...marks.flatMap(([start, end]) => [start, end])])
-    .sort((a, b) => a - b);
-  element.replaceChildren(...edges.slice(1).map((end, at) => {
+// Some of a text, with `marks` that are [start, end, class] and may overlap.
+function marked(text, marks, from = 0, to = text.length) {
+  const edges = distinct([from, to, ...marks.flatMap(([start, end]) => [start, end])])
+    .filter((edge) => from <= edge && edge <= to).sort((a, b) => a - b);
+  return edges.slice(1).map((end, at) => {
     const textContent = text.slice(edges[at], end);
     const className = marks.filter((mark) => mark[0] < end && mark[1] >= end).map((mark) => mark[2]).join(" ");
     return className ? create("mark", { className, textContent }) : textContent;
-  }));
+  });
+}
+
+// Each of the `rewrites` has its original words above it. An unchanged text keeps its selection.
+function writeMarked(element, text, marks, rewrites = NONE) {
+  const key = JSON.stringify([text, marks]);
+  if (element.drawn === key) return element;
+  element.drawn = key;
+  element.replaceChildren(...rewrites.flatMap(([start, end, was], at) => {
+    const rewrite = create("span", { className: /\S{20}/.test(was) ? "rewrite long" : "rewrite" });
+    rewrite.dataset.was = was.trim();
+    rewrite.append(...marked(text, marks, start, end));
+    return [...marked(text, marks, rewrites[at - 1]?.[1], start), rewrite];
+  }), ...marked(text, marks, rewrites.at(-1)?.[1]));
   return element;
 }
 

@@ -1,18 +1,18 @@
 // A person's changes: keeping and cutting, notes, new wordings, masks, and undoing them.
 
 // `changes` pairs items with new work. Steps from one `field` in a row are undone as one.
-function change(changes, field = null) {
+function change(changes, field = null, anchor = undefined) {
   if (!field || undoable.at(-1)?.field !== field) {
     undoable.push({ field, before: changes.map(([item]) => [item, workOn(item)]) });
   }
-  assignAndDraw(changes);
+  assignAndDraw(changes, anchor);
 }
 
-// Flags and reasons above the current sentence change in height. It stays under the pointer.
-function assignAndDraw(changes) {
-  assign(changes);
-  const top = () => (current ? rowOf(current).getBoundingClientRect().top : 0);
+// Flags, reasons and the cast change in height. What was clicked stays under the pointer.
+function assignAndDraw(changes, anchor = current && rowOf(current)) {
+  const top = () => anchor?.getBoundingClientRect().top ?? 0;
   const before = top();
+  assign(changes);
   if (shown) redraw();
   drawTotals();
   scroller().scrollBy(0, top() - before);
@@ -46,6 +46,7 @@ function openNote(row) {
 }
 
 function openEditor(row) {
+  if (row.querySelector(".editor").hidden) row.earlierEdit = row.sentence.edit;
   row.querySelector(".editor").hidden = false;
   row.querySelector("textarea").focus();
 }
@@ -58,48 +59,48 @@ function closeFields(row) {
 }
 
 // Each keystroke counts at once, so that leaving the field loses nothing.
-function reword(row) {
+function takeEdit(row) {
   const { sentence } = row;
   const field = row.querySelector("textarea");
-  const typed = field.value.trim().replace(/\s+/g, " ");
-  const isNew = typed && isReworded(typed, sentence.modelWording);
-  change([[sentence, { wording: isNew ? typed : sentence.modelWording }]], field);
+  const typed = oneLine(field.value);
+  change([[sentence, { edit: isReworded(typed, sentence.modelWording) ? typed : "" }]], field);
   write(row, { ".advice": typed ? "" : "An empty wording is not used. To leave the sentence out, cut it." });
+}
+
+function closeWithEdit(row, edit) {
+  if (edit !== row.sentence.edit) change([[row.sentence, { edit }]]);
+  closeFields(row);
+}
+
+// Masking words masks all their uses in the subject.
+function mask(selected) {
+  const isUsed = (words) => shown.sentences.some(({ wording }) => usesOf(words, wording, "i").length);
+  const absent = selected.find((words) => !isUsed(words));
+  if (absent) say(`The summary does not have “${absent}”: it was reworded. Select the words in the summary.`);
+  else change(choosing(shown, selected, MASK));
 }
 
 function maskInEditor(row) {
   const field = row.querySelector("textarea");
-  const span = wholeWords(field.value, [field.selectionStart, field.selectionEnd]);
+  const words = wholeWords(field.value, [field.selectionStart, field.selectionEnd]);
+  if (words) mask([words]);
+  field.value = row.sentence.wording;
   field.focus();
-  if (span) {
-    field.value = masked(field.value, span);
-    reword(row);
-  } else write(row, { ".advice": "First select the words to mask." });
+  write(row, { ".advice": words ? "" : "First select the words to mask." });
 }
 
-function restoreWording(row) {
-  change([[row.sentence, { wording: row.sentence.modelWording }]]);
-  closeFields(row);
-}
-
-// For each kept sentence with selected words, in the original or the summary: their span in its
-// wording, or nothing where the wording does not have them.
+// Those of each sentence, in the original or the summary.
 function selectedWords() {
   const selection = getSelection();
-  if (selection.isCollapsed) return new Map();
+  if (selection.isCollapsed) return NONE;
   const range = selection.getRangeAt(0);
-  return new Map([...byId("subject").querySelectorAll(".kept .words, .quote")].flatMap((element) => {
-    const text = element.textContent;
-    const span = range.intersectsNode(element) && wholeWords(text, spanCovered(element, range));
-    const { sentence } = element.closest(".sentence, .quote");
-    if (!span) return NONE;
-    return [[sentence, text === sentence.wording ? span : spanInWording(text, span, sentence.wording)]];
-  }));
+  return [...byId("subject").querySelectorAll(".words, .quote")].filter((element) => range.intersectsNode(element))
+    .map((element) => wholeWords(element.textContent, spanCovered(element, range))).filter(Boolean);
 }
 
 function offerMask() {
   const button = byId("mask");
-  button.hidden = !selectedWords().size;
+  button.hidden = !selectedWords().length;
   if (button.hidden) return;
   const { left, bottom } = getSelection().getRangeAt(0).getBoundingClientRect();
   const { clientWidth, clientHeight } = document.documentElement;
@@ -109,13 +110,6 @@ function offerMask() {
 }
 
 function maskSelection() {
-  const selected = [...selectedWords()];
-  const [unclear] = selected.find(([, span]) => !span) ?? [];
+  mask(selectedWords());
   getSelection().removeAllRanges();
-  if (unclear) {
-    say("The summary words this sentence differently. Select the words in its wording below, and mask them there.");
-    openEditor(rowOf(unclear));
-  } else if (selected.length) {
-    change(selected.map(([sentence, span]) => [sentence, { wording: masked(sentence.wording, span) }]));
-  }
 }

@@ -17,27 +17,26 @@ const COLUMNS = {
   source_column: (s) => data.columns[s.column] ?? "",
   model_kept: (s) => spelled(s.chosen),
   model_sentence: (s) => s.modelWording,
+  choices: (s) => (s.at ? "" : s.subject.choices),
+  checked: (s) => spelled(s.subject.checked),
+  fingerprint: (s) => fingerprintOf(s.original) + fingerprintOf(s.modelWording),
   ...(subjects.some(({ id }) => id !== null) && { subject: (s) => s.subject.id }),
 };
 
 // A subject's own marks travel on a sentence's row. This stands in where it has none.
 const blankOf = (subject) => (subject.blank ??= {
-  subject, at: 0, start: 0, end: 0, wording: "", modelWording: "", original: "", note: "",
+  subject, at: 0, start: 0, end: 0, wording: "", modelWording: "", scrubbed: "", original: "", note: "",
   reason: "", sourceRow: "", kept: false, chosen: false,
 });
 const firstOf = (subject) => subject.sentences[0] ?? blankOf(subject);
 
-// `place` is the sentence or the subject to come back to. Only the page reads the last two columns.
+// `place` is the sentence or the subject to come back to. Only the page reads the last column.
 function overridesFile(place) {
   const carrier = (item) => (isSubject(item) ? firstOf(item) : item);
   const rows = distinct([...worked, ...(place ? [place] : [])].map(carrier))
     .sort((a, b) => a.subject.row - b.subject.row || a.at - b.at)
-    .map((sentence) => [
-      ...Object.values(COLUMNS).map((value) => value(sentence)),
-      spelled(sentence.subject.checked),
-      spelled(place && sentence === carrier(place)),
-    ]);
-  return csvOf([[...Object.keys(COLUMNS), "checked", "last_seen"], ...rows]);
+    .map((s) => [...Object.values(COLUMNS).map((value) => value(s)), spelled(place && s === carrier(place))]);
+  return csvOf([[...Object.keys(COLUMNS), "last_seen"], ...rows]);
 }
 
 // Whether a spreadsheet could have made `cell` of `written`: see review/cells.py.
@@ -51,10 +50,40 @@ function couldBe(cell, written) {
   return left === right || bothAre(new RegExp(`^(?:${data.file.value})$`, "i"));
 }
 
+// The same as in review/cells.py.
+function fingerprintOf(text) {
+  let [low, high] = [1, 0]; // Adler-32
+  for (const letter of text.replace(/_x[0-9A-F]{4}_|[^A-Za-z0-9]/g, "")) {
+    low = (low + letter.charCodeAt()) % 65521;
+    high = (high + low) % 65521;
+  }
+  return `x${(high * 65536 + low).toString(16)}`;
+}
+
+// Replace All changes a row's original and model_sentence too. This puts them back, so that the
+// new wording counts as an edit.
+function restored(row, sentence, fault) {
+  const [original, wording] = row.fingerprint?.match(/x[0-9a-f]+/g) ?? NONE;
+  const isAltered = (name, fingerprint, today = "") => row[name] && !couldBe(row[name], today)
+    && (fingerprint ? fingerprintOf(row[name]) !== fingerprint : sentence && name === "original" && [...row[name]].length !== row.end - row.start);
+  const isNewWording = isAltered("model_sentence", wording, sentence?.modelWording);
+  if (!isNewWording && !isAltered("original", original, sentence?.original)) return row;
+  if (!sentence || fingerprintOf(sentence.original) !== original) throw fault(data.file.altered);
+  return { ...row, original: sentence.original, ...(isNewWording && { model_sentence: sentence.modelWording }) };
+}
+
+function choicesAskedFor(row, fault) {
+  return (row.choices ?? "").split(/[\r\n]+/).map(oneLine).filter(Boolean).map((line) => {
+    const [, choice, words] = line.match(new RegExp(`^${data.file.choice}$`, "i")) ?? NONE;
+    if (!words) throw fault(`has the choice “${line}”. ${data.file.choiceAdvice}`);
+    return [words, choice.toLowerCase().replace("person", "Person")];
+  });
+}
+
 // The wording that a person typed, if any. A spreadsheet would have changed both cells alike.
 function editIn(row) {
   const [typed, written] = [row.sentence, row.model_sentence ?? ""].map((cell) => cell.trim());
-  return written && typed !== written && isReworded(typed, written) ? { wording: typed } : {};
+  return written && typed !== written && isReworded(typed, written) ? { edit: typed } : {};
 }
 
 // Whether a row is about these sentences. The scrubbed wording is no tie, since scrubbers improve.
@@ -63,11 +92,11 @@ function isTied(row, sentences, isExact) {
     || couldBe(row[name], COLUMNS[name](sentences[0]));
   if (!sentences.length || !TIES.every(holds)) return false;
   const written = row.original ?? (row.model_sentence || row.sentence);
-  if (isExact && ("original" in row || couldBe(written, sentences[0].modelWording))) return true;
+  if (isExact && ("original" in row || couldBe(written, sentences[0].scrubbed))) return true;
   // All that is left to go by is that its words could have come from there.
-  const own = sentences.map(({ original, modelWording }) => `${original} ${modelWording}`);
-  const known = new Set(wordsOf(searchable([data.file.standIns, ...own].join(" "))));
-  return wordsOf(searchable(written)).every((word) => known.has(word));
+  const own = sentences.map(({ original, scrubbed }) => `${original} ${scrubbed}`);
+  const known = new Set(wordsOf(unaccented([data.file.standIns, ...own].join(" "))));
+  return wordsOf(unaccented(written)).every((word) => known.has(word));
 }
 
 // The work that a file holds, the place to come back to, and the rows that call for a remark.
@@ -96,25 +125,31 @@ function follow(row, number, found) {
   const subject = subjects[Number(row.row) - 1];
   const own = !subject ? NONE : subject.sentences.length ? subject.sentences : [blankOf(subject)];
   const exact = own.find((sentence) => sentence.start === start && sentence.end === end);
+  row = restored(row, exact, fault);
+  const choices = choicesAskedFor(row, fault);
   const wish = { ...(kept !== (truth(row.model_kept) ?? exact?.chosen) && { kept }), ...editIn(row) };
   const isChange = Object.keys(wish).length > 0;
   const touched = exact ? [exact] : own.filter((s) => s.start < end && start < s.end);
   // The sentence may now be in pieces, which fit it. Or it ends elsewhere, and an edit has no place.
   const fits = touched[0]?.start === start && touched.at(-1).end === end
     && touched.slice(1).every((s) => s.continues);
-  const sentences = fits || ("kept" in wish && !("wording" in wish)) ? touched : NONE;
+  const sentences = fits || !("edit" in wish) ? touched : NONE;
   if (!isTied(row, sentences, exact)) {
-    if (isChange) throw fault("no longer matches a sentence at that place");
+    if (isChange || choices.length) throw fault("no longer matches a sentence at that place");
     if (row.note || truth(row.checked)) found.stale.push(number);
     return;
   }
-  if (wish.wording === "") {
+  if (wish.edit === "") {
     if (kept) throw fault("has an empty sentence. To cut it, write FALSE for kept");
-    delete wish.wording;
+    delete wish.edit;
   }
-  if (!fits) found.moved.push(number);
+  if (!fits && isChange) found.moved.push(number);
   else if (exact && !("model_sentence" in row || couldBe(row.sentence, exact.wording))) found.reworded.push(number);
-  if (truth(row.checked)) found.work.set(subject, { checked: true });
+  const marks = found.work.get(subject) ?? noWorkOn(subject);
+  found.work.set(subject, {
+    checked: marks.checked || Boolean(truth(row.checked)),
+    choices: cellOf(new Map([...choicesIn(marks.choices), ...choices])),
+  });
   if (truth(row.last_seen)) found.place = sentences[0];
   for (const sentence of subject.sentences.length && (isChange || row.note) ? sentences : NONE) {
     const earlier = found.work.get(sentence) ?? {};
@@ -122,7 +157,7 @@ function follow(row, number, found) {
       throw fault("contradicts an earlier row");
     }
     // The first piece carries an edit of the whole sentence, and the others go.
-    const share = exact || !("wording" in wish) ? wish : sentence === sentences[0] ? { ...wish, kept } : { kept: false };
+    const share = exact || !("edit" in wish) ? wish : sentence === sentences[0] ? { ...wish, kept } : { kept: false };
     found.work.set(sentence, { ...earlier, ...share, ...(row.note && { note: row.note }) });
   }
 }

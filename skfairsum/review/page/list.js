@@ -6,7 +6,7 @@ const FILTERS = {
   flagged: isFlagged,
   unchecked: ({ checked }) => !checked,
   checked: ({ checked }) => checked,
-  changed: ({ sentences }) => sentences.some(hasWork),
+  changed: ({ sentences, choices }) => choices || sentences.some(hasWork),
 };
 
 let terms = [];
@@ -17,23 +17,27 @@ let shown = null;
 const holdsTerms = (text) => terms.every((term) => text.includes(term));
 const passes = (subject) => FILTERS[byId("filter").value](subject);
 const workText = (s) => (hasWork(s) ? ` ${s.wording} ${s.note}` : "");
-const givenText = (s) => `${s.original} ${s.modelWording === s.original ? "" : s.modelWording} ${s.criterion} ${s.serious}`;
+const givenText = (s) => `${s.original} ${s.scrubbed === s.original ? "" : s.scrubbed} ${s.criterion} ${s.serious}`;
+const glued = (text) => wordsOf(searchable(text)).join("");
+const namesOf = ({ label, name }) => searchable(`${label} ${name} ${glued(label)} ${glued(name)}`);
+const changesIn = ({ sentences, choices }) => sentences.filter(isChanged).length + choicesIn(choices).size;
 
 function searchText(subject) {
-  subject.givenText ??= searchable([subject.label, subject.name, ...subject.sentences.map(givenText)].join(" "));
+  subject.givenText ??= searchable([namesOf(subject), ...subject.sentences.map(givenText)].join(" "));
   return subject.givenText + searchable(subject.sentences.map(workText).join(""));
 }
 
 // How well the search names a subject: not at all, in part, by whole words, or exactly.
-function naming({ label, name }) {
-  const names = [label, name].map(searchable);
-  const words = wordsOf(names.join(" "));
-  return holdsTerms(names.join(" ")) + terms.every((term) => words.includes(term))
-    + names.includes(terms.join(" "));
+function naming(subject) {
+  const words = wordsOf(`${namesOf(subject)} ${subject.label} ${subject.name}`);
+  return holdsTerms(namesOf(subject)) + terms.every((term) => words.includes(term))
+    + [subject.label, subject.name].map(glued).includes(terms.join(""));
 }
 
+// The column of names seldom has the title by which a person is known.
 function search() {
-  terms = searchable(byId("search").value).split(/[\s,]+/).filter(Boolean);
+  const typed = byId("search").value.split(/[\s,.-]+/).map(searchable).filter(Boolean);
+  terms = typed.every((term) => TITLES.has(term)) ? typed : typed.filter((term) => !TITLES.has(term));
   matching = !terms.length ? byUrgency : byUrgency
     .filter((subject) => holdsTerms(searchText(subject)))
     .map((subject) => [subject, naming(subject)])
@@ -81,11 +85,11 @@ const firstOnPage = () => Math.max(0, Math.floor(listed.indexOf(shown) / PAGE_SI
 
 function drawEntry(subject) {
   const entry = (subject.entry ??= Object.assign(fromTemplate("subject"), { onclick: () => choose(subject) }));
-  const nChanges = subject.sentences.filter(isChanged).length;
+  const nChanges = changesIn(subject);
   Object.assign(entry.firstElementChild, { ariaCurrent: subject === shown, tabIndex: subject === shown ? 0 : -1 });
   entry.classList.toggle("checked", subject.checked);
-  entry.querySelector(".why").replaceChildren(...concernsOf(subject).flags.map(([flag, , className = ""]) =>
-    create("span", { className, textContent: flag })));
+  entry.querySelector(".why").replaceChildren(...flagsOf(subject).map(({ text, isGrave }) =>
+    create("span", { className: isGrave ? "grave" : "", textContent: text })));
   return write(entry, {
     ".name": subject.label,
     ".edits": [nChanges && `✎ ${nChanges}`, subject.checked && "✓ Checked"].filter(Boolean).join(" "),
@@ -104,15 +108,16 @@ function drawList() {
 function choose(subject) {
   show(subject);
   focusText();
-  byId("subject").scrollIntoView({ block: "nearest" });
+  byId("subject").scrollIntoView({ block: "start" });
   if (terms.length && !naming(subject)) reveal(hitsOf(subject)[0], "center");
 }
 
 function drawTotals() {
   const all = counted(subjects.length, "subject");
   const nListed = matching.filter(passes).length;
-  const nChecked = [...worked].filter(isSubject).length;
-  const changes = counted([...worked].filter((item) => !isSubject(item) && isChanged(item)).length, "change");
+  const touched = distinct([...worked].map((item) => item.subject ?? item));
+  const nChecked = touched.filter(({ checked }) => checked).length;
+  const changes = counted(touched.reduce((sum, subject) => sum + changesIn(subject), 0), "change");
   write(document, {
     "#found": nListed === subjects.length
       ? `${all}, ${digits.format(subjects.filter(isFlagged).length)} to look at`

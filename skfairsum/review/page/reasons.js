@@ -15,7 +15,7 @@ function excerpt(text) {
 // Of some kept sentences, the one that best stands in for a cut one: from its own paragraph, with
 // the most words in common, and then nearest in tone.
 function nearest(sentence, others) {
-  const own = new Set(wordsOf(sentence.modelWording).filter(({ length }) => length > 4));
+  const own = new Set(wordsOf(sentence.scrubbed).filter(({ length }) => length > 4));
   const likeness = (other) => {
     const gaps = sentence.tone.map((value, axis) => value - (other.tone[axis] ?? Infinity));
     const shared = distinct(wordsOf(other.wording)).filter((word) => own.has(word)).length;
@@ -32,7 +32,7 @@ function representation(sentence) {
 }
 
 function firstReason(sentence) {
-  const { chosen, kept, reason, criterion, hints } = sentence;
+  const { chosen, kept, reason, criterion, cues } = sentence;
   if (reason === "part" && kept) {
     if (!keptBeside(sentence, reviewOf).length) return "The only quote from this review";
     if (!keptBeside(sentence, partOf).length) return "The only quote from this paragraph";
@@ -40,9 +40,10 @@ function firstReason(sentence) {
   const words = data.reasons[reason][+chosen];
   if (reason.startsWith("always_")) return `${words} “${criterion}”`;
   if (chosen || !ABOUT_THE_GROUP.includes(reason)) return words;
-  const cues = cuesIn(sentence, sentence.modelWording).filter(({ kind }) => kind === "gendered word");
-  const telling = distinct(hints.length ? hints : cues.map((cue) => cue.words));
-  return telling.length ? `${words}: ${telling.map((hint) => `“${hint}”`).join(", ")}` : words;
+  // Only words that tell the group to any reader are named. Those that the model weighs most are
+  // often as plain as "class", and would explain nothing.
+  const telling = distinct(cues.filter(([, kind]) => ["gendered word", "pregnancy"].includes(kind)).map(quotedCue));
+  return telling.length ? `${words}: ${telling.join(", ")}` : words;
 }
 
 // The reason, and the line below it.

@@ -4,14 +4,20 @@ reasons.js adds what depends on the rest of the summary.
 """
 
 PLAIN_WORDS = {
-    "score": ("Says more of the group than of the decision", "Helps explain the decision"),
-    "balance": ("Would tip the summary to a group", "Evens out hints of the group"),
+    "score": (
+        "The model found more of the group in its wording than of the decision",
+        "Helps explain the decision",
+    ),
+    "balance": (
+        "With it, the model could better guess the group from the summary",
+        "Makes the group harder to guess",
+    ),
     "length": ("Cut for length", "Fits in the summary"),
     "part": (None, "Gives this review its say"),
     "tone": ("Would tilt the tone", "Keeps the tone true to the text"),
     "context": ("Goes with the sentence next to it", "Stays with the sentence next to it"),
-    "group": ("May hint at the group", None),
-    "giveaway": ("May give the group away", None),
+    "group": ("Its wording helps the model guess the group", None),
+    "giveaway": ("Its wording alone lets the model guess the group", None),
     "always_drop": ("Must go, by the criterion", None),
     "always_keep": (None, "Must stay, by the criterion"),
     "min_sentences": (None, "The summary would be too short without it"),

@@ -5,21 +5,20 @@ const NONE = Object.freeze([]);
 const { subjects } = data;
 for (const subject of subjects) {
   subject.label = subject.id || subject.documents[subject.sourceRow] || `Row ${subject.sourceRow}`;
-  subject.checked = false;
   subject.sentences = subject.sentences.map((fields, at) => {
-    const [modelWording, original, gap, start, end, part, sourceRow, column,
+    const [scrubbed, original, gap, start, end, part, sourceRow, column,
       chosen, kept, reason, words, tone, rare] = fields;
     return {
-      subject, at, modelWording, original: original || modelWording, gap, start, end, part,
+      subject, at, scrubbed, original: original || scrubbed, gap, start, end, part,
       sourceRow, column, chosen: !!chosen, kept: !!kept, reason, words, tone,
-      wording: rare?.edit ?? modelWording,
+      edit: rare?.edit ?? "",
       note: rare?.note ?? "",
       criterion: rare?.criterion?.replaceAll("_", " ") ?? "",
       serious: rare?.serious?.replaceAll("_", " ") ?? "",
       giveaway: rare?.giveaway ?? false,
       continues: rare?.continues ?? false, // it is a further piece of the sentence before
-      cues: rare?.cues ?? NONE,
-      hints: rare?.hints ?? NONE,
+      cues: rare?.cues ?? NONE, // [words, kind]
+      scrubbings: rare?.rewrites ?? NONE, // [start, end, original words, who is mentioned]
     };
   });
 }
@@ -34,7 +33,6 @@ const isKept = (sentence) => sentence.kept;
 const isOverridden = (sentence) => sentence.kept !== sentence.chosen;
 const isEdited = (sentence) => sentence.wording !== sentence.modelWording;
 const isChanged = (sentence) => isOverridden(sentence) || (sentence.kept && isEdited(sentence));
-const hasWork = (sentence) => isOverridden(sentence) || isEdited(sentence) || sentence.note !== "";
 const wordsIn = (sentences) => sentences.reduce((sum, sentence) => sum + sentence.words, 0);
 const digits = new Intl.NumberFormat("en");
 const counted = (n, noun) => `${digits.format(n)} ${noun}${n === 1 ? "" : "s"}`;
@@ -44,12 +42,13 @@ const distinct = (values) => [...new Set(values)];
 
 const isSubject = (item) => "sentences" in item;
 const noWorkOn = (item) => (isSubject(item)
-  ? { checked: false }
-  : { kept: item.chosen, wording: item.modelWording, note: "" });
+  ? { checked: false, choices: "" }
+  : { kept: item.chosen, edit: "", note: "" });
 const workOn = (item) => Object.fromEntries(Object.keys(noWorkOn(item)).map((key) => [key, item[key]]));
 const stands = (item, work) => Object.entries(work).every(([key, value]) => item[key] === value);
+const hasWork = (item) => !stands(item, noWorkOn(item));
 
-const worked = new Set(subjects.flatMap((subject) => subject.sentences.filter(hasWork)));
+const worked = new Set(subjects.flatMap((subject) => [subject, ...subject.sentences].filter(hasWork)));
 const snapshot = () => new Map([...worked].map((item) => [item, workOn(item)]));
 const undoable = []; // for each step, how its items stood before it
 let saved = snapshot(); // what a file is known to hold
@@ -58,9 +57,11 @@ const isUnsaved = () => worked.size !== saved.size || [...saved].some(([item, wo
 function assign(changes) {
   for (const [item, work] of changes) {
     Object.assign(item, work);
-    if (stands(item, noWorkOn(item))) worked.delete(item);
-    else worked.add(item);
-    (item.subject ?? item).concerns = null;
+    if (hasWork(item)) worked.add(item);
+    else worked.delete(item);
+  }
+  for (const subject of distinct(changes.map(([item]) => item.subject ?? item))) {
+    reword(Object.assign(subject, { flags: null, cast: null }));
   }
 }
 
@@ -101,7 +102,7 @@ function withCutsMarked(whole) {
   return whole.flatMap((piece, at) => {
     const gap = whole[at - 1]?.gap ?? "";
     if (piece.kept) return [gap, ...asQuoted(piece)];
-    const [, bullet, stop] = piece.modelWording.match(/^([^\p{L}\p{N}_[]*).*?([^\p{L}\p{N}_\]]*)$/su);
+    const [, bullet, stop] = piece.scrubbed.match(/^([^\p{L}\p{N}_[]*).*?([^\p{L}\p{N}_\]]*)$/su);
     const before = at ? gap + (/^[,;]/.test(bullet) ? " " : "") : bullet;
     return [at && !whole[at - 1].kept ? "" : `${before}[…]`, at === whole.length - 1 ? stop : ""];
   });

@@ -36,20 +36,21 @@ function drawSubject() {
   if (!shown) return;
   write(document, { "#name": shown.label, "#running-name": shown.label, "#full-name": shown.name });
   // A name would sway whoever checks, so it shows only to one who searched for it.
-  byId("full-name").hidden = !terms.length || shown.name === shown.label || !holdsTerms(searchable(shown.name));
+  byId("full-name").hidden = !terms.length || shown.name === shown.label || !holdsTerms(namesOf({ label: "", name: shown.name }));
   redraw();
-  for (const pane of byId("subject").querySelectorAll("section")) pane.scrollTop = 0;
+  for (const pane of [byId("original"), byId("result")]) pane.scrollTop = 0;
 }
 
 function marksFor(sentence, text) {
-  const left = sentence.kept ? cuesIn(sentence) : NONE;
-  const cues = left.flatMap(({ words, spans }) => (text === sentence.wording ? spans : wholeSpansOf(words, text)));
+  const isOpen = ([words, kind]) => kind !== DOUBTFUL || !choicesIn(shown.choices).has(words);
+  const cues = sentence.kept ? cuesIn(sentence).filter(isOpen).flatMap(([words]) => usesOf(words, text, "i")) : NONE;
   return [...cues.map((span) => [...span, "cue"]), ...hitsIn(text, terms).map((span) => [...span, "hit"])];
 }
 
 function drawSentence(row) {
   const { sentence } = row;
   const { kept, note, original, wording } = sentence;
+  const concerns = concernsAbout(sentence);
   const [fate, field, editor] = [".fate", ".note", ".editor"].map((name) => row.querySelector(name));
   if (field !== document.activeElement) {
     field.value = note;
@@ -59,7 +60,7 @@ function drawSentence(row) {
   if (editor.firstElementChild !== document.activeElement) editor.firstElementChild.value = wording;
   row.querySelector(".edit").hidden = !kept;
   row.classList.toggle("kept", kept);
-  row.classList.toggle("grave", Boolean(isSeriousCut(sentence) || isMustStayCut(sentence)));
+  row.classList.toggle("grave", concerns.some(([, , isGrave]) => isGrave));
   row.classList.toggle("matched", sentence.criterion !== "");
   row.classList.toggle("plain", kept && sentence.reason === "rest");
   row.classList.toggle("changed", isChanged(sentence));
@@ -72,7 +73,7 @@ function drawSentence(row) {
     ".reason": reason,
     ".detail": detail,
     ".edited": kept && isEdited(sentence) ? `Edited to: ${wording}` : "",
-    ".warning": warningsFor(sentence).join("\n"),
+    ".warning": concerns.map(([, warning]) => warning).join("\n"),
     ".printed-note": note && `Note: ${note}`,
   });
 }
@@ -87,13 +88,15 @@ function coverageOf({ sentences }) {
 function quote(piece) {
   if (typeof piece === "string") return piece;
   const element = create("span", { className: "quote", id: `quote-${piece.at}`, sentence: piece });
-  return writeMarked(element, piece.wording, marksFor(piece, piece.wording));
+  return writeMarked(element, piece.wording, marksFor(piece, piece.wording), piece.rewrites);
 }
 
-// A flag's button goes to each of its sentences in turn.
-function flagButton([flag, causes, className = ""]) {
-  const onclick = () => reveal(causes.find((s) => s?.at > (current?.at ?? -1)) ?? causes[0], "center");
-  return Object.assign(write(fromTemplate("flag"), { button: flag }), { className, onclick });
+// Each call goes to another of the sentences.
+const revealNext = (sentences) => reveal(sentences.toSorted((a, b) => a.at - b.at).find(({ at }) => at > (current?.at ?? -1)) ?? sentences[0], "center");
+
+function flagButton({ text, causes, isGrave }) {
+  const flag = write(fromTemplate("flag"), { button: text });
+  return Object.assign(flag, { className: isGrave ? "grave" : "", onclick: () => revealNext(causes) });
 }
 
 // All that a change can touch. One sentence's fate is in the reasons of its neighbours.
@@ -101,7 +104,8 @@ function redraw() {
   sentenceRows.forEach(drawSentence);
   byId("coverage").textContent = coverageOf(shown);
   byId("checked").checked = shown.checked;
-  byId("flags").replaceChildren(...concernsOf(shown).flags.map(flagButton));
+  byId("flags").replaceChildren(...flagsOf(shown).map(flagButton));
+  drawCast();
   byId("summaries").replaceChildren(...data.columns.map((name, column) => {
     const box = write(fromTemplate("summary"), { h4: data.columns.length > 1 ? name : "" });
     box.querySelector(".summary").append(...summaryOf(shown, column).map(quote));
