@@ -23,7 +23,7 @@ from skfairsum.io.subjects import Subjects
 from skfairsum.io.tables.values import as_text, as_texts, parse_labels, parse_numbers
 from skfairsum.io.tables.writing import table_writer
 from skfairsum.review.explanation import overridden
-from skfairsum.review.key import Key
+from skfairsum.review.key import Entry, open_key
 from skfairsum.review.overrides import read_file
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
@@ -89,14 +89,14 @@ def test_a_damaged_key_is_refused_or_keeps_its_codes(tmp_path, content):
     path, subjects = tmp_path / "key.csv", ["007", "Ann", "Bo", "Cy"]
     path.write_bytes(content)
     try:
-        key = Key.read(path)
+        with open_key(path) as key:
+            codes = key.codes([*map(Entry, subjects)])
     except ValueError as error:
         assert path.name in str(error)
         return
-    codes = key.codes(subjects)
-    key.write(path)
     assert len(set(codes)) == len(subjects)
-    assert Key.read(path).codes(subjects) == codes
+    with open_key(path) as key:
+        assert key.codes([*map(Entry, subjects)]) == codes
 
 
 @quick

@@ -40,6 +40,16 @@ def test_a_paragraph_runs_on_over_pages_and_columns(parts):
     assert parts(columns, lines("\n".join(rows[4:]))) == [FIRST]
 
 
+def test_a_table_keeps_its_rows_under_a_footer_that_was_drawn_first(parts):
+    cells = ["Marking", "Late", "Lectures", "Clear", "Labs", "Safe"]
+    table = "".join(line(c, 200 + 30 * (n // 2), 72 + 200 * (n % 2)) for n, c in enumerate(cells))
+    assert parts(line("Private.", 700) + table) == [*cells, "Private."]
+
+
+def test_a_mirrored_page(parts):
+    assert parts(f"1 0 0 -1 0 792 cm {lines(textwrap.fill(FIRST, 70), 300)}") == [FIRST]
+
+
 def test_hyphens_at_the_ends_of_lines(parts):
     page = lines("An excel-\nlent and well-\nknown teacher of first-\nyear stu\xad\ndents.")
     assert parts(page) == ["An excellent and well-known teacher of first-year students."]

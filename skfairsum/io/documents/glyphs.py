@@ -56,6 +56,7 @@ class Glyphs:
         font_sizes = each(raw.FPDFTextObj_GetFontSize, self.runs)[:, 0]
         self.angles = np.angle(matrices[:, :2] @ (1, 1j) * font_sizes)[self.run]
         self.turns = np.round(self.angles / (np.pi / 2)).astype(int) % 4
+        self.is_mirrored = (np.linalg.det(matrices[:, :4].reshape(-1, 2, 2)) < 0)[self.run]
         along = np.exp(1j * self.angles)
         centres = self.loose @ (0.5, 0.5j, 0.5, 0.5j)
         self.widths = 2 * ((centres - self.origins) / along).real.clip(0)
@@ -178,7 +179,8 @@ class Glyphs:
         What is not seen has no text, but keeps its room, so that its line stays whole.
         """
         places = self.origins / np.exp(1j * angle)
-        lefts, baselines, rights = places.real, -places.imag, places.real + self.widths
+        lefts, rights = places.real, places.real + self.widths
+        baselines = np.where(self.is_mirrored, places.imag, -places.imag)
         texts = np.where(self.is_seen, self.texts, "")
         is_kept = among & ~self.is_repeat
         for at in np.flatnonzero(is_kept & np.isin(texts, list(_ACCENTS))):

@@ -20,13 +20,7 @@ def lines_in_order(words: list[Word], answers: list[Word], asides: list[Line]) -
         else:
             rows.append([box])
     drawn = [(line_of(cell), cell) for row in rows for cell in cells_of(row)]
-    cells: list[_Cell] = []
-    lowest = float("-inf")
-    for cell in (cell for cell in drawn if cell[0].text):
-        is_late = len(drawn) < _MOST_CELLS and cell[0].top < lowest
-        if not (is_late and _fill_blank(cells, cell)):
-            cells.append(cell)
-        lowest = max(lowest, cell[0].bottom)
+    cells = _with_blanks_filled([cell for cell in drawn if cell[0].text])
     for answer in sorted({*answers} - {*boxes}, key=lambda answer: (answer.top // 4, answer.left)):
         _place(cells, answer)
     lines = _with_column_headings(cells)
@@ -72,26 +66,48 @@ def _place(cells: list[_Cell], answer: Word) -> None:
     cells.insert(above + 1, (answer._replace(is_aside=True), [answer._replace(is_aside=True)]))
 
 
-def _fill_blank(cells: list[_Cell], cell: _Cell) -> bool:
-    """Put text that was drawn late into a blank that earlier text left. A column fills none."""
-    line, words = cell
-    if (at := _beside(cells, line)) is not None:
-        label = cells[at][0]
-        after = cells[at + 1][0] if at + 1 < len(cells) else None
-        is_within = line.left < label.right - label.height
-        is_between = after and are_level(after, line) and line.right < after.left + line.height
-        is_last = after and (_is_question(after) or after.top > label.bottom + label.height)
-        if fits := bool(is_within or is_between or (is_last and _is_question(label))):
-            _join(cells, at, words)
-        return fits
-    at = _above(cells, line)
-    following = 0 if at is None else at + 1
-    if following == len(cells) or any(are_level(other, line) for other, _ in cells):
-        return False
-    under = cells[following][0]
-    if fits := under.top > line.top and (at is not None or line.left < under.right):
-        cells.insert(following, cell)
-    return fits
+def _with_blanks_filled(drawn: list[_Cell]) -> list[_Cell]:
+    """Moves text that was drawn late into the blank that earlier text left for it."""
+    if len(drawn) > _MOST_CELLS:
+        return drawn
+    cells: list[_Cell] = []
+    lowest, last, was_moved = float("-inf"), -1, False
+    for line, words in drawn:
+        place = None
+        if line.top >= lowest:
+            last = len(cells) - 1
+        elif (label := _beside(cells, line)) is not None:
+            if _answers(line, cells, label):
+                _join(cells, label, words)
+                last, was_moved = label, True
+                continue
+        elif was_moved or abs(line.top - cells[last][0].top) > 4 * line.height:
+            place = _gap_for(line, cells)
+        # All else, such as a column or a table's next cell, follows what was drawn before it.
+        last, was_moved = last + 1 if place is None else place, place is not None
+        cells.insert(last, (line, words))
+        lowest = max(lowest, line.bottom)
+    return cells
+
+
+def _answers(line: Line, cells: list[_Cell], at: int) -> bool:
+    """Whether the line follows the question to its left, or fills a gap in that sentence."""
+    label, after = cells[at][0], cells[min(at + 1, len(cells) - 1)][0]
+    is_between = are_level(after, line) and line.right < after.left + line.height
+    if line.left < label.right + label.height / 2 or (is_between and after.text[0].islower()):
+        return True
+    is_last = _is_question(after) or after.top > label.bottom + label.height
+    return _is_question(label) and after is not label and (is_between or is_last)
+
+
+def _gap_for(line: Line, cells: list[_Cell]) -> int | None:
+    """The place between the lines over and under it, if it has that level to itself."""
+    over = _above(cells, line)
+    place = 0 if over is None else over + 1
+    if place == len(cells) or any(are_level(other, line) for other, _ in cells):
+        return None
+    under = cells[place][0]
+    return place if under.top > line.top and (place or line.left < under.right) else None
 
 
 def _join(cells: list[_Cell], at: int, answer: list[Word]) -> None:
