@@ -24,6 +24,8 @@ EXPECTED = {
 }
 SURFACES = {r: json.loads((FROZEN / r / "surface.json").read_text()) for r in RELEASES}
 MODELS = [(release, name) for release in RELEASES for name in EXPECTED[release]["models"]]
+# The changelog gives the upgrade step for each.
+NEW_DEFAULTS = {"--selection": "faithful", "--min-sentences": 1}
 
 same_pandas = pytest.mark.skipif(
     pd.__version__.split(".")[0] < EXPECTED[SECOND]["pandas"].split(".")[0],
@@ -208,7 +210,7 @@ def test_a_released_call_still_fits(release, name, signatures_today):
 def test_released_flags_keep_their_defaults_and_choices(release):
     now, released = flags(), SURFACES[release]["flags"]
     for name, then in released.items():
-        assert now[name]["default"] == then["default"], name
+        assert now[name]["default"] == NEW_DEFAULTS.get(name.split()[-1], then["default"]), name
         assert set(then["choices"]) <= set(now[name]["choices"]), name
         assert now[name]["required"] <= then["required"], name
     commands = {name.split()[0] for name in released}

@@ -86,9 +86,7 @@ def build_parser() -> argparse.ArgumentParser:
         subparser.add_argument("--force", action="store_true", help=_FORCE)
         return subparser
 
-    training = (
-        "reviews.xlsx --text review --decision rating --sensitive gender --selection faithful"
-    )
+    training = "reviews.xlsx --text review --decision rating --sensitive gender"
     demo = command("demo", "try it on a synthetic workbook, offline", "--out demo.html")
     demo.add_argument(
         "--out",
@@ -196,19 +194,20 @@ def _add_training(parser: argparse.ArgumentParser, own_flag: str, **own_options:
     add(
         "--selection",
         choices=RULE_NAMES,
-        default="paper",
-        help="the published rule (the default); faithful, where people read the summaries; or "
-        "balanced, where only a model does",
+        default="faithful",
+        help="faithful (the default), where people read the summaries; balanced, where only a "
+        "model does; or paper, the published rule",
     )
     add("--length", type=_length, help=f"{_LENGTH} (default: 50%%)")
     add(
         "--alpha", type=float, default=1.0, help="how much the group counts in cutting (default: 1)"
     )
     add(own_flag, **own_options)
-    add("--scrub", action="store_true", help="first neutralize pronouns, titles and gendered nouns")
-    add("--role", metavar="NOUN", help=f"scrub for people to read: {_ROLE}")
-    _add_reading(add)
-    add("--min-sentences", type=int, default=0, metavar="N", help="keep at least N of each text")
+    add("--role", metavar="NOUN", help=f"always scrub, for people to read: {_ROLE}")
+    add("--scrub", action="store_true", help="always scrub, for a model to read")
+    add("--no-scrub", action="store_true", help="do not scrub, even where pronouns tell the group")
+    _add_reading(add, "; none leaves out the built-in serious remarks, which otherwise stay")
+    add("--min-sentences", type=int, default=1, metavar="N", help="the fewest to keep (default: 1)")
     add(
         "--task",
         choices=("auto", "classification", "regression"),
@@ -219,7 +218,7 @@ def _add_training(parser: argparse.ArgumentParser, own_flag: str, **own_options:
     add("--seed", type=int, default=0, metavar="N", help="the same seed repeats a run (default: 0)")
 
 
-def _add_reading(add: Any) -> None:
+def _add_reading(add: Any, of_criteria: str = "") -> None:
     for action in ("keep", "drop"):
         add(
             f"--always-{action}",
@@ -228,7 +227,7 @@ def _add_reading(add: Any) -> None:
             help=f"{action} every sentence in which this regular expression is found, also inside "
             "a word: age matches average, and '\\bage\\b' does not; repeat it for more",
         )
-    add("--criteria", action="append", metavar="FILE", help=_CRITERIA)
+    add("--criteria", action="append", metavar="FILE", help=_CRITERIA + of_criteria)
     _add_recognizing(add)
     add("--language", default="en", metavar="CODE", help="for splitting sentences (default: en)")
 

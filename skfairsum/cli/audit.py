@@ -20,7 +20,7 @@ from skfairsum.io.columns import distinct, naming_limits
 from skfairsum.io.tables.values import label_key
 
 _TRAINING_FLAGS = (
-    *("--selection", "--scrub", "--role", "--always-keep", "--always-drop"),
+    *("--selection", "--scrub", "--no-scrub", "--role", "--always-keep", "--always-drop"),
     *("--min-sentences", "--task", "--language"),
 )
 _MODEL_FLAGS = (
@@ -51,9 +51,8 @@ def written_report(options: Namespace, split: Any = None) -> AuditReport:
         examples = read_examples(options, model, model.task_)
         summarizer = FrozenEstimator(model)
     else:
-        model = new_model(options)
-        examples = read_examples(options, model, options.task)
-        summarizer = model.set_params(task=examples.task)
+        model, examples = new_model(options)
+        summarizer = model
     redactor = None if options.redact else new_redactor(options)._for_file(model._name_columns())
     passing, failing = _outcomes(options, examples)
     with naming_limits(examples.X.iloc[:, 0], options.subject):

@@ -11,6 +11,7 @@ from skfairsum.criteria.file import criteria_text, stacked
 if TYPE_CHECKING:  # printing the criteria needs no scikit-learn
     from skfairsum._summarizer import Summarizer
 
+NO_CRITERIA = "none"
 Model = TypeVar("Model", bound="Summarizer")
 
 
@@ -20,5 +21,6 @@ def run(options: Namespace) -> None:
 
 def add_criteria(summarizer: Model, paths: list[str] | None) -> Model:
     for path in paths or []:
-        summarizer.set_params(**stacked(summarizer.get_params(), path))
+        if path != NO_CRITERIA:
+            summarizer.set_params(**stacked(summarizer.get_params(), path))
     return summarizer

@@ -18,11 +18,12 @@ from skfairsum.datasets._reviews import SERIOUS_REMARK, make_reviews
 from skfairsum.evaluation import AuditReport
 from skfairsum.io.reading import open_table
 from skfairsum.io.tables.writing import table_writer
+from skfairsum.review.overwriting import check_replaceable
 
 _REVIEWS = 2500
 _TEXTS = ["--text", "review", "--subject", "instructor", "--name", "name"]
 _WORDING = ["--role", "instructor", "--criteria", "builtin:people"]
-_TRAINING = [*_WORDING, "--decision", "rating", "--sensitive", "gender", "--selection", "faithful"]
+_TRAINING = [*_WORDING, "--decision", "rating", "--sensitive", "gender"]
 _FIGURES = {"leakage_auc": "Leakage (AUC)", "mae": "MAE", "words_kept": "Words kept"}
 _FILES = {
     "-review.html": "each summary beside its reviews, to check and change",
@@ -41,6 +42,7 @@ def run(options: Namespace) -> None:
     files = {f"{stem}{ending}": what for ending, what in _FILES.items()}
     page, copy, redacted, workbook, model, receipt = files
     check_outputs([options.out, *files], [])
+    check_replaceable(workbook)
 
     reviews = make_reviews(_REVIEWS)
     with table_writer(Path(workbook), list(reviews), {}) as write:

@@ -9,7 +9,7 @@ from skfairsum._transformer import FairSumTransformer
 from skfairsum.cli.arguments import refuse
 from skfairsum.cli.console import note, on_terminal
 from skfairsum.cli.models import new_model
-from skfairsum.cli.training import Examples, read_examples
+from skfairsum.cli.training import Examples
 from skfairsum.io.columns import naming_limits
 from skfairsum.review.overwriting import check_replaceable
 from skfairsum.rules.registry import RULES
@@ -18,12 +18,11 @@ from skfairsum.rules.registry import RULES
 def run(options: Namespace) -> None:
     check_outputs([options.out], [options.file, options.roster, *(options.criteria or [])])
     check_replaceable(options.out)
-    model = new_model(options)
     sought = "length" if RULES[options.selection].takes_length else "alpha"
     if options.max_leakage is not None:
         refuse(options, [f"--{sought}"], f"--max-leakage chooses the {sought}")
-    examples = read_examples(options, model, options.task)
-    model.set_params(task=examples.task, verbose=on_terminal())
+    model, examples = new_model(options)
+    model.set_params(verbose=on_terminal())
     with naming_limits(examples.X.iloc[:, 0], options.subject):
         if options.max_leakage is None:
             model.fit(examples.X, examples.decisions, examples.groups)

@@ -9,27 +9,40 @@ from skfairsum._scrubber import TextScrubber
 from skfairsum._transformer import FairSumTransformer
 from skfairsum.cli.arguments import refuse
 from skfairsum.cli.console import note
-from skfairsum.cli.criteria import add_criteria
+from skfairsum.cli.criteria import NO_CRITERIA, add_criteria
+from skfairsum.cli.training import Examples, read_examples
+from skfairsum.criteria.serious import builtin_keep
 from skfairsum.io.columns import distinct
 from skfairsum.rules.registry import RULES
 
 
-def new_model(options: Namespace) -> FairSumTransformer:
+def new_model(options: Namespace) -> tuple[FairSumTransformer, Examples]:
+    """A model for people to read, unless the flags say otherwise, and what it is to learn from."""
+    if options.no_scrub:
+        refuse(options, ["--scrub", "--role"], "--no-scrub was given")
+    serious = [] if NO_CRITERIA in (options.criteria or []) else builtin_keep()
     model = FairSumTransformer(
         options.alpha,
         selection=options.selection,
         min_sentences=options.min_sentences,
-        always_keep=options.always_keep,
+        always_keep=[*(options.always_keep or []), *serious] or None,
         always_drop=options.always_drop,
         scrubber=_scrubber(options),
         encoder=options.encoder,
         language=options.language,
         random_state=options.seed,
     )
-    return _adjusted(model, options)
+    model = _adjusted(model, options)
+    examples = read_examples(options, model, options.task)
+    if _scrubber(options) is None and not options.no_scrub and examples.pronouns_tell():
+        note("Pronouns tell the group, so the model scrubs them. --role names the subject.")
+        model = _with_scrubber(model, TextScrubber(mode="role"), options)
+    return model.set_params(task=examples.task), examples
 
 
 def saved_model(options: Namespace) -> FairSumTransformer:
+    if NO_CRITERIA in (options.criteria or []):
+        raise ValueError("A saved model keeps its criteria. Give --criteria none to fit.")
     moved_encoder = options.encoder if "--encoder" in options.given else None
     model = FairSumTransformer.load(options.model, encoder=moved_encoder)
     if model._name_columns() and not options.name:
@@ -44,15 +57,21 @@ def saved_model(options: Namespace) -> FairSumTransformer:
 
 def _adjusted(model: FairSumTransformer, options: Namespace) -> FairSumTransformer:
     if not RULES[model.selection].takes_length:
-        reason = f"the {model.selection} rule has no length. Fit with --selection faithful"
+        reason = f"the {model.selection} rule has no length. Only the faithful one has"
         refuse(options, ["--length"], reason)
     if options.length is not None:
         model.set_params(length=options.length)
+    return _with_scrubber(add_criteria(model, options.criteria), model.scrubber_, options)
+
+
+def _with_scrubber(
+    model: FairSumTransformer, scrubber: TextScrubber | None, options: Namespace
+) -> FairSumTransformer:
+    """The flags that ask for names to be found need a scrubber, if only for names."""
     for parameter in ("recognizer", "keep_kinds"):
         if (value := getattr(options, parameter)) is not None:
-            scrubber = model.scrubber or TextScrubber(words=[])
-            model.set_params(scrubber=scrubber.set_params(**{parameter: value}))
-    return add_criteria(model, options.criteria)._for_file(distinct(options.name))
+            scrubber = (scrubber or TextScrubber(words=[])).set_params(**{parameter: value})
+    return model.set_params(scrubber=scrubber)._for_file(distinct(options.name))
 
 
 def _scrubber(options: Namespace) -> TextScrubber | None:

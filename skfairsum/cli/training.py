@@ -7,11 +7,13 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from skfairsum._core.targets import find_groups
 from skfairsum._reading import Reading
 from skfairsum._summarizer import Summarizer
 from skfairsum.io.columns import distinct, naming_limits
 from skfairsum.io.texts import read_texts
 from skfairsum.review.copying.notes import note_matches
+from skfairsum.rules.pronouns import pronouns_tell
 
 
 class Examples(NamedTuple):
@@ -28,6 +30,12 @@ class Examples(NamedTuple):
     def subjects(self) -> pd.Index | None:
         """Only where a subject still has several texts."""
         return None if self.labels.is_unique else self.labels
+
+    def pronouns_tell(self) -> bool:
+        groups = find_groups(None, self.groups, None, len(self.X), True)
+        if groups is None or len(groups.names) < 2:  # which fit refuses
+            return False
+        return pronouns_tell(self.X.iloc[:, 0].tolist(), groups)
 
 
 def read_examples(options: Namespace, model: Summarizer, task: str) -> Examples:

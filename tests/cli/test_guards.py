@@ -90,6 +90,8 @@ def test_an_ordinary_file_goes_through(run, ids, names, n_subjects):
 def test_a_year_or_a_department_is_no_subject(run, paths, column):
     letters(*paths)
     assert column in run(f"{LETTERS} --subject folder --key key.csv --out a.csv", 1)
+    run(f"{LETTERS} --subject {column} --key key.csv --out a.csv")
+    assert list(read("key.csv").subject) == ["Tessa Quill"]
 
 
 def test_a_mean_counts_each_rating_once_and_no_code(run):

@@ -37,16 +37,17 @@ def test_the_parser_knows_every_rule():
 
 @pytest.mark.usefixtures("brief_training")
 def test_fit_is_the_librarys_fit_whatever_the_file(run):
-    run(f"fit reviews.csv {COLUMNS} --selection balanced --alpha 2 --seed 3 --out clean.fairsum")
+    options = f"{COLUMNS} --selection balanced --alpha 2 --seed 3 --criteria none --no-scrub"
+    run(f"fit reviews.csv {options} --out clean.fairsum")
     messy = table().rename(columns={"review": " Review", "gender": "GENDER"})
     messy.loc[::7, "GENDER"] = messy.GENDER[::7].str.upper() + " "
     content = "Spring export\n\n" + messy.to_csv(index=False, sep=";", decimal=",")
     Path("messy.csv").write_text(content, "utf-16")
-    run(f"fit messy.csv {COLUMNS} --selection balanced --alpha 2 --seed 3 --out messy.fairsum")
+    run(f"fit messy.csv {options} --out messy.fairsum")
     assert Path("messy.fairsum").read_bytes() == Path("clean.fairsum").read_bytes()
 
     clean = table()
-    expected = FairSumTransformer(2, selection="balanced", random_state=3)
+    expected = FairSumTransformer(2, selection="balanced", scrubber=None, random_state=3)
     summaries = expected.fit(clean.review, clean.rating, clean.gender).transform(clean.review)
     assert FairSumTransformer.load("clean.fairsum").transform(clean.review).equals(summaries)
 
@@ -120,6 +121,23 @@ def test_encoding(run):
     assert "męska 80" in run(f"fit polish.csv {FAITHFUL} --encoding cp1250 --out m")
     run(f"summarize polish.csv {MODEL} --encoding cp1250 --keep id --out copy.csv")
     assert set(read("copy.csv").id) == {"Łukasz"}
+
+
+def test_a_plain_fit_is_for_people_to_read(run):
+    rows = table()
+    pronouns = rows.gender.map({"female": " She is on time.", "male": " He is on time."})
+    rows.assign(review=rows.review + pronouns).to_csv("pronouns.csv")
+    text = f"{rows.review[0]} She was drunk at the exam. {rows.review[1]}"
+    run(f"fit pronouns.csv {COLUMNS} --length 5 --out new.fairsum")
+    model = FairSumTransformer.load("new.fairsum")
+    assert model.selection == "faithful"
+    assert "They were drunk at the exam." in model.transform([text])[0]
+    bare = fitted(run, "--no-scrub --criteria none", "pronouns.csv")
+    assert (bare.scrubber_, bare.always_keep) == (None, None)
+    rows.assign(
+        review=rows.review.str.replace(r"(?i)\b(s?he|h(er|im|is))\b", "", regex=True)
+    ).to_csv("none.csv")
+    assert fitted(run, "", "none.csv").scrubber_ is None
 
 
 def test_a_model_remembers_its_scrubbing_and_criteria(run):
@@ -244,9 +262,16 @@ def test_audit_of_a_saved_model(run):
     [
         (f"fit absent.csv {COLUMNS} --out m", "no file absent.csv"),
         (f"fit reviews.csv {COLUMNS} --text notes --out m", "'id', 'review', 'rating', 'gender'"),
+        (f"fit reviews.csv {COLUMNS} --role nurse --no-scrub --out m", "Leave out --role"),
         (f"fit reviews.csv {COLUMNS} --alpha -1 --out m", "alpha must be"),
-        (f"fit reviews.csv {COLUMNS} --length 50% --out m", "the paper rule has no length"),
-        (f"fit reviews.csv {COLUMNS} --max-leakage 0.7 --alpha 1 --out m", "chooses the alpha"),
+        (
+            f"fit reviews.csv {COLUMNS} --selection paper --length 50% --out m",
+            "the paper rule has no length",
+        ),
+        (
+            f"fit reviews.csv {COLUMNS} --selection paper --max-leakage 0.7 --alpha 1 --out m",
+            "chooses the alpha",
+        ),
         (f"fit reviews.csv {FAITHFUL} --max-leakage 0.7 --length 9 --out m", "chooses the length"),
         (f"fit reviews.csv {FAITHFUL} --max-leakage 0.5 --out m", "best bound"),
         (f"fit reviews.csv {COLUMNS} --encoder . --out m", "no tokenizer.json"),
