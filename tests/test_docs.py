@@ -35,7 +35,9 @@ def write_users_files(model):
     texts, ratings, gender = make_evaluations(120, random_state=0)
     table = pd.DataFrame({"review": texts, "rating": ratings, "gender": gender})
     make_reviews(300).to_excel("reviews.xlsx", index=False)
-    table.assign(id=table.index, note=texts).to_parquet("notes", partition_cols=["gender"])
+    table.assign(id=table.index, note=texts, part=table.index // 60).to_parquet(
+        "notes", partition_cols=["part"]
+    )
     table.assign(note=texts).to_parquet("sample.parquet")
     model.save("model.fairsum")
 
