@@ -223,6 +223,7 @@ def test_every_printed_page_has_its_code_and_some_text(tmp_path, ending, program
     with pypdfium2.PdfDocument(printed(path)) as pdf:
         first, *pages = [page.get_textpage().get_text_bounded() for page in pdf]
     assert "What was done" in first and "CODE69" in first
+    assert printed is in_firefox or "Page 2" in pages[0]  # Firefox prints its own numbers
     codes = [set(re.findall(r"CODE\d+", page)) for page in pages]
     assert [n for n, page in enumerate(pages) if "Clear" not in page or len(codes[n]) != 1] == []
     assert len(pages) > len(set.union(*codes)) == len(sections)

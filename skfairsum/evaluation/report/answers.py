@@ -237,10 +237,9 @@ class Wording:
     def _groups(self) -> Iterator[str]:
         verdict, cut = self.verdict, self.found.cut
         if len(kept := cut.by_group["words_kept"].dropna().sort_values()):
-            least, most = (
-                f"{in_100('words_kept', kept.iloc[at])}% for {kept.index[at]}" for at in (0, -1)
-            )
-            yield f"The words kept range from {least} to {most}."
+            least, most = (in_100("words_kept", kept.iloc[at]) for at in (0, -1))
+            span = f"from {least}% for {kept.index[0]} to {most}% for {kept.index[-1]}"
+            yield f"Words kept: {f'{most}% for each group' if least == most else span}."
         for way, names in (("grew", verdict.gaps_that_grew), ("shrank", verdict.gaps_that_shrank)):
             for name in names:
                 then, now = (number(name, m.figures[name].value) for m in (self.found.full, cut))

@@ -11,6 +11,7 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 import docx
 from docx.enum.section import WD_HEADER_FOOTER
 from docx.enum.style import WD_STYLE_TYPE
+from docx.enum.text import WD_ALIGN_PARAGRAPH
 from docx.opc.constants import CONTENT_TYPE, RELATIONSHIP_TYPE
 from docx.opc.packuri import PackURI
 from docx.oxml import OxmlElement
@@ -129,6 +130,7 @@ def _blank(title: str) -> Any:
             style.paragraph_format.space_after = Pt(space)
             style.paragraph_format.line_spacing = 1.1
     styles["Heading 1"].paragraph_format.space_before = Pt(10)
+    styles["Footer"].paragraph_format.alignment = WD_ALIGN_PARAGRAPH.RIGHT
     styles["Serious"].font.bold = True
     section = document.sections[0]  # Letter, with margins that keep the text on A4 too
     section.left_margin = section.right_margin = Inches(1.125)
@@ -141,7 +143,7 @@ def _set_footer(document: Any, section: Any, heading: str, number: int) -> None:
     name, content = PackURI(f"/word/footer{number}.xml"), _element("w:ftr")
     part = FooterPart(name, CONTENT_TYPE.WML_FOOTER, content, document.part.package)
     line = Paragraph(content.add_p(), part)
-    line._p.style, line.text = "Footer", f"{heading}\t\tPage "
+    line._p.style, line.text = "Footer", f"{heading}  ·  Page "
     line._p.append(_element("w:fldSimple", line.add_run("1")._r, instr=" PAGE "))
     document.part.rels.add_relationship(RELATIONSHIP_TYPE.FOOTER, part, f"footer{number}")
     section.remove_all("w:footerReference")
