@@ -32,6 +32,7 @@ FULL = About(
     ),
     has_names=True,
     is_coded=True,
+    n_corrected=2,
 )
 
 
@@ -86,6 +87,7 @@ def test_sections_have_headings_details_and_quotes(tmp_path, ending):
         ({"criteria": ([], [], [])}, "masked if"),
         ({"kept_sentences": 0}, "700 of their 1,200 sentences"),
         ({"overrides": 0}, "keep or cut 3 sentences"),
+        ({"n_corrected": 0}, "masked words in 2 sections"),
         ({"edits": 0}, "wording of 1 sentence."),
         ({"kept_with_cues": 0}, "hint at the group in 4 sentences"),
         ({"serious_cut": 0}, "2 sentences that may report a serious matter were cut"),

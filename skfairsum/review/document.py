@@ -28,7 +28,10 @@ def write_document(
     criteria = [[check.masked(name) for name in kind] for kind in result.method.criteria]
     unnamed = frozenset(map(check.masked, result.method.unnamed))
     method = replace(result.method, criteria=criteria, unnamed=unnamed)
-    write_packet(out, sections, About(method, counts, any(result.names), key is not None))
+    about = About(
+        method, counts, any(result.names), key is not None, sum(map(bool, result.choices))
+    )
+    write_packet(out, sections, about)
 
 
 def _checked(section: Section, subject: object, check: LastCheck) -> Section:

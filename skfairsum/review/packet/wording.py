@@ -25,6 +25,7 @@ class About(NamedTuple):
     counts: Counts
     has_names: bool  # whether the subjects' names were given
     is_coded: bool
+    n_corrected: int = 0  # sections in which a person chose who is who, or masked words
 
 
 def opening(about: About, n_sections: int) -> str:
@@ -96,6 +97,8 @@ def _done(about: About, text: str) -> Iterator[str]:
             yield f"{verb} if they matched a rule for: {_listed(shown)}."
     if counts.overrides:
         yield f"A person changed whether to keep or cut {count(counts.overrides, 'sentence')}."
+    if about.n_corrected:
+        yield f"A person settled names or masked words in {count(about.n_corrected, 'section')}."
     if counts.edits:
         yield f"A person changed the wording of {count(counts.edits, 'sentence')}."
 
@@ -103,8 +106,9 @@ def _done(about: About, text: str) -> Iterator[str]:
 def _masks(about: About, text: str) -> Iterator[str]:
     """Only those that the packet holds."""
     method = about.method
-    labels = ["masked" if name in method.unnamed else name for name in method.criteria[2]]
-    meanings = {f"[{label}]": "words that one of the rules above masks" for label in labels}
+    named = (name for name in method.criteria[2] if name not in method.unnamed)
+    meanings = {f"[{name}]": "words that the rule of this name masks" for name in named}
+    meanings["[masked]"] = "words that whoever prepared this packet chose to mask"
     meanings[CUT] = "part of a sentence was cut here"
     if method.marker:
         meanings[method.marker] = "text was cut here; a paragraph cut whole may leave no mark"
