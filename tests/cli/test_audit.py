@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 
 from skfairsum.datasets import make_evaluations
+from skfairsum.text.words import count_words
 from tests.audits import quick_attacker  # noqa: F401
 from tests.cli.files import read
 
@@ -31,9 +32,8 @@ def test_the_audit_of_redact_measures_the_copy_that_redact_writes(run):
     alone, beside = (json.loads(Path(f"{n}.json").read_text()) for n in ("alone", "beside"))
     figures = alone["figures"]["Redaction"]
     kept, whole = read("copy.csv").summary, read("staff.csv").review
-    assert figures["words_kept"] == pytest.approx(
-        kept.str.split().str.len().sum() / whole.str.split().str.len().sum(), abs=0.005
-    )
+    share = count_words(list(kept)).sum() / count_words(list(whole)).sum()
+    assert figures["words_kept"] == pytest.approx(share) and share != 1
     for name in ("words_kept", "leakage_auc", "mae"):
         assert beside["figures"]["Redacted"][name] == figures[name]
     assert f"with no model) leaves {100 * figures['leakage_auc']:.0f}" in said
