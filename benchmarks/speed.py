@@ -153,16 +153,16 @@ def keras_attribution(network: Network) -> Callable[[Vectors], np.ndarray]:
 
     @tf.function(input_signature=[model.architecture.signature])
     def integrate(inputs: Any) -> Any:
-        sentences, windows = inputs
+        sentences, *windows = inputs
         rating, group = model(inputs)
         slopes = (tf.sign(rating), tf.one_hot(tf.argmax(group, axis=1), 2) - 0.5)
         total = tf.zeros([tf.shape(sentences)[0], 2])
         for step in tf.range(N_STEPS, dtype=tf.float32):
             point = sentences * ((step + 0.5) / N_STEPS)
-            outputs = zip(model((point, windows)), slopes, strict=True)
+            outputs = zip(model((point, *windows)), slopes, strict=True)
             gradients = [tf.gradients(output, point, slope)[0] for output, slope in outputs]
             total += tf.stack([tf.reduce_sum(sentences * g, axis=1) for g in gradients], axis=1)
-        return total[:-1] / N_STEPS
+        return total[tf.reduce_any(sentences != 0, axis=1)] / N_STEPS
 
     def in_batches(vectors: Vectors) -> np.ndarray:
         batches = np.split(np.arange(len(vectors.layout)), range(BATCH, len(vectors.layout), BATCH))

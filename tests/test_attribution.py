@@ -39,19 +39,19 @@ def target_of(outputs, final, target):
 
 
 def autodiff(model, vectors, target, n_steps):
-    sentences, windows = model.architecture.pack(vectors)
-    finals = model((sentences, windows))
+    sentences, *windows = model.architecture.pack(vectors)
+    finals = model((sentences, *windows))
     total = np.zeros((len(sentences), len(finals)))
     for step in (np.arange(n_steps) + 0.5) / n_steps:
         point = tf.constant(sentences * np.float32(step))
         with tf.GradientTape(persistent=True) as tape:
             tape.watch(point)
-            outputs = zip(model((point, windows)), finals, strict=True)
+            outputs = zip(model((point, *windows)), finals, strict=True)
             values = [target_of(output, final, target) for output, final in outputs]
         for head, value in enumerate(values):
             gradient = tf.convert_to_tensor(tape.gradient(value, point))
             total[:, head] += (gradient.numpy() * sentences).sum(axis=1)
-    return total[:-1] / n_steps
+    return total[sentences.any(axis=1)] / n_steps
 
 
 def test_forward_pass_equals_keras(model):

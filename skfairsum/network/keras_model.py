@@ -1,7 +1,7 @@
 """The sentence CNN in Keras. Importing this module starts TensorFlow.
 
-A batch is the sentences of all its texts, end to end, with index arrays that say which
-sentences form each window. Nothing is padded to the longest text.
+A batch is the sentences of all its texts, end to end. A window starts at every sentence, and those
+that run past the end of their text are masked. Nothing is padded to the longest text.
 """
 
 from __future__ import annotations
@@ -11,9 +11,10 @@ from typing import Any
 
 import numpy as np
 
+from skfairsum._core.ragged import Ragged
 from skfairsum._core.runtime import tensorflow
 from skfairsum.encoders._vectors import Vectors
-from skfairsum.network.weights import Convolution, Head, Network, window_members
+from skfairsum.network.weights import Convolution, Head, Network
 
 tf = tensorflow()
 
@@ -28,21 +29,25 @@ class Architecture:
     n_hidden: int
     n_outputs: tuple[int, ...]  # for each head
 
-    def pack(self, vectors: Vectors) -> tuple[Any, ...]:
-        """The model's input for some texts."""
-        sentences = np.zeros((len(vectors.rows) + 1, self.n_dimensions), np.float32)
-        vectors.table.take(vectors.rows, axis=0, out=sentences[:-1], mode="clip")
-        windows = (window_members(vectors.layout, size) for size in self.window_sizes)
-        return sentences, tuple(
-            (members.T.astype(np.int32), layout.owner.astype(np.int32))
-            for layout, members in windows
-        )
+    def pack(self, vectors: Vectors) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The model's input: rows of sentences, each row's text, and the windows that start there.
+
+        Rows of zeros fill a short text up to the widest window, and follow the last text.
+        """
+        counts, sizes = vectors.layout.counts, np.array(self.window_sizes)
+        padded = Ragged(np.maximum(counts, sizes.max()))
+        position, n_sentences = padded.position, counts[padded.owner]
+        sentences = np.zeros((len(position) + sizes.max() - 1, self.n_dimensions), np.float32)
+        sentences[np.flatnonzero(position < n_sentences)] = vectors.table[vectors.rows]
+        starts = position < np.maximum(n_sentences - sizes[:, None] + 1, 1)
+        return sentences, padded.owner.astype(np.int32), starts.astype(np.float32)[:, :, None]
 
     @property
     def signature(self) -> tuple[Any, ...]:
-        return tf.TensorSpec([None, self.n_dimensions]), tuple(
-            (tf.TensorSpec([None, size], tf.int32), tf.TensorSpec([None], tf.int32))
-            for size in self.window_sizes
+        return (
+            tf.TensorSpec([None, self.n_dimensions]),
+            tf.TensorSpec([None], tf.int32),
+            tf.TensorSpec([len(self.window_sizes), None, 1]),
         )
 
 
@@ -69,11 +74,16 @@ class SentenceCNN(keras.Model):
         self.built = True
 
     def call(self, inputs: tuple[Any, ...], dropout_mask: Any = 1.0) -> list[Any]:
-        sentences, windows = inputs
-        pooled = []
-        for layer, (members, owner) in zip(self.convolutions, windows, strict=True):
-            active = layer(tf.reshape(tf.gather(sentences, members), [-1, layer.kernel.shape[0]]))
-            pooled += [tf.math.segment_mean(active, owner), tf.math.segment_max(active, owner)]
+        sentences, owner, starts = inputs
+        pooled, n_windows = [], tf.size(owner)
+        for number, layer in enumerate(self.convolutions):
+            # A product for each place in the window: on a CPU, faster than Conv1D or a gather.
+            kernels = enumerate(tf.split(layer.kernel, self.architecture.window_sizes[number]))
+            totals = tf.add_n([sentences[at : at + n_windows] @ kernel for at, kernel in kernels])
+            # A masked window counts as 0, which is below no output of the ReLU.
+            active = tf.nn.relu(tf.nn.bias_add(totals, layer.bias)) * starts[number]
+            mean = tf.math.segment_sum(active, owner) / tf.math.segment_sum(starts[number], owner)
+            pooled += [mean, tf.math.segment_max(active, owner)]
         features = tf.concat(pooled, axis=1) * dropout_mask
         heads = zip(self.hidden, self.readouts, strict=True)
         return [readout(hidden(features)) for hidden, readout in heads]
