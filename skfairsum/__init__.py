@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from skfairsum.review.copying import write_copy
     from skfairsum.review.explanation import Explanation
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 __all__ = [
     "Explanation",
     "FairSumCV",

@@ -276,7 +276,7 @@ def _values(fairsum: FairSumTransformer, X: Any, name: str) -> Sequence[float]:
     """What to try. Numbers of words are those that would keep each share of the corpus."""
     if name == "alpha":
         return _ALPHAS
-    if isinstance(validation.check_length(fairsum.length), float):
+    if isinstance(fairsum.length_, float):
         return _SHARES
     sentences = next(explanations_of(fairsum, X)).wording
     words = np.sort(sentences.layout.sum(sentences.n_words))
@@ -319,7 +319,7 @@ class _Halves:
     def fitted(
         self, fairsum: FairSumTransformer, X: Any, decisions: targets.Decisions, weights: np.ndarray
     ) -> list[FairSumTransformer]:
-        blank = clone(fairsum).set_params(task=decisions.task)
+        blank = clone(fairsum).set_params(task=decisions.task, scrubber=fairsum.scrubber_)
         groups = np.where(self.codes >= 0, self.codes, np.array(None))
         with warnings.catch_warnings():
             # The fit on all the texts has said what is true of them.

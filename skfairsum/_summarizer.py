@@ -45,6 +45,7 @@ class Summarizer(TextOutputMixin, TransformerMixin, TextEstimator, auto_wrap_out
     verbose: bool | int = False
 
     _output_name = "summary"
+    _scrubbers: tuple[str | None, ...] = (None,)  # what may stand in place of a TextScrubber
 
     @property
     def scrubber_(self) -> TextScrubber | None:
@@ -104,10 +105,10 @@ class Summarizer(TextOutputMixin, TransformerMixin, TextEstimator, auto_wrap_out
         return []
 
     def _check_wording(self) -> None:
-        if not isinstance(self.scrubber, TextScrubber | None):
+        if not isinstance(self.scrubber, TextScrubber) and self.scrubber not in self._scrubbers:
             raise ValueError(
-                f"scrubber must be None or a TextScrubber(); got {self.scrubber!r}. Put any other "
-                "transformer before this one in a Pipeline."
+                f"scrubber must be {', '.join(map(repr, self._scrubbers))} or a TextScrubber(); "
+                f"got {self.scrubber!r}. Put any other transformer before this one in a Pipeline."
             )
         if not isinstance(self.cut_marker, str | None):
             raise ValueError(
@@ -115,7 +116,7 @@ class Summarizer(TextOutputMixin, TransformerMixin, TextEstimator, auto_wrap_out
             )
 
     def _texts(self, X: Any) -> Texts:
-        scrubber = self.scrubber or TextScrubber()
+        scrubber = self.scrubber if isinstance(self.scrubber, TextScrubber) else TextScrubber()
         column = scrubber.text_column if self.text_column is None else self.text_column
         others = [*as_list(self.sensitive_column), *as_list(scrubber.name_column)]
         texts = check_texts(X, column, others)
@@ -125,7 +126,7 @@ class Summarizer(TextOutputMixin, TransformerMixin, TextEstimator, auto_wrap_out
         return Texts(texts, names, sources, known=known_names(scrubber, names))
 
     def _name_columns(self) -> list[str]:
-        return as_list(self.scrubber and self.scrubber.name_column)
+        return as_list(self.scrubber.name_column) if isinstance(self.scrubber, TextScrubber) else []
 
     def _for_file(self, name_columns: list[str]) -> Self:
         """A copy for frames of a text and then names, which takes out those in these columns."""

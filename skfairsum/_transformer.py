@@ -5,7 +5,8 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from copy import copy
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
+from numbers import Integral
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -22,15 +23,20 @@ from skfairsum._scrubber import TextScrubber
 from skfairsum._summarizer import Summarizer
 from skfairsum.io.models import state as models
 from skfairsum.io.models.parameters import describe_encoder
+from skfairsum.network.training import TrainingSettings
 from skfairsum.review.explanation import Explanation, explanation_of
 from skfairsum.rules.base import Request, Rule
 from skfairsum.rules.corpus import Corpus
 from skfairsum.rules.folds import check_cv, folds_of, replaced
-from skfairsum.rules.registry import RULES, name_of
+from skfairsum.rules.pronouns import pronouns_tell
+from skfairsum.rules.registry import RULES, name_of, rule_for
 from skfairsum.rules.selection import Selection
 from skfairsum.rules.training import Sample, Training
 
-_USUAL_LENGTH = 0.5
+_NETWORK_PARAMETERS = [
+    *(setting.name for setting in fields(TrainingSettings)),
+    *("attribution", "n_steps", "sensitive_loss_weight"),
+]
 _NO_GROUPS = """FairSumTransformer needs each text's group, and got no sensitive_features. Pass it:
   alone:                       fit(X, y, sensitive_features=groups)
   in a Pipeline, routing off:  pipe.fit(X, y, fairsum__sensitive_features=groups)
@@ -51,7 +57,8 @@ class FairSumTransformer(Summarizer, SentenceCNNBase, auto_wrap_output_keys=None
     measures what is left.
 
     ``fit_transform`` cross-fits, as :class:`~sklearn.preprocessing.TargetEncoder` does, so it
-    differs from ``fit(...).transform(...)``: see ``cv``.
+    differs from ``fit(...).transform(...)``: see ``cv``. FairSum exactly as published is
+    ``FairSumTransformer(scrubber=None, cv=None, drop_giveaways=False, min_sentences=0)``.
 
     Parameters
     ----------
@@ -59,14 +66,18 @@ class FairSumTransformer(Summarizer, SentenceCNNBase, auto_wrap_output_keys=None
         How much the group counts. At 0 the faithful rule gives a plain sample, and the other
         rules keep everything. Changing it needs no refit.
     selection : {"paper", "balanced", "faithful"}, default="paper"
-        The rule. ``"faithful"`` keeps a representative sample whose evidence for the group
-        cancels out: choose it where people read the summaries. ``"balanced"`` leaks least: choose
-        it where only a model does. ``"paper"`` is the published rule.
-    length : float or int, default=0.5
+        The rule. ``"paper"`` is the published one, on the Keras CNN. ``"faithful"`` keeps a
+        representative sample whose evidence for the group cancels out: choose it where people
+        read the summaries. ``"balanced"`` leaks least: choose it where only a model does.
+    length : "auto", float or int, default="auto"
         For the faithful rule: the share of words to keep (a float), or a number of words (an
-        int). The other rules ignore it, with a warning. Changing it needs no refit.
-    min_sentences : int, default=0
-        Top a shorter summary up with the best of its dropped sentences.
+        int). ``"auto"`` is half, rising to three quarters where the fitted texts are short. The
+        other rules ignore it, with a warning. Changing it needs no refit.
+    min_sentences : int, default=1
+        Top a shorter summary up with the least revealing of its dropped sentences.
+    drop_giveaways : bool, default=True
+        Whether the paper's rule first drops the sentences that point to the group on their own,
+        such as a planted trigger. The other rules always do.
     always_keep : str, pattern, callable, Topic or list of them, default=None
         Sentences that must stay, in the form of ``always_drop``. This outranks ``always_drop``
         and ``length``.
@@ -78,9 +89,10 @@ class FairSumTransformer(Summarizer, SentenceCNNBase, auto_wrap_output_keys=None
         Words that must go from a sentence that may stay. Each match is replaced by its
         criterion's name in brackets: ``{"course": "algebra|biology"}`` gives ``[course]``, and
         a pattern with no name gives ``[masked]``.
-    scrubber : TextScrubber, default=None
-        Scrubs each text first. Summaries then have the scrubbed wording, criteria see both
-        wordings, and ``explain`` points into the user's own.
+    scrubber : "auto", TextScrubber or None, default="auto"
+        Scrubs each text first. ``"auto"`` is ``TextScrubber()`` where pronouns and titles predict
+        the group in the fitted texts, and otherwise None, which leaves the words alone. Summaries
+        have the scrubbed wording, criteria see both wordings, and ``explain`` points into yours.
     cut_marker : str, default=None
         What to put where sentences were left out, such as ``"[…]"``.
     attribution : {"logit", "probability"}, default="logit"
@@ -98,14 +110,18 @@ class FairSumTransformer(Summarizer, SentenceCNNBase, auto_wrap_output_keys=None
         classes, other floats are ratings, and other integers are classes, with a warning.
     cv : "auto", int, splitter or None, default="auto"
         ``fit_transform`` summarizes each text by a rule fitted to the other folds, so that its
-        labels are not written into its summary for the next model to read. ``"auto"`` is 3 folds,
-        and none for the paper's rule, as published. A number gives folds that are stratified by
-        group and decision, follow ``random_state``, and keep a subject's texts together. With
-        None, ``fit_transform`` is ``fit`` and then ``transform``. A model file does not store it.
+        labels are not written into its summary for the next model to read. ``"auto"`` is 3 folds.
+        A number gives folds that are stratified by group and decision, follow ``random_state``,
+        and keep a subject's texts together. With None, ``fit_transform`` is ``fit`` and then
+        ``transform``. A model file does not store it.
     {network}
 
     Attributes
     ----------
+    scrubber_ : TextScrubber or None
+        The scrubber in use.
+    length_ : float or int
+        The length in use, under the faithful rule.
     task_ : str
         ``"classification"`` or ``"regression"``.
     classes_ : ndarray
@@ -138,19 +154,24 @@ class FairSumTransformer(Summarizer, SentenceCNNBase, auto_wrap_output_keys=None
     }
 
     selection: str
+    _scrubbers = ("auto", None)
     _rule: Rule
+    _pronouns_tell: bool
+    _strength: float
+    _top_up_by: str
 
     def __init__(
         self,
         alpha: float = 1.0,
         *,
         selection: str = "paper",
-        length: float | int = _USUAL_LENGTH,
-        min_sentences: int = 0,
+        length: float | int | str = "auto",
+        min_sentences: int = 1,
+        drop_giveaways: bool = True,
         always_keep: Any = None,
         always_drop: Any = None,
         always_mask: Any = None,
-        scrubber: TextScrubber | None = None,
+        scrubber: TextScrubber | str | None = "auto",
         cut_marker: str | None = None,
         attribution: str = "logit",
         n_steps: int = 50,
@@ -198,6 +219,7 @@ class FairSumTransformer(Summarizer, SentenceCNNBase, auto_wrap_output_keys=None
         self.alpha = alpha
         self.selection = selection
         self.min_sentences = min_sentences
+        self.drop_giveaways = drop_giveaways
         self.length = length
         self.always_keep = always_keep
         self.always_drop = always_drop
@@ -210,6 +232,24 @@ class FairSumTransformer(Summarizer, SentenceCNNBase, auto_wrap_output_keys=None
         self.sensitive_column = sensitive_column
         self.task = task
         self.cv = cv
+
+    @property
+    def scrubber_(self) -> TextScrubber | None:
+        """The scrubber in use, or None where the words are left alone."""
+        if self.scrubber != "auto":
+            return self.scrubber
+        check_is_fitted(self, "_pronouns_tell")
+        return TextScrubber() if self._pronouns_tell else None
+
+    @property
+    def length_(self) -> float | int:
+        """The length in use; 1.0 under a rule that takes none."""
+        check_is_fitted(self, "_strength")
+        if not RULES[self.selection].takes_length:
+            return 1.0
+        if isinstance(self.length, str):
+            return round(1 - self._strength / 2, 2)
+        return validation.check_length(self.length)
 
     @documented
     def fit(
@@ -272,7 +312,8 @@ class FairSumTransformer(Summarizer, SentenceCNNBase, auto_wrap_output_keys=None
         """
         self._check_ready()
         parameters = self.get_params(deep=False)
-        parameters["scrubber"] = self.scrubber and self.scrubber.get_params()
+        if isinstance(self.scrubber, TextScrubber):
+            parameters["scrubber"] = self.scrubber.get_params()
         state = models.State(
             parameters,
             self.encoder_,
@@ -283,6 +324,9 @@ class FairSumTransformer(Summarizer, SentenceCNNBase, auto_wrap_output_keys=None
             self.sensitive_groups_,
             self.group_signal_,
             self.n_iter_,
+            self._pronouns_tell,
+            self._strength,
+            self._top_up_by,
         )
         models.save(state, path)
 
@@ -306,11 +350,14 @@ class FairSumTransformer(Summarizer, SentenceCNNBase, auto_wrap_output_keys=None
 
     @classmethod
     def _from_state(cls, state: models.State) -> Self:
-        scrubber = state.parameters["scrubber"] and TextScrubber(**state.parameters["scrubber"])
-        model = cls(**state.parameters | {"scrubber": scrubber})
+        model = cls(**state.parameters)
+        if isinstance(model.scrubber, dict):
+            model.scrubber = TextScrubber(**model.scrubber)
+        model._pronouns_tell, model._top_up_by = state.pronouns_tell, state.top_up_by
         model.encoder_, model.network_, model._rule = state.encoder, state.network, state.rule
         model.task_, model.sensitive_groups_ = state.task, state.groups
         model.group_signal_, model.n_iter_ = state.group_signal, state.n_iter
+        model._strength = state.strength
         if state.classes is not None:
             model.classes_ = state.classes
         model._check_ready()
@@ -321,6 +368,7 @@ class FairSumTransformer(Summarizer, SentenceCNNBase, auto_wrap_output_keys=None
         check_cv(self.cv)
         validation.check_real("sensitive_loss_weight", self.sensitive_loss_weight)
         self._warn_of_length()
+        self._warn_of_unused()
         sample = self._sample(X, y, sensitive_features, weights, subjects)
         targets.check_enough_texts(len(sample.rows))
         decisions, groups = sample.decisions.take(sample.rows), sample.groups.take(sample.rows)
@@ -331,6 +379,7 @@ class FairSumTransformer(Summarizer, SentenceCNNBase, auto_wrap_output_keys=None
         targets.warn_of_small_groups(groups)
 
         training = sample.training(sample.rows)
+        self._strength = 1 - training.brevity / 2
         self._learn(training)
         self._rule.warn_of(training)
         self.task_, self.sensitive_groups_ = decisions.task, groups.names
@@ -357,12 +406,14 @@ class FairSumTransformer(Summarizer, SentenceCNNBase, auto_wrap_output_keys=None
             raise ValueError(_NO_GROUPS)
         weights = validation.check_weights(weights, n_texts)
         subjects = targets.check_subjects(subjects, n_texts)
+        self._pronouns_tell = pronouns_tell(texts.strings, groups)
+        self._top_up_by = "discrimination"
         corpus = self._training_corpus(texts)
         corpus.reader.criteria.check()
         return Sample(corpus, decisions, groups, weights, subjects)
 
     def _learn(self, training: Training) -> Self:
-        rule, corpus = RULES[self.selection], training.corpus
+        rule, corpus = rule_for(self.selection, self.drop_giveaways), training.corpus
         if rule.needs_network:
             group = training.group.balanced(float(self.sensitive_loss_weight))
             self._train(corpus, training.rows, [training.decision, group])
@@ -373,22 +424,37 @@ class FairSumTransformer(Summarizer, SentenceCNNBase, auto_wrap_output_keys=None
 
     def _warn_of_length(self) -> None:
         if RULES[self.selection].takes_length:
-            if isinstance(length := self._length(), int) and length == 1:
+            if isinstance(self.length, Integral) and self.length == 1:
                 warn(
                     "length=1 asks for one word, so each summary is its text's shortest sentence. "
                     "For all the words, write length=1.0."
                 )
-        elif not np.array_equal(self.length, _USUAL_LENGTH):
+        elif not any(np.array_equal(self.length, usual) for usual in ("auto", 0.5)):
             warn(
                 f'length={self.length!r} has no effect: selection="{self.selection}" ignores it. '
                 'Use selection="faithful", or cut more or less with alpha.'
             )
 
+    def _warn_of_unused(self) -> None:
+        unused = [] if self.selection == "paper" else ["drop_giveaways"]
+        if not RULES[self.selection].needs_network:
+            unused += _NETWORK_PARAMETERS
+        usual = FairSumTransformer().get_params()
+        if given := [n for n in unused if not np.array_equal(getattr(self, n), usual[n])]:
+            warn(
+                f'Setting {", ".join(given)} has no effect under selection="{self.selection}": '
+                "only the paper's rule can keep giveaways, and the faithful rule trains no "
+                "network. Leave it out, or choose another selection."
+            )
+
     def _check_selection(self) -> None:
         validation.check_real("alpha", self.alpha)
         validation.check_choice("selection", self.selection, list(RULES))
-        self._length()
+        if RULES[self.selection].takes_length and not np.array_equal(self.length, "auto"):
+            validation.check_length(self.length)
         validation.check_integer("min_sentences", self.min_sentences, 0)
+        if not isinstance(self.drop_giveaways, bool | np.bool_):
+            raise ValueError(f"drop_giveaways must be True or False; got {self.drop_giveaways!r}.")
         validation.check_choice("attribution", self.attribution, ("logit", "probability"))
         validation.check_integer("n_steps", self.n_steps, 1)
         self._check_wording()
@@ -401,13 +467,13 @@ class FairSumTransformer(Summarizer, SentenceCNNBase, auto_wrap_output_keys=None
 
     def _chosen_rule(self) -> Rule:
         """The fitted rule, or another that needs nothing but the fitted network."""
-        wanted = RULES[self.selection]
-        if isinstance(self._rule, wanted):
+        wanted = rule_for(self.selection, self.drop_giveaways)
+        if type(self._rule) is wanted:
             return self._rule
         if wanted.ARRAYS or (wanted.needs_network and self.network_ is None):
             raise NotFittedError(
-                f'This transformer was fitted with selection="{name_of(self._rule)}". Refit it to '
-                f'use "{self.selection}".'
+                f'This transformer was fitted for the rule "{name_of(self._rule)}". Refit it to '
+                f'use selection="{self.selection}" with drop_giveaways={self.drop_giveaways}.'
             )
         return wanted()
 
@@ -426,12 +492,11 @@ class FairSumTransformer(Summarizer, SentenceCNNBase, auto_wrap_output_keys=None
     def _n_dimensions(self) -> int | None:
         return self._rule.n_dimensions or super()._n_dimensions()
 
-    def _length(self) -> float | int:
-        return validation.check_length(self.length) if RULES[self.selection].takes_length else 1.0
-
     def _request(self) -> Request:
         alpha, n_steps = float(self.alpha), int(self.n_steps)
-        return Request(alpha, self._length(), self.network_, self.attribution, n_steps)
+        return Request(
+            alpha, self.length_, self.network_, self.attribution, n_steps, self._strength
+        )
 
     def _changed(self, change: Mapping[str, Any]) -> Self:
         changed = copy(self).set_params(**change)
@@ -440,7 +505,7 @@ class FairSumTransformer(Summarizer, SentenceCNNBase, auto_wrap_output_keys=None
 
     def _select(self, corpus: Corpus) -> Selection:
         selection = self._chosen_rule().select(corpus, self._request())
-        return selection.within_criteria(corpus, self.min_sentences)
+        return selection.within_criteria(corpus, self.min_sentences, self._top_up_by)
 
 
 def explanations_of(
@@ -496,7 +561,7 @@ class CrossFit:
     def _models(self) -> list[tuple[FairSumTransformer, np.ndarray]]:
         """Each with the texts that it summarizes. The fit on all takes those in no fold."""
         fairsum, sample, cv, folds = self.fairsum, self.sample, self.fairsum.cv, []
-        if RULES[fairsum.selection].cross_fits if isinstance(cv, str) else cv is not None:
+        if cv is not None:
             # Without a seed the folds still repeat, as the faithful rule itself does.
             source = check_random_state(0 if fairsum.random_state is None else fairsum.random_state)
             folds = folds_of(sample, cv, source.randint(2**31 - 1))

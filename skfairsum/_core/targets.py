@@ -254,6 +254,8 @@ class Target:
     values: np.ndarray
     n_outputs: int
     weights: np.ndarray  # 0 where the value is not known, and only a placeholder
+    # For each row, numbers that a probe must not learn to predict this target by.
+    covariates: np.ndarray | None = None
 
     @classmethod
     def of_classes(cls, labels: np.ndarray, weights: np.ndarray) -> Target:
@@ -278,9 +280,20 @@ class Target:
 
     def take(self, rows: np.ndarray) -> Target:
         """These rows, with the classes numbered as they now first appear."""
-        if self.n_outputs == 1:
-            return Target(self.values[rows], 1, self.weights[rows])
-        return Target.of_classes(self.values[rows], self.weights[rows])
+        taken = Target(self.values[rows], 1, self.weights[rows])
+        if self.n_outputs > 1:
+            taken = Target.of_classes(taken.values, taken.weights)
+        return (
+            taken if self.covariates is None else replace(taken, covariates=self.covariates[rows])
+        )
+
+    def unexplained(self, columns: np.ndarray) -> np.ndarray:
+        """These numbers for each row, less the part that the covariates predict."""
+        if self.covariates is None:
+            return columns
+        centred = self.covariates - np.average(self.covariates, axis=0, weights=self.weights)
+        roots = np.sqrt(self.weights)[:, None]
+        return columns - centred @ np.linalg.lstsq(roots * centred, roots * columns, 1e-3)[0]
 
     def balanced(self, weight: float) -> Target:
         """With every class counting alike, and the whole `weight` times as much."""

@@ -104,8 +104,9 @@ def _transformer(state: dict[str, Any], kind: type) -> dict[str, Any]:
     state = vars(kind()) | _EARLIER_DEFAULTS | state
     if (hidden := state.pop("_scrubber", None)) is not None:
         state["scrubber"] = hidden
-    if "_rule" in state and state["_rule"] is None:
-        state["_rule"] = PaperRule()
+    if "_rule" in state:
+        state = {f"_{name}": value for name, value in _EARLIER_FIT.items()} | state
+        state["_rule"] = state["_rule"] or PaperRule()
     return state
 
 
@@ -164,7 +165,8 @@ _PICKLES = {
     "TextScrubber": _parameters,
 }
 # What a FairSumTransformer did before it had these parameters.
-_EARLIER_DEFAULTS = {"scrubber": None, "min_sentences": 0}
+_EARLIER_DEFAULTS = {"scrubber": None, "length": 0.5, "min_sentences": 0, "drop_giveaways": False}
+_EARLIER_FIT = {"pronouns_tell": False, "strength": 1.0, "top_up_by": "score"}
 
 
 def model_file(document: dict[str, Any], arrays: Arrays) -> tuple[dict[str, Any], Arrays]:
@@ -182,4 +184,7 @@ def model_file(document: dict[str, Any], arrays: Arrays) -> tuple[dict[str, Any]
             "rule_settings": asdict(FORMAT_1) if is_balanced else {},
         }
         arrays = {name.replace("balanced/", "rule/"): array for name, array in arrays.items()}
-    return document | {"parameters": _EARLIER_DEFAULTS | document["parameters"]}, arrays
+    if document["version"] < 4:
+        parameters = _EARLIER_DEFAULTS | document["parameters"]
+        document = document | _EARLIER_FIT | {"parameters": parameters}
+    return document, arrays

@@ -17,13 +17,14 @@ from skfairsum.rules.training import Training
 
 @dataclass(frozen=True, eq=False)
 class Request:
-    """The transformer's parameters that a rule may read. None is part of a fitted rule."""
+    """What a rule may read of the transformer. None is part of a fitted rule."""
 
     alpha: float
     length: float | int
     network: Network | None
     attribution: str
     n_steps: int
+    strength: float  # 1, or down to a half where the fitted texts were short
 
     def attributions(self, corpus: Corpus) -> np.ndarray:
         """Each sentence's, to the decision and to the group."""
@@ -38,8 +39,6 @@ class Rule(ABC):
     """
 
     needs_network: ClassVar[bool]
-    # Whether `cv="auto"` cross-fits it.
-    cross_fits: ClassVar[bool] = True
     takes_length: ClassVar[bool] = False
     settings: Any  # a frozen SETTINGS_CLASS, if the rule has constants
     SETTINGS_CLASS: ClassVar[type]

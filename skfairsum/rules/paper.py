@@ -2,18 +2,22 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from typing import Self
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import ClassVar, Self
 
 import numpy as np
 
 from skfairsum._core.warn import warn
 from skfairsum.rules.base import Request, Rule
 from skfairsum.rules.corpus import Corpus
+from skfairsum.rules.probes.giveaways import giveaway_probe
+from skfairsum.rules.probes.ridge import Design, sizes
 from skfairsum.rules.selection import Reason, Selection
 from skfairsum.rules.training import Training
 
 _ROUNDING = 1e-9
+_MOST_LENIENT = 0.1
 _LONG_TEXT = 500  # sentences
 
 
@@ -22,7 +26,6 @@ class PaperRule(Rule):
     """All that it learns is in the network."""
 
     needs_network = True
-    cross_fits = False  # as published
 
     @classmethod
     def fit(cls, training: Training, request: Request) -> Self:
@@ -43,10 +46,68 @@ class PaperRule(Rule):
                 f"A text has over {_LONG_TEXT} sentences, and the paper's rule cuts little from "
                 'one so long. Use selection="faithful" or "balanced", or split the text.'
             )
-        utility, discrimination = layout.softmax(request.attributions(corpus)).T
-        score = utility - request.alpha * discrimination
-        n = len(score)
-        reason, giveaway, tone = np.full(n, Reason.SCORE), np.zeros(n, bool), np.empty((n, 0))
-        return Selection(
-            utility, discrimination, score, score >= -_ROUNDING, reason, giveaway, tone
+        return self._decide(corpus, request)
+
+    def _decide(self, corpus: Corpus, request: Request) -> Selection:
+        utility, discrimination = corpus.sentences.layout.softmax(request.attributions(corpus)).T
+        return _by_score(utility, discrimination, request.alpha)
+
+
+@dataclass(frozen=True, eq=False)
+class GuardedPaperRule(PaperRule):
+    """Drops the giveaways first, and applies the published rule to the rest.
+
+    A giveaway takes much of its text's softmax(D), and so lets the other sentences off. One group
+    often has more of them, and would keep more words. So every text gets the same `leniency`.
+    """
+
+    phrases: np.ndarray
+    idf: np.ndarray
+    giveaway_probe: np.ndarray
+    leniency: float  # the part of softmax(D) that counts against no sentence
+
+    ARRAYS: ClassVar[Mapping[str, tuple[str, ...]]] = {
+        "phrases": ("phrases",),
+        "idf": ("phrases",),
+        "giveaway_probe": ("features", "group columns"),
+        "leniency": (),
+    }
+
+    @classmethod
+    def fit(cls, training: Training, request: Request) -> Self:
+        design, layout = training.design, training.design.features.layout
+        probe = training.remembered(
+            "giveaways", None, lambda: giveaway_probe(design, training.probed_group)
         )
+        free = sizes(design.evidence(probe)) <= 1
+        shares = layout.softmax(request.attributions(training.corpus)[training.sentences])
+        utility, discrimination = layout.sum(shares * free[:, None]).mean(axis=0)
+        usual = 1 - discrimination / max(utility, _ROUNDING)
+        leniency = np.clip(usual, _MOST_LENIENT * training.brevity, _MOST_LENIENT)
+        return cls(design.phrases, design.idf, probe, float(leniency))
+
+    @property
+    def is_sound(self) -> bool:
+        return 0 <= self.leniency < 1 and self.n_dimensions >= 1
+
+    @property
+    def n_dimensions(self) -> int:
+        return len(self.giveaway_probe) - len(self.phrases) - 1
+
+    def _decide(self, corpus: Corpus, request: Request) -> Selection:
+        design = Design(corpus.features, self.phrases, self.idf)
+        giving_away = np.square(sizes(design.evidence(self.giveaway_probe).astype(float)))
+        free = request.alpha * giving_away <= 1
+        shares = np.column_stack([np.zeros_like(giving_away), giving_away])
+        rest = corpus.sentences.layout.filter(free)
+        shares[free] = rest.softmax(request.attributions(corpus)[free]) * [1, 1 - self.leniency]
+        selection = _by_score(*shares.T, request.alpha)
+        reason = np.where(free, selection.reason, Reason.GIVEAWAY)
+        return replace(selection, reason=reason, giveaway=giving_away > 1)
+
+
+def _by_score(utility: np.ndarray, discrimination: np.ndarray, alpha: float) -> Selection:
+    score = utility - alpha * discrimination
+    n = len(score)
+    reason, giveaway, tone = np.full(n, Reason.SCORE), np.zeros(n, bool), np.empty((n, 0))
+    return Selection(utility, discrimination, score, score >= -_ROUNDING, reason, giveaway, tone)

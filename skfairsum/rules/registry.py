@@ -5,14 +5,20 @@ from __future__ import annotations
 from skfairsum.rules.balanced import BalancedRule
 from skfairsum.rules.base import Rule
 from skfairsum.rules.faithful import FaithfulRule
-from skfairsum.rules.paper import PaperRule
+from skfairsum.rules.paper import GuardedPaperRule, PaperRule
 
 RULES: dict[str, type[Rule]] = {
     "paper": PaperRule,
     "balanced": BalancedRule,
     "faithful": FaithfulRule,
 }
+# As model files name them. Users choose the last by `drop_giveaways`.
+STORED_RULES = RULES | {"paper without giveaways": GuardedPaperRule}
+
+
+def rule_for(selection: str, drop_giveaways: bool) -> type[Rule]:
+    return GuardedPaperRule if selection == "paper" and drop_giveaways else RULES[selection]
 
 
 def name_of(rule: Rule) -> str:
-    return next(name for name, kind in RULES.items() if type(rule) is kind)
+    return next(name for name, kind in STORED_RULES.items() if type(rule) is kind)

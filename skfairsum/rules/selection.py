@@ -57,10 +57,13 @@ class Selection:
             self, kept=self.kept | sentences, reason=np.where(sentences, reason, self.reason)
         )
 
-    def within_criteria(self, reading: Reading, min_sentences: int = 0) -> Selection:
+    def within_criteria(
+        self, reading: Reading, min_sentences: int = 0, top_up_by: str = "discrimination"
+    ) -> Selection:
         """What a rule chose among the allowed sentences, as a selection among all of them."""
         selection = self.keeping(reading.must_stay, Reason.ALWAYS_KEEP)
-        return selection.topped_up(reading.sentences.layout, min_sentences).among(reading.allowed)
+        selection = selection._topped_up(reading.sentences.layout, min_sentences, top_up_by)
+        return selection.among(reading.allowed)
 
     def by_piece(self, pieces: Pieces) -> Selection:
         """With a row for each piece. Those that the criteria allow share their sentence's fate."""
@@ -68,11 +71,15 @@ class Selection:
         rows = pieces.sentence[allowed]
         return Selection(*(getattr(self, one.name)[rows] for one in fields(self))).among(allowed)
 
-    def topped_up(self, layout: Ragged, min_sentences: int) -> Selection:
-        """With the best of the dropped sentences restored, up to `min_sentences` a text."""
-        if not min_sentences:
+    def _topped_up(self, layout: Ragged, min_sentences: int, by: str) -> Selection:
+        """With dropped sentences restored, up to `min_sentences` a text.
+
+        The least revealing come first, or with `by="score"` the best-scoring.
+        """
+        if (layout.sum(self.kept) >= min_sentences).all():
             return self
-        best_first = np.lexsort((-self.score, ~self.kept, layout.owner))
+        costs = (-self.score,) if by == "score" else (self.discrimination, self.giveaway)
+        best_first = np.lexsort((*costs, ~self.kept, layout.owner))
         wanted = np.zeros_like(self.kept)
         wanted[best_first] = layout.position < min_sentences
         return self.keeping(wanted & ~self.kept, Reason.MIN_SENTENCES)

@@ -11,10 +11,13 @@ import numpy as np
 from skfairsum._core.runtime import cached_property
 from skfairsum._core.targets import MIN_TEXTS, Decisions, Labels, Target, learning_targets
 from skfairsum.rules.corpus import Corpus
+from skfairsum.rules.probes.reasons import beyond_reasons
 from skfairsum.rules.probes.ridge import Design, choose_phrases
 from skfairsum.rules.probes.signal import FoldProbes, GroupSignal
 
 Result = TypeVar("Result")
+
+_SHORT, _LONG = 60, 100  # words in the median text
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,18 +35,28 @@ class Training:
         """Where their sentences are among the corpus's."""
         return self.corpus.sentences.layout.take(self.rows)[1]
 
+    @property
+    def brevity(self) -> float:
+        """From 0 for long texts to 1 for short ones, which say each thing once: so cut less."""
+        sentences = self.corpus.sentences
+        words = sentences.layout.sum(sentences.n_words)[self.rows]
+        return float(np.interp(np.median(words), [_SHORT, _LONG], [1, 0]))
+
     @cached_property
     def design(self) -> Design:
         features = self.corpus.features.take(self.rows)
         return Design(features, *choose_phrases(features))
 
     @cached_property
-    def fold_probes(self) -> FoldProbes:
-        return FoldProbes.fit(self.design, self.group, self.subjects)
+    def probed_group(self) -> Target:
+        """The group as the rules' probes learn it."""
+        return beyond_reasons(self.design, self.decision, self.group, self.subjects)
 
     @cached_property
     def signal(self) -> GroupSignal:
-        return self.remembered("signal", None, lambda: self.fold_probes.signal())
+        return self.remembered(
+            "signal", None, lambda: FoldProbes.fit(self.design, self.group, self.subjects).signal()
+        )
 
     def remembered(self, stage: str, key: Any, compute: Callable[[], Result]) -> Result:
         """`compute()`, through the cache. `key` is what it reads beside these examples."""

@@ -1,4 +1,4 @@
-"""Format version 3: what a model file holds, and the checks on it."""
+"""Format version 4: what a model file holds, and the checks on it."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-FORMAT, VERSION = "skfairsum-model", 3
+FORMAT, VERSION = "skfairsum-model", 4
 
 Arrays = dict[str, np.ndarray]
 
@@ -21,6 +21,9 @@ DOCUMENT = {
     "groups": list,
     "group_signal": float,
     "n_iter": int,
+    "pronouns_tell": bool,
+    "strength": float,
+    "top_up_by": str,
     "n_convolutions": int,  # 0 without a network
     "rule": str,
     "rule_settings": dict,

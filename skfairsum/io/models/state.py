@@ -21,7 +21,7 @@ from skfairsum.io.models import archive, parameters, schema
 from skfairsum.io.models.schema import Arrays, checked_arrays, checked_keys, require
 from skfairsum.network.weights import Convolution, Head, Network
 from skfairsum.rules.base import Rule
-from skfairsum.rules.registry import RULES, name_of
+from skfairsum.rules.registry import STORED_RULES, name_of
 
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError)
 _NONSENSE = (LookupError, TypeError, ValueError, AttributeError, OverflowError, re.error)
@@ -38,6 +38,9 @@ class State:
     groups: np.ndarray
     group_signal: float
     n_iter: int
+    pronouns_tell: bool  # in the fitted texts, which decides what scrubber="auto" does
+    strength: float
+    top_up_by: str  # the column by which `min_sentences` restores sentences
 
 
 def save(state: State, path: str | os.PathLike[str]) -> None:
@@ -61,6 +64,9 @@ def save(state: State, path: str | os.PathLike[str]) -> None:
         "groups": _labels(state.groups),
         "group_signal": state.group_signal,
         "n_iter": state.n_iter,
+        "pronouns_tell": state.pronouns_tell,
+        "strength": state.strength,
+        "top_up_by": state.top_up_by,
         "n_convolutions": len(network.convolutions),
         "rule": name_of(state.rule),
         "rule_settings": settings,
@@ -114,12 +120,13 @@ def _state(document: dict[str, Any], arrays: Arrays) -> State:
     require(document["version"] >= 1, "it has no known version")
     checked_keys(document, schema.DOCUMENT)
     checked_keys(document["encoder"], schema.ENCODER)
+    require(0 < document["strength"] <= 1, "its strength is not between 0 and 1")
     classes, groups = document["classes"], document["groups"]
     task = "regression" if classes is None else "classification"
     require(document["task"] == task, "its task does not fit its classes")
     n_outputs = (1 if classes is None else len(classes), len(groups))
 
-    kind = RULES[document["rule"]]
+    kind = STORED_RULES[document["rule"]]
     # A probe has one column for two labels.
     sizes = {"decision columns": n_outputs[0], "group columns": n_outputs[1]}
     sizes = {name: size if size > 2 else 1 for name, size in sizes.items()}
@@ -144,6 +151,9 @@ def _state(document: dict[str, Any], arrays: Arrays) -> State:
         _label_array(groups),
         document["group_signal"],
         document["n_iter"],
+        document["pronouns_tell"],
+        document["strength"],
+        document["top_up_by"],
     )
 
 

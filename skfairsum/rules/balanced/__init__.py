@@ -53,7 +53,8 @@ class BalancedRule(Chooser, Rule):
 
     def select(self, corpus: Corpus, request: Request) -> Selection:
         utility = request.attributions(corpus)[:, 0]
-        return self.decide(self.evidence(corpus.features), utility, request.alpha)
+        evidence = self.evidence(corpus.features)
+        return self.decide(evidence, utility, request.alpha, strength=request.strength)
 
     @property
     def n_dimensions(self) -> int:

@@ -54,18 +54,27 @@ class Chooser:
         return Evidence(features.layout, features.lengths, group, text, summary)
 
     def decide(
-        self, evidence: Evidence, attributions: np.ndarray, alpha: float, balance: bool = True
+        self,
+        evidence: Evidence,
+        attributions: np.ndarray,
+        alpha: float,
+        balance: bool = True,
+        strength: float = 1.0,
     ) -> Selection:
-        layout, strength = evidence.layout, np.abs(attributions).astype(float) + 1e-12
-        utility = (1 + strength / layout.mean(strength)[layout.owner]) / 2
+        """`strength` scales alpha for all sentences but the giveaways."""
+        layout, size = evidence.layout, np.abs(attributions).astype(float) + 1e-12
+        utility = (1 + size / layout.mean(size)[layout.owner]) / 2
         telling = sizes(evidence.group[:, : self.settings.n_rounds])
         giving_away = np.square(telling[:, 0] / self.giveaway)
-        discrimination = np.maximum(telling.max(axis=1) / self.typical, utility * giving_away)
+        discrimination = np.maximum(
+            strength * telling.max(axis=1) / self.typical, utility * giving_away
+        )
         score = utility - alpha * discrimination
         kept = score >= 0
         if alpha > 0:
             free = alpha * giving_away <= 1
-            kept[free] = self._search(evidence, free, score, alpha, balance).descend(kept[free])
+            search = self._search(evidence, free, score, alpha * strength, balance)
+            kept[free] = search.descend(kept[free])
         reason = np.where(kept == (score >= 0), Reason.SCORE, Reason.BALANCE)
         tone = tones(layout, evidence.text, evidence.length)
         return Selection(utility, discrimination, score, kept, reason, giving_away > 1, tone)

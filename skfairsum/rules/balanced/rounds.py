@@ -19,6 +19,7 @@ from skfairsum.rules.probes.ridge import (
     sizes,
     standardized,
 )
+from skfairsum.rules.probes.signal import FoldProbes
 from skfairsum.rules.training import Training
 
 # Group evidence is measured in its root mean square over the training sentences.
@@ -39,7 +40,7 @@ def fit_chooser(
     spread = max(float(np.sqrt(np.square(telling).mean())), _TINY)
     giveaway = float(np.sqrt(GIVEAWAY * layout.counts.mean()))
     # Where only a few plain markers leak, the other sentences need not pay for them.
-    rest = training.fold_probes.signal(_GENTLE_CUT)
+    rest = FoldProbes.fit(design, training.probed_group, training.subjects).signal(_GENTLE_CUT)
     firmness = float(np.interp(rest.deviations, [1, 3], [0.1, 1]))
 
     # A giveaway must not set the goal, or a planted one would be made up for by others.
@@ -78,7 +79,7 @@ def fit_chooser(
 
 def _group_probe(training: Training, keep: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """A probe whose mean evidence in the kept sentences is 0, and its evidence."""
-    probe = training.design.fit(training.group, keep, GROUP_PENALTY)
+    probe = training.design.fit(training.probed_group, keep, GROUP_PENALTY)
     evidence = training.design.evidence(probe)
     mean = (evidence[keep].sum(axis=0, dtype=float) / max(keep.sum(), 1)).astype(probe.dtype)
     probe[-1] -= mean

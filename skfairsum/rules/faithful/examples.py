@@ -18,6 +18,7 @@ from skfairsum.rules.faithful.fitted import emphasis
 from skfairsum.rules.faithful.settings import FaithfulSettings
 from skfairsum.rules.faithful.units import Outline
 from skfairsum.rules.probes.features import Features
+from skfairsum.rules.probes.reasons import beyond_reasons
 from skfairsum.rules.probes.ridge import Design, ridge, standardized
 from skfairsum.rules.probes.signal import auc_of, fold_weights
 from skfairsum.rules.training import Training
@@ -62,14 +63,12 @@ class Examples:
             np.zeros(len(items), bool),
             whole.text_words[texts],
         )
-        return cls(
-            replace(training.design, features=features),
-            outline,
-            emphasis(words, words.mean(), settings),
-            training.decision.take(texts),
-            training.group.take(texts),
-            None if training.subjects is None else training.subjects[texts],
-        )
+        design = replace(training.design, features=features)
+        decision = training.decision.take(texts)
+        subjects = None if training.subjects is None else training.subjects[texts]
+        group = beyond_reasons(design, decision, training.group.take(texts), subjects)
+        weights = emphasis(words, words.mean(), settings)
+        return cls(design, outline, weights, decision, group, subjects)
 
     @property
     def everything(self) -> np.ndarray:

@@ -10,7 +10,8 @@ from skfairsum.rules.faithful.choice import Choice
 from skfairsum.rules.faithful.examples import Examples
 from skfairsum.rules.faithful.fitted import Probes
 from skfairsum.rules.faithful.settings import FaithfulSettings
-from skfairsum.rules.probes.ridge import GIVEAWAY, GROUP_PENALTY, reading, sizes
+from skfairsum.rules.probes.giveaways import giveaway_probe
+from skfairsum.rules.probes.ridge import reading, sizes
 from skfairsum.rules.probes.signal import GroupSignal, held_out, luck
 from skfairsum.rules.training import Training
 
@@ -20,21 +21,19 @@ _LENGTH = 0.5  # of the summaries that the rounds learn from
 _MOST_TURNED = 0.5  # of the signal that the giveaways leave
 _LUCK = 1.5  # in standard deviations of the check of leakage
 _DECISION_PENALTY = 1.0
-_SHORTEST_TEXT = 10  # in sentences: on shorter texts a probe's noise would pass for giveaways
-_WEAKEST_MARKER = 1 / 3  # of a giveaway's evidence
-_MARKERS_RIGHT = 0.9
 
 
 def fit_probes(training: Training, settings: FaithfulSettings) -> Probes:
     examples = Examples.in_canonical_order(training, settings)
-    design, giveaway_probe = examples.design, _giveaway_probe(examples)
-    free = sizes(design.evidence(giveaway_probe)) <= 1
+    design = examples.design
+    giveaways = giveaway_probe(design, examples.group)
+    free = sizes(design.evidence(giveaways)) <= 1
     decision_probe = examples.decision_probe(free, _DECISION_PENALTY)
     probes = Probes(
         design.phrases,
         design.idf,
-        giveaway_probe,
-        giveaway_probe[:, None][:, :0],
+        giveaways,
+        giveaways[:, None][:, :0],
         decision_probe,
         float(examples.outline.words.mean()),
         settings,
@@ -54,26 +53,6 @@ def first_round_signal(training: Training, settings: FaithfulSettings) -> GroupS
             found = reading(layout, examples.design.evidence(probe) * examples.emphasis[:, None])
             scores[held] = (np.hstack([-found, found]) if group.n_outputs == 2 else found)[held]
     return GroupSignal.of(group, scores)
-
-
-def _giveaway_probe(examples: Examples) -> np.ndarray:
-    """A probe of the whole texts, scaled so that a giveaway's evidence passes 1."""
-    design, layout = examples.design, examples.outline.layout
-    probe = design.fit(examples.group, examples.everything, GROUP_PENALTY)
-    probe[-1] -= design.evidence(probe).mean(axis=0, dtype=float)
-    probe /= np.sqrt(GIVEAWAY * max(layout.counts.mean(), _SHORTEST_TEXT))
-
-    # Several plain markers in one text share its evidence. So the bar comes down for as long as
-    # the sentences that it adds nearly all point to their text's own group.
-    evidence = design.evidence(probe)
-    guesses = evidence[:, 0] > 0 if evidence.shape[1] == 1 else evidence.argmax(axis=1)
-    strength = sizes(evidence)
-    is_known = examples.group.known[layout.owner]
-    near = np.flatnonzero((strength > _WEAKEST_MARKER) & (strength <= 1) & is_known)
-    near = near[np.argsort(-strength[near], kind="stable")]
-    n_right = np.cumsum(guesses[near] == examples.group.values[layout.owner[near]])
-    markers = near[n_right >= _MARKERS_RIGHT * np.arange(1, len(near) + 1)]
-    return probe / (0.999 * strength[markers].min(initial=1))
 
 
 def _with_rounds(probes: Probes, examples: Examples, leakage: float) -> Probes:

@@ -44,7 +44,7 @@ def standardized(target: Target) -> np.ndarray:
         columns = np.eye(target.n_outputs)[target.values]
     columns -= np.average(columns, axis=0, weights=target.weights)
     variances = np.average(np.square(columns), axis=0, weights=target.weights)
-    return columns / np.sqrt(variances * columns.shape[1])
+    return target.unexplained(columns / np.sqrt(variances * columns.shape[1]))
 
 
 def sizes(evidence: np.ndarray) -> np.ndarray:

@@ -68,7 +68,7 @@ def fold_weights(
     """Each fold's held-out texts, and the weights of a probe for the group on the others."""
     members = np.eye(group.n_outputs)[group.values]
     shares = np.average(members, axis=0, weights=group.weights)
-    members /= np.sqrt(shares * (1 - shares))
+    members = group.unexplained(members / np.sqrt(shares * (1 - shares)))
 
     def fitted(rows: np.ndarray) -> np.ndarray:
         weights = group.weights[rows]
