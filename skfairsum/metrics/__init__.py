@@ -7,6 +7,7 @@ from skfairsum.metrics._gaps import (
     false_fail_rate_gap,
     false_pass_rate_gap,
     mae_gap,
+    true_positive_rate_gap,
 )
 from skfairsum.metrics._leakage import demographic_leakage
 from skfairsum.metrics._refit import best_within_tolerance
@@ -23,4 +24,5 @@ __all__ = [
     "mae_gap",
     "make_fairness_scorer",
     "make_leakage_scorer",
+    "true_positive_rate_gap",
 ]

@@ -24,8 +24,15 @@ from skfairsum.metrics._splits import Fold
 from skfairsum.text.sentences import Sentences
 from skfairsum.text.splitting import Splitter
 
+
+def logistic_regression(C: float, **settings: Any) -> LogisticRegression:
+    """scikit-learn 1.10 takes `alpha`, which is 1 / C, and deprecates `C`."""
+    takes_alpha = "alpha" in LogisticRegression().get_params()
+    return LogisticRegression(**({"alpha": 1 / C} if takes_alpha else {"C": C}), **settings)
+
+
 # The tight tolerance matters: a solver that stops at its start would report no leakage.
-_LINEAR = LogisticRegression(C=3, class_weight="balanced", tol=1e-5, max_iter=2000)
+_LINEAR = logistic_regression(C=3, class_weight="balanced", tol=1e-5, max_iter=2000)
 _TREES = 60
 
 

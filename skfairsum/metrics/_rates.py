@@ -17,15 +17,17 @@ _CLASS_GAPS = {
     "calibration": [("pass", "predicted pass")],
     "false_pass_rate": [("predicted pass", "fail")],
     "false_fail_rate": [("predicted fail", "pass")],
+    "true_positive_rate": [("predicted pass", "pass")],
 }
-CLASS_GAPS = tuple(_CLASS_GAPS)
-GAPS = (*CLASS_GAPS, "mae")
+GAPS = (*_CLASS_GAPS, "mae")
+CLASS_GAPS = GAPS[:5]  # the paper's
 
 
 class Rate(NamedTuple):
     values: np.ndarray
     among: np.ndarray
     description: str
+    label: Any = None  # its class, where each class in turn is set against the rest
 
 
 def rates(
@@ -46,9 +48,41 @@ def rates(
 
     _check_alike(true, predicted)
     labels = list(dict.fromkeys([*pd.unique(true), *pd.unique(predicted), *known_labels]))
+    true, predicted = true.astype(object), predicted.astype(object)
+    if pos_label is None and neg_label is None and _takes_each_class(gap, labels):
+        return [
+            rate._replace(
+                description=f"{rate.description} with {listing([one])} as pass", label=one
+            )
+            for one in sorted({*true, *predicted}, key=str)
+            for rate in _class_rates(gap, true, predicted, one)
+        ]
     pos_label = check_outcome_labels(labels, pos_label, neg_label)
-    events = {"any": everyone}
-    for prefix, values in (("", true.astype(object)), ("predicted ", predicted.astype(object))):
+    return _class_rates(gap, true, predicted, pos_label, neg_label)
+
+
+def _takes_each_class(gap: str, labels: list[Any]) -> bool:
+    """Whether a gap that is given no passing label sets each class in turn against the rest."""
+    if any(isinstance(label, float) and label % 1 for label in labels):
+        raise ValueError(f"{gap}_gap compares classes, and y_true holds ratings. Use mae_gap.")
+    if gap == "true_positive_rate":
+        return True
+    if are_zero_or_one(labels):
+        return False
+    is_symmetric = gap in ("demographic_parity", "equalized_odds")  # in two classes
+    if is_symmetric or (gap == "calibration" and len(labels) > 2):
+        return True
+    raise ValueError(
+        f"{gap}_gap has no meaning until you say which outcome is a pass, with pos_label=... The "
+        f"labels are {listing(sorted(labels, key=str), 20)}."
+    )
+
+
+def _class_rates(
+    gap: str, true: np.ndarray, predicted: np.ndarray, pos_label: Any, neg_label: Any = None
+) -> list[Rate]:
+    events = {"any": np.ones(len(true), bool)}
+    for prefix, values in (("", true), ("predicted ", predicted)):
         events[prefix + "pass"] = passes = values == pos_label
         events[prefix + "fail"] = ~passes if neg_label is None else values == neg_label
     return [
