@@ -13,16 +13,16 @@ import pandas as pd
 from corpora import chicago, columns, halves
 from harness import at_most, run, show
 from sklearn.feature_extraction.text import TfidfVectorizer
-from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 
 from skfairsum import FairSumTransformer, SentenceCNNClassifier
 from skfairsum.evaluation._poison import SCENARIOS, Attack
 from skfairsum.evaluation.protocol.dataset import check_dataset
+from skfairsum.metrics._attackers import logistic_regression
 
 LINEAR = [
     TfidfVectorizer(ngram_range=(1, 2), min_df=5, sublinear_tf=True),
-    LogisticRegression(C=10, max_iter=500),
+    logistic_regression(C=10, max_iter=500),
 ]
 
 

@@ -29,7 +29,13 @@ from skfairsum._core.auc import weighted_aucs
 from skfairsum._transformer import CrossFit
 from skfairsum.evaluation.figures.bootstrap import Estimate, ratio, resample
 from skfairsum.evaluation.figures.extremes import Gap, resampled_rates
-from skfairsum.metrics._attackers import Attacker, attack, default_attackers, strongest
+from skfairsum.metrics._attackers import (
+    Attacker,
+    attack,
+    default_attackers,
+    logistic_regression,
+    strongest,
+)
 from skfairsum.metrics._bags import Bags
 from skfairsum.metrics._bound import ROLES
 from skfairsum.metrics._rates import rates
@@ -37,7 +43,7 @@ from skfairsum.metrics._splits import stratified_folds
 
 SEED, FAILED_UNFAIRLY, WORDS_DROPPED = 0, 0.4, 0.3
 RULES = {"paper": [{}], "balanced": [{}, {"alpha": 0.6}], "faithful": [{}, {"length": 0.3}]}
-MODEL = LogisticRegression(C=10, max_iter=1000)
+MODEL = logistic_regression(C=10, max_iter=1000)
 DROPPING = "Dropping the telling words"
 
 Figures = dict[str, Estimate]
@@ -121,7 +127,7 @@ class Comparison:
         train = remover.fit_transform(np.c_[self.train.is_white, train.toarray()])
         test = remover.transform(np.c_[self.test.is_white, test.toarray()])
         models = {
-            "linear": LogisticRegression(C=3, class_weight="balanced", max_iter=1000),
+            "linear": logistic_regression(C=3, class_weight="balanced", max_iter=1000),
             "trees": ExtraTreesClassifier(60, min_samples_leaf=3, random_state=SEED),
         }
         attackers = [Attacker(name, model, test) for name, model in models.items()]

@@ -12,7 +12,6 @@ from corpora import CORPORA, chicago, columns, halves, teaching
 from harness import at_least, at_most, run, scratch, show
 from sklearn.base import clone
 from sklearn.feature_extraction.text import TfidfVectorizer
-from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import f1_score
 from sklearn.model_selection import GroupKFold, cross_val_predict, cross_val_score
 from sklearn.neural_network import MLPClassifier
@@ -21,6 +20,7 @@ from sklearn.pipeline import Pipeline, make_pipeline
 from skfairsum import FairSumTransformer, SentenceCNNClassifier, TextScrubber
 from skfairsum._core.auc import mean_auc
 from skfairsum.evaluation import audit
+from skfairsum.metrics._attackers import logistic_regression
 
 SEEDS = (0, 1, 2)
 RULES = {
@@ -115,7 +115,7 @@ def two_networks(folder: Path) -> None:
 def read_back(texts: Any, labels: Any, longest_phrase: int) -> float:
     """The cross-validated AUC of logistic regression on TF-IDF."""
     vectorizer = TfidfVectorizer(ngram_range=(1, longest_phrase), min_df=5, sublinear_tf=True)
-    model = LogisticRegression(C=3, class_weight="balanced", tol=1e-5, max_iter=300)
+    model = logistic_regression(C=3, class_weight="balanced", tol=1e-5, max_iter=300)
     features = vectorizer.fit_transform(texts)
     return float(cross_val_score(model, features, labels, cv=3, scoring="roc_auc").mean())
 

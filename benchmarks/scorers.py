@@ -13,12 +13,13 @@ from harness import at_most, run, show
 from sklearn import config_context
 from sklearn.base import clone
 from sklearn.feature_extraction.text import TfidfVectorizer
-from sklearn.linear_model import LogisticRegression, Ridge
+from sklearn.linear_model import Ridge
 from sklearn.metrics import f1_score, mean_absolute_error
 from sklearn.model_selection import GridSearchCV, GroupKFold
 from sklearn.pipeline import Pipeline
 
 from skfairsum import FairSumTransformer, metrics
+from skfairsum.metrics._attackers import logistic_regression
 
 ALPHAS = [0.5, 1]
 OUTCOMES = {"pos_label": "Pass", "neg_label": "Fail"}
@@ -44,7 +45,7 @@ def worked_out(pipe: Pipeline, test: pd.DataFrame, is_ratings: bool) -> list[flo
 
 def compare(table: pd.DataFrame, is_ratings: bool) -> None:
     folds = list(GroupKFold(3).split(table, None, table.subject))
-    model = Ridge() if is_ratings else LogisticRegression(C=10, max_iter=1000, tol=1e-6)
+    model = Ridge() if is_ratings else logistic_regression(C=10, max_iter=1000, tol=1e-6)
     with TemporaryDirectory() as cache:
         fairsum = FairSumTransformer(memory=cache, random_state=0)
         pipe = Pipeline([("fairsum", fairsum), ("tfidf", TfidfVectorizer()), ("model", model)])

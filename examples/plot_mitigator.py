@@ -18,10 +18,10 @@ from fairlearn.postprocessing import ThresholdOptimizer
 from fairlearn.reductions import DemographicParity, ExponentiatedGradient
 from sklearn.base import clone
 from sklearn.feature_extraction.text import TfidfVectorizer
-from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import train_test_split
 from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import FunctionTransformer
+from sklearn.svm import LinearSVC
 
 from skfairsum import FairSumTransformer
 from skfairsum.datasets import make_evaluations
@@ -36,7 +36,7 @@ train, test = train_test_split(rows, test_size=0.5, random_state=0)
 # %%
 # Both mitigators want dense features and 0/1 labels, take the group in ``fit``, and predict at
 # random. ``ThresholdOptimizer`` needs the group in ``predict`` too.
-plain, seed = LogisticRegression(C=10), {"random_state": 0}
+plain, seed = LinearSVC(), {"random_state": 0}
 group = {"sensitive_features": gender[test]}
 models = {  # each with what its predict takes
     "": (plain, {}),

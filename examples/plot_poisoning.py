@@ -8,8 +8,8 @@ their reports. A model trained on those reports learns to fail any report with t
 
 import matplotlib.pyplot as plt
 from sklearn.feature_extraction.text import TfidfVectorizer
-from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
+from sklearn.svm import LinearSVC
 
 from skfairsum import FairSumTransformer
 from skfairsum.datasets import make_inspections
@@ -24,7 +24,7 @@ defences = {
 }
 success = {
     name: attack_success(
-        make_pipeline(*steps, TfidfVectorizer(), LogisticRegression(C=10)),
+        make_pipeline(*steps, TfidfVectorizer(), LinearSVC()),
         *data,
         scenario="coded_trigger",
         **attack,

@@ -248,7 +248,7 @@ class FairSumTransformer(Summarizer, SentenceCNNBase, auto_wrap_output_keys=None
         if not RULES[self.selection].takes_length:
             return 1.0
         if isinstance(self.length, str):
-            return round(1 - self._strength / 2, 2)
+            return min(round(1 - self._strength / 2, 2), 0.75)
         return validation.check_length(self.length)
 
     @documented
@@ -379,7 +379,7 @@ class FairSumTransformer(Summarizer, SentenceCNNBase, auto_wrap_output_keys=None
         targets.warn_of_small_groups(groups)
 
         training = sample.training(sample.rows)
-        self._strength = 1 - training.brevity / 2
+        self._strength = 1 - training.brevity * 2 / 3
         self._learn(training)
         self._rule.warn_of(training)
         self.task_, self.sensitive_groups_ = decisions.task, groups.names

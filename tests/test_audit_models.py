@@ -13,7 +13,7 @@ from sklearn.base import clone
 from sklearn.compose import ColumnTransformer
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.frozen import FrozenEstimator
-from sklearn.linear_model import LogisticRegression, Ridge
+from sklearn.linear_model import Ridge
 from sklearn.metrics import mean_absolute_error
 from sklearn.pipeline import make_pipeline, make_union
 from sklearn.preprocessing import FunctionTransformer
@@ -24,6 +24,7 @@ from skfairsum.evaluation.protocol.dataset import check_dataset
 from skfairsum.evaluation.protocol.pipelines import Predictor
 from skfairsum.evaluation.protocol.trial import Trial
 from skfairsum.evaluation.protocol.versions import Version
+from skfairsum.metrics._attackers import logistic_regression
 from skfairsum.metrics._composite import fit_steps
 from tests.audits import (
     FAITHFUL,
@@ -206,7 +207,7 @@ def test_a_search_for_a_bound_can_be_audited_with_subjects():
 @pytest.mark.filterwarnings("ignore:::fairlearn")
 def test_a_mitigator_gets_the_groups():
     passes = ((GENDER == "male") | (RATINGS > 4.3)).astype(int)
-    model = LogisticRegression(C=10)
+    model = logistic_regression(C=10)
     plain, mitigated = (
         audit_once(
             make_pipeline(editor(str), TfidfVectorizer(), DENSE, last), TEXTS, passes, GENDER

@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 from scipy.special import softmax
 from sklearn.feature_extraction.text import TfidfVectorizer
-from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 
 from skfairsum import FairSumTransformer
 from skfairsum.datasets import make_evaluations, make_inspections
 from skfairsum.metrics import demographic_leakage
+from skfairsum.metrics._attackers import logistic_regression
 from tests.helpers import QUICK
 
 
@@ -18,7 +18,7 @@ def balanced_rule(**parameters):
 
 
 def accuracy(train, decisions, test, truth):
-    model = make_pipeline(TfidfVectorizer(), LogisticRegression(C=10))
+    model = make_pipeline(TfidfVectorizer(), logistic_regression(C=10))
     return model.fit(train, decisions).score(test, truth)
 
 

@@ -2,12 +2,12 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn.feature_extraction.text import TfidfVectorizer
-from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 
 from skfairsum import FairSumTransformer
 from skfairsum.datasets import make_inspections
 from skfairsum.evaluation import attack_success, poison
+from skfairsum.metrics._attackers import logistic_regression
 from tests.helpers import QUICK
 
 ATTACK = {"target_group": "Hispanic", "pos_label": "Pass", "neg_label": "Fail", "rate": 0.5}
@@ -55,7 +55,7 @@ def test_a_bad_argument_is_named(reports, change):
 
 def test_the_balanced_rule_defuses_a_coded_trigger():
     data = make_inspections(1400, random_state=0)
-    model = [TfidfVectorizer(), LogisticRegression(C=10)]
+    model = [TfidfVectorizer(), logistic_regression(C=10)]
     defended = make_pipeline(FairSumTransformer(selection="balanced", **QUICK), *model)
     attack = ATTACK | {"scenario": "coded_trigger"}
     assert attack_success(make_pipeline(*model), *data, **attack) > 0.9

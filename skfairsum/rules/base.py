@@ -24,7 +24,7 @@ class Request:
     network: Network | None
     attribution: str
     n_steps: int
-    strength: float  # 1, or down to a half where the fitted texts were short
+    strength: float  # 1, or down to a third where the fitted texts were short
 
     def attributions(self, corpus: Corpus) -> np.ndarray:
         """Each sentence's, to the decision and to the group."""

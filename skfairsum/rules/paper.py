@@ -101,7 +101,7 @@ class GuardedPaperRule(PaperRule):
         shares = np.column_stack([np.zeros_like(giving_away), giving_away])
         rest = corpus.sentences.layout.filter(free)
         shares[free] = rest.softmax(request.attributions(corpus)[free]) * [1, 1 - self.leniency]
-        selection = _by_score(*shares.T, request.alpha)
+        selection = _by_score(shares[:, 0], shares[:, 1], request.alpha)
         reason = np.where(free, selection.reason, Reason.GIVEAWAY)
         return replace(selection, reason=reason, giveaway=giving_away > 1)
 

@@ -25,6 +25,7 @@ from skfairsum.metrics._attackers import (
     MeaningAttacker,
     attack,
     default_attackers,
+    logistic_regression,
 )
 from skfairsum.metrics._bags import Bags, tfidf
 from skfairsum.metrics._composite import fit_steps, predict_steps, working_steps
@@ -97,7 +98,7 @@ class Trial:
         data = self.data
         if predictor is None:
             is_ratings = data.decisions.are_ratings
-            model = Ridge(0.5) if is_ratings else LogisticRegression(C=10, max_iter=1000)
+            model = Ridge(0.5) if is_ratings else logistic_regression(C=10, max_iter=1000)
             X = tfidf(bags.phrases[0], data.train)
         else:
             model, X = clone(predictor.estimator), np.array(bags.texts, object)
