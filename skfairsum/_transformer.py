@@ -436,15 +436,15 @@ class FairSumTransformer(Summarizer, SentenceCNNBase, auto_wrap_output_keys=None
             )
 
     def _warn_of_unused(self) -> None:
-        unused = [] if self.selection == "paper" else ["drop_giveaways"]
-        if not RULES[self.selection].needs_network:
-            unused += _NETWORK_PARAMETERS
+        under = f'no effect under selection="{self.selection}"'
+        if not self.drop_giveaways and self.selection != "paper":
+            warn(f"drop_giveaways=False has {under}, which always drops them. Leave it out.")
         usual = FairSumTransformer().get_params()
-        if given := [n for n in unused if not np.array_equal(getattr(self, n), usual[n])]:
+        given = [n for n in _NETWORK_PARAMETERS if not np.array_equal(getattr(self, n), usual[n])]
+        if given and not RULES[self.selection].needs_network:
             warn(
-                f'Setting {", ".join(given)} has no effect under selection="{self.selection}": '
-                "only the paper's rule can keep giveaways, and the faithful rule trains no "
-                "network. Leave it out, or choose another selection."
+                f"Setting {', '.join(given)} has {under}, which trains no network. Leave it out, "
+                'or use selection="paper" or "balanced".'
             )
 
     def _check_selection(self) -> None:
@@ -471,9 +471,10 @@ class FairSumTransformer(Summarizer, SentenceCNNBase, auto_wrap_output_keys=None
         if type(self._rule) is wanted:
             return self._rule
         if wanted.ARRAYS or (wanted.needs_network and self.network_ is None):
+            fitted = next(name for name, kind in RULES.items() if isinstance(self._rule, kind))
             raise NotFittedError(
-                f'This transformer was fitted for the rule "{name_of(self._rule)}". Refit it to '
-                f'use selection="{self.selection}" with drop_giveaways={self.drop_giveaways}.'
+                f'This transformer was fitted with selection="{fitted}", '
+                f'and lacks what the rule "{name_of(wanted)}" needs. Refit it.'
             )
         return wanted()
 

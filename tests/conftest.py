@@ -13,7 +13,7 @@ from skfairsum.datasets import make_evaluations, make_inspections
 from skfairsum.encoders import OnnxEncoder
 from skfairsum.network.training import train
 from skfairsum.rules.registry import RULES
-from tests.helpers import KERNELS, QUICK
+from tests.helpers import KERNELS, quick
 from tests.loopback import Server
 
 matplotlib.use("Agg")
@@ -45,7 +45,7 @@ def unseen():
 
 @pytest.fixture(scope="session")
 def fitted_rules(reviews):
-    return {rule: FairSumTransformer(selection=rule, **QUICK).fit(*reviews) for rule in RULES}
+    return {rule: FairSumTransformer(**quick(rule)).fit(*reviews) for rule in RULES}
 
 
 @pytest.fixture(params=RULES)

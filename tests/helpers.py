@@ -17,6 +17,15 @@ KERNELS = [
 ]
 QUICK = {"n_filters": 12, "n_hidden": 8, "max_epochs": 6, "learning_rate": 0.01, "random_state": 0}
 BRIEF = QUICK | {"max_epochs": 1}  # where nothing checks what is learned
+PUBLISHED = {"scrubber": None, "cv": None, "drop_giveaways": False, "min_sentences": 0}
+
+
+def quick(selection, **network):
+    """The parameters of a quick fit. The faithful rule has no network to make quick."""
+    return {"selection": selection} | (
+        {"random_state": 0} if selection == "faithful" else QUICK | network
+    )
+
 
 _FRAGMENTS = [
     *("The floor was wet", "great", "Take", "NO HOT WATER", "Dr", "e.g", "32", "3.5", "it's", "a"),

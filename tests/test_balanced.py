@@ -55,7 +55,10 @@ def test_a_faint_leak_in_every_sentence_is_cut_firmly_and_plain_markers_gently(b
 
 def test_it_can_drop_a_texts_only_sentence(balanced):
     texts = ["Always wears cute dresses.", "Lectures are clear."]
-    assert list(balanced.transform(texts)) == ["", "Lectures are clear."]
+    assert list(balanced.set_params(min_sentences=0).transform(texts)) == [
+        "",
+        "Lectures are clear.",
+    ]
 
 
 def test_a_lone_deciding_sentence_is_kept(reviews):

@@ -25,7 +25,7 @@ from skfairsum._transformer import CrossFit
 from skfairsum.datasets import make_evaluations
 from skfairsum.rules import faithful
 from skfairsum.rules.probes.signal import dealt
-from tests.helpers import QUICK, HashingEncoder
+from tests.helpers import HashingEncoder, quick
 
 DATA = TEXTS, RATINGS, GENDER = make_evaluations(150, random_state=0)
 SUBJECTS = np.argsort(np.argsort(GENDER, kind="stable")) // 5
@@ -33,7 +33,7 @@ NO_SIGNAL = pytest.mark.filterwarnings("ignore:The group looks independent")
 
 
 def summarizer(selection="faithful", **parameters):
-    return FairSumTransformer(selection=selection, **QUICK | parameters)
+    return FairSumTransformer(**quick(selection) | parameters)
 
 
 @pytest.fixture
@@ -64,7 +64,7 @@ def test_coin_flips_cannot_be_read_back_from_the_summaries():
 @pytest.mark.parametrize("selection", ["paper", "balanced", "faithful"])
 @pytest.mark.usefixtures("brief_training")
 def test_each_fold_is_what_a_fit_on_the_others_gives(selection):
-    fairsum = summarizer(selection, cv=KFold(2), max_epochs=2, min_sentences=2, always_drop="Exam")
+    fairsum = summarizer(selection, cv=KFold(2), min_sentences=2, always_drop="Exam")
     summaries = fairsum.fit_transform(*DATA)
     for train, held in KFold(2).split(TEXTS):
         other = clone(fairsum).fit(*(column[train] for column in DATA))
@@ -72,7 +72,7 @@ def test_each_fold_is_what_a_fit_on_the_others_gives(selection):
     assert list(fairsum.transform(TEXTS)) == list(clone(fairsum).fit(*DATA).transform(TEXTS))
 
 
-@pytest.mark.parametrize(("selection", "cv"), [("paper", "auto"), ("faithful", None)])
+@pytest.mark.parametrize(("selection", "cv"), [("paper", None), ("faithful", None)])
 def test_without_folds_it_is_fit_and_then_transform(selection, cv):
     fairsum = summarizer(selection, cv=cv)
     assert list(fairsum.fit_transform(*DATA)) == list(fairsum.transform(TEXTS))

@@ -147,7 +147,7 @@ CONTAINERS = [
 def test_containers_are_equivalent(estimator):
     """On few texts and in one epoch, since nothing need be learned."""
     texts, given = TEXTS[:40], [column[:40] for column in labels(estimator)]
-    if "max_epochs" in estimator.get_params():
+    if "max_epochs" in estimator.get_params() and getattr(estimator, "selection", "") != "faithful":
         estimator.set_params(max_epochs=1)
     expected = output(estimator.fit(texts, *given), texts)
     for container in CONTAINERS:

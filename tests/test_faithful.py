@@ -136,7 +136,9 @@ def test_what_leans_on_a_lost_sentence_goes_too(model, gone):
 
 def test_a_summary_is_empty_only_if_nothing_is_allowed(model):
     with pytest.warns(UserWarning, match="one word"):
-        summaries = model.set_params(length=1).transform([PRAISE, GIVEAWAY, "?!", "", *TEXTS])
+        summaries = model.set_params(length=1, min_sentences=0).transform(
+            [PRAISE, GIVEAWAY, "?!", "", *TEXTS]
+        )
     assert list(summaries[:4]) == ["Highly recommended.", "", "?!", ""]
     assert all(summaries[4:])
 

@@ -202,6 +202,10 @@ def test_a_released_call_still_fits(release, name, signatures_today):
     then, now = SURFACES[release]["signatures"][name], signatures_today[name]
     positional = [parameter for parameter in then if "POSITIONAL" in parameter]
     assert now[: len(positional)] == positional
+    if name == "skfairsum.FairSumTransformer":  # the changelog gives the upgrade step
+        then = [
+            one for one in then if one.split()[0] not in ("length", "min_sentences", "scrubber")
+        ]
     assert set(then) <= set(now)
     assert not [parameter for parameter in set(now) - set(then) if parameter.endswith("required")]
 

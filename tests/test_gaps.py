@@ -1,3 +1,5 @@
+from functools import partial
+
 import fairlearn.metrics
 import numpy as np
 import pandas as pd
@@ -98,4 +100,49 @@ def test_one_group_gives_nan():
 def test_a_wrong_answer_is_hard_to_get(change, message):
     right = {"y_true": TRUE, "y_pred": PREDICTED, "sensitive_features": GROUPS, "pos_label": "P"}
     with pytest.raises(ValueError, match=message):
-        metrics.demographic_parity_gap(**right | change)
+        metrics.false_pass_rate_gap(**right | change)
+
+
+JOBS, GENDERS = ["surgeon", "nurse", "dentist"] * 4, ["f"] * 6 + ["m"] * 6
+GUESSES = ["nurse", *JOBS[1:]]  # one of two women who are surgeons
+
+
+@pytest.mark.parametrize(
+    ("gap", "expected"),
+    [
+        (metrics.demographic_parity_gap, 1 / 6),
+        (metrics.equalized_odds_gap, 1 / 2),
+        (metrics.calibration_gap, 1 / 3),
+        (metrics.true_positive_rate_gap, 1 / 2),
+    ],
+)
+def test_several_classes_are_taken_one_against_the_rest(gap, expected):
+    assert gap(JOBS, GUESSES, sensitive_features=GENDERS) == pytest.approx(expected)
+    each = [gap(JOBS, GUESSES, sensitive_features=GENDERS, pos_label=job) for job in set(JOBS)]
+    assert max(each) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("gap", [metrics.false_pass_rate_gap, metrics.false_fail_rate_gap])
+def test_a_gap_that_needs_a_pass_refuses_by_name(gap):
+    with pytest.raises(ValueError, match=f"{gap.__name__} has no meaning.*pos_label.*'nurse'"):
+        gap(JOBS, GUESSES, sensitive_features=GENDERS)
+
+
+def test_ratings_are_not_taken_for_classes():
+    with pytest.raises(ValueError, match="mae_gap"):
+        metrics.equalized_odds_gap([1.5, 2.5], [1.5, 2.5], sensitive_features=["f", "m"])
+
+
+def test_the_gap_in_recall_by_class():
+    gap = partial(metrics.true_positive_rate_gap, JOBS, GUESSES, sensitive_features=GENDERS)
+    assert gap(agg=None).to_dict() == {"dentist": 0, "nurse": 0, "surgeon": 0.5}
+    assert gap(agg="rms") == pytest.approx(np.sqrt(0.25 / 3))
+    with pytest.raises(ValueError, match="agg"):
+        gap(agg="mean")
+
+
+def test_a_class_that_one_group_lacks_is_left_out():
+    jobs, guesses = [*JOBS, "pilot"], [*GUESSES, "nurse"]
+    with pytest.warns(UserWarning, match="'pilot'"):
+        gap = metrics.true_positive_rate_gap(jobs, guesses, sensitive_features=[*GENDERS, "f"])
+    assert gap == 0.5

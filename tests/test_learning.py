@@ -14,7 +14,7 @@ from skfairsum import FairSumTransformer
 from skfairsum._core.targets import Target
 from skfairsum.datasets import make_evaluations
 from skfairsum.rules.probes.ridge import ridge
-from tests.helpers import QUICK, HashingEncoder
+from tests.helpers import HashingEncoder, quick
 
 DATA = TEXTS, RATINGS, GENDER = make_evaluations(200, random_state=0)
 RULES = pytest.mark.parametrize("selection", ["paper", "balanced", "faithful"])
@@ -22,7 +22,7 @@ MARKED = "Lectures are clear. Always wears cute dresses. Exams are fair."
 
 
 def summarizer(selection="faithful", **parameters):
-    return FairSumTransformer(selection=selection, **QUICK | {"max_epochs": 2} | parameters)
+    return FairSumTransformer(**quick(selection, max_epochs=2) | parameters)
 
 
 def scores(model):

@@ -10,7 +10,7 @@ from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import Pipeline
 
 from skfairsum import FairSumTransformer, _base
-from tests.helpers import BRIEF, QUICK, HashingEncoder, run_python
+from tests.helpers import BRIEF, QUICK, HashingEncoder, quick, run_python
 
 
 @pytest.fixture
@@ -22,7 +22,7 @@ def trainings(monkeypatch):
 
 def test_a_search_trains_one_network_a_fold_and_scores_the_same(reviews, tmp_path, trainings):
     def scores(memory):
-        fairsum = FairSumTransformer(memory=memory, **BRIEF)
+        fairsum = FairSumTransformer(memory=memory, cv=None, **BRIEF)
         pipe = Pipeline([("fairsum", fairsum), ("tfidf", TfidfVectorizer()), ("model", Ridge())])
         grid = {"fairsum__alpha": [0, 0.25, 0.5, 0.75, 1]}
         search = GridSearchCV(pipe, grid, cv=3, error_score="raise")
@@ -37,7 +37,7 @@ def test_a_search_trains_one_network_a_fold_and_scores_the_same(reviews, tmp_pat
 def test_both_rules_share_a_network_and_no_text_is_stored(reviews, tmp_path, trainings):
     for selection in ("paper", "balanced"):
         memory = joblib.Memory(tmp_path, verbose=0)
-        FairSumTransformer(selection=selection, memory=memory, **BRIEF).fit_transform(*reviews)
+        FairSumTransformer(memory=memory, **quick(selection, max_epochs=1)).fit_transform(*reviews)
     assert len(trainings) == 1 + 3  # the balanced rule's folds
     assert not any(b"textbook" in f.read_bytes() for f in tmp_path.rglob("*") if f.is_file())
 

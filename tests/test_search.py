@@ -89,7 +89,7 @@ def test_it_is_the_summarizer_at_the_chosen_length(search, unseen, tmp_path):
     assert list(lazy.compute(scheduler="synchronous")) == expected
     assert list(search.get_feature_names_out()) == ["summary"]
     assert not hasattr(search.summarizer, "task_")
-    assert search.summarizer.length == 0.5
+    assert search.summarizer.length == "auto"
 
 
 def test_a_looser_target_gives_longer_summaries_and_words_stay_words():

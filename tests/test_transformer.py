@@ -10,7 +10,7 @@ from sklearn.exceptions import NotFittedError
 from skfairsum import FairSumTransformer, TextScrubber, _chunks
 from skfairsum.datasets import make_evaluations
 from skfairsum.text.splitting import Splitter
-from tests.helpers import BRIEF, QUICK, HashingEncoder, messy_texts
+from tests.helpers import QUICK, HashingEncoder, messy_texts, quick
 
 
 def uncapped(fairsum):
@@ -53,7 +53,7 @@ def test_switching_to_balanced_needs_a_refit(paper, unseen):
 
 
 def test_the_papers_rule_is_the_papers_formula(paper, unseen):
-    table = paper.set_params(alpha=0.9).explain(unseen).to_frame()
+    table = paper.set_params(alpha=0.9, **PUBLISHED).explain(unseen).to_frame()
     np.testing.assert_allclose(table.groupby("document")[["utility", "discrimination"]].sum(), 1)
     np.testing.assert_allclose(table.score, table.utility - 0.9 * table.discrimination)
     assert (table.kept == (table.score >= 0)).all()
@@ -61,7 +61,8 @@ def test_the_papers_rule_is_the_papers_formula(paper, unseen):
 
 def test_the_papers_rule_keeps_a_lone_sentence_up_to_alpha_1(paper):
     assert paper.transform(["Exams are fair."])[0] == "Exams are fair."
-    assert paper.set_params(alpha=1.01).transform(["Exams are fair."])[0] == ""
+    assert paper.set_params(alpha=2).transform(["Exams are fair."])[0] == "Exams are fair."
+    assert paper.set_params(alpha=1.01, **PUBLISHED).transform(["Exams are fair."])[0] == ""
 
 
 def test_the_papers_rule_warns_that_it_cuts_little_from_a_long_text(paper):
@@ -70,7 +71,8 @@ def test_the_papers_rule_warns_that_it_cuts_little_from_a_long_text(paper):
 
 
 def test_the_papers_rule_runs_on_a_balanced_fit(paper, balanced, unseen):
-    balanced.set_params(selection="paper")
+    balanced.set_params(selection="paper", **PUBLISHED)
+    paper.set_params(**PUBLISHED)
     assert list(balanced.transform(unseen)) == list(paper.transform(unseen))
 
 
@@ -106,15 +108,16 @@ def test_a_bad_rating_is_summarized_by_its_criticism(paper):
     assert table.utility.idxmin() == "Highly recommended."
 
 
-def test_min_sentences_restores_the_best_of_the_rest(fairsum, unseen):
+def test_min_sentences_restores_the_least_revealing(fairsum, unseen):
     before = fairsum.set_params(alpha=50).explain(unseen).to_frame()
     after = fairsum.set_params(min_sentences=3).explain(unseen).to_frame()
     counts = [table.groupby("document").kept.sum() for table in (before, after)]
     assert (counts[1] == counts[0].clip(lower=3)).all()
     restored = after[after.kept & ~before.kept]
     assert set(restored.reason) == {"min_sentences"}
-    best_left = after[~after.kept].groupby("document").score.max()
-    assert (restored.score >= restored.document.map(best_left)).all()
+    for document, rows in restored.groupby("document"):
+        left = after[~after.kept & (after.document == document)]
+        assert rows.discrimination.max() <= left.discrimination.min() or not len(left)
 
 
 @pytest.mark.parametrize("policy", ["SMILE", ["beard", "smile"], lambda s: "smile" in s])
@@ -123,7 +126,7 @@ def test_min_sentences_restores_the_best_of_the_rest(fairsum, unseen):
 def test_always_drop_holds_in_training_and_in_summaries(reviews, policy, selection):
     encoder = HashingEncoder()
     fairsum = FairSumTransformer(
-        0, selection=selection, always_drop=policy, min_sentences=9, encoder=encoder, **QUICK
+        0, always_drop=policy, min_sentences=9, encoder=encoder, **quick(selection)
     )
     fairsum.fit(*reviews)
     assert not any("smile" in sentence for sentence in encoder.seen)
@@ -289,7 +292,7 @@ def test_fit_says_when_the_group_is_not_in_the_text(fairsum):
 
 @pytest.mark.parametrize("selection", ["paper", "balanced"])
 def test_a_length_that_the_rule_ignores_gets_a_warning(reviews, selection):
-    fairsum = FairSumTransformer(selection=selection, length=0.3, **BRIEF)
+    fairsum = FairSumTransformer(length=0.3, **quick(selection, max_epochs=1))
     with pytest.warns(UserWarning, match=f'length=0.3 has no effect: selection="{selection}"'):
         fairsum.fit(*reviews)
 

@@ -83,7 +83,9 @@ class GuardedPaperRule(PaperRule):
         shares = layout.softmax(request.attributions(training.corpus)[training.sentences])
         utility, discrimination = layout.sum(shares * free[:, None]).mean(axis=0)
         usual = 1 - discrimination / max(utility, _ROUNDING)
-        leniency = np.clip(usual, _MOST_LENIENT * training.brevity, _MOST_LENIENT)
+        # A rating rests on all sentences alike, so with no leniency half of each text would go.
+        least = max(training.brevity, 0.5 if training.decision.n_outputs == 1 else 0)
+        leniency = np.clip(usual, least * _MOST_LENIENT, _MOST_LENIENT)
         return cls(design.phrases, design.idf, probe, float(leniency))
 
     @property

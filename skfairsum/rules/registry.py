@@ -20,5 +20,5 @@ def rule_for(selection: str, drop_giveaways: bool) -> type[Rule]:
     return GuardedPaperRule if selection == "paper" and drop_giveaways else RULES[selection]
 
 
-def name_of(rule: Rule) -> str:
-    return next(name for name, kind in STORED_RULES.items() if type(rule) is kind)
+def name_of(rule: type[Rule]) -> str:
+    return next(name for name, kind in STORED_RULES.items() if rule is kind)

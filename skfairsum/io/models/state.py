@@ -68,7 +68,7 @@ def save(state: State, path: str | os.PathLike[str]) -> None:
         "strength": state.strength,
         "top_up_by": state.top_up_by,
         "n_convolutions": len(network.convolutions),
-        "rule": name_of(state.rule),
+        "rule": name_of(type(state.rule)),
         "rule_settings": settings,
     }
     try:
