@@ -10,6 +10,7 @@ from sklearn.exceptions import NotFittedError
 
 from skfairsum import FairSumTransformer, TextScrubber
 from skfairsum._core.targets import Labels
+from skfairsum._transformer import CrossFit
 from skfairsum.datasets import make_evaluations
 from skfairsum.rules.pronouns import pronouns_tell
 from tests.helpers import PUBLISHED, messy_texts, quick
@@ -88,10 +89,18 @@ def test_the_reason_for_a_decision_is_no_sign_of_the_group():
     nurse = (gender == "female") == (rng.random(600) < 0.9)
     reasons = np.where(nurse, "Nurses patients on the ward.", "Operates on knees and hips.")
     texts = [f"{reason} {text}" for reason, text in zip(reasons, texts, strict=True)]
-    fairsum = FairSumTransformer(selection="faithful").fit(texts, nurse, gender)
+    fairsum = FairSumTransformer(selection="faithful", length=1.0).fit(texts, nurse, gender)
     table = fairsum.explain(texts).to_frame()
     assert table.kept[table.start == 0].mean() > 0.9
     assert not table.kept[table.sentence == GIVEAWAY].any()
+
+
+def test_biased_labels_do_not_excuse_a_sign_of_the_group():
+    texts, ratings, gender = make_evaluations(600, random_state=0)
+    passed = (ratings > 3) & ((gender == "male") | (np.arange(600) % 2 == 0))
+    sample = CrossFit.fit(FairSumTransformer(selection="faithful"), texts, passed, gender).sample
+    assert passed[gender == "male"].mean() > passed[gender == "female"].mean() + 0.2
+    assert sample.training(sample.rows).probed_group.covariates is None
 
 
 def test_short_texts_keep_more_unless_a_length_is_given():

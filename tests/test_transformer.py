@@ -10,7 +10,7 @@ from sklearn.exceptions import NotFittedError
 from skfairsum import FairSumTransformer, TextScrubber, _chunks
 from skfairsum.datasets import make_evaluations
 from skfairsum.text.splitting import Splitter
-from tests.helpers import QUICK, HashingEncoder, messy_texts, quick
+from tests.helpers import PUBLISHED, QUICK, HashingEncoder, messy_texts, quick
 
 
 def uncapped(fairsum):

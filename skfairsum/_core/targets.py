@@ -254,7 +254,7 @@ class Target:
     values: np.ndarray
     n_outputs: int
     weights: np.ndarray  # 0 where the value is not known, and only a placeholder
-    # For each row, numbers that a probe must not learn to predict this target by.
+    # For each row, numbers that a probe controls for.
     covariates: np.ndarray | None = None
 
     @classmethod

@@ -91,7 +91,8 @@ class Examples:
         phrases.data *= scale[phrases.indices]
         # Few texts cannot teach phrases one by one, whereas a vector speaks for all that are alike.
         boost = np.float32(_VECTOR_BOOST**self._scarcity)
-        weights = ridge(phrases, boost * vectors, standardized(group), group.weights, penalty)
+        problem = phrases, boost * vectors, standardized(group), group.weights
+        weights = ridge(*problem, penalty, covariates=group.covariates)
         weights[: len(scale)] *= scale[:, None]
         weights[len(scale) :] *= boost
         return self._centred(weights, keep)

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from scipy import sparse
+from scipy import linalg, sparse
 
 from skfairsum._core.ragged import Ragged
 from skfairsum._core.runtime import cached_property, serial_blas
@@ -97,8 +97,8 @@ class Design:
         self, target: Target, keep: np.ndarray, penalty: float, within: Target | None = None
     ) -> np.ndarray:
         """Weights of a probe on the summaries that `keep` makes, as `evidence` takes them."""
-        found = ridge(*self.summaries(keep), standardized(target), target.weights, penalty, within)
-        return self.for_sentences(found)
+        problem = *self.summaries(keep), standardized(target), target.weights
+        return self.for_sentences(ridge(*problem, penalty, within, target.covariates))
 
     def for_sentences(self, weights: np.ndarray) -> np.ndarray:
         """Weights for the features of `summaries`, as `evidence` takes them."""
@@ -144,11 +144,12 @@ def ridge(
     sample_weights: np.ndarray,
     penalty: float,
     within: Target | None = None,
+    covariates: np.ndarray | None = None,
 ) -> np.ndarray:
     """Ridge weights for `[words, vectors]`, by conjugate gradients on all targets at once.
 
     Each class of `within` has an intercept of its own, so a phrase earns nothing for predicting
-    the targets by way of that class.
+    the targets by way of that class. The `covariates` likewise have weights with no penalty.
 
     scikit-learn's solvers want one matrix and take the targets in turn, which is much slower.
     """
@@ -159,7 +160,12 @@ def ridge(
     roots = np.sqrt(sample_weights).astype(np.float32)[:, None]
 
     def centred(values: np.ndarray) -> np.ndarray:
-        return roots * (values - (averaging @ values)[strata])
+        values = roots * (values - (averaging @ values)[strata])
+        return values if basis is None else values - basis @ (basis.T @ values)
+
+    basis = None
+    if covariates is not None:
+        basis = linalg.orth(centred(covariates), rcond=1e-3).astype(np.float32)
 
     def to_weights(dual: np.ndarray) -> np.ndarray:
         return np.vstack([words.T @ (roots * dual), vectors.T @ (roots * dual)])

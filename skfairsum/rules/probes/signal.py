@@ -68,11 +68,11 @@ def fold_weights(
     """Each fold's held-out texts, and the weights of a probe for the group on the others."""
     members = np.eye(group.n_outputs)[group.values]
     shares = np.average(members, axis=0, weights=group.weights)
-    members = group.unexplained(members / np.sqrt(shares * (1 - shares)))
+    members /= np.sqrt(shares * (1 - shares))
 
     def fitted(rows: np.ndarray) -> np.ndarray:
-        weights = group.weights[rows]
-        return ridge(phrases[rows], vectors[rows], members[rows], weights, GROUP_PENALTY)
+        problem = phrases[rows], vectors[rows], members[rows], group.weights[rows]
+        return ridge(*problem, GROUP_PENALTY, covariates=group.take(rows).covariates)
 
     return [(held, fitted(group.known & ~held)) for held in held_out(group, subjects)]
 
