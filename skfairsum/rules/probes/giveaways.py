@@ -9,7 +9,7 @@ from skfairsum.rules.probes.ridge import GIVEAWAY, GROUP_PENALTY, Design, sizes
 
 _SHORTEST_TEXT = 10  # in sentences: on shorter texts a probe's noise would pass for giveaways
 _WEAKEST_MARKER = 1 / 3  # of a giveaway's evidence
-_MARKERS_RIGHT = 0.9
+_MARKERS_WRONG = 0.1
 
 
 def giveaway_probe(design: Design, group: Target) -> np.ndarray:
@@ -27,6 +27,11 @@ def giveaway_probe(design: Design, group: Target) -> np.ndarray:
     is_known = group.known[layout.owner]
     near = np.flatnonzero((strength > _WEAKEST_MARKER) & (strength <= 1) & is_known)
     near = near[np.argsort(-strength[near], kind="stable")]
-    n_right = np.cumsum(guesses[near] == group.values[layout.owner[near]])
-    markers = near[n_right >= _MARKERS_RIGHT * np.arange(1, len(near) + 1)]
+    texts, guessed = layout.owner[near], guesses[near].astype(int)
+    n_right = np.cumsum(guessed == group.values[texts])
+    # A guess that the decision already makes likely must be right more often.
+    misses = 1 - np.eye(group.n_outputs)[group.values]
+    usual = np.average(misses, axis=0, weights=group.weights)
+    risk = np.clip(1 + (misses - group.unexplained(misses)) / usual, 0, 1)[texts, guessed]
+    markers = near[n_right >= np.arange(1, len(near) + 1) - _MARKERS_WRONG * np.cumsum(risk)]
     return probe / (0.999 * strength[markers].min(initial=1))

@@ -97,8 +97,16 @@ class Design:
         self, target: Target, keep: np.ndarray, penalty: float, within: Target | None = None
     ) -> np.ndarray:
         """Weights of a probe on the summaries that `keep` makes, as `evidence` takes them."""
-        problem = *self.summaries(keep), standardized(target), target.weights
-        return self.for_sentences(ridge(*problem, penalty, within, target.covariates))
+        summaries, weights, covariates = self.summaries(keep), target.weights, target.covariates
+        found = ridge(*summaries, standardized(target), weights, penalty, within, covariates)
+        probe = self.for_sentences(found)
+        if covariates is None:
+            return probe
+        # No text corrects what the vectors suggest of a sentence that stands for a covariate, as
+        # "nurse" resembles words for women. So take out the evidence that goes with theirs.
+        theirs = self.for_sentences(ridge(*summaries, covariates, weights, penalty, target))
+        overlap = np.linalg.lstsq(self.evidence(theirs)[keep], self.evidence(probe)[keep], 1e-3)[0]
+        return probe - theirs @ overlap
 
     def for_sentences(self, weights: np.ndarray) -> np.ndarray:
         """Weights for the features of `summaries`, as `evidence` takes them."""
