@@ -13,7 +13,7 @@ from skfairsum.review.copying import write_copy
 _CUT_MARKER = "[…]"
 _PASSED_ON = (
     *("text", "subject", "name", "keep", "mean", "cite", "key", "roster", "sheet", "encoding"),
-    *("page", "record", "overrides", "receipt", "scheduler"),
+    *("page", "record", "overrides", "receipt", "scheduler", "force"),
 )
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import warnings
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -21,6 +22,8 @@ from skfairsum.review.overrides import OPTIONAL, REQUIRED
 from skfairsum.review.record import RECORD_TYPES
 from skfairsum.review.ties import altered_cells
 
+Edit = tuple[Any, ...]  # its place, and what was put there
+
 
 def check_replaceable(name: PathLike | None, overrides: Path | None = None) -> None:
     """Edits that `overrides` holds too are not lost, as in the record of an earlier such run."""
@@ -33,8 +36,8 @@ def check_replaceable(name: PathLike | None, overrides: Path | None = None) -> N
                 f"{name} is a key, the only way back from a copy's codes. Choose another name."
             )
         edits = _edits(path)
-        applied = set(_edits(overrides).values()) if edits and overrides else ()
-    if lost := [row for row, edit in edits.items() if edit not in applied]:
+        applied = set().union(*_edits(overrides).values()) if edits and overrides else set()
+    if lost := [row for row, own in edits.items() if not own <= applied]:
         refuse(
             "edits written over",
             f"{name} holds edits (row {listing(lost, 5)}), which would be lost. Choose another "
@@ -48,7 +51,7 @@ def _header(path: Path, needed: Any) -> list[str]:
     return []
 
 
-def _edits(path: Path) -> dict[Any, tuple[Any, ...]]:
+def _edits(path: Path) -> dict[Any, set[Edit]]:
     """What a person changed or added in a record or an overrides file, by row."""
     if not (header := _header(path, REQUIRED)):
         return {}
@@ -57,21 +60,23 @@ def _edits(path: Path) -> dict[Any, tuple[Any, ...]]:
     try:
         cells: pd.DataFrame = open_table(path, [*known, *added]).read()
     except ValueError:  # we would not have written it so
-        return {"?": ()}
+        return {1: {("unreadable",)}}
     rows = cells.map(lambda cell: unguarded(text_of(cell)).strip()).to_dict("index")
-    return {number: edit for number, row in rows.items() if (edit := _edit(row, added))}
+    return {number: edit for number, row in rows.items() if (edit := set(_edits_in(row, added)))}
 
 
-def _edit(row: dict[str, str], added: list[str]) -> tuple[Any, ...]:
-    kept, sentence = truth_of(row["kept"]), row["sentence"]
-    changes: list[Any] = [row[name] for name in ("note", "choices", *added) if row.get(name)]
+def _edits_in(row: dict[str, str], added: list[str]) -> Iterator[Edit]:
+    kept, sentence, place = truth_of(row["kept"]), row["sentence"], (row["row"], row["start"])
+    yield from ((*place, row[name]) for name in ("note", *added) if row.get(name))
     if kept is not truth_of(row.get("model_kept")):  # without that column, any row may be a change
-        changes.append(kept)
+        yield *place, kept
     if not could_be(sentence, row.get("model_sentence", sentence)) or _is_replaced(row):
-        changes.append(sentence)
+        yield *place, sentence
+    # These two are about the whole text, and may stand in any of its rows.
+    if row.get("choices"):
+        yield row["row"], row["choices"]
     if truth_of(row.get("checked")):
-        changes.append("checked")
-    return (row["row"], row["start"], *changes) if changes else ()
+        yield row["row"], "checked"
 
 
 def _is_replaced(row: dict[str, str]) -> bool:

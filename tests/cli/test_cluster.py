@@ -31,3 +31,14 @@ def test_a_cluster_writes_what_one_machine_does(run, client):
         for part in sorted(Path("copy").iterdir())
     )
     assert there["files"]["copy"]["sha256"] == hashlib.sha256(lines.encode()).hexdigest()
+
+
+def test_a_workers_refusal_reaches_the_user_and_the_receipt(run, client):
+    table()[:3].assign(name="Maria Doe").to_parquet("notes.parquet")
+    cluster = f"--scheduler {client.scheduler.address} --receipt receipt.json --out copy"
+    command = f"summarize notes.parquet {MODEL} --name name --keep name {cluster}"
+    assert "--keep name would put" in run(command, 1)
+    assert "warning: --keep name would put" in run(f"{command} --force")
+    assert json.loads(Path("receipt.json").read_text())["forced"] == [
+        "a name or id beside its text"
+    ]

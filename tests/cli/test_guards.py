@@ -251,9 +251,10 @@ def test_edits_are_not_written_over(run, change, outputs):
 
 
 def test_a_record_of_the_same_overrides_is_replaced(run):
-    table(review=["She taught algebra well."])
+    table(review=["She taught algebra well. She is fair."])
     run(f"{REDACT} --record first.csv --out a.csv")
-    read("first.csv").assign(sentence="Taught.", note="Shorter.").to_csv("first.csv", index=False)
+    edited = read("first.csv")[1:].assign(sentence="Fair.", note="Shorter.", checked=True)
+    edited.to_csv("first.csv", index=False)
     for _ in range(2):
         run(f"{REDACT} --overrides first.csv --record second.xlsx --out a.csv")
-    assert list(read("second.xlsx").note) == ["Shorter."]
+    assert list(read("second.xlsx").note) == ["", "Shorter."]
