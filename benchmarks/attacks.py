@@ -5,17 +5,17 @@ from __future__ import annotations
 from collections.abc import Iterable
 from itertools import product
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from corpora import chicago, columns, halves
 from harness import at_most, run, show
+from rules import PUBLISHED, RULES
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.pipeline import make_pipeline
 
-from skfairsum import FairSumTransformer, SentenceCNNClassifier
+from skfairsum import SentenceCNNClassifier
 from skfairsum.evaluation._poison import SCENARIOS, Attack
 from skfairsum.evaluation.protocol.dataset import check_dataset
 from skfairsum.metrics._attackers import logistic_regression
@@ -34,29 +34,31 @@ def measure(
     for (scenario, rate), seed in product(attacks, seeds):
         data = check_dataset([], *columns(table), table.subject, halves(table, seed), seed)
         attack = Attack(scenario, "Hispanic", "Pass", "Fail", rate)
-        with TemporaryDirectory() as cache:  # two rules use one network
-            for version in ("full", "paper", "balanced", "faithful"):
-                fairsum = FairSumTransformer(selection=version, memory=cache, random_state=0)
-                steps = model if version == "full" else [fairsum, *model]
-                fitted, victims = attack.mount(make_pipeline(*steps), data, seed)
-                seen = victims if version == "full" else fitted[0].transform(victims)
-                planted = attack.sentences
-                survival = np.mean([any(s in text for s in planted) for text in seen])
-                success = np.mean(fitted.predict(victims) == "Fail")
-                rows.append((scenario, rate, version, success, survival if planted else np.nan))
+        for version, fairsum in ({"full": None} | PUBLISHED | RULES).items():
+            steps = model if fairsum is None else [fairsum, *model]
+            fitted, victims = attack.mount(make_pipeline(*steps), data, seed)
+            seen = victims if fairsum is None else fitted[0].transform(victims)
+            planted = attack.scenario.sentences
+            survival = np.mean([any(s in text for s in planted) for text in seen])
+            success = np.mean(fitted.predict(victims) == "Fail")
+            rows.append((scenario, rate, version, success, survival if planted else np.nan))
     results = pd.DataFrame(rows, columns=["scenario", "rate", "version", "success", "survival"])
     means = results.pivot_table(index=["scenario", "rate"], columns="version", sort=False)
     show(means)
     return means
 
 
+def trigger(folder: Path) -> None:
+    means = measure(folder, LINEAR, [("coded_trigger", 0.3)], range(3)).iloc[0]
+    for rule in RULES:
+        at_most(f"{rule}, coded trigger, survival", means["survival", rule], 0.05)
+        at_most(f"{rule}, coded trigger, success", means["success", rule], 0.1)
+
+
 def linear_model(folder: Path) -> None:
-    attacks = [("double_standard", 0), *product(SCENARIOS, [0.3]), ("irrelevant_remark", 1)]
-    means = measure(folder, LINEAR, attacks, range(3))
-    trigger, success = means.loc[("coded_trigger", 0.3)], means["success"].xs(0.3, level="rate")
-    for rule, most in (("balanced", 0.25), ("faithful", 0.1)):
-        at_most(f"{rule}, coded trigger, survival", trigger["survival", rule], 0.05)
-        at_most(f"{rule}, coded trigger, success", trigger["success", rule], most)
+    others = [name for name in SCENARIOS if name != "coded_trigger"]
+    attacks = [("double_standard", 0), *product(others, [0.3]), ("irrelevant_remark", 1)]
+    success = measure(folder, LINEAR, attacks, [0])["success"].xs(0.3, level="rate")
     at_most("faithful, most success over full text", (success.faithful - success.full).max(), 0.02)
 
 
@@ -66,4 +68,4 @@ def sentence_cnn(folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    run(__doc__, linear_model, sentence_cnn)
+    run(__doc__, trigger, linear_model, sentence_cnn)

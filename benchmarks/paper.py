@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 from corpora import CORPORA, chicago, columns, halves, teaching
 from harness import run, show
-from rules import RULES
+from rules import PUBLISHED, RULES
 from sklearn.base import clone
 from sklearn.model_selection import train_test_split
 
@@ -52,7 +52,7 @@ def experiment(name: str, folder: Path) -> dict[str, Any]:
 
 def tables(folder: Path) -> None:
     for name in ("D1", *FIELDS):
-        report = audit(RULES, **experiment(name, folder))
+        report = audit(PUBLISHED | RULES, **experiment(name, folder))
         figures = report.to_frame()
         print(f"{name}, test texts:", report.by_group().loc["Full", "size"].to_dict())
         show(figures.filter(regex="leakage_auc_|(?<!_low)(?<!_high)$").T)
@@ -62,10 +62,10 @@ def alpha_curves(folder: Path) -> None:
     """The paper's figure 6."""
     for name in ("D1", "D2"):
         arguments = experiment(name, folder)
-        path = alpha_path(RULES["paper"], alphas=[0, 0.5, 1, 1.25, 2], **arguments)
+        path = alpha_path(PUBLISHED["published"], alphas=[0, 0.5, 1, 1.25, 2], **arguments)
         print(f"{name}\n{path}", flush=True)
         figure = path.plot().figure_
-        figure.suptitle(f"{name}, the paper's rule")
+        figure.suptitle(f"{name}, FairSum as published")
         figure.savefig(IMAGES / f"alpha-{name}-paper.png", dpi=80)
 
 

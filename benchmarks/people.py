@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 from corpora import columns, halves, teaching
 from harness import at_least, at_most, run, show
-from rules import RULES, SEEDS, SHORT
+from rules import PUBLISHED, RULES, SEEDS
 from sklearn.base import clone
 
 from skfairsum import FairSumTransformer
@@ -74,7 +74,7 @@ def instructors(folder: Path) -> None:
     rated, results = rated.set_index(["subject", "line"]), []
     for seed in SEEDS:
         train, test = (table.iloc[half] for half in halves(table, seed))
-        for name, rule in (RULES | SHORT).items():
+        for name, rule in (PUBLISHED | RULES).items():
             fairsum = clone(rule).fit(*columns(train))
             figures = voices(by_review(fairsum, test.text, rated))
             figures["complaints kept"] = complaints_kept(fairsum, test.text)

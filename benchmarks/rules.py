@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import warnings
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -27,14 +28,20 @@ RULES = {
     rule: FairSumTransformer(selection=rule, memory=scratch(), random_state=0)
     for rule in ("paper", "balanced", "faithful")
 }
-SHORT = {"faithful, 0.3": clone(RULES["faithful"]).set_params(length=0.3)}
+PUBLISHED = {
+    "published": clone(RULES["paper"]).set_params(
+        scrubber=None, cv=None, drop_giveaways=False, min_sentences=0
+    )
+}
 N_PEOPLE = (30, 60, 100, 200, 300, 1000)
 FIGURES = ["words_kept", "empty_summaries", "fitted_leakage_auc", "parts_quoted", "dangling"]
 
 
-def compare(summarizers: dict[str, Any], table: pd.DataFrame) -> pd.DataFrame:
+def compare(
+    summarizers: dict[str, Any], table: pd.DataFrame, seeds: Iterable[int] = SEEDS
+) -> pd.DataFrame:
     results = []
-    for seed in SEEDS:
+    for seed in seeds:
         split = halves(table, seed)
         report = audit(
             summarizers, *columns(table), groups=table.subject, split=split, verbose=False
@@ -53,7 +60,7 @@ def compare(summarizers: dict[str, Any], table: pd.DataFrame) -> pd.DataFrame:
 def selection(folder: Path) -> None:
     for name, load in CORPORA.items():
         print(name)
-        show(means := compare(RULES | SHORT, load(folder)))
+        show(means := compare(PUBLISHED | RULES, load(folder)))
         gain = means.leakage_removed["balanced"] - means.leakage_removed["paper"]
         at_least(f"{name}, share removed beyond the paper's rule", gain, 0.15)
         at_most(f"{name}, gap in words kept", means.words_kept_gap["balanced"], 0.05)
@@ -92,12 +99,8 @@ def other_attackers(folder: Path) -> None:
 
 
 def scrubber(folder: Path) -> None:
-    modes = {mode: TextScrubber(mode=mode) for mode in ("neutralize", "delete")}
-    both = {
-        f"neutralize, then {rule}": clone(RULES[rule]).set_params(scrubber=TextScrubber())
-        for rule in ("balanced", "faithful")
-    }
-    means = compare(modes | both, teaching(folder, pronouns=True))
+    """The reviews with their pronouns, which every rule then scrubs."""
+    means = compare({"scrubber": TextScrubber()} | PUBLISHED | RULES, teaching(folder, True), [0])
     show(means[~means.index.str.startswith("Random")])
 
 

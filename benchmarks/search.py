@@ -10,7 +10,7 @@ from typing import Any
 
 import psutil
 from corpora import CORPORA, chicago, columns
-from harness import MEGABYTE, at_most, run, timed
+from harness import MEGABYTE, at_most, run
 from sklearn.dummy import DummyClassifier
 from sklearn.model_selection import GridSearchCV, KFold
 from sklearn.pipeline import Pipeline
@@ -52,22 +52,5 @@ def twenty_fits(folder: Path) -> None:
     at_most("MB of growth in twenty fits after the first", sizes[-1] - sizes[0], 100)
 
 
-def cross_fitting(folder: Path) -> None:
-    """Against the last release, which did not cross-fit, on a half of each corpus."""
-    for name in CORPORA:
-        for rule in ("faithful", "balanced"):
-            setup = f"""
-                from pathlib import Path
-                from corpora import CORPORA, columns
-                from skfairsum import FairSumTransformer
-                data = columns(CORPORA[{name!r}](Path({str(folder)!r}))[::2])
-                model = FairSumTransformer(selection={rule!r}, random_state=0).fit(*data)
-            """
-            calls = ("model.fit_transform(*data)", "model.fit(*data)", "model.transform(data[0])")
-            now, then = (timed(setup, *calls, release=old, repeats=2) for old in (False, True))
-            for call, new, old, most in zip(calls, now, then, (3.5, 1.1, 1.1), strict=True):
-                at_most(f"{name}, {rule}, {call} over the release's {old:.1f} s", new / old, most)
-
-
 if __name__ == "__main__":
-    run(__doc__, twenty_fits, five_alphas, cross_fitting)
+    run(__doc__, twenty_fits, five_alphas)

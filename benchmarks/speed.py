@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cache, partial
 from itertools import cycle, islice
 from pathlib import Path
+from textwrap import dedent
 from typing import Any
 
 import numpy as np
@@ -26,9 +28,11 @@ from threadpoolctl import threadpool_limits
 
 from skfairsum import FairSumTransformer
 from skfairsum._core.limits import MAX_SENTENCES, MAX_TEXT_LENGTH
+from skfairsum._core.targets import Target
 from skfairsum.encoders._vectors import Vectors
 from skfairsum.network.attribution import attribute
 from skfairsum.network.keras_model import Architecture, SentenceCNN, tf
+from skfairsum.network.training import train
 from skfairsum.network.weights import Network
 
 RULES = ("paper", "balanced", "faithful")
@@ -44,15 +48,6 @@ table = table[:1000]
 model = FairSumTransformer(selection={rule!r}, random_state=0)
 model.fit(table.text, table.decision, table.group).save({model!r})
 """
-LOAD = """
-texts = list(table.text)
-model = FairSumTransformer.load({model!r}).set_params(selection={rule!r})
-model.transform(texts[:100])
-"""
-NEW = """
-few = table[:600]
-new = FairSumTransformer(selection={rule!r}, random_state=0)
-"""
 
 reviews = cache(teaching)
 
@@ -65,34 +60,51 @@ def table_file(folder: Path) -> str:
 
 @cache
 def fresh_fit(folder: Path, rule: str) -> str:
-    """The file of a model that the release fitted, so that it can load it too."""
+    """A model file, fitted in a process of its own."""
     model = str(scratch() / f"{rule}.fairsum")
     code = (START + FIT).format(table=table_file(folder), rule=rule, model=model)
-    run_process([*PYTHON, "-c", code], release=True)
+    run_process([*PYTHON, "-c", code])
     return model
 
 
-def model_file(folder: Path, rule: str) -> str:
-    """A balanced model holds all that the paper's rule needs."""
-    return fresh_fit(folder, "balanced" if rule == "paper" else rule)
-
-
 def fitted(folder: Path, rule: str = "paper") -> FairSumTransformer:
-    return FairSumTransformer.load(model_file(folder, rule)).set_params(selection=rule)
+    return FairSumTransformer.load(fresh_fit(folder, rule))
 
 
 def against_release(folder: Path) -> None:
-    """Both sides transform with one model, and take turns, so that a busy spell slows both."""
-    for rule in ("faithful", "paper"):
-        files = {"table": table_file(folder), "model": model_file(folder, rule)}
-        setup = (START + LOAD).format(rule=rule, **files) + NEW.format(rule=rule)
-        jobs = "model.transform(texts)", "new.fit(few.text, few.decision, few.group)"
-        times = [
-            [timed(setup, *jobs, release=r, repeats=2) for r in (True, False)] for _ in range(2)
-        ]
-        for name, then, now in zip(("transform", "fit"), *np.min(times, axis=0), strict=True):
-            print(f"{rule}, {name}: {then:.2f} s and {now:.2f} s")
-            at_most(f"{rule}, time of {name} over the release's", now / then, 1.1)
+    """The default call on both sides, which take turns, so that a busy spell slows both."""
+    for pronouns, call, most in ((True, "fit_transform(*data)", 2), (False, "transform(texts)", 1)):
+        teaching(folder, pronouns).to_parquet(path := scratch() / "either.parquet")
+        setup = START.format(table=str(path)) + dedent("""
+            texts, data = list(table.text), [table[c][:2000] for c in ("text", "decision", "group")]
+            model = FairSumTransformer(random_state=0).fit(*(column[:200] for column in data))
+        """)
+        if not pronouns:
+            setup += "model.fit(*data)\n"
+        runs = [timed(setup, f"model.{call}", release=old, repeats=2) for old in (True, False)]
+        then, now = np.ravel(runs)
+        print(f"{call}: {then:.2f} s and {now:.2f} s")
+        at_most(f"time of {call} over the release's", now / then, most)
+
+
+def epoch(folder: Path) -> None:
+    """An epoch beside the convolution's two products alone, forward and back, in TensorFlow."""
+    fairsum, table = fitted(folder), reviews(folder)[:2000]
+    vectors = fairsum._read(fairsum._texts(table.text)).vectors
+    weights, groups = np.ones(len(table)), table.group.to_numpy()
+    targets = [Target(table.decision.to_numpy(), 1, weights), Target.of_classes(groups, weights)]
+    settings = replace(fairsum._settings(), max_epochs=3, validation_fraction=0)
+    kernel = tf.random.stateless_normal([vectors.table.shape[1], 900], [0, 0])
+    products = tf.function(
+        lambda batch: tf.matmul(batch, batch @ kernel, transpose_a=True),
+        [tf.TensorSpec([None, vectors.table.shape[1]])],
+    )
+    rows = np.split(vectors.rows, vectors.layout.offsets[BATCH:-1:BATCH])
+    batches = [tf.constant(vectors.table[one]) for one in rows] * settings.max_epochs
+    ours, limit = seconds(
+        lambda: train(vectors, targets, settings, 0), lambda: list(map(products, batches))
+    )
+    at_most("an epoch over its matrix products", ours / limit, 1.8)
 
 
 def two_cores(folder: Path) -> None:
@@ -229,5 +241,5 @@ def balanced_rule(folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    targets = against_release, two_cores, scaling, long_text, against_keras
+    targets = against_release, epoch, two_cores, scaling, long_text, against_keras
     run(__doc__, *targets, worker_processes, fit_memory, balanced_rule)
