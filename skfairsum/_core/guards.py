@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -41,5 +42,16 @@ def forcing(force: bool) -> Iterator[dict[str, str]]:
     token = _forced.set(forced if force else outer)
     try:
         yield forced
+    finally:
+        _forced.reset(token)
+
+
+@contextmanager
+def peeking() -> Iterator[None]:
+    """Neither warn nor refuse, for a first look at a file that is read in earnest elsewhere."""
+    token = _forced.set({})
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            yield
     finally:
         _forced.reset(token)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import warnings
 from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
@@ -10,6 +9,7 @@ from typing import Any
 
 import pandas as pd
 
+from skfairsum._core.guards import peeking
 from skfairsum._core.validation import listing
 from skfairsum.io.ids import pair_up
 from skfairsum.io.reading import open_table
@@ -25,7 +25,7 @@ def roster_columns(roster: Path, wanted: Sequence[str]) -> list[str]:
 def _has(roster: Path, column: str) -> bool:
     # One at a time, since the name is what finds the header among titles and other sheets.
     try:
-        with warnings.catch_warnings(action="ignore"):  # reading it will warn
+        with peeking():
             open_table(roster, [column])
     except MissingColumnError:
         return False

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import warnings
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -11,7 +10,7 @@ from typing import Any
 import pandas as pd
 
 from skfairsum._core.files import PathLike
-from skfairsum._core.guards import refuse
+from skfairsum._core.guards import peeking, refuse
 from skfairsum._core.validation import listing
 from skfairsum.io.reading import open_table
 from skfairsum.io.tables.headers import matches
@@ -29,7 +28,7 @@ def check_replaceable(name: PathLike | None, overrides: Path | None = None) -> N
     """Edits that `overrides` holds too are not lost, as in the record of an earlier such run."""
     if name is None or not (path := Path(name).expanduser()).is_file():
         return
-    with warnings.catch_warnings(action="ignore"):  # about a file that this run does not read
+    with peeking():
         header = _header(path, ["code", "subject"])
         if header and not any(label_key(column).startswith("summary") for column in header):
             raise ValueError(

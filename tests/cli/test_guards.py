@@ -101,6 +101,13 @@ def test_a_mean_counts_each_rating_once_and_no_code(run):
     assert list(pd.read_csv("a.csv").iloc[0, 1:5]) == [4.5, 2, 3, 1]
 
 
+def test_a_forced_refusal_is_said_though_the_file_is_read_twice(run):
+    letters("Quill/a.txt", "Quill/b.rtf")
+    command = f"{LETTERS} --name folder --receipt receipt.json --out a.csv"
+    assert "b.rtf" in run(command, 1)
+    assert run(f"{command} --force").count("b.rtf") == 1
+
+
 def test_a_pattern_that_cannot_match_is_refused(run):
     table(id=["a"])
     assert "always_drop" in run(f"{REDACT} --always-drop '\x08hot\x08' --out a.csv", 1)

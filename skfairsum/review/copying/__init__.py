@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import warnings
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
 from dataclasses import asdict, replace
 from functools import partial
@@ -15,13 +14,12 @@ import pandas as pd
 from joblib import effective_n_jobs
 
 from skfairsum._core.files import PathLike
-from skfairsum._core.guards import forcing
+from skfairsum._core.guards import forcing, peeking
 from skfairsum._core.outputs import stage
 from skfairsum._core.runtime import progress
 from skfairsum.io.columns import Columns, distinct
 from skfairsum.io.reading import open_table
 from skfairsum.io.roster import roster_columns
-from skfairsum.io.tables.table import Table
 from skfairsum.io.tables.values import as_texts
 from skfairsum.io.texts import Names, open_with_roster
 from skfairsum.review.copying.copier import Copier, check_header
@@ -148,8 +146,9 @@ def write_copy(
         check_exposure(table, reopen, columns, model._known_groups())
         scale = _CHUNKS_PER_CORE * effective_n_jobs(model.n_jobs or -1)
         chunks = [table.read()] if subject else table.chunks(scale)
-        named = chunks if subject else _name_chunks(columns, reopen)
-        check = _last_check(columns, chain(named, _roster_chunks(columns, files.roster)))
+        with peeking():  # rows that are streamed take a first pass for their names
+            named = chunks if subject else reopen(columns.name).chunks() if columns.name else []
+            check = _last_check(columns, named, files.roster)
         check.check_file_name(files.out)
         model = model._knowing(check.names.names)
 
@@ -182,22 +181,12 @@ def _reject(reason: str, **arguments: Any) -> None:
         raise ValueError(f"Leave out {' and '.join(given)}: {reason}.")
 
 
-def _name_chunks(columns: Columns, reopen: Callable[..., Table]) -> Iterator[pd.DataFrame]:
-    """A pass over the names alone, since a streamed row may name a subject of a later one."""
-    if columns.name:
-        with warnings.catch_warnings(action="ignore"):  # the pass over the texts will warn
-            yield from reopen(columns.name).chunks()
-
-
-def _roster_chunks(columns: Columns, roster: Path | None) -> Iterator[pd.DataFrame]:
-    """A text may name someone whom only the roster lists."""
+def _last_check(columns: Columns, chunks: Iterable[pd.DataFrame], roster: Path | None) -> LastCheck:
+    """With everyone in the file and the roster, since any text may name any of them."""
+    names, ids = set[str](), set[str]()
     wanted = distinct([columns.subject, *columns.name])
     if roster and roster_columns(roster, wanted) == wanted:
-        yield from open_table(roster, wanted).chunks()
-
-
-def _last_check(columns: Columns, chunks: Iterable[pd.DataFrame]) -> LastCheck:
-    names, ids = set[str](), set[str]()
+        chunks = chain(chunks, open_table(roster, wanted).chunks())
     for cells in chunks:
         names.update(columns.names(cells))
         if columns.is_coded and columns.subject:

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import re
-import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from itertools import groupby, islice
 from pathlib import Path
 from typing import Any
 
-from skfairsum._core.guards import refuse
+from skfairsum._core.guards import peeking, refuse
 from skfairsum.io.columns import Columns
 from skfairsum.io.tables.table import Table
 from skfairsum.io.tables.values import as_text, is_missing, label_key
@@ -62,7 +61,7 @@ def check_exposure(
                 fault = f"The copy's rows would be in the order of {name}, which gives it away"
                 yield "the group's order", f"{fault}. {KEY_ADVICE}."
 
-    with warnings.catch_warnings(action="ignore"):  # the run itself warns of the file's faults
+    with peeking():
         found = list(exposures())
     for what, message in found:
         refuse(f"{what} in the copy", message)

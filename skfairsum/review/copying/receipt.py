@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import hashlib
 import json
-import warnings
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict
 from datetime import datetime
@@ -12,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from skfairsum._core.files import PathLike
+from skfairsum._core.guards import peeking
 from skfairsum._core.outputs import Staged
 from skfairsum._core.versions import versions
 from skfairsum.io.documents import document_files, holds_documents
@@ -59,7 +59,7 @@ def _stamp(path: Path) -> list[tuple[Path, int, int]]:
 
 
 def _files_of(folder: Path) -> list[Path]:
-    with warnings.catch_warnings(action="ignore"):  # reading the folder warns of what it leaves out
+    with peeking():
         return document_files(folder) if holds_documents(folder) else files_of(folder)
 
 
