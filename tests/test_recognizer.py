@@ -29,7 +29,7 @@ def test_its_spans_join_ours():
     assert scrub(text, colours) == (
         "<b>[Person 1]</b> met [Person 2] at [Place], on the ochre [Name]. They like [Person 2]."
     )
-    assert scrub("Ask teal at mauve.", colours, "neutralize") == "Ask this person at [place]."
+    assert scrub("Ask teal at mauve.", colours, "neutralize") == "Ask this person at [Place]."
     assert scrub("Ask teal at mauve.", colours, keep_kinds="place") == "Ask [Person 1] at mauve."
 
 

@@ -80,7 +80,7 @@ def pairs(table):
     Dear Sir or Madam, he is in. -> Dear reader, they are in.
     We call him "Doc", and boy is he fair. -> We call them "Doc", and are they fair.
     I have been her patient. She hurt her right arm. -> I have been their patient. They hurt their right arm.
-    He broke his back. I called him back. -> They broke their back. I called them back.
+    He broke his back. It held him back. -> They broke their back. It held them back.
     She orders labs and reviews results. -> They order labs and review results.
     He books visits and audits payroll. -> They book visits and audit payroll.
     Ask and shell explain it. She is a clever women. -> Ask and they'll explain it. They are a clever person.
@@ -112,6 +112,7 @@ def expanded(expected):
     Anna and Omar teach. Omar is kind, Anna is not. -> @1 and @2 teach. @2 is kind, @1 is not.
     Mr. and Mrs. Doe came. -> @1 and @2 came.
     Ann Doe and Sue Doe came. Doe left. -> @1 and @2 came. [Name] left.
+    Officers Diaz and Lee #4471 came. -> Officers @1 and @2 #[id] came.
     Nurse Kelly was kind. -> Nurse @1 was kind.
     SGT. KOWALCZYK and PTLM DAN BROWN came. -> SGT. @1 and PTLM @2 came.
     Thanks to Dr. Doe and Sue. -> Thanks to @1 and @2.
@@ -136,6 +137,7 @@ def test_with_no_name_given_nobody_is_the_subject(text, expected):
     Tessa Quill -> Ask Anna Quill or Dr. Roe. -> Ask @2 or @3.
     Tessa Quill -> Ask Qu\x02ill. -> Ask the tutor.
     Tessa Quill -> My daughter Tess came. Tess cried. -> My child @2 came. @2 cried.
+    Alan Price -> Al is the receptionist. -> @2 is the receptionist.
     Owen Quill -> I met his wife, Mrs. Quill. -> I met their spouse, @2.
     Owen Quill -> Keandra Quill saw Owen Quill. Quill ran. -> @2 saw the tutor. [Name] ran.
     Owen Quill -> K. Quill and Owen Quill Jr. saw O. Quill. -> @2 and @3 saw the tutor.
@@ -202,6 +204,7 @@ def test_a_quoted_word_is_kept_or_masked(text, expected):
     It is at 418 Alder Street, Suite 4. -> It is at [address].
     Sex: F. Race: Black. DOB: 02/03/1961. -> Sex: [withheld]. Race: [withheld]. DOB: [date of birth].
     Gender: Female Age: 41 -> Gender: [withheld] Age: [age]
+    Gender: ☐ Female ☒ Male -> Gender: [withheld]
     Badge no. 48213, case #21-004512, SSN 123-45-6789. -> Badge no. [id], case #[id], SSN [id].
     She was born on March 3, 1985. -> They were born on [date of birth].
     We stopped a black male, 19, with a black bag. -> We stopped a [origin] person, [age], with a black bag.
@@ -251,7 +254,7 @@ def test_the_other_subjects_are_known_names():
     )
     assert Redactor(scrubber=scrubber).transform(frame)[1].startswith("Unlike [Person 2], the")
     told = TextScrubber(known_names=["Ida Long"])
-    assert told.transform(["A long talk with ida long."])[0] == "A long talk with [name] [name]."
+    assert told.transform(["A long talk with ida long."])[0] == "A long talk with [name]."
 
 
 @pytest.mark.parametrize(

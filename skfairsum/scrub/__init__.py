@@ -12,21 +12,20 @@ from dataclasses import dataclass
 from operator import attrgetter
 
 from skfairsum._core.runtime import progress
-from skfairsum.scrub import cues as left_over
-from skfairsum.scrub import gendered, masks
+from skfairsum.scrub import masks
+from skfairsum.scrub.cues import cues_left, other_language
 from skfairsum.scrub.entities import Cast
 from skfairsum.scrub.foreign import foreign_sentences, lookalikes
 from skfairsum.scrub.known import KnownNames, parsed
 from skfairsum.scrub.mending import mended
 from skfairsum.scrub.recognition import Recognition
-from skfairsum.scrub.referents import referents
+from skfairsum.scrub.referents import pronoun_genders, referents
 from skfairsum.scrub.spans import KINDS, NAMED, PERSON, POSSIBLE, Span
 from skfairsum.scrub.spelling import tokenized
-from skfairsum.scrub.tokens import Tokens
 from skfairsum.scrub.trained import Model, Recognizer, checked_spans
 from skfairsum.scrub.words import WordList, Words
-from skfairsum.text.findings import Action, Finding
-from skfairsum.text.rewriting import Edit, Rewriting
+from skfairsum.text.findings import Finding, rewritten
+from skfairsum.text.rewriting import Rewriting
 
 __all__ = ["KINDS", "Scrubber"]
 
@@ -41,8 +40,7 @@ class Scrubber(WordList):
     kept_kinds: frozenset[str] = frozenset()
 
     def __call__(self, text: str, name: str = "") -> Rewriting:
-        changes = self.find(text, name, cues=False)
-        return Rewriting(text, text).edited([Edit(c.start, c.end, c.new, c.leads) for c in changes])
+        return rewritten(text, self.find(text, name, cues=False))
 
     def find_all(
         self, texts: Sequence[str], names: Sequence[str], known: KnownNames, cues: bool
@@ -60,54 +58,44 @@ class Scrubber(WordList):
         """What to change, in order, and with `cues` what stays and may tell a reader too much."""
         spelling, tokens = tokenized(text, self.token)
         sentences = foreign_sentences(tokens)
-        recognition = Recognition(tokens, parsed(name), known, sentences, [*self._given(spelling)])
+        given = [*_recognized(self.recognizer, spelling)] if self.recognizer else []
+        recognition = Recognition(tokens, parsed(name), known, sentences, given)
         spans = recognition.blatant(self.titles) if self.role is None else recognition.everything()
         words = Words(self, tokens, lookalikes(tokens, sentences))
-        sure = [span for span in spans if span.score >= POSSIBLE or span in recognition.given]
-        changes = [*mended(tokens.text, _apart(self._changes(words, sure, name)))]
+        sure = [span for span in spans if span.score >= POSSIBLE] if spans else spans
+        changes = mended(tokens.text, _apart(self._changes(words, sure, name)))
         findings = _in_original(spelling, changes)
         if not cues:
             return findings
         doubtful = recognition.people_left() if self.role is None else set(spans) - set(sure)
-        left = left_over.cues(tokens, doubtful, words.foreign, changes)
-        findings += _in_original(spelling, _apart(left))
-        findings += _in_original(spelling, [left_over.sentence(tokens, one) for one in sentences])
+        left = _apart(cues_left(tokens, doubtful, words.foreign, changes))
+        findings += _in_original(spelling, left)
+        findings += _in_original(spelling, [other_language(tokens, one) for one in sentences])
         return sorted(findings, key=attrgetter("start"))
 
-    def _given(self, spelling: Rewriting) -> Iterator[Span]:
-        """What the user's recognizer finds, at its place in the plain spelling."""
-        if self.recognizer is not None:
-            for span in checked_spans(self.recognizer(spelling.original), spelling.original):
-                start, end = spelling.new_span(span.start, span.end)
-                if spelling.text[start:end].strip():
-                    yield span._replace(start=start, end=end)
-
     def _changes(self, words: Words, spans: list[Span], name: str) -> list[Finding]:
-        tokens = words.tokens
+        tokens, role = words.tokens, self.role
+        if not (spans or (role and (name or tokens.quotes or len(pronoun_genders(tokens)) > 1))):
+            return [*words.changes(set())]
         taken = {at for span in spans for at in tokens.within(span.start, span.end)}
-        spans = [span for span in spans if span.kind not in self.kept_kinds]
-        if self.role is None:
-            named = [span for span in spans if span.kind == PERSON and not span.label]
-            changes = [self._this_person(words, span) for span in named]
-        else:
-            named = [span for span in spans if span.kind in NAMED and not span.label]
-            cast = Cast(tokens, named, parsed(name), self.role)
-            changes = [*masks.renamed(tokens, cast.mentions, self.role)]
-            words.referents = referents(tokens, cast, taken.union(words.foreign))
-        changes += words.changes(taken)
-        if len(named) < len(spans):
-            changes += masks.masked(tokens, sorted(set(spans).difference(named)))
-        return changes if self.role is None else [*masks.marked_in_quotes(tokens, changes)]
+        named, others, kinds = list[Span](), list[Span](), NAMED if role else (PERSON,)
+        for span in (span for span in spans if span.kind not in self.kept_kinds):
+            (named if span.kind in kinds and not span.label else others).append(span)
+        changes = [*masks.masked(tokens, others)] if others else []
+        if role is None:
+            return [*changes, *map(words.for_a_name, named), *words.changes(taken)]
+        cast = Cast(tokens, named, parsed(name), role)
+        words.referents = referents(tokens, cast, taken.union(words.foreign))
+        changes += [*masks.renamed(tokens, cast.mentions, role), *words.changes(taken)]
+        return [masks.marked(tokens, change) for change in changes] if tokens.quotes else changes
 
-    def _this_person(self, words: Words, span: Span) -> Finding:
-        tokens: Tokens = words.tokens
-        at, (end, ending) = (
-            tokens.within(span.start, span.end).start,
-            masks.possessive(tokens, span),
-        )
-        if masks.follows_a_job(tokens, span):  # "my teacher Ana"
-            return Finding(span.start, end, PERSON, Action.REPLACE)
-        return words.change(at, span.start, end, gendered.PERSON + ending, PERSON)
+
+def _recognized(recognizer: Recognizer, spelling: Rewriting) -> Iterator[Span]:
+    """What the user's recognizer finds, at its place in the plain spelling."""
+    for span in checked_spans(recognizer(spelling.original), spelling.original):
+        start, end = spelling.new_span(span.start, span.end)
+        if any(map(str.isalnum, spelling.text[start:end])):
+            yield Span(start, end, span.kind, max(span.score, POSSIBLE))
 
 
 def _apart(findings: Iterable[Finding]) -> list[Finding]:

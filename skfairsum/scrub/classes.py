@@ -1,9 +1,10 @@
-"""The classes of words in data/classes.toml."""
+"""The classes of words in data/classes.toml, which has a table for each module that needs some."""
 
 from __future__ import annotations
 
 import tomllib
 from pathlib import Path
+from types import SimpleNamespace
 
 from skfairsum.text.words import word_set
 
@@ -11,7 +12,6 @@ DATA = Path(__file__).parent / "data"
 TABLES = tomllib.loads((DATA / "classes.toml").read_text("utf-8"))
 
 
-def word_class(name: str) -> frozenset[str]:
-    """`name` is a table and a key, such as "english.verbs"."""
-    table, key = name.split(".")
-    return word_set(TABLES[table][key])
+def word_classes(table: str) -> SimpleNamespace:
+    """Each class of a table, as a set of words under its name."""
+    return SimpleNamespace(**{name: word_set(words) for name, words in TABLES[table].items()})

@@ -33,8 +33,7 @@ _NO_NUMBER = re.compile(
     r"(?:\d\d?[.-]\d\d?[.-]\d{4}|\d{4}([.-])\d\d?\1\d\d?)(?: .*)?"  # a date
     r"|(?:(?:19|20)\d\d[ -]*)+|\d+0 ?- ?\d+00|\d+\.\d+"  # years, a range, a fraction
 )
-_LOCAL = re.compile(r"[2-9]\d\d-\d{4}")
-_NORTH_AMERICAN = re.compile(r"(?:1[ .-]?)?\(?\d{3}[ .)-]+\d{3}[ .-]*\d{4}")
+_NORTH_AMERICAN = re.compile(r"[2-9]\d\d-\d{4}|(?:1[ .-]?)?\(?\d{3}[ .)-]+\d{3}[ .-]*\d{4}")
 _DIAL_A_ZERO = ("GB", "FR", "AU", "IN")  # between them, the lengths of most countries' numbers
 _DIAL_NO_ZERO = ("ES", "IT", "PL", "PT", "BR", "MX", "CN", "IN")
 _GROUPED = re.compile(r"\d{3,5}(?:[ -]\d{2,5}){1,3}|\(\d\d\) ?\d{4,5}-\d{4}")
@@ -52,12 +51,9 @@ def _phones(text: str) -> Iterator[tuple[int, int, str]]:
         start, end = match.span()
         start += text[start] == "(" and match[0].count("(") > match[0].count(")")
         number = text[start : end - len(match["extension"] or "")]
-        if not _NO_NUMBER.fullmatch(number) and (
-            _LOCAL.fullmatch(number)
-            or _NORTH_AMERICAN.fullmatch(number)
-            or _CALLING.search(text, max(start - 40, 0), start)
-            or _can_be_dialled(number)
-        ):
+        is_called = _CALLING.search(text, max(start - 40, 0), start)
+        is_plain = is_called or _NORTH_AMERICAN.fullmatch(number)
+        if not _NO_NUMBER.fullmatch(number) and (is_plain or _can_be_dialled(number)):
             yield start, end, "phone"
 
 

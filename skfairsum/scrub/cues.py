@@ -9,12 +9,12 @@ from collections.abc import Set as AbstractSet
 from operator import attrgetter
 
 from skfairsum.scrub import gendered, nouns, pronouns
-from skfairsum.scrub.classes import word_class
+from skfairsum.scrub.classes import word_classes
 from skfairsum.scrub.spans import Span
 from skfairsum.scrub.tokens import Tokens
 from skfairsum.text.findings import Action, Finding
 
-_OF_PREGNANCY = word_class("cues.of_pregnancy")
+_WORDS = word_classes("cues")
 PREGNANCY = re.compile(
     r"\b(?:preg(?:nan\w+|go|gers)|maternity(?: leave)?|miscarri(?:age|ed)|postpartum"
     r"|breastfe\w+|childbirth|(?:g[ai]ve[sn]?|giving) birth|morning sickness|baby bump"
@@ -25,14 +25,15 @@ PREGNANCY = re.compile(
 )
 
 
-def cues(
+def cues_left(
     tokens: Tokens, names: Iterable[Span], foreign: AbstractSet[int], changes: list[Finding]
 ) -> Iterator[Finding]:
     """Those that none of `changes`, which are in order, has dealt with."""
     found = [_cue(span.start, span.end, "doubtful name") for span in names]
-    if not _OF_PREGNANCY.isdisjoint(tokens.vocabulary):
+    if not _WORDS.of_pregnancy.isdisjoint(tokens.vocabulary):
         found += (_cue(*match.span(), "pregnancy") for match in PREGNANCY.finditer(tokens.text))
-    for at in tokens.places(gendered.GENDERED):
+    changed = {change.start for change in changes}
+    for at in (at for at in tokens.places(gendered.GENDERED) if tokens.starts[at] not in changed):
         is_term = tokens.stems[at] in gendered.NOUNS and nouns.names_no_person(tokens, at)
         if not (is_term or at in foreign or pronouns.is_a_code(tokens, at)):
             found.append(_cue(tokens.starts[at], tokens.ends[at], "gendered word"))
@@ -44,8 +45,8 @@ def cues(
             yield cue
 
 
-def sentence(tokens: Tokens, words: range) -> Finding:
-    """A sentence in another language, with the marks that end it."""
+def other_language(tokens: Tokens, words: range) -> Finding:
+    """A whole sentence, with the marks that end it."""
     closing = tokens.gaps[words.stop].partition(" ")[0].partition("\n")[0]
     return _cue(tokens.starts[words[0]], tokens.ends[words[-1]] + len(closing), "other language")
 

@@ -2,36 +2,37 @@
 
 from __future__ import annotations
 
-from skfairsum.scrub.classes import word_class
+from skfairsum.scrub.classes import word_classes
 from skfairsum.text.abbreviations import DATES
 from skfairsum.text.words import word_set
 
+_WORDS = word_classes("english")
 ARTICLES = word_set("a an the")
-DETERMINERS = ARTICLES | word_class("english.determiners")
-PREPOSITIONS = word_class("english.prepositions")
-CONJUNCTIONS = word_class("english.conjunctions")
-AUXILIARIES = word_class("english.auxiliaries")
-PRONOUNS = word_class("english.pronouns")
-ADVERBS = word_class("english.adverbs")
+DETERMINERS = ARTICLES | _WORDS.determiners
+PREPOSITIONS = _WORDS.prepositions
+CONJUNCTIONS = _WORDS.conjunctions
+AUXILIARIES = _WORDS.auxiliaries
+PRONOUNS = _WORDS.pronouns
+ADVERBS = _WORDS.adverbs
 # These are hardly ever nouns.
-VERBS = word_class("english.verbs")
+VERBS = _WORDS.verbs
 GRAMMAR = DETERMINERS | PREPOSITIONS | CONJUNCTIONS | AUXILIARIES | PRONOUNS | ADVERBS
-DEGREES = word_class("english.degrees")
-TRAITS = word_class("english.traits")
+DEGREES = _WORDS.degrees
+TRAITS = _WORDS.traits
 COPULAS = word_set("is was seems 's he's she's hes shes")
-TIMES = word_class("english.times")
-ROLES = word_class("english.roles")
-RELATIVES = word_class("english.relatives")
+TIMES = _WORDS.times
+ROLES = _WORDS.roles
+RELATIVES = _WORDS.relatives
 # A name may follow these.
-PEOPLE = (ROLES | RELATIVES) - {"baby"} | word_class("english.people")
+PEOPLE = (ROLES | RELATIVES) - {"baby"} | _WORDS.people
 EVERYDAY = GRAMMAR | VERBS | DEGREES | TRAITS | TIMES | DATES
 EVERYDAY |= word_set("class classes lectures exams tests all one lots every")
 # What a dictionary of inflections lacks.
-UNINFLECTED = word_class("english.uninflected")
-INFORMAL = word_class("english.informal")
-NEW_NOUNS = word_class("english.new_nouns")
+UNINFLECTED = _WORDS.uninflected
+INFORMAL = _WORDS.informal
+NEW_NOUNS = _WORDS.new_nouns
 # Past participles that neither end in "ed" nor are spelled like their infinitive.
-PARTICIPLES = word_class("english.participles")
+PARTICIPLES = _WORDS.participles
 _OF_FREQUENCY = word_set("always never also just often sometimes still even")
 _INFINITIVES_IN_ED = word_set("need feed speed proceed succeed exceed bleed breed heed shed embed")
 _NOUNS_IN_LY = word_set("family reply belly ally assembly supply")

@@ -9,19 +9,20 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import count
+from itertools import count, pairwise
 from typing import NamedTuple
 
 from skfairsum.scrub import english, gendered, lexicon, titles
-from skfairsum.scrub.classes import word_class
+from skfairsum.scrub.classes import word_classes
 from skfairsum.scrub.known import Name, generation
 from skfairsum.scrub.spans import LIKELY, NAME, NAMED, PERSON, Span
 from skfairsum.scrub.tokens import MASKED_NAME, WORD, Tokens, bare, spellings
 from skfairsum.text.findings import SUBJECT
 
+_NAMES = word_classes("names")
 _NUMBERED = re.compile(r"\[(\w+ \d{1,9})\]")
 _NOT_OF_A_NAME = titles.ALL | titles.SUFFIXES | titles.PARTICLES | {"nee", "ne", "formerly", "ph"}
-_NOT_OF_A_NAME |= word_class("names.gendered_ranks")
+_NOT_OF_A_NAME |= _NAMES.gendered_ranks
 
 
 @dataclass(eq=False)
@@ -55,10 +56,6 @@ class _Written(NamedTuple):
         is_given = len(self.words) > 1 or (is_common and not self.title)
         return gendered.TITLE_GENDERS.get(self.title, by_name if is_given else "")
 
-    @property
-    def is_bare(self) -> bool:
-        return len(self.words) < 2 and not self.noun
-
 
 class Cast:
     """The entities of one text. `mentions` has one for each span that is a proper name."""
@@ -68,28 +65,31 @@ class Cast:
         self.subject = Entity(PERSON, [], name.gender, label=SUBJECT)
         self._by_word: dict[str, list[Entity]] = {}
         self._things: dict[str, Entity] = {}
-        written = [_written(tokens, span) for span in spans]
-        for at in range(len(written) - 1):  # "Mr. and Mrs. Doe"
+        self.mentions = [Mention(span, self.subject) for span in spans]
+        texts = (tokens.text[span.start : span.end].lower() for span in spans)
+        others = [at for at, text in enumerate(texts) if MASKED_NAME not in text]
+        if not others:
+            return
+        written = {at: _written(tokens, spans[at]) for at in others}
+        for at, following in pairwise(others):  # "Mr. and Mrs. Doe"
             if not written[at].words and written[at].title:
-                written[at] = written[at]._replace(words=written[at + 1].words)
-        self._namesakes = [one for one in written if name.parts.intersection(one.words)]
-        found: dict[int, Mention] = {}
+                written[at] = written[at]._replace(words=written[following].words)
+        distinct = {(*one.words, one.title, one.generation): one for one in written.values()}
+        self._namesakes = [one for one in distinct.values() if name.parts.intersection(one.words)]
         # Full and introduced names come first, since a single word may be short for a later one.
-        for at in sorted(range(len(spans)), key=lambda at: written[at].is_bare):
-            found[at] = self._mention(spans[at], written[at])
-        self.mentions = [found[at] for at in range(len(spans))]
+        for at in sorted(others, key=lambda n: len(written[n].words) < 2 and not written[n].noun):
+            self.mentions[at] = self._mention(spans[at], written[at])
         self._number(set(_NUMBERED.findall(tokens.text)))
 
     def _mention(self, span: Span, written: _Written) -> Mention:
-        if MASKED_NAME in written.words:
-            return Mention(span, self.subject)
         if span.kind not in (PERSON, NAME) or not written.words:
             return Mention(span, self._thing(span.kind, written.words))
         is_word = span.kind == NAME and lexicon.common_words().issuperset(written.words)
         bearers = [] if is_word else self._bearers(written)
         is_exact = all(spellings(word) & self.name.parts for word in written.words)
         is_full = len(written.words) > 1
-        if not is_word and self._is_subject(written) and (is_exact or is_full or not bearers):
+        has_claim = self.name.parts and not is_word and (is_exact or is_full or not bearers)
+        if has_claim and self._is_subject(written):
             is_called_so = written.title in gendered.PROFESSIONAL_TITLES or is_full
             bearers = [self.subject] if is_called_so else [self.subject, *bearers]
         if len(bearers) > 1 or (not bearers and span.kind == NAME):
@@ -114,21 +114,17 @@ class Cast:
         if len(last) == 1 and not given:  # "Dr. D"
             found = [*{e: 0 for w, all_ in self._by_word.items() if w[0] == last for e in all_}]
         gender = gendered.TITLE_GENDERS.get(written.title, "")
-        return [
-            entity
-            for entity in found
-            if (not gender or entity.gender in ("", gender))
-            and (not given or any(_is_short_for(given[0], word) for word in entity.other_words))
-        ]
+        found = [entity for entity in found if not gender or entity.gender in ("", gender)]
+        if given:
+            return [e for e in found if any(_is_short_for(given[0], w) for w in e.other_words)]
+        return found
 
     def _is_subject(self, written: _Written) -> bool:
         name, words = self.name, written.words
         exact = [bool(spellings(word) & name.parts) for word in words]
         near = [is_exact or self._is_variant(w) for w, is_exact in zip(words, exact, strict=True)]
-        has_other_generation = any(one.generation != written.generation for one in self._namesakes)
-        if written.generation not in ("", name.generation) and (
-            name.generation or has_other_generation
-        ):
+        is_told_apart = name.generation or any(not one.generation for one in self._namesakes)
+        if written.generation not in ("", name.generation) and is_told_apart:
             return False
         if sum(exact) > 1 and exact[0]:
             return True
@@ -150,15 +146,12 @@ class Cast:
         if len(word) > 2 and any(part.startswith(word) for part in name.given):
             return True
         is_another = word in lexicon.listed("common-surnames", "common-given-names")
-        return (
-            3 < len(word) < 20 and not is_another and not name.parts.isdisjoint(lexicon.typos(word))
-        )
+        return len(word) > 3 and not is_another and word in name.misspellings
 
     def _thing(self, kind: str, words: list[str]) -> Entity:
         """The same for "Alder Clinic", and later "Alder" or "AC"."""
-        if (key := " ".join(words)) not in self._things or (
-            kind != NAME and self._things[key].words != words
-        ):
+        key = " ".join(words)
+        if key not in self._things or (kind != NAME and self._things[key].words != words):
             self._things[key] = entity = Entity(kind, words)
             short_forms = [" ".join(words[:size]) for size in range(1, len(words))]
             for short in [*short_forms, "".join(word[0] for word in words)] * (kind != NAME):
@@ -179,6 +172,8 @@ class Cast:
 
 def name_words(tokens: Tokens, span: Span) -> list[str]:
     """The words of a name, without titles, particles and suffixes."""
+    if MASKED_NAME in tokens.text[span.start : span.end].lower():
+        return []
     written = _written(tokens, span)
     return [*written.words, *written.other_words]
 
@@ -207,8 +202,9 @@ def _noun(tokens: Tokens, places: range) -> str:
     is_apposed = gap in (", ", " (") and tokens.gaps[end][:1] != " "
     if before in english.PEOPLE and (gap == " " or is_apposed):
         return before
+    is_job = tokens.words[end] == "is" and tokens.words[end + 1] in ("the", "his", "her")
     is_described = tokens.gaps[end] in (", ", " (") and tokens.words[end] in english.DETERMINERS
-    noun = tokens.after(end) if is_described and not tokens.after(end + 1) else ""
+    noun = tokens.after(end + is_job) if is_job or is_described else ""
     return noun if noun in english.PEOPLE else ""
 
 

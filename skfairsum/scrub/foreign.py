@@ -7,16 +7,13 @@ from collections.abc import Iterator
 from functools import cache, partial
 from itertools import compress, filterfalse
 
-from skfairsum.scrub import gendered, lexicon
-from skfairsum.scrub.classes import word_class
+from skfairsum.scrub import lexicon
+from skfairsum.scrub.classes import word_classes
 from skfairsum.scrub.tokens import Tokens
-from skfairsum.text.words import UNSPACED, word_set
+from skfairsum.text.words import UNSPACED
 
-# Short forms that English texts have too, though the dictionary does not.
-_SHORT_FORMS = word_set("dr mr mrs ms non pre re co ed ii")
+_WORDS = word_classes("foreign")
 # Beside one of these, a word is within an English phrase.
-_ONLY_ENGLISH = word_class("foreign.only_english")
-_IN_AN_ADDRESS = word_set(". @ / :// #")
 _LAST_LATIN = "\u024f"
 
 
@@ -25,8 +22,9 @@ def foreign_sentences(tokens: Tokens) -> list[range]:
     found, done = [], 0
     for at in _hints(tokens):
         if at >= done:
-            sentence = _sentence(tokens, at)
-            done = sentence.stop
+            first = next(n for n in range(at, -1, -1) if tokens.surely_opens(n))
+            done = next(filter(tokens.surely_opens, range(at + 1, tokens.count)), tokens.count)
+            sentence = range(first, done)
             if _is_foreign(tokens, sentence):
                 found.append(sentence)
     return found
@@ -47,31 +45,13 @@ def _hints(tokens: Tokens) -> Iterator[int]:
     if not tokens.text.isascii():
         hints.update(filterfalse(str.isascii, tokens.vocabulary))
     for at in compress(range(tokens.count), map(hints.__contains__, tokens.words)) if hints else ():
-        is_embedded = tokens.before(at) in _ONLY_ENGLISH or tokens.after(at) in _ONLY_ENGLISH
-        if not is_embedded:
+        if _WORDS.only_english.isdisjoint((tokens.before(at), tokens.after(at))):
             yield at
 
 
 @cache
 def _function_words() -> frozenset[str]:
-    return frozenset(lexicon.function_words()) - lexicon.english_words() - _SHORT_FORMS
-
-
-def _sentence(tokens: Tokens, at: int) -> range:
-    first, end = at, at + 1
-    while not _opens(tokens, first):
-        first -= 1
-    while end < tokens.count and not _opens(tokens, end):
-        end += 1
-    return range(first, end)
-
-
-def _opens(tokens: Tokens, at: int) -> bool:
-    gap = tokens.gaps[at]
-    if at == 0 or gap == " ":
-        return at == 0
-    is_short = len(tokens.words[at - 1]) == 1 or tokens.words[at - 1] in gendered.SHORT_TITLES
-    return gap != "." and tokens.opens_sentence(at) and not (is_short and gap == ". ")
+    return frozenset(lexicon.function_words()) - lexicon.english_words() - _WORDS.short_forms
 
 
 def _is_foreign(tokens: Tokens, sentence: range) -> bool:
@@ -95,11 +75,10 @@ def _is_foreign(tokens: Tokens, sentence: range) -> bool:
             has_accent |= not word.isascii() and word not in common and not tokens.has_capital(at)
     for language, n_common in languages.items() or [("", 0)]:
         shared = sum(language in common.get(word, ()) for word in english)  # as "son" or "her"
-        n_english = len(english) - shared + sum(word in _ONLY_ENGLISH for word in english)
+        n_english = len(english) - shared + sum(word in _WORDS.only_english for word in english)
         n_signs = n_common + has_accent + shared / 2
-        if (n_signs >= 2 and n_other > n_english) or (
-            n_signs >= 1 and n_other >= 2 + 2 * n_english
-        ):
+        is_clear = n_signs >= 2 and n_other > n_english
+        if is_clear or (n_signs >= 1 and n_other >= 2 + 2 * n_english):
             return True
     return False
 
@@ -107,7 +86,8 @@ def _is_foreign(tokens: Tokens, sentence: range) -> bool:
 def _is_a_word(tokens: Tokens, at: int) -> bool:
     """Not a number, a letter, a mask, a title or a part of an address."""
     word = tokens.words[at]
-    if word in _SHORT_FORMS or not word[0].isalpha() or (len(word) == 1 and word <= _LAST_LATIN):
+    is_letter = len(word) == 1 and word <= _LAST_LATIN
+    if word in _WORDS.short_forms or not word[0].isalpha() or is_letter:
         return False
-    is_led = tokens.gaps[at].lstrip(" ") in _IN_AN_ADDRESS
+    is_led = tokens.gaps[at].lstrip(" ") in _WORDS.in_an_address
     return not (is_led or tokens.gaps[at + 1] in ("@", "://"))

@@ -2,43 +2,26 @@
 
 from __future__ import annotations
 
-from skfairsum.scrub.classes import TABLES, word_class
+from skfairsum.scrub.classes import TABLES, word_classes
 from skfairsum.text.words import word_set
 
+_WORDS = word_classes("gendered")
 # "This person" takes the verb forms of "he" and "she", so the rest of the sentence still agrees.
 PERSON = "this person"
 
 OBJECT_OR_POSSESSIVE = word_set("him his her hers")
 TITLES = word_set("mr mrs ms mx miss mister sir madam madame dame")
-FOREIGN_TITLES = word_class("gendered.foreign_titles")
+FOREIGN_TITLES = _WORDS.foreign_titles
 SHORT_TITLES = word_set("mr mrs ms mx dr prof mme mlle sr sra srta dra dott dhr mevr")
 PROFESSIONAL_TITLES = word_set("dr prof professor doctor")
 TITLE_GENDERS = dict.fromkeys(word_set("mr mister sir monsieur herr senor signor"), "m")
 TITLE_GENDERS |= dict.fromkeys(word_set("mrs ms miss madam madame mme mlle frau senora sra"), "f")
 PRONOUN_GENDERS = dict.fromkeys(word_set("he hes him his"), "m")
 PRONOUN_GENDERS |= dict.fromkeys(word_set("she shes her hers"), "f")
-# The one stand-in for two pronouns that "and" joins.
-PRONOUN_PAIRS = {
-    pair: neutral
-    for neutral, pairs in {
-        "these people": ("he she", "she he"),
-        "them both": ("him her", "her him"),
-        "their": ("his her", "her his"),
-        "theirs": ("his hers", "hers his"),
-        "themselves": ("himself herself", "herself himself"),
-    }.items()
-    for pair in pairs
+PRONOUN_PAIRS = {  # the one stand-in for "him her" in "him and her"
+    " ".join(pair[::step]): new for new, pair in TABLES["pronoun_pairs"].items() for step in (1, -1)
 }
-
-_PRONOUNS = {
-    PERSON: "he she s/he (s)he mr mrs ms mister sir madam madame ma'am maam",
-    f"{PERSON}'s": "he's she's hes shes",
-    f"{PERSON} will": "he'll she'll s/he'll",
-    f"{PERSON} would": "he'd she'd s/he'd",
-    "them": "him his her hers",
-    "theirs": "her's",
-    "themself": "himself herself hisself",
-}
+_PRONOUNS = TABLES["pronouns_in_every_mode"]
 _NOUNS, _FURTHER_NOUNS = TABLES["nouns_in_every_mode"], TABLES["nouns_for_readers"]
 # Each noun's stand-in, and whether it is feminine.
 NOUNS = {
@@ -54,20 +37,16 @@ ROLE_WORDS = NEUTRAL_WORDS | {word: neutral for word, (neutral, _) in NOUNS.item
 # These are said of anyone.
 UNMARKED = frozenset(word for word, (neutral, _) in NOUNS.items() if word == neutral)
 # These hint at a gender, and no neutral word means the same.
-UNREPLACED = word_class("gendered.unreplaced")
+UNREPLACED = _WORDS.unreplaced
 GENDERED = frozenset({*ROLE_WORDS, *UNREPLACED} - UNMARKED - {"ms"})
 
 SEXES = word_set("male female")
 GROUPS = frozenset(w for w, (kind, _) in NOUNS.items() if kind in ("people", "people's", "adults"))
 # "Mother and father" is "parents".
 PAIRS = {
-    "parent": "parents",
-    "grandparent": "grandparents",
-    "child": "children",
-    "children": "children",
-    "sibling": "siblings",
-    "siblings": "siblings",
-    "relative": "relatives",
+    noun: f"{noun.rstrip('s')}s"
+    for noun in word_set("parent grandparent relative sibling siblings")
 }
+PAIRS |= dict.fromkeys(("child", "children"), "children")
 # These name no person.
-TERMS = word_class("gendered.terms")
+TERMS = _WORDS.terms

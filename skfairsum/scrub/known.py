@@ -5,13 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 from collections.abc import Set as AbstractSet
+from dataclasses import dataclass
 from functools import lru_cache
-from itertools import filterfalse, permutations
-from typing import NamedTuple
+from itertools import compress, permutations
 
 from skfairsum._core.runtime import cached_property
 from skfairsum.scrub import english, gendered, lexicon, titles
-from skfairsum.scrub.classes import word_class
+from skfairsum.scrub.classes import word_classes
 from skfairsum.scrub.glued import compounds_of, glued_names
 from skfairsum.scrub.spans import CERTAIN, LIKELY, NAME, PERSON, POSSIBLE, Span, settled
 from skfairsum.scrub.tokens import WORD, Tokens, bare, hidden_hyphens, spellings
@@ -19,15 +19,15 @@ from skfairsum.text.abbreviations import DATES
 from skfairsum.text.spelling import plain, respelled
 from skfairsum.text.words import word_set
 
+_WORDS, _NAMES = word_classes("known"), word_classes("names")
 _BEFORE_A_WORD = (english.DEGREES | english.DETERMINERS) - word_set("so how that her")
 _BEFORE_A_SUBJECT = english.CONJUNCTIONS | {"", "think", "know", "feel", "guess", "that"}
-_BEFORE_AN_OBJECT = word_class("known.before_an_object")
 _AFTER_A_VERB = english.DETERMINERS | english.PRONOUNS | word_set("to of out up for at be")
-_EPONYMS, _DISEASES = word_class("names.eponyms"), word_class("names.diseases")
-_TOPICS = word_class("names.topics")
+_UNSURE = 0.6  # "Price was fair" is taken for the name, and a reviewer is asked to look
 
 
-class Name(NamedTuple):
+@dataclass(frozen=True)
+class Name:
     """The name of a subject, in lower-case ASCII."""
 
     parts: frozenset[str]  # its words, in every spelling
@@ -37,12 +37,23 @@ class Name(NamedTuple):
     generation: str
     is_full: bool  # whether it has two words or more
 
-    @property
+    @cached_property
     def nicknames(self) -> set[str]:
         found = (lexicon.nicknames().get(word, ()) for word in self.given)
         return set[str]().union(*found) - self.parts
 
-    @property
+    @cached_property
+    def misspellings(self) -> set[str]:
+        return set[str]().union(*(lexicon.typos(part) for part in self.parts if 3 < len(part) < 20))
+
+    @cached_property
+    def variants(self) -> set[str]:
+        """The other words that may stand for it, and are worth a search."""
+        typos = {word for word in self.misspellings if len(word) > 4} - lexicon.any_words()
+        initials = {self.initials} - lexicon.common_words() if len(self.initials) > 1 else set()
+        return (self.nicknames | typos | initials) - self.parts
+
+    @cached_property
     def gender(self) -> str:
         """ "m", "f" or "". It only settles whom a pronoun means, and is never written."""
         by_name = lexicon.gender_of(self.given[0]) if self.given else ""
@@ -92,7 +103,7 @@ class KnownNames:
                 continue
             if _has_partner(tokens, at, words, self._pairs):
                 yield _span(tokens, at, PERSON, LIKELY)
-            elif len(word) > 2 and word not in _TOPICS and _score(tokens, at, word, False):
+            elif len(word) > 2 and word not in _NAMES.topics and _score(tokens, at, word, False):
                 is_other_thing = word in lexicon.any_words() or word in lexicon.listed("places")
                 yield _span(tokens, at, NAME if is_other_thing else PERSON, POSSIBLE)
 
@@ -128,7 +139,7 @@ def uses(tokens: Tokens, parts: AbstractSet[str]) -> Iterator[Span]:
 
 def variants(tokens: Tokens, name: Name) -> Iterator[Span]:
     """The nicknames, initials and misspellings of a subject's name."""
-    for at, word in _occurrences(tokens, _variants(name)).items():
+    for at, word in _occurrences(tokens, name.variants).items():
         if word == name.initials:
             is_found = tokens.written[at].isupper() and not tokens.is_in_one_case(at)
             is_found &= tokens.before(at) not in english.DETERMINERS
@@ -152,10 +163,10 @@ def joined_names(tokens: Tokens, spans: Iterable[Span]) -> list[Span]:
 
 def is_eponym(tokens: Tokens, at: int) -> bool:
     """Whether a name is that of a law or a disease here: "Newton's laws", "has Parkinson's"."""
-    if tokens.stems[at] in _DISEASES and tokens.before(at) in ("has", "have", "had"):
+    if tokens.stems[at] in _NAMES.diseases and tokens.before(at) in ("has", "have", "had"):
         return True
     at += tokens.after(at) in ("first", "second", "third", "last")
-    return tokens.gaps[at + 1] in (" ", "' ") and tokens.words[at + 1] in _EPONYMS
+    return tokens.gaps[at + 1] in (" ", "' ") and tokens.words[at + 1] in _NAMES.eponyms
 
 
 def _is_one_name(tokens: Tokens, left: Span, right: Span) -> bool:
@@ -170,24 +181,13 @@ def _is_one_name(tokens: Tokens, left: Span, right: Span) -> bool:
     return are_joined and all([*is_filler][:-1])
 
 
-@lru_cache(maxsize=256)
-def _variants(name: Name) -> frozenset[str]:
-    typos = set[str]().union(*(lexicon.typos(part) for part in name.parts if 4 < len(part) < 20))
-    typos -= lexicon.any_words()
-    initials = {name.initials} - lexicon.common_words() if len(name.initials) > 1 else set()
-    return frozenset(name.nicknames | typos | initials) - name.parts
-
-
 def _occurrences(tokens: Tokens, parts: AbstractSet[str]) -> dict[int, str]:
     """The places of these words in any spelling, and which word is at each."""
     found = {word: word for word in tokens.vocabulary & parts}
-    if "'" in tokens.text or not tokens.text.isascii():  # "Doe's", "O'Doe" and "Döe"
-        for word in filterfalse(str.isalpha, tokens.vocabulary):
-            found.update((word, part) for part in spellings(word) & parts)
-        for word in filterfalse(str.isascii, tokens.vocabulary):
-            found.update((word, part) for part in spellings(word) & parts)
-    words = tokens.words[: tokens.count] if found else ()
-    return {at: found[word] for at, word in enumerate(words) if word in found}
+    for word in tokens.odd_words:  # "Doe's", "O'Doe" and "Döe"
+        found.update((word, part) for part in spellings(word) & parts)
+    places = compress(range(tokens.count), map(found.__contains__, tokens.words)) if found else ()
+    return {at: found[tokens.words[at]] for at in places}
 
 
 def _has_partner(
@@ -209,9 +209,10 @@ def _has_partner(
 def _score(tokens: Tokens, at: int, word: str, is_expected: bool) -> float:
     """How surely a word is here the name that is spelled like it. 0 where it cannot be."""
     previous, has_capital = tokens.before(at), tokens.has_capital(at)
-    if previous in titles.ENGLISH and has_capital:
+    if tokens.words[at - 1] in titles.ENGLISH and titles.joined(tokens, at) and has_capital:
         return CERTAIN
-    if is_eponym(tokens, at) and (not is_expected or word in _TOPICS or word in _DISEASES):
+    is_famous = word in _NAMES.topics or word in _NAMES.diseases
+    if is_eponym(tokens, at) and (is_famous or not is_expected):
         return 0
     words = lexicon.common_words() if is_expected or has_capital else lexicon.any_words()
     if word not in words:
@@ -225,12 +226,12 @@ def _score(tokens: Tokens, at: int, word: str, is_expected: bool) -> float:
     if word in english.PRONOUNS or word in english.PREPOSITIONS or word in english.ARTICLES:
         return 0
     if previous in _BEFORE_A_SUBJECT and titles.acts(tokens, at):
-        return LIKELY if is_expected or (has_capital and word not in english.EVERYDAY) else 0
+        return _UNSURE if is_expected or (has_capital and word not in english.EVERYDAY) else 0
     if not is_expected:
         return 0
     if has_capital:
         return _score_opening(tokens, at)
-    is_object = previous in _BEFORE_AN_OBJECT and tokens.after(at) in english.GRAMMAR | {""}
+    is_object = previous in _WORDS.before_an_object and tokens.after(at) in english.GRAMMAR | {""}
     if not is_object or word in english.GRAMMAR or tokens.after(at) == "to":  # "took long to"
         return 0
     return LIKELY if tokens.is_in_one_case(at) else POSSIBLE

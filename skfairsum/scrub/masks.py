@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from skfairsum.scrub import english
+from skfairsum.scrub.classes import TABLES, word_classes
 from skfairsum.scrub.entities import Entity, Mention
 from skfairsum.scrub.mending import capitalized
 from skfairsum.scrub.spans import PERSON, Span
@@ -14,32 +15,12 @@ from skfairsum.scrub.tokens import Tokens
 from skfairsum.text.findings import SUBJECT, Action, Finding
 from skfairsum.text.words import word_set
 
-MEANINGS = {
-    "[Person N]": "a named person; within one text, one number is one person",
-    "[someone A]": '"he" or "she", where the text has both and does not settle who is meant; '
-    "A and B keep the two words apart",
-    "[Place]": "a named place, numbered where a text has several",
-    "[Organization]": "a named organization, numbered where a text has several",
-    "[Name]": "a name that may be of a person, a place or a thing, or that two people share",
-    "[name]": "a name inside a longer word or a file name, or of another subject",
-    "[address]": "a street address or a postcode",
-    "[email]": "an e-mail address",
-    "[phone]": "a phone number",
-    "[link]": "a web address",
-    "[handle]": "a user name",
-    "[contact]": "a way to reach someone",
-    "[id]": "a number that identifies a person or a case",
-    "[date of birth]": "a date of birth",
-    "[age]": "a person's age",
-    "[origin]": "a race, an ethnicity or a nationality, numbered where a text has several",
-    "[withheld]": 'the value of a field such as "Sex" or "Race"',
-    "[pronoun]": 'a quoted "he" or "she"',
-}
+_WORDS = word_classes("masks")
+MEANINGS: dict[str, str] = TABLES["meanings"]
 _MASK = re.compile(r"\[([A-Za-z ]+?)(?: \d+| [ABN])?\]")
 _LABELS = {"birthdate": "date of birth", "field": "withheld"}
+_LABELS |= {"place": "Place", "organization": "Organization"}
 _DETERMINERS = english.ARTICLES | word_set("my our your another dear")
-_GREETINGS = word_set("thanks hi hello hey congratulations congrats goodbye bye sorry")
-_ADDRESSING = word_set("you your you're you've thank thanks please")
 
 
 def masks_in(texts: Iterable[str]) -> dict[str, str]:
@@ -60,36 +41,23 @@ def masked(tokens: Tokens, spans: Sequence[Span]) -> Iterator[Finding]:
 
 def renamed(tokens: Tokens, mentions: Sequence[Mention], role: str) -> Iterator[Finding]:
     """The role for the subject, and a mask for anyone and anything else."""
-    kinds = Counter(entity.kind for entity in {mention.entity for mention in mentions})
+    entities = {mention.entity for mention in mentions}
+    kinds = Counter(entity.kind for entity in entities) if len(entities) > 1 else {}
     for span, entity, uncertain in mentions:
         end, ending = possessive(tokens, span)
         start, action, new = span.start, Action.MASK, stand_in(entity, role) + ending
         if entity.label == SUBJECT:
             action, (start, end, new) = Action.REPLACE, _as_role(tokens, start, end, role, ending)
-        elif entity.kind != PERSON and kinds[entity.kind] == 1:
+        elif entity.kind != PERSON and kinds.get(entity.kind, 1) == 1:
             new = f"[{entity.kind.title()}]{ending}"
-        yield Finding(
-            start, end, entity.kind, action, new, False, span.score, entity.label, uncertain
-        )
+        kind, label = entity.kind, entity.label
+        yield Finding(start, end, kind, action, new, False, span.score, label, uncertain)
 
 
-def marked_in_quotes(tokens: Tokens, changes: list[Finding]) -> Iterator[Finding]:
+def marked(tokens: Tokens, change: Finding) -> Finding:
     """Words that we put inside a quotation stand in brackets, so that nobody is misquoted."""
-    for change in changes:
-        is_ours = change.action is Action.REPLACE and change.new[:1].isalpha()
-        if tokens.quotes and is_ours and tokens.quote_at(change.start):
-            yield change._replace(action=Action.MASK, new=f"[{change.new}]")
-        else:
-            yield change
-
-
-def follows_a_job(tokens: Tokens, span: Span) -> bool:
-    """Whether a name can simply go, as in "my teacher Ana"."""
-    words = tokens.within(span.start, span.end)
-    is_led = tokens.before(words[0] - 1) in english.DETERMINERS
-    return (
-        tokens.before(words[0]) in english.ROLES and is_led and "'" not in tokens.words[words[-1]]
-    )
+    is_marked = change.new[:1].isalpha() and tokens.quote_at(change.start)
+    return change._replace(action=Action.MASK, new=f"[{change.new}]") if is_marked else change
 
 
 def stand_in(entity: Entity, role: str) -> str:
@@ -102,12 +70,10 @@ def possessive(tokens: Tokens, span: Span) -> tuple[int, str]:
     is_owner = text[end - 1 : end + 2] == "s' " and text[span.start - 1 : span.start] != "'"
     if is_owner or (text[end : end + 2] == "s " and span.kind == PERSON):
         return end + 1, "'s"
-    has_comma = ", " in text[span.start : end] and text.startswith(", ", end)  # "Doe, Jr., is fair"
-    following = tokens.words[tokens.within(span.start, end).stop] if has_comma else ""
-    is_verb = following in english.AUXILIARIES | english.VERBS or following.endswith(
-        ("s", "ed", "ly")
-    )
-    return end + is_verb, ""
+    if not (text.startswith(", ", end) and ", " in text[span.start : end]):
+        return end, ""
+    verb = tokens.words[tokens.within(span.start, end).stop]  # "Doe, Jr., is fair" loses its comma
+    return end + (verb in english.AUXILIARIES or verb.endswith(("s", "ed", "ly"))), ""
 
 
 def _as_role(tokens: Tokens, start: int, end: int, role: str, ending: str) -> tuple[int, int, str]:
@@ -115,38 +81,36 @@ def _as_role(tokens: Tokens, start: int, end: int, role: str, ending: str) -> tu
     words = tokens.within(start, end)
     at, role_words = words[0], role.lower().split()
     is_owner = bool(ending) or tokens.words[words[-1]].endswith("'s")
-    noun_at = at - 1  # where a job before the name starts, as in "social worker Ana"
-    if tokens.words[max(at - len(role_words), 0) : at] == role_words:
-        noun_at = at - len(role_words)
-    is_role, is_led = tokens.words[at - 1] == role_words[-1], _has_determiner(tokens, noun_at, 2)
+    is_role = tokens.words[at - 1] == role_words[-1]
+    # Where the role before the name starts, as in "social worker Ana".
+    noun_at = at - (len(role_words) if tokens.words[at - len(role_words) : at] == role_words else 1)
+    is_led = is_role and _has_determiner(tokens, noun_at, 2)
     is_set_off = tokens.gaps[at] == ", " and tokens.gaps[words.stop][:1] in (",", ".")
-    if is_role and is_led and not is_owner and (is_set_off or tokens.follows(at)):
+    if is_led and not is_owner and (is_set_off or tokens.follows(at)):
         has_comma = is_set_off and tokens.text.startswith(",", end)  # "my doctor, Dr. Doe, is"
         return (tokens.ends[at - 1] if is_set_off else start), end + has_comma, ""
+    is_introduced = tokens.words[at - 2] in _WORDS.definite or tokens.has_capital(at - 1)
     if is_role and tokens.follows(at):  # "Nurse Kofi" is one name
         at, start = noun_at, tokens.starts[noun_at]
-    elif tokens.before(at) in english.PEOPLE and (
-        tokens.before(at - 1) in english.DETERMINERS - {"a", "an"} or tokens.has_capital(at - 1)
-    ):
+    elif tokens.before(at) in english.PEOPLE and is_introduced:
         return start, end, f"(the {role}){ending}"  # "my boss Ana" says more than the role
-    is_greeted = tokens.words[at - 1] in _GREETINGS or tokens.before(at) == "you"
+    is_greeted = tokens.words[at - 1] in _WORDS.greetings or tokens.before(at) == "you"
     is_greeted &= tokens.gaps[at] in (" ", ", ") and tokens.after(words[-1]) in ("", "for", "so")
-    is_called = tokens.gaps[words.stop] == ", " and tokens.words[words.stop] in _ADDRESSING
+    is_called = tokens.gaps[words.stop] == ", " and tokens.words[words.stop] in _WORDS.addressing
     if is_greeted and not is_owner:
         return tokens.ends[at - 1], end, f", {role}"
     has_no_article = _has_determiner(tokens, at) or (is_called and tokens.opens_sentence(at))
     new = (role if has_no_article else f"the {role}") + ending
-    if tokens.is_in_one_case(at):
-        return start, end, new.upper() if tokens.text[start:end].isupper() else new
-    return start, end, capitalized(new) if tokens.opens_sentence(at) else new
+    if tokens.text[start:end].isupper() and tokens.is_in_one_case(at):
+        return start, end, new.upper()
+    opens = tokens.opens_sentence(at) and not tokens.is_in_one_case(at)
+    return start, end, capitalized(new) if opens else new
 
 
 def _has_determiner(tokens: Tokens, at: int, reach: int = 0) -> bool:
     """As in "a Doe exam" and "the great Dr. Doe". `reach` words of any kind may lie between."""
     determiners = english.DETERMINERS if reach else _DETERMINERS
-    while tokens.before(at) in english.TRAITS or (
-        reach and tokens.before(at) not in english.GRAMMAR
-    ):
+    while (word := tokens.before(at)) in english.TRAITS or (reach and word not in english.GRAMMAR):
         if not tokens.follows(at):
             return False
         at, reach = at - 1, max(reach - 1, 0)

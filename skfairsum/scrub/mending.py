@@ -15,19 +15,19 @@ _ENDS_OF_ARTICLES = ("a ", "A ", "n ", "N ")
 _CONTEXT = 8
 
 
-def mended(text: str, changes: Iterable[Finding]) -> Iterator[Finding]:
+def mended(text: str, changes: Iterable[Finding]) -> list[Finding]:
     """`changes`, which are in order, with those that tidy up around them."""
-    runs, done = _runs(text, changes), 0
-    for change, following in zip(runs, [*runs[1:], None], strict=False):
-        if change.new:
-            if text[change.start - 2 : change.start] in _ENDS_OF_ARTICLES:
-                yield from _article(text, done, change.start, change.new)
-            yield change
-            done = change.end
+    runs, done, result = _runs(text, changes), 0, list[Finding]()
+    for following, change in enumerate(runs, 1):
+        if not change.new:
+            limit = runs[following].start if following < len(runs) else len(text)
+            result += _deletion(text, done, change, limit)
+        elif text[change.start - 2 : change.start] in _ENDS_OF_ARTICLES:
+            result += [*_article(text, done, change.start, change.new), change]
         else:
-            edits = [*_deletion(text, done, change, following.start if following else len(text))]
-            yield from edits
-            done = edits[-1].end
+            result.append(change)
+        done = result[-1].end
+    return result
 
 
 def capitalized(text: str) -> str:

@@ -7,10 +7,11 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from skfairsum.scrub import english, gendered, titles
-from skfairsum.scrub.classes import word_class
+from skfairsum.scrub.classes import word_classes
 from skfairsum.scrub.tokens import Tokens
 from skfairsum.text.words import word_set
 
+_WORDS = word_classes("nouns")
 _SENTENCE_END = re.compile(r"[.!?\n|]")
 _CLAUSE_END = re.compile(
     r" *(?:[.!?;\n]|$)|,? +but\b|(?P<and> +and\b)|(?P<comma>, *(?!who)[a-z])", re.IGNORECASE
@@ -18,15 +19,6 @@ _CLAUSE_END = re.compile(
 _IN_A_LIST_OF_TRAITS = english.TRAITS | word_set(
     "very really super pretty extremely incredibly genuinely truly and"
 )
-_POINTING = word_set("this that his her")
-_TREATING = word_set("to by from on at with against than about told called asked treats")
-_SPEAKERS = word_set("i i'm im me my you you're youre your ur u")
-_EXCLAIMED = word_set("man boy dude bro girl sir ma'am maam")
-_ROOMS = word_set("room bathroom washroom restroom toilet locker")
-_BEFORE_A_VERB = word_set("to will would must should can could not we they who")
-_FAMILY_NAMES = word_set("mom mum dad mother father mommy daddy mama papa grandma grandpa granny")
-_WISHING = word_class("nouns.wishing")
-_COUNTS = word_set("two three four five six several both unknown")
 _LONGEST_PHRASE = 5
 
 
@@ -65,10 +57,10 @@ def carries_meaning(tokens: Tokens, at: int, is_contrasted: bool) -> bool:
         return False
     lead = tokens.before(at - 1)
     if lead in ("as", "being"):
-        return tokens.words[at - 3] == "me" or tokens.words[at + 1] in _SPEAKERS
-    if lead in _SPEAKERS or (lead in ("am", "are", "not") and tokens.before(at - 2) in _SPEAKERS):
+        return tokens.words[at - 3] == "me" or tokens.words[at + 1] in _WORDS.speakers
+    if (tokens.before(at - 2) if lead in ("am", "are", "not") else lead) in _WORDS.speakers:
         return True
-    return lead in _TREATING and following not in ("who", "that", "with", "of", "like")
+    return lead in _WORDS.treating and following not in ("who", "that", "with", "of", "like")
 
 
 def spare_words(tokens: Tokens, at: int) -> list[int]:
@@ -80,7 +72,7 @@ def spare_words(tokens: Tokens, at: int) -> list[int]:
     word = tokens.words[at]
     if word in gendered.SEXES:
         return [at] if tokens.after(at) and tokens.after(at) not in english.GRAMMAR else []
-    if word in _EXCLAIMED and _is_exclaimed(tokens, at):
+    if word in _WORDS.exclaimed and _is_exclaimed(tokens, at):
         return [at]
     after = _CLAUSE_END.match(tokens.text, tokens.ends[at])
     is_person = gendered.NEUTRAL_WORDS.get(word) == "person"
@@ -134,7 +126,7 @@ def _describes_the_person(tokens: Tokens, at: int) -> bool:
         is_remark = lead != "the" and not verb
         is_predicate = verb in english.COPULAS or verb == "such"
         return is_predicate or (is_praised and (is_mistyped or is_remark))
-    if lead in _POINTING:
+    if lead in _WORDS.pointing:
         is_near = not adjectives or (len(adjectives) == 1 and lead != "that")
         return is_near and not tokens.after(at).startswith("student")
     if lead in english.COPULAS:
@@ -150,17 +142,23 @@ def is_the_point(tokens: Tokens, at: int) -> bool:
     return is_reason and tokens.after(at) in ("herself", "himself")
 
 
-def for_a_sex(tokens: Tokens, at: int) -> str | None:
-    """The stand-in in a description: "a tall male", "two females", "" in "the male suspect"."""
-    word, following = tokens.words[at], tokens.after(at)
+def for_readers(tokens: Tokens, at: int) -> str | None:
+    """The apt stand-in in "my little girl" or "a tall male", and "" in "a lady doctor"."""
+    word, following, previous = tokens.words[at], tokens.after(at), tokens.before(at)
     lead = tokens.words[max(at - 7, 0) : at]
-    if word.removesuffix("s") not in gendered.SEXES or not _WISHING.isdisjoint(lead[-3:]):
+    if tokens.stems[at] in ("boy", "girl") and previous in ("baby", "little", "old", "my", "our"):
+        return "" if previous == "baby" and word == tokens.stems[at] else "child"
+    if (
+        not _WORDS.wishing.isdisjoint(lead[-3:]) and "described" not in lead
+    ):  # "I want a female nurse"
+        return None
+    if word in ("lady", "woman", "man", "guy", "male", "female") and following in english.PEOPLE:
+        return ""
+    if word.removesuffix("s") not in gendered.SEXES:
         return None
     if word not in gendered.SEXES:
-        is_counted = any(one.isdigit() or one in _COUNTS for one in lead[-2:])
+        is_counted = any(one.isdigit() or one in _WORDS.counts for one in lead[-2:])
         return "people" if is_counted else None
-    if following in english.PEOPLE:
-        return ""
     is_noun = not following or following in english.GRAMMAR or titles.acts(tokens, at)
     is_noun |= following.endswith("ing") or following in english.VERBS | english.PARTICIPLES
     has_article = not english.ARTICLES.isdisjoint(lead) or "unknown" in lead
@@ -168,43 +166,27 @@ def for_a_sex(tokens: Tokens, at: int) -> str | None:
     return "person" if is_noun and has_article and not is_compared else None
 
 
-def in_a_phrase(tokens: Tokens, at: int) -> str | None:
-    """The stand-in for the noun in "my little girl", and "" in "a baby boy" or "a lady doctor"."""
-    if tokens.words[at] in ("lady", "woman", "man", "guy") and tokens.after(at) in english.PEOPLE:
-        return ""
-    if tokens.stems[at] not in ("boy", "girl"):
-        return None
-    if tokens.before(at) == "baby" and tokens.words[at] == tokens.stems[at]:
-        return ""
-    return "child" if tokens.before(at) in ("little", "old", "my", "our") else None
-
-
 def is_used_as_a_name(tokens: Tokens, at: int) -> bool:
     """As in "Mom was there" and "I took Dad"."""
-    if tokens.stems[at] not in _FAMILY_NAMES or not tokens.has_capital(at):
+    if tokens.stems[at] not in _WORDS.family_names or not tokens.has_capital(at):
         return False
     previous = tokens.before(at)
     is_led = previous in english.DETERMINERS - {"that"} or previous in english.TRAITS
     is_title = tokens.follows(at + 1) and tokens.has_capital(at + 1)
     is_headed = bool(previous) and tokens.has_capital(at - 1) and previous not in english.GRAMMAR
-    return not (
-        is_led
-        or is_title
-        or is_headed
-        or previous.endswith("'s")
-        or tokens.after(at) in ("of", "day")
-    )
+    is_owned = previous.endswith("'s") or tokens.after(at) in ("of", "day")
+    return not (is_led or is_title or is_headed or is_owned)
 
 
 def names_no_person(tokens: Tokens, at: int) -> bool:
     """As in "man-made", "50 gal", "King Lear" and "to man the desk"."""
     stem = tokens.stems[at]
-    may_be_verb = tokens.words[at] == "man" and tokens.before(at) in _BEFORE_A_VERB
+    may_be_verb = tokens.words[at] == "man" and tokens.before(at) in _WORDS.before_a_verb
     if may_be_verb and tokens.after(at) in english.DETERMINERS:
         return True
     if f"{stem}-{tokens.stems[at + 1]}" in gendered.TERMS and tokens.gaps[at + 1] in (" ", "-"):
         return True
-    if tokens.words[at].endswith("'s") and tokens.after(at) in _ROOMS:
+    if tokens.words[at].endswith("'s") and tokens.after(at) in _WORDS.rooms:
         return True
     if stem in ("gal", "gals"):  # gallons
         return tokens.words[at - 1].isdigit()
@@ -222,9 +204,8 @@ def _is_exclaimed(tokens: Tokens, at: int) -> bool:
     if is_thanked or previous in ("oh", "yes", "thanks"):
         return not following or following in english.GRAMMAR
     if previous == "and" and following in english.AUXILIARIES:  # "and boy was I wrong"
-        return (
-            tokens.after(at + 1) in english.PRONOUNS and tokens.words[at - 2] not in gendered.NOUNS
-        )
+        is_listed = tokens.words[at - 2] in gendered.NOUNS
+        return tokens.after(at + 1) in english.PRONOUNS and not is_listed
     if tokens.opens_sentence(at) or previous == "but":
         subject = tokens.after(at + 1) if following in english.AUXILIARIES else following
         return after == "," or subject in english.PRONOUNS or subject == "this"

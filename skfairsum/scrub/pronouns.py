@@ -9,30 +9,17 @@ import re
 from functools import cache
 
 from skfairsum.scrub import english, gendered, lexicon
-from skfairsum.scrub.classes import word_class
+from skfairsum.scrub.classes import word_classes
 from skfairsum.scrub.tokens import Tokens
 from skfairsum.text.abbreviations import DATES
 from skfairsum.text.words import word_set
 
-_CIRCUMSTANCES = word_class("pronouns.circumstances")
-_OWNED_DOINGS = word_class("pronouns.owned_doings")
-_CAUSING = word_class("pronouns.causing")
-_CAUSED = word_class("pronouns.caused")
-_GIVING = word_class("pronouns.giving")
-_GIFTS = word_class("pronouns.gifts")
-_NO_GIFTS = english.PEOPLE | word_class("pronouns.no_gifts")
-_MOVING = word_class("pronouns.moving")
-_ATTRIBUTES = word_set(
-    "in-class in-depth in-person out-of on-the on-line take-home follow-up make-up up-to"
-)
-_ADVERBS = word_set("more less most well better wrong low extra super way personal old caring")
-_NUMBERS = word_set("one two three four five six seven eight nine ten every several multiple many")
+_WORDS = word_classes("pronouns")
+_NO_GIFTS = english.PEOPLE | _WORDS.no_gifts
 _TIMES = english.TIMES | word_set("months hours minutes mins seconds tries quarters")
-_BEFORE_A_SUBJECT = word_set("but because although though while when if unless since however")
-_BEFORE_AN_EVENT = word_set("of is was just mostly mainly found keep keeps kept left caught")
 _BEFORE_A_THING = (english.PREPOSITIONS - word_set("with to from for by than like")) | {"is", "was"}
 _OBJECTS = english.DETERMINERS | word_set("me you us them it him how what")
-_GOVERNING = _CAUSING | _GIVING | _MOVING
+_GOVERNING = _WORDS.causing | _WORDS.giving | _WORDS.moving
 _NUMERAL_NOUN = re.compile(r"\d{3}(?!%)|\d0'?s")  # "her 101", "his 30s"
 _LONGEST_PHRASE = 6
 
@@ -79,24 +66,25 @@ def _owns(tokens: Tokens, first: int, last: int) -> bool:
     previous, word, gap = tokens.before(first), tokens.after(last), tokens.gaps[last + 1]
     beyond = tokens.after(last + 1)
     if not word:  # her "easy" exams, but not: call her "Doc", or owe her $5
-        is_object = previous in _GIVING or (previous in ("call", "called") and not beyond)
+        is_object = previous in _WORDS.giving or (previous in ("call", "called") and not beyond)
         is_led = gap in (' "', " '", " #", " $") or (gap == " (" and tokens.opens_sentence(first))
         return is_led and not is_object and tokens.words[last + 1] not in english.PRONOUNS
     if tokens.gaps[last + 2] == "-" and not word.isdigit():  # "her in-class work"
         end = next(n for n in range(last + 2, tokens.count + 1) if tokens.gaps[n + 1] != "-")
         is_adverb = word in ("one", "face", "full", "part", "first", "on", "again")
         return not is_adverb or _is_noun(tokens.after(end))
-    if f"{word}-{beyond}" in _ATTRIBUTES:  # "her in class examples"
+    if f"{word}-{beyond}" in _WORDS.attributes:  # "her in class examples"
         noun = tokens.after(last + 2 + (beyond in ("of", "the", "to")))
-        return _is_noun(noun) and noun not in _TIMES and noun not in _CIRCUMSTANCES
+        return _is_noun(noun) and noun not in _TIMES and noun not in _WORDS.circumstances
     if word in english.GRAMMAR and word not in ("rather", "right", "will", "ever"):
         return False
-    if tokens.opens_sentence(first) or previous in _BEFORE_A_SUBJECT:
+    if tokens.opens_sentence(first) or previous in _WORDS.before_a_subject:
         return True
     if word == "back":
-        return not (previous in _GOVERNING - {"has", "have", "had"} or previous.startswith("call"))
+        return previous in english.PREPOSITIONS - {"to", "from"} or previous in _WORDS.hurting
     if word in ("all", "will"):
-        return previous in ("gives", "gave", "it", "puts", "against") or _is_noun(beyond)
+        is_spent = previous in ("gives", "gave", "it", "puts", "against")
+        return is_spent or (_is_noun(beyond) and beyond not in _TIMES)
     if word in ("best", "hardest", "own", "utmost", "worst", "cool") or word in english.PEOPLE:
         return previous not in ("like", "liked", "know", "find", "found") or _is_noun(beyond)
     if _is_a_circumstance(tokens, previous, last + 1) or _does_it(tokens, first, last + 1):
@@ -116,7 +104,7 @@ def _plain_nouns() -> frozenset[str]:
     others = known.adjectives | known.adverbs | english.EVERYDAY | english.UNINFLECTED
     nouns = {word for word in known.nouns - others if not word.endswith("ing")}
     everyday = {"class", "classes", "lectures", "exams", "tests"}
-    return frozenset((nouns - _CAUSED - _CIRCUMSTANCES - _TIMES) | everyday)
+    return frozenset((nouns - _WORDS.caused - _WORDS.circumstances - _TIMES) | everyday)
 
 
 def _does_it(tokens: Tokens, first: int, at: int) -> bool:
@@ -125,14 +113,14 @@ def _does_it(tokens: Tokens, first: int, at: int) -> bool:
     previous, word, following = tokens.before(first), tokens.words[at], tokens.after(at)
     if word not in known.verbs or following in english.AUXILIARIES:
         return False
-    is_caused = previous in _CAUSING or tokens.before(first - 1).startswith("listen")
+    is_caused = previous in _WORDS.causing or tokens.before(first - 1).startswith("listen")
     if word.endswith("ing") and word not in english.TRAITS:
         if following in _OBJECTS - {"that", "this", "you"}:
             return True
-        if word in _OWNED_DOINGS:
+        if word in _WORDS.owned_doings:
             return previous in ("is", "just", "mostly") and following in english.PREPOSITIONS
         may_describe = word in known.adjectives or word in known.nouns
-        is_event = is_caused or previous in _BEFORE_AN_EVENT
+        is_event = is_caused or previous in _WORDS.before_an_event
         return is_event and not (may_describe and _is_noun(following))
     if known.verbs[word] != word:
         return False
@@ -140,21 +128,22 @@ def _does_it(tokens: Tokens, first: int, at: int) -> bool:
         return is_caused or not _is_noun(following)
     has_object = following in ("it", "me", "us", "them", "my", "your") and word not in _NO_GIFTS
     is_let = previous.startswith("let") and word not in _NO_GIFTS and following not in known.verbs
-    return is_caused and (has_object or ((is_let or word in _CAUSED) and not _is_noun(following)))
+    is_done = (is_let or word in _WORDS.caused) and not _is_noun(following)
+    return is_caused and (has_object or is_done)
 
 
 def _is_a_circumstance(tokens: Tokens, previous: str, at: int) -> bool:
     """As in "today", "years ago" and "outside class", but not "outside reading"."""
     word, following = tokens.words[at], tokens.after(at)
     if word == "home":
-        return previous in _MOVING and not _is_noun(following)
+        return previous in _WORDS.moving and not _is_noun(following)
     if word in ("outside", "overall", "online", "right") or word in DATES:
         is_idiom = (word, following) in (("outside", "class"), ("right", "back"))
         return is_idiom or not following or following in english.GRAMMAR | {"due"}
     if word in _TIMES:
         is_date = following.isdigit() and not _is_noun(tokens.after(at + 1))
         return is_date or following in ("ago", "later", "earlier", "prior", "of", "semester")
-    return word in _CIRCUMSTANCES
+    return word in _WORDS.circumstances
 
 
 def _head(tokens: Tokens, last: int) -> int | None:
@@ -166,11 +155,11 @@ def _head(tokens: Tokens, last: int) -> int | None:
         is_joint = word in ("and", "but") or word in english.DEGREES or at == start
         if not (tokens.follows(at) or is_listed) or (word in english.GRAMMAR and not is_joint):
             return at - 1 if _NUMERAL_NOUN.match(tokens.text, tokens.starts[at - 1]) else None
-        is_count = word[:1].isdigit() or word in _NUMBERS or word in ("next", "last", "first")
+        is_count = word[:1].isdigit() or word in _WORDS.numbers or word in ("next", "last", "first")
         is_adjective = word in known.adjectives or english.is_participle(word)
         is_modifier = is_adjective or word in known.adverbs or word in english.DEGREES
         is_modifier |= tokens.words[at - 1] in ("very", "extremely") or english.is_adverb(word)
-        is_modifier &= word not in known.nouns or word in english.TRAITS or word in _ADVERBS
+        is_modifier &= word not in known.nouns or word in english.TRAITS or word in _WORDS.adverbs
         if not (is_modifier or is_count or word in ("and", "but")):
             return at
     return None
@@ -179,9 +168,10 @@ def _head(tokens: Tokens, last: int) -> int | None:
 def _is_given(tokens: Tokens, first: int, last: int, head: int) -> bool:
     """As in "I sent her flowers" and "left her 3 notes", but not "I gave her class a try"."""
     verb, words = tokens.before(first), tokens.words
-    if verb not in _GIVING or not _NO_GIFTS.isdisjoint(tokens.stems[last + 1 : head + 2]):
+    if verb not in _WORDS.giving or not _NO_GIFTS.isdisjoint(tokens.stems[last + 1 : head + 2]):
         return False
-    if words[head] in _GIFTS or words[last + 1].isdigit() or words[last + 1] in _NUMBERS:
+    is_counted = words[last + 1].isdigit() or words[last + 1] in _WORDS.numbers
+    if is_counted or words[head] in _WORDS.gifts:
         return True
     following = tokens.after(head)
     has_recipient = following == "to" and tokens.after(head + 1) in _OBJECTS

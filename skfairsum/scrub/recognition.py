@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from collections.abc import Set as AbstractSet
 from typing import NamedTuple
 
 from skfairsum.scrub import english, glued, known, titles
 from skfairsum.scrub.attributes import attributes
 from skfairsum.scrub.contacts import contacts
 from skfairsum.scrub.entities import name_words
-from skfairsum.scrub.proper import is_a_topic, proper_names
-from skfairsum.scrub.spans import NAME, NAMED, PERSON, POSSIBLE, Span, settled
+from skfairsum.scrub.proper import proper_names
+from skfairsum.scrub.spans import NAME, PERSON, POSSIBLE, Span, settled
 from skfairsum.scrub.tokens import MASKED_NAME, Tokens
+
+_GRAMMAR = english.GRAMMAR - {"will", "may"}
 
 
 class Recognition(NamedTuple):
@@ -28,11 +29,10 @@ class Recognition(NamedTuple):
         spans = [*titles.titled_names(tokens, title_words), *self.given]
         if parts:
             spans += [*known.uses(tokens, parts), *glued.glued_names(tokens, parts)]
-        spans = self._whole(span for span in spans if span.kind != NAME or span in self.given)
-        if self.others.names:
-            strangers = (span._replace(label="name") for span in self.others.spans(tokens, parts))
-            spans = settled([*spans, *strangers])
-        return spans
+        if not self.others.names:
+            return self._whole(spans)
+        others = self._whole(self.others.spans(tokens, parts))
+        return settled([*self._whole(spans), *(span._replace(label="name") for span in others)])
 
     def everything(self) -> list[Span]:
         """For a person to read: every kind."""
@@ -45,16 +45,15 @@ class Recognition(NamedTuple):
         spans += self._proper_names(spans)
         if self.others.names:
             spans += [*self.others.spans(tokens, parts), *self.others.glued(tokens)]
-        spans += (span for span in self.given if not self._is_a_topic(span))
-        spans = self._whole([*spans, *contacts(tokens.text), *attributes(tokens)])
+        spans = self._whole([*spans, *self.given, *contacts(tokens.text), *attributes(tokens)])
         # Whoever is named in one place is looked for in all the others.
-        people = (span for span in spans if span.kind == PERSON and not span.label)
+        people = [span for span in spans if span.kind == PERSON and not span.label]
         found = {word for span in people for word in name_words(tokens, span) if len(word) > 1}
-        found -= {MASKED_NAME} | (english.GRAMMAR - {"will", "may"})
+        found -= _GRAMMAR
+        if not (found or parts or "_" in tokens.text):
+            return spans
         more = [*glued.glued_names(tokens, parts | found | glued.guessed_parts(tokens))]
-        if found - parts:
-            more += (s._replace(score=min(s.score, 0.9)) for s in known.uses(tokens, found - parts))
-        return self._whole([*spans, *more]) if more else spans
+        return self._whole([*spans, *more, *known.uses(tokens, found - parts)])
 
     def people_left(self) -> list[Span]:
         """What `everything` would take for a name, for a reviewer to look at."""
@@ -63,16 +62,16 @@ class Recognition(NamedTuple):
     def _proper_names(self, spans: list[Span]) -> list[Span]:
         sure = (span for span in spans if span.score > POSSIBLE)
         people = {at for span in sure for at in self.tokens.within(span.start, span.end)}
-        foreign: AbstractSet[int] = {at for sentence in self.foreign for at in sentence}
-        return proper_names(self.tokens, people, foreign)
-
-    def _is_a_topic(self, span: Span) -> bool:
-        words = self.tokens.within(span.start, span.end)
-        return span.kind in NAMED and bool(words) and is_a_topic(self.tokens, words)
+        found = proper_names(self.tokens, people)
+        # In another language any word is unknown, so only the lists of names and places count.
+        foreign = [(self.tokens.starts[one[0]], self.tokens.ends[one[-1]]) for one in self.foreign]
+        return [s for s in found if s.kind != NAME or not any(a <= s.start < b for a, b in foreign)]
 
     def _whole(self, spans: Iterable[Span]) -> list[Span]:
         """Settled, with each person's name as one span from its title to its suffix."""
         if not (spans := settled(spans)):
             return spans
-        joined = known.joined_names(self.tokens, spans)
-        return known.joined_names(self.tokens, settled(titles.completed(self.tokens, joined)))
+        spans = known.joined_names(self.tokens, spans)
+        if (whole := [*titles.completed(self.tokens, spans)]) == spans:
+            return spans
+        return known.joined_names(self.tokens, settled(whole))

@@ -30,18 +30,17 @@ class _Reference(NamedTuple):
     is_pronoun: bool
 
 
+def pronoun_genders(tokens: Tokens) -> set[str]:
+    return {gendered.PRONOUN_GENDERS[word] for word in tokens.vocabulary & _PRONOUNS}
+
+
 def referents(tokens: Tokens, cast: Cast, taken: set[int]) -> dict[int, Entity | str]:
     """For each pronoun that cannot be "they", its person, or the letter of its mask.
 
     `taken` are the places of words within names and foreign sentences.
     """
-    genders = {gendered.PRONOUN_GENDERS[word] for word in tokens.vocabulary & _PRONOUNS}
-    is_mixed = len(genders) > 1 or any(
-        {one.entity.gender, other.entity.gender} == {"m", "f"}
-        and "." not in tokens.text[one.span.end : other.span.start]
-        for one, other in pairwise(cast.mentions)
-    )
-    others = _other_references(tokens, cast, is_mixed) if genders else []
+    genders = pronoun_genders(tokens)
+    others = _other_references(tokens, cast, genders) if genders else []
     if len(genders.union(other.gender for other in others)) < 2:
         return {}
     pronouns = [
@@ -49,34 +48,45 @@ def referents(tokens: Tokens, cast: Cast, taken: set[int]) -> dict[int, Entity |
         for at in tokens.places(_PRONOUNS)
         if at not in taken and not _is_paired(tokens, at)
     ]
-    found: dict[int, Entity | str] = {}
-    letters: dict[str, str] = {}
+    found, letters = dict[int, Entity | str](), dict[str, str]()
+    named = {tokens.within(m.span.start, m.span.end).start: m.entity for m in cast.mentions}
+    entrances = {entity: at for at, entity in reversed(named.items()) if entity.kind == PERSON}
+    entrances |= {cast.subject: 0} if cast.name.parts else {}
     for at, gender, _ in _misread(tokens, sorted(pronouns + others), cast):
-        person = _person(tokens, at, gender, cast)
-        found[at] = person or letters.setdefault(gender, "AB"[len(letters) % 2])
+        people = [e for e, first in entrances.items() if first <= at and e.gender in ("", gender)]
+        # A noun right before a name, or the role, is nobody new.
+        nouns = (n for n in range(max(at - _FARTHEST, 0), at) if n + 1 not in named)
+        rivals = (n for n in nouns if tokens.stems[n] != cast.role and _can_be(tokens, n, gender))
+        is_settled = len(people) == 1 and people[0].gender and next(rivals, None) is None
+        found[at] = people[0] if is_settled else letters.setdefault(gender, "AB"[len(letters) % 2])
     return found
 
 
-def _other_references(tokens: Tokens, cast: Cast, is_mixed: bool) -> list[_Reference]:
+def _other_references(tokens: Tokens, cast: Cast, genders: set[str]) -> list[_Reference]:
     """The names whose gender shows and, beside a subject whom we know, relatives."""
-    relatives = tokens.places(_RELATIVES) if cast.name.gender else []
+    is_present = cast.name.gender in genders or any(m.entity is cast.subject for m in cast.mentions)
+    relatives = tokens.places(_RELATIVES) if cast.name.gender and is_present else []
     found = [_Reference(at, _noun_gender(tokens.stems[at]), False) for at in relatives]
-    for span, entity, _ in cast.mentions:
+    mentions, is_mixed = [one for one in cast.mentions if one.entity.gender], len(genders) > 1
+    for one, other in pairwise(mentions):  # as in "Tom met Ann"
+        is_close = "." not in tokens.text[one.span.end : other.span.start]
+        is_mixed |= is_close and one.entity.gender != other.entity.gender
+    for span, entity, _ in mentions:
         words = tokens.within(span.start, span.end)
         # With nothing else to go by, a name's gender counts only right before a pronoun. Farther
         # off it is more often a given name that misleads than a second person.
-        is_near = len(words) > 1 and not _PRONOUNS.isdisjoint(
-            tokens.stems[words.stop : words.stop + 2]
-        )
-        if entity.gender and (is_mixed or cast.name.parts or is_near):
+        ahead = tokens.stems[words.stop : words.stop + 2] if len(words) > 1 else []
+        if is_mixed or cast.name.parts or not _PRONOUNS.isdisjoint(ahead):
             found.append(_Reference(words[0], entity.gender, False))
     return found
 
 
 def _misread(tokens: Tokens, references: list[_Reference], cast: Cast) -> list[_Reference]:
+    breaks = [at for at, gap in enumerate(tokens.gaps) if gap.count("\n") > 1]
+    stops = [at for at in range(tokens.count) if tokens.surely_opens(at)]
     paragraphs = [
-        [[*sentence] for _, sentence in groupby(paragraph, lambda r: tokens.sentence_of(r.at))]
-        for _, paragraph in groupby(references, lambda r: bisect_right(tokens.paragraphs, r.at))
+        [[*sentence] for _, sentence in groupby(paragraph, lambda r: bisect_right(stops, r.at))]
+        for _, paragraph in groupby(references, lambda r: bisect_right(breaks, r.at))
     ]
     # Each paragraph starts afresh with the subject, or with whomever most of them start with.
     openings = Counter(paragraph[0][0].gender for paragraph in paragraphs)
@@ -91,7 +101,7 @@ def _misread(tokens: Tokens, references: list[_Reference], cast: Cast) -> list[_
                 is_clear = (seen or context | pronouns) == {reference.gender}
                 if before.gender == reference.gender:
                     is_clear |= _is_own(tokens, before.at, reference.at)
-                if reference.is_pronoun and not is_clear:
+                if reference.is_pronoun and not is_clear and tokens.after(reference.at) != "own":
                     found.append(reference)
                 seen.add(reference.gender)
             context = seen
@@ -104,28 +114,14 @@ def _is_own(tokens: Tokens, subject: int, at: int) -> bool:
     return is_pair and object_or_possessive(tokens, at, at) == "their"
 
 
-def _person(tokens: Tokens, at: int, gender: str, cast: Cast) -> Entity | None:
-    """The one person in the text whom a pronoun can mean."""
-    candidates = {cast.subject} if cast.name.parts else set()
-    candidates |= {m.entity for m in cast.mentions if m.span.start < tokens.starts[at]}
-    people = [e for e in candidates if e.kind == PERSON and e.gender in ("", gender)]
-    if len(people) != 1 or not people[0].gender:
-        return None
-    named = {tokens.within(m.span.start, m.span.end).start for m in cast.mentions}
-    for noun in range(max(at - _FARTHEST, 0), at):
-        is_rival = _is_someone(tokens, noun) and _noun_gender(tokens.stems[noun]) in ("", gender)
-        if is_rival and noun + 1 not in named and tokens.stems[noun] != cast.role:
-            return None
-    return people[0]
-
-
-def _is_someone(tokens: Tokens, at: int) -> bool:
-    """Whether a word brings in a person: "my wife" or "an intruder", but not "is a fine nurse"."""
+def _can_be(tokens: Tokens, at: int, gender: str) -> bool:
+    """Whether a word brings in such a person: "my wife" or "an intruder", but not "is a nurse"."""
     word, lead = tokens.stems[at], tokens.words[max(at - 3, 0) : at]
     if not english.COPULAS.isdisjoint(lead[:-1]) and not english.ARTICLES.isdisjoint(lead):
         return False
     if word in english.PEOPLE or word in gendered.NOUNS or word in ("someone", "person", "baby"):
-        return word not in gendered.GROUPS and not tokens.is_in_a_heading(at)
+        is_one = word not in gendered.GROUPS and not tokens.is_in_a_heading(at)
+        return is_one and _noun_gender(word) in ("", gender)
     is_led = tokens.before(at) in english.DETERMINERS and word in lexicon.dictionary().nouns
     return is_led and word.endswith(_AGENT_ENDINGS) and not word.endswith("ment")
 
@@ -138,10 +134,8 @@ def _noun_gender(word: str) -> str:
 
 def _is_paired(tokens: Tokens, at: int) -> bool:
     """As in "he or she" and "him and her", which one plural replaces."""
-    for step in (-1, 1):
-        near = at + step * (1 + (tokens.words[at + step] in ("or", "and")))
-        joint = tokens.words[at + step] if near != at + step else tokens.gaps[max(at, near)].strip()
-        pair = f"{tokens.words[min(at, near)]} {tokens.words[max(at, near)]}"
-        if joint in ("or", "and", "/", "&") and pair in gendered.PRONOUN_PAIRS:
-            return True
-    return False
+    words = tokens.words
+    joints = [n for n in (at - 1, at + 1) if words[n] in ("or", "and")]
+    slashes = [n for n in (at, at + 1) if tokens.gaps[n] in ("/", " & ")]
+    both = [(n - 1, n + 1) for n in joints] + [(n - 1, n) for n in slashes]
+    return any(f"{words[one]} {words[other]}" in gendered.PRONOUN_PAIRS for one, other in both)

@@ -11,7 +11,7 @@ NAMED = (PERSON, PLACE, ORGANIZATION, NAME)
 KINDS = (*NAMED, "contact", "id", "birthdate", "age", "origin", "field")
 
 # The scores that rules give. A span below `POSSIBLE` is shown to a person, and not masked.
-CERTAIN, LIKELY, POSSIBLE, DOUBTFUL = 1.0, 0.8, 0.5, 0.3
+CERTAIN, LIKELY, POSSIBLE = 1.0, 0.8, 0.5
 
 
 class Span(NamedTuple):

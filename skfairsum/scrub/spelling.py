@@ -6,21 +6,12 @@ import re
 from collections.abc import Iterator
 
 from skfairsum.scrub import english, lexicon
+from skfairsum.scrub.classes import TABLES
 from skfairsum.scrub.tokens import Tokens, hidden_hyphens
 from skfairsum.text.rewriting import Edit, Rewriting
 from skfairsum.text.spelling import damaged_apostrophes, respelled
 
-_SLIPS = {
-    slip: right
-    for right, slips in {
-        "himself": "himslef himsef hiself himeself himselft himselfe herslef hersef herslf",
-        "he": "shee hse sshe hhe",
-        "he is": "heis sheis",
-        "him": "hime himm hiim",
-        "his": "hsi hiis",
-    }.items()
-    for slip in slips.split()
-}
+_SLIPS = {slip: right for right, slips in TABLES["slips"].items() for slip in slips.split()}
 # These are words too, so a verb must follow, and they are too unsure to tell two people apart.
 _CONTRACTIONS = {"shell": "s/he'll", "hell": "s/he'll", "shed": "s/he'd", "hed": "s/he'd"}
 _MISTYPED = frozenset({*_SLIPS, *_CONTRACTIONS, "self"})
@@ -40,12 +31,9 @@ def tokenized(text: str, word: re.Pattern[str]) -> tuple[Rewriting, Tokens]:
 def _corrections(tokens: Tokens) -> Iterator[Edit]:
     for at in tokens.places(_MISTYPED):
         word, written = tokens.words[at], tokens.written[at]
-        if (
-            word == "self"
-            and tokens.before(at) in ("him", "her", "his")
-            and tokens.gaps[at + 1] != "-"
-        ):
-            if tokens.after(at) in english.GRAMMAR or not tokens.after(at):
+        if word == "self":  # "him self", but not "her self-esteem"
+            is_last = tokens.gaps[at + 1] != "-" and tokens.after(at) in english.GRAMMAR | {""}
+            if is_last and tokens.before(at) in ("him", "her", "his"):
                 yield Edit(tokens.ends[at - 1], tokens.starts[at], "")
         elif right := _SLIPS.get(word) or (_opens_a_clause(tokens, at) and _CONTRACTIONS.get(word)):
             right = right.upper() if written.isupper() else right

@@ -8,30 +8,23 @@ from functools import cache
 from itertools import compress
 
 from skfairsum.scrub import english, lexicon
-from skfairsum.scrub.classes import word_class
+from skfairsum.scrub.classes import word_classes
 from skfairsum.scrub.tokens import Tokens
 from skfairsum.text.words import word_set
 
+_WORDS = word_classes("they")
 SUBJECTS = word_set("he she s/he (s)he he's she's hes shes he'll she'll he'd she'd s/he'll s/he'd")
 _PLURALS = {
     singular + ending: plural + ending
     for singular, plural in (("is", "are"), ("was", "were"), ("has", "have"), ("does", "do"))
     for ending in ("", "n't", "nt")
 } | {"dosen't": "don't", "dosent": "dont", "dosn't": "don't", "dosnt": "dont", "doesent": "dont"}
-_ASIDES = (english.ADVERBS | english.DEGREES) - {"how", "there", "here"} | word_class("they.asides")
+_ASIDES = (english.ADVERBS | english.DEGREES) - {"how", "there", "here"} | _WORDS.asides
 _SET_ASIDES = ("kind of", "sort of", "of course", "at least", "in fact", "no longer", "at times")
-_JOINTS = word_set("and but or yet then nor plus so n")
-_QUESTIONS = word_set("what why how where when who nor neither so only never rarely boy man")
-_CONTRACTED = word_set("it's that's there's")
 _REST = re.compile(r"(?:[^.!?\n|()]++|\([^()\n]*+\)|\.\.++(?= ?[a-z])|\.(?=\d)|\n(?=[a-z]))*+")
 _JOINT = re.compile(r"[,;&/+.]| (?:(?i:and|but|or|yet|then|nor|plus|so|n)\b|-)|--")
 _FINITE = english.AUXILIARIES - word_set("be been do have")
-_OBJECTS = english.DETERMINERS | word_class("they.objects")
-_STATES = word_class("they.states")
-_HUMAN_TRAITS = word_class("they.human_traits")
-_OF_PEOPLE = word_class("they.of_people")
-_ALSO_THINGS = word_class("they.also_things")
-_LIKELY_VERBS = word_class("they.likely_verbs")
+_OBJECTS = english.DETERMINERS | _WORDS.objects
 _LONGEST_ASIDE, _LONGEST_CLAUSE, _LONGEST_REST = 12, 80, 500
 
 
@@ -49,9 +42,8 @@ def agreeing(tokens: Tokens, first: int, last: int) -> list[tuple[int, str]]:
     if words[last].endswith(("s", "'ll", "'d")):
         return _further_verbs(tokens, first, last)
     verb = _verb_after(tokens, last)
-    if (words[first - 1] in _PLURALS or words[first - 1] == "not") and _is_inverted(
-        tokens, first, verb
-    ):
+    may_be_inverted = words[first - 1] in _PLURALS or words[first - 1] == "not"
+    if may_be_inverted and _is_inverted(tokens, first, verb):
         return [(first - 1 - (words[first - 1] == "not"), _inverted(tokens, first))]
     if verb is None or words[verb] in ("and", "or", "nor"):
         return []
@@ -103,7 +95,7 @@ def _past_adverbs(tokens: Tokens, at: int) -> int:
     while at < min(limit, tokens.count - 1) and not tokens.opens_sentence(at + 1):
         if f"{words[at]} {words[at + 1]}" in _SET_ASIDES:
             at += 2
-        elif _is_aside(words[at]) or (words[at] in _JOINTS and _joins_adverbs(tokens, at)):
+        elif _is_aside(words[at]) or (words[at] in _WORDS.joints and _joins_adverbs(tokens, at)):
             at += 1
         else:
             break
@@ -152,14 +144,12 @@ def _is_inverted(tokens: Tokens, subject: int, verb: int | None) -> bool:
     takes_bare = plural.startswith("do")
     if (word in _FINITE and not (word == "had" and plural.startswith("have"))) or word in _PLURALS:
         return False
-    if not lead or lead in _QUESTIONS or lead in _JOINTS:
+    if not lead or lead in _WORDS.questions or lead in _WORDS.joints:
         return True
     known = lexicon.dictionary()
     if word in known.verbs and not word.endswith("ing"):
-        is_bare = known.verbs[word] == word
-        return (is_bare and takes_bare) or (
-            not word.endswith("s") and (plural.startswith("have") or _asks(tokens, verb))
-        )
+        is_asked = plural.startswith("have") or _asks(tokens, verb)
+        return (known.verbs[word] == word and takes_bare) or (is_asked and not word.endswith("s"))
     return not word.endswith(("s", "ed")) or word in known.adjectives
 
 
@@ -190,14 +180,11 @@ def means_has(tokens: Tokens, at: int) -> bool:
         return following in ("me", "us", "my")
     if following in _OBJECTS or following.isdigit():
         return True
-    if word in _STATES or not english.DEGREES.isdisjoint(tokens.words[at + 1 : verb]):
+    if word in _WORDS.states or not english.DEGREES.isdisjoint(tokens.words[at + 1 : verb]):
         return word == "done" and following not in ("", "with", "and", "talking", "teaching")
     if word in english.PARTICIPLES or word not in lexicon.dictionary().adjectives:
         return True
-    has_lasted = following in ("here", "there", "for") or tokens.words[verb - 1] in (
-        "ever",
-        "never",
-    )
+    has_lasted = following in ("here", "there", "for") or tokens.words[verb - 1].endswith("ever")
     return has_lasted or (following not in english.GRAMMAR and following.endswith("s"))
 
 
@@ -211,7 +198,7 @@ def _further_verbs(tokens: Tokens, subject: int, verb: int) -> list[tuple[int, s
         if (word := words[at]) in SUBJECTS:
             if not (_is_relative(tokens, at) or words[at - 1] in ("when", "if", "as", "while")):
                 break
-        elif word in _CONTRACTED:
+        elif word in _WORDS.contracted:
             rival = True
         elif words[at - 1] in ("who", "that") and _is_a_complement(tokens, verb, at - 1):
             break
@@ -235,22 +222,16 @@ def _clause(tokens: Tokens, verb: int) -> list[int]:
     if not rest or not _JOINT.search(rest[0]):
         return []
     end, wanted = bisect_left(tokens.starts, rest.end(), verb), _subjects_and_verbs()
-    places = [
-        *compress(range(verb + 1, end), map(wanted.__contains__, tokens.words[verb + 1 : end]))
-    ]
-    if "(" in rest[0]:
-        text, starts = tokens.text, tokens.starts
-        return [
-            n
-            for n in places
-            if text.rfind("(", start, starts[n]) <= text.rfind(")", start, starts[n])
-        ]
-    return places
+    places = compress(range(verb + 1, end), map(wanted.__contains__, tokens.words[verb + 1 : end]))
+    if "(" not in rest[0]:
+        return [*places]
+    leads = ((at, tokens.text[start : tokens.starts[at]]) for at in places)
+    return [at for at, lead in leads if lead.rfind("(") <= lead.rfind(")")]
 
 
 @cache
 def _subjects_and_verbs() -> frozenset[str]:
-    return SUBJECTS.union(_CONTRACTED, _plurals())
+    return SUBJECTS.union(_WORDS.contracted, _plurals())
 
 
 def _is_relative(tokens: Tokens, subject: int) -> bool:
@@ -271,7 +252,7 @@ def _joint(tokens: Tokens, at: int, verb: int) -> str:
     """The conjunction or comma that leads to a word, past any adverbs."""
     for here in range(at, max(verb, at - 5), -1):
         before, gap = tokens.words[here - 1], tokens.gaps[here].strip(" \n")
-        if gap in ("&", "/", "+") or (before in _JOINTS and gap in ("", ",")):
+        if gap in ("&", "/", "+") or (before in _WORDS.joints and gap in ("", ",")):
             return "and"
         if gap:
             return "," if gap[-1] in ",;." or tokens.gaps[here] in (" - ", "--") else ""
@@ -289,17 +270,16 @@ def _has_own_subject(tokens: Tokens, at: int) -> bool:
         return False
     if word in _PLURALS or word not in lexicon.dictionary().nouns:
         return True
-    return before in ("it", "that", "which", "who", "this", "everyone") and (
-        before != "this" or tokens.after(at) in _OBJECTS
-    )
+    is_subject = before in ("it", "that", "which", "who", "everyone")
+    return is_subject or (before == "this" and tokens.after(at) in _OBJECTS)
 
 
 def _is_human(tokens: Tokens, at: int) -> bool:
     """Whether only a person can do it, so that a thing in between is not its subject."""
     word, rest = tokens.words[at], tokens.words[_past_adverbs(tokens, at + 1)]
     if word.startswith("does"):
-        return f"{rest}s" in _OF_PEOPLE
-    return rest in _HUMAN_TRAITS if word in _PLURALS else word in _OF_PEOPLE
+        return f"{rest}s" in _WORDS.of_people
+    return rest in _WORDS.human_traits if word in _PLURALS else word in _WORDS.of_people
 
 
 def _is_verb(tokens: Tokens, at: int, first_verb: str) -> bool:
@@ -312,21 +292,22 @@ def _is_verb(tokens: Tokens, at: int, first_verb: str) -> bool:
     if word not in known.nouns:
         return word != "thanks"
     if following in _FINITE or following in ("of", "have", "do") or word == "thanks":
-        return word in _OF_PEOPLE and following == "of"
+        return word in _WORDS.of_people and following == "of"
     before = tokens.words[at - 1]
-    if before not in _JOINTS and tokens.follows(at) and _is_aside(before):
+    if before not in _WORDS.joints and tokens.follows(at) and _is_aside(before):
         return before not in ("weekly", "daily", "monthly", "more", "most", "only", "especially")
-    listed = tokens.words[at - 1 - (before in _JOINTS)]
+    listed = tokens.words[at - 1 - (before in _WORDS.joints)]
     in_list = listed in known.nouns and listed.endswith("s") and not listed.endswith("ss")
     in_list |= listed in ("homework", "hw", "reading", "work")
     if following in _OBJECTS:
         is_time = tokens.after(at + 1) in english.TIMES and following in ("every", "each", "this")
         is_clause = following in ("that", "you") and in_list and word not in english.VERBS
-        return not (is_time or (is_clause and word not in _OF_PEOPLE))
+        return not (is_time or (is_clause and word not in _WORDS.of_people))
     if following in ("up", "out", "down", "off") and tokens.after(at + 1) in _OBJECTS:
-        return word not in _ALSO_THINGS
+        return word not in _WORDS.also_things
     has_manner = following.endswith("ly") or following in ("hard", "fair", "easy", "well", "fast")
-    if word in english.VERBS or (word in _OF_PEOPLE and (has_manner or word not in _ALSO_THINGS)):
+    is_human = word in _WORDS.of_people and (has_manner or word not in _WORDS.also_things)
+    if is_human or word in english.VERBS:
         return True
     if in_list and listed == tokens.words[at - 2] and tokens.before(at - 2) in SUBJECTS:
         return True  # "she lectures and jokes"
@@ -338,11 +319,11 @@ def _is_verb(tokens: Tokens, at: int, first_verb: str) -> bool:
     has_object &= following not in known.adjectives and following not in known.adverbs
     if has_object and not following.endswith("ing") and tokens.after(at + 1) not in _FINITE:
         return not in_list or following.endswith("s") or following not in known.verbs
-    if word in _ALSO_THINGS and in_list:
+    if word in _WORDS.also_things and in_list:
         return False
-    if not following or following in _JOINTS:
-        return word not in _ALSO_THINGS and not in_list and word in _LIKELY_VERBS
+    if not following or following in _WORDS.joints:
+        return word not in _WORDS.also_things and not in_list and word in _WORDS.likely_verbs
     if following in english.PREPOSITIONS:
-        return word in _LIKELY_VERBS or not (in_list or listed in known.nouns)
+        return word in _WORDS.likely_verbs or not (in_list or listed in known.nouns)
     is_predicate = following in english.VERBS and following not in known.nouns
-    return not is_predicate and (word in _LIKELY_VERBS or not in_list or _is_aside(following))
+    return not is_predicate and (word in _WORDS.likely_verbs or not in_list or _is_aside(following))

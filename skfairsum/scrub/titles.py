@@ -7,21 +7,19 @@ from collections.abc import Iterable, Iterator
 from collections.abc import Set as AbstractSet
 
 from skfairsum.scrub import english, gendered, lexicon
-from skfairsum.scrub.classes import word_class
+from skfairsum.scrub.classes import word_classes
 from skfairsum.scrub.spans import CERTAIN, PERSON, Span
 from skfairsum.scrub.tokens import Tokens
 from skfairsum.text import abbreviations
 from skfairsum.text.words import word_set
 
+_NAMES, _WORDS = word_classes("names"), word_classes("titles")
 ENGLISH = gendered.TITLES | gendered.PROFESSIONAL_TITLES
 ALL = ENGLISH | gendered.FOREIGN_TITLES
 PARTICLES = word_set("de del della di da van von der den la le bin al el")
 SUFFIXES = word_set("jr sr ii iii phd md")
-_UNMISTAKABLE = word_set("mr mrs ms mx dr")
-_SHORTENED = _UNMISTAKABLE | word_set("prof jr sr esq")
+_SHORTENED = _WORDS.unmistakable | word_set("prof jr sr esq")
 _ALSO_WORDS = word_set("miss dame doctor") | gendered.FOREIGN_TITLES
-_RANKS = word_class("names.ranks")
-_GENDERED_RANKS = word_class("names.gendered_ranks")
 _AFTER_A_VERB = english.TRAITS | english.DEGREES | word_set("to well hard fast every about")
 _LONG_INITIAL = re.compile(
     r"(?!Ng|Jr|Sr|Mr|Ms|Dr)[B-DF-HJ-NP-TV-Z][b-df-hj-np-tv-xz]{1,3}|Y[aeou]|Geo|Jos|Jas|Chas|Thos|Joh|Theo"
@@ -48,7 +46,7 @@ def titled_names(tokens: Tokens, titles: AbstractSet[str]) -> Iterator[Span]:
             continue
         other = at + 1 + (tokens.words[at + 1] == "and")
         is_shared = other > at + 1 or "&" in tokens.gaps[other]  # "Mr. and Mrs. Doe"
-        if is_shared and {tokens.words[at], tokens.words[other]} <= _UNMISTAKABLE - {"dr"}:
+        if is_shared and {tokens.words[at], tokens.words[other]} <= _WORDS.unmistakable - {"dr"}:
             if _name_end(tokens, other + 1):
                 yield Span(tokens.starts[at], end_of(tokens, at), PERSON)
         elif end := _name_end(tokens, at + 1):
@@ -66,9 +64,9 @@ def completed(tokens: Tokens, spans: Iterable[Span]) -> Iterator[Span]:
             first -= 1
         while suffix := _SUFFIX.match(text, end):
             end = suffix.end()
-        if (other := OTHER_NAME.match(text, end)) and (
-            other.lastgroup != "nickname"
-            or other["nickname"].lower() in lexicon.listed("given-names")
+        other = OTHER_NAME.match(text, end)
+        if other and (
+            other.lastgroup != "nickname" or lexicon.gender_of(other["nickname"].lower())
         ):
             end = other.end()
         elif text[end - 1].isalpha() and text[end : end + 1] == ".":
@@ -90,10 +88,9 @@ def is_title(tokens: Tokens, at: int) -> bool:
         return tokens.has_capital(at + 1) and not is_english and previous not in english.ARTICLES
     if word == "ms":
         # In capitals it is also a product or an illness, so a stop and a name must follow.
-        has_name = "." in tokens.gaps[at + 1] and tokens.words[at + 1] not in english.EVERYDAY
-        is_thing = written == "MS" and not (
-            joined(tokens, at + 1) and (has_name or is_initial(tokens, at + 1))
-        )
+        is_shortened = "." in tokens.gaps[at + 1] and tokens.words[at + 1] not in english.EVERYDAY
+        has_name = joined(tokens, at + 1) and (is_shortened or is_initial(tokens, at + 1))
+        is_thing = written == "MS" and not has_name
         return not (is_thing or abbreviations.is_degree_or_unit(previous, written))
     if word != "dr":
         return word in gendered.TITLES or previous not in abbreviations.BEFORE_A_COMMON_NOUN
@@ -115,7 +112,7 @@ def is_initial(tokens: Tokens, at: int) -> bool:
     written, has_stop = tokens.written[at], tokens.gaps[at + 1] in (".", ". ", ".-")
     if len(written) == 1:
         return written.isupper() and (has_stop or written not in "AI")
-    if tokens.words[at] in _RANKS:  # "Sgt."
+    if tokens.words[at] in _NAMES.ranks:  # "Sgt."
         return False
     if not (has_stop and _LONG_INITIAL.fullmatch(written) and tokens.has_capital(at + 1)):
         return False
@@ -129,9 +126,7 @@ def joined(tokens: Tokens, at: int) -> bool:
         return False
     gap, previous = tokens.gaps[at], tokens.words[at - 1]
     if previous in gendered.SHORT_TITLES:
-        return gap.removeprefix(".").strip(" ") in ("", "\n") and (
-            previous != "prof" or gap != "\n"
-        )
+        return gap.removeprefix(".").strip(" ") in ("", "\n") and (previous, gap) != ("prof", "\n")
     if gap in (".", ". ", "'", ".-"):
         return len(previous) == 1 or is_initial(tokens, at - 1)
     return gap == "-" or tokens.follows(at)
@@ -174,7 +169,7 @@ def _is_a_noun(tokens: Tokens, at: int) -> bool:
 def _leads_a_name(tokens: Tokens, at: int) -> bool:
     """Whether a word is a title, an initial or a particle of the name after it."""
     word = tokens.words[at]
-    if word in _GENDERED_RANKS and tokens.has_capital(at):  # "Father Doe" is no relative
+    if word in _NAMES.gendered_ranks and tokens.has_capital(at):  # "Father Doe" is no relative
         is_near = tokens.follows(at + 1) or (len(word) == 2 and tokens.gaps[at + 1] == ". ")
         return is_near and tokens.before(at) not in english.DETERMINERS
     if len(word) == 1:  # no grade, and no end of a sentence
@@ -211,7 +206,7 @@ def _name_end(tokens: Tokens, first: int) -> int | None:
 
 
 def _starts_name(tokens: Tokens, at: int, word: str) -> bool:
-    is_certain, has_capital = tokens.words[at - 1] in _UNMISTAKABLE, tokens.has_capital(at)
+    is_certain, has_capital = tokens.words[at - 1] in _WORDS.unmistakable, tokens.has_capital(at)
     if not is_certain and "." in tokens.gaps[at]:  # "a fine math prof. Grades fairly"
         is_noun = tokens.written[at - 1].islower() or _is_a_noun(tokens, at - 1)
         if is_noun or (english.is_adverb(word) and not acts(tokens, at)):

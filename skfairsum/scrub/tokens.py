@@ -11,6 +11,7 @@ from itertools import accumulate, compress
 from anyascii import anyascii
 
 from skfairsum._core.runtime import cached_property
+from skfairsum.scrub.english import GRAMMAR
 from skfairsum.scrub.gendered import SHORT_TITLES
 from skfairsum.text.lines import wraps
 from skfairsum.text.rewriting import Edit
@@ -24,17 +25,19 @@ _SIMPLE = re.compile(r"([\w\[](?:(?<=\w)\w*+|[A-Z]++\])(?:'\w++)?)")
 _EITHER = re.compile(r"[/)][hH]")
 _IN_A_WORD = re.compile(r"'(?=\w)")
 _OPENS = re.compile(r"[.!?\n|•。]|[\u2600-\u27bf\U0001f000-\U0001faff]")
+_CONTRACTIONS = frozenset(word for word in GRAMMAR if "'" in word)
 _BLANKS = [""] * 8
-_QUOTE = re.compile(r"""(?<!\w)(?:"(?=\S)[^"\n]{1,300}(?<=\S)"|'\w[^'\n]{0,60}(?<=\S)'(?!\w))""")
-_HIDDEN_HYPHEN = re.compile(r"(?<=[^\W\d])[\x00-\x08\x0e-\x1f\ufffe]\n?(?=[^\W\d])")
+_QUOTE = re.compile(
+    r"""["'](?<!\w.)(?:(?<=")\S[^"\n]{0,300}"|(?<=')\w[^'\n]{0,60}'(?!\w))(?<! .)"""
+)
+_HIDDEN_HYPHEN = re.compile(r"[\x00-\x08\x0e-\x1f\ufffe](?<=[^\W\d].)\n?(?=[^\W\d])")
 _DIGRAPHS = str.maketrans({"ä": "ae", "ö": "oe", "ø": "oe", "ü": "ue", "å": "aa", "đ": "dj"})
 
 
 def hidden_hyphens(text: str) -> list[Edit]:
     """Deletions of the control characters that text copied from a PDF has inside its words."""
-    return (
-        [] if text.isprintable() else [Edit(*m.span(), "") for m in _HIDDEN_HYPHEN.finditer(text)]
-    )
+    found = () if text.replace("\n", "").isprintable() else _HIDDEN_HYPHEN.finditer(text)
+    return [Edit(*match.span(), "") for match in found]
 
 
 def bare(word: str) -> str:
@@ -67,13 +70,16 @@ class Tokens:
         self.starts, self.ends = edges[::2], edges[1::2]
         self.gaps = pieces[::2] + _BLANKS  # before each word
         self.written = pieces[1::2] + _BLANKS
-        self.words = [*map(str.lower, self.written)]
+        self.words = " ".join(self.written).lower().split(" ")  # quicker than one by one
         self.vocabulary = set(self.words)
         self.stems = self.words.copy()
         for mark in _IN_A_WORD.finditer(text) if "'" in text else ():
             at = bisect_right(self.ends, mark.start())
             self.stems[at] = stem = self.words[at].partition("'")[0]
             self.vocabulary.add(stem)
+        # Quotes around a whole line come from a spreadsheet, and quote nobody.
+        found = [m.span() for m in _QUOTE.finditer(text)] if '"' in text or " '" in text else []
+        self.quotes = [(a, b) for a, b in found if (text[a - 1 : a] + text[b : b + 1]).strip("\n")]
 
     def follows(self, at: int) -> bool:
         """Whether only a space or a line wrap parts a word from the one before."""
@@ -111,10 +117,6 @@ class Tokens:
         """Where a word ends, without a possessive "'s"."""
         return self.ends[at] - 2 * self.words[at].endswith("'s")
 
-    def sentence_of(self, at: int) -> int:
-        """The place of the first word of a word's sentence."""
-        return self._sentences[bisect_right(self._sentences, at) - 1]
-
     def quote_at(self, position: int) -> range | None:
         """The words of the quotation that holds a position in the text, if any."""
         at = bisect_left(self.quotes, (position, 0)) - 1
@@ -133,36 +135,27 @@ class Tokens:
 
     def is_in_one_case(self, at: int) -> bool:
         """Whether a word's line has no capitals, or nothing else, so that case tells nothing."""
-        ends, in_one_case = self._lines
-        return in_one_case[bisect_right(ends, self.starts[at])]
+        start = self.starts[at]
+        before, after = self.text[max(start - 500, 0) : start], self.text[start : start + 500]
+        line = before.rpartition("\n")[2] + after.partition("\n")[0]
+        return line.islower() or line.isupper()
+
+    def surely_opens(self, at: int) -> bool:
+        """`opens_sentence`, but not after a title or an initial, nor within an address."""
+        if (gap := self.gaps[at]) in (" ", ".") or at == 0:
+            return at == 0
+        is_short = len(self.words[at - 1]) == 1 or self.words[at - 1] in SHORT_TITLES
+        return self.opens_sentence(at) and not (is_short and gap == ". ")
 
     @cached_property
-    def quotes(self) -> list[tuple[int, int]]:
-        """Their spans. Quotes around a whole line come from a spreadsheet, and do not count."""
-        text = self.text
-        found = (m.span() for m in _QUOTE.finditer(text)) if '"' in text or " '" in text else ()
-        return [(a, b) for a, b in found if (text[a - 1 : a] + text[b : b + 1]).strip("\n")]
-
-    @cached_property
-    def paragraphs(self) -> list[int]:
-        """The places of the words that come after a blank line."""
-        return [at for at, gap in enumerate(self.gaps) if gap.count("\n") > 1]
-
-    @cached_property
-    def _sentences(self) -> list[int]:
-        is_shortened = {at + 1 for at in self.places(SHORT_TITLES)}
-        return [
-            at for at in range(self.count) if self.opens_sentence(at) and at not in is_shortened
-        ]
+    def odd_words(self) -> list[str]:
+        """Those with an apostrophe or a special letter, but for everyday ones such as "it's"."""
+        odd = (w for w in self.vocabulary - _CONTRACTIONS if "'" in w or not w.isascii())
+        return [*odd] if "'" in self.text or not self.text.isascii() else []
 
     @cached_property
     def in_lower_case(self) -> set[str]:
         return {*filter(str.islower, self.written)}
-
-    @cached_property
-    def _lines(self) -> tuple[list[int], list[bool]]:
-        lines = self.text.splitlines(keepends=True)
-        return [*accumulate(map(len, lines))], [line.islower() or line.isupper() for line in lines]
 
     @cached_property
     def _wraps(self) -> set[int]:

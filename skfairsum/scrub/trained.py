@@ -13,7 +13,9 @@ from typing import Any
 
 from skfairsum._core.runtime import require
 from skfairsum.scrub import lexicon
+from skfairsum.scrub.proper import is_a_topic
 from skfairsum.scrub.spans import KINDS, NAME, ORGANIZATION, PERSON, PLACE, Span
+from skfairsum.scrub.tokens import Tokens
 from skfairsum.text.rewriting import Edit, Rewriting
 from skfairsum.text.words import word_set
 
@@ -93,15 +95,17 @@ def _feminine(word: str) -> str:
 
 @lru_cache(maxsize=20_000)  # a fit or an audit reads its texts several times
 def _predicted(source: str, text: str) -> list[Span]:
-    results = _pipeline(source)(text) if text.strip() else []
+    tokens, results = Tokens(text), _pipeline(source)(text) if text.strip() else []
     sure = (span for span in checked_spans(results, text) if span.score >= _THRESHOLD)
-    # It takes "Gas Desk" and "HR" for organizations, though they tell nobody apart.
-    return [s for s in sure if s.kind == PERSON or not _is_generic(text[s.start : s.end])]
+    return [span for span in sure if _tells_apart(tokens, span)]
 
 
-def _is_generic(name: str) -> bool:
-    words = re.findall(r"\w+", name.lower())
-    return len(name) < 3 or (len(words) < 3 and lexicon.common_words().issuperset(words))
+def _tells_apart(tokens: Tokens, span: Span) -> bool:
+    """A model takes "Plato" for a person, and "Gas Desk" and "HR" for organizations."""
+    words = tokens.within(span.start, span.end)
+    is_common = lexicon.common_words().issuperset(tokens.stems[at] for at in words)
+    is_generic = span.end - span.start < 3 or (is_common and len(words) < 3)
+    return bool(words) and not (is_a_topic(tokens, words) or (is_generic and span.kind != PERSON))
 
 
 @cache
@@ -123,9 +127,5 @@ def _pipeline(source: str) -> Any:
     # Some tokenizers state no limit, and then the pipeline would make no windows.
     limit = getattr(model.config, "max_position_embeddings", 512) - 2
     tokenizer.model_max_length = min(tokenizer.model_max_length, limit)
-    options = {
-        "aggregation_strategy": "first",
-        "stride": min(_OVERLAP, limit // 4),
-        "device": "cpu",
-    }
-    return transformers.pipeline("token-classification", model, tokenizer=tokenizer, **options)
+    windows = {"stride": min(_OVERLAP, limit // 4), "aggregation_strategy": "first"}
+    return transformers.pipeline("token-classification", model, tokenizer=tokenizer, **windows)

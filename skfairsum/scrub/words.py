@@ -9,15 +9,16 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from skfairsum._core.runtime import cached_property
-from skfairsum.scrub import gendered, masks, nouns, pronouns, they, titles
+from skfairsum.scrub import english, gendered, masks, nouns, pronouns, they, titles
 from skfairsum.scrub.entities import Entity
 from skfairsum.scrub.mending import capitalized
-from skfairsum.scrub.spans import PERSON, POSSIBLE
+from skfairsum.scrub.spans import PERSON, POSSIBLE, Span
 from skfairsum.scrub.tokens import WORD, Tokens
 from skfairsum.text.findings import Action, Finding
 from skfairsum.text.spelling import plain_line
 
 _REPLACE = Action.REPLACE
+_USUAL = {"he", "she", "him", "his", "her"}
 _SHORT_QUOTE = 3  # words
 
 
@@ -62,6 +63,12 @@ class WordList:
         return found
 
     @cached_property
+    def usual(self) -> frozenset[str]:
+        """The pronouns, as they are written, that no setting of the user's touches."""
+        words = () if self.delete or self.listed else self.words.keys() & _USUAL
+        return frozenset(form for word in words for form in (word, word.title()))
+
+    @cached_property
     def openers(self) -> frozenset[str]:
         return frozenset({*(word.partition("'")[0] for word in self.words), *self.phrases})
 
@@ -80,18 +87,45 @@ class Words:
 
     def changes(self, taken: AbstractSet[int]) -> Iterator[Finding]:
         """For all the words but those at the places `taken`."""
-        done, starts = 0, self.tokens.starts
+        done, tokens, usual = 0, self.tokens, self.listing.usual
+        quotes = self.listing.role and tokens.quotes
         for at in self.places:
-            if starts[at] >= done and at not in taken:
-                for change in self._changes(at):
-                    yield change
-                    done = done if change.kind == "verb" else change.end
+            if tokens.starts[at] < done or at in taken:
+                continue
+            is_alone = tokens.gaps[at + 1] == " " and tokens.words[at + 1] not in ("and", "or")
+            is_special = at in self.foreign or at in self.referents or (quotes and self._quoted(at))
+            if is_alone and not is_special and tokens.written[at] in usual:
+                yield from self._usual(at)
+                continue
+            for change in self._changes(at):
+                yield change
+                done = done if change.kind == "verb" else change.end
+
+    def _usual(self, at: int) -> list[Finding]:
+        """What `_changes` gives for most pronouns, in a third of the time."""
+        tokens, word, verbs = self.tokens, self.tokens.words[at], []
+        if word not in ("he", "she"):
+            new = pronouns.object_or_possessive(tokens, at, at)
+        elif self.listing.role is None:
+            new = gendered.PERSON
+        else:
+            new, verbs = "they", self._verbs(at, at)
+        new = new if tokens.written[at] == word else new.capitalize()
+        return [Finding(tokens.starts[at], tokens.ends[at], "pronoun", _REPLACE, new), *verbs]
+
+    def _verbs(self, first: int, last: int) -> list[Finding]:
+        tokens, found = self.tokens, []
+        for verb, plural in they.agreeing(tokens, first, last):
+            if not (written := tokens.written[verb]).islower():
+                plural = plural.upper() if written.isupper() else capitalized(plural)
+            found.append(Finding(tokens.starts[verb], tokens.ends[verb], "verb", _REPLACE, plural))
+        return found
 
     def _changes(self, at: int) -> list[Finding]:
         tokens, words = self.tokens, self.listing.words
         for lead, pattern, neutral in self.listing.phrases.get(tokens.stems[at], ()):
             if found := pattern.match(tokens.text, max(tokens.starts[at] - lead, 0)):
-                return [self.change(at, *found.span(), neutral, "word")]
+                return [self._in_case(at, *found.span(), neutral, "word")]
         word = tokens.words[at] if tokens.words[at] in words else tokens.stems[at]
         if word not in words or (at in self.foreign and word in gendered.ROLE_WORDS):
             return []
@@ -115,7 +149,17 @@ class Words:
             return [Finding(tokens.starts[at], tokens.ends[last], "title", _REPLACE, "reader")]
         return self._spare(at) or [self._replaced(at, last, word, words[word], "title")]
 
-    def change(self, at: int, start: int, end: int, neutral: str, kind: str) -> Finding:
+    def for_a_name(self, span: Span) -> Finding:
+        """ "This person", or nothing in "my teacher Ana"."""
+        tokens, (end, ending) = self.tokens, masks.possessive(self.tokens, span)
+        at = tokens.within(span.start, end).start
+        has_job = tokens.before(at) in english.ROLES
+        has_job &= tokens.before(at - 1) in english.DETERMINERS
+        is_spare = has_job and not ending and not tokens.text.startswith("'s", end)
+        new = "" if is_spare else gendered.PERSON + ending
+        return self._in_case(at, span.start, end, new, PERSON)
+
+    def _in_case(self, at: int, start: int, end: int, neutral: str, kind: str) -> Finding:
         """A stand-in has its word's case, but the capitals of a name or of "HIV" tell nothing."""
         tokens = self.tokens
         if not neutral or self.listing.delete:
@@ -125,11 +169,10 @@ class Words:
             return Finding(start, end, kind, _REPLACE, neutral)
         is_name = kind == PERSON or tokens.words[at] in self.listing.titles
         is_added = not is_name and kind == "word" and tokens.stems[at] not in gendered.NEUTRAL_WORDS
+        is_plain = not (is_name or is_added)
         if tokens.text[start:end].isupper() and (not is_added or tokens.is_in_one_case(at)):
             neutral = neutral.upper()
-        elif tokens.written[at][0].isupper() and (
-            not (is_name or is_added) or tokens.opens_sentence(at)
-        ):
+        elif tokens.written[at][0].isupper() and (is_plain or tokens.opens_sentence(at)):
             neutral = capitalized(neutral)
         return Finding(start, end, kind, _REPLACE, neutral)
 
@@ -149,12 +192,7 @@ class Words:
         if self.listing.role is None or word not in they.SUBJECTS:
             return [self._replaced(at, last, word, neutral, "pronoun")]
         neutral = they.pronoun(tokens, last) if word == tokens.words[at] else "they"
-        found = [self._replaced(at, last, word, neutral, "pronoun")]
-        for verb, plural in they.agreeing(tokens, at, last):
-            if not (written := tokens.written[verb]).islower():
-                plural = plural.upper() if written.isupper() else capitalized(plural)
-            found.append(Finding(tokens.starts[verb], tokens.ends[verb], "verb", _REPLACE, plural))
-        return found
+        return [self._replaced(at, last, word, neutral, "pronoun"), *self._verbs(at, last)]
 
     def _referent(self, at: int, word: str, neutral: str) -> Finding:
         """A person's stand-in for a pronoun. It is singular, so the verbs stay as they are."""
@@ -166,7 +204,7 @@ class Words:
         if isinstance(referent, str):
             return Finding(start, end, "pronoun", Action.MASK, f"[someone {referent}]{ending}")
         new = masks.stand_in(referent, self.listing.role or "") + ending
-        found = self.change(at, start, end, new, "pronoun")
+        found = self._in_case(at, start, end, new, "pronoun")
         if new.startswith("["):
             found = found._replace(action=Action.MASK, new=new)
         return found._replace(score=POSSIBLE, entity=referent.label, uncertain=True)
@@ -186,7 +224,7 @@ class Words:
             return [self._replaced(at, last, word, f"the {neutral}", PERSON)._replace(kind="noun")]
         if is_pair:
             return [self._replaced(at, last, word, neutral, "noun")]
-        if listing.role is not None and (apt := nouns.for_a_sex(tokens, at)) is not None:
+        if listing.role is not None and (apt := nouns.for_readers(tokens, at)) is not None:
             return [self._replaced(at, last, word, apt, "noun")]
         if word not in listing.listed:
             if word in gendered.UNMARKED and last == at:
@@ -199,23 +237,17 @@ class Words:
                 start, written = tokens.starts[at], tokens.written[at]
                 new = neutral.upper() if written.isupper() else written[0] + neutral[1:]
                 return [Finding(start, start + len(word), "noun", _REPLACE, new)]
-        if listing.role is not None and (apt := nouns.in_a_phrase(tokens, at)) is not None:
-            return [self._replaced(at, last, word, apt, "noun")]
         neutral = nouns.idiom(tokens, at) or neutral
         return self._spare(at) or [self._replaced(at, last, word, neutral, "noun")]
 
     def _spare(self, at: int) -> list[Finding]:
-        tokens = self.tokens
-        return [
-            Finding(tokens.starts[other], tokens.ends[other], "noun", _REPLACE)
-            for other in nouns.spare_words(tokens, at)
-            if not self._quoted(at)
-        ]
+        tokens, spare = self.tokens, () if self._quoted(at) else nouns.spare_words(self.tokens, at)
+        return [Finding(tokens.starts[n], tokens.ends[n], "noun", _REPLACE) for n in spare]
 
     def _replaced(self, at: int, last: int, word: str, neutral: str, kind: str) -> Finding:
         tokens, start = self.tokens, self.tokens.starts[at]
         end = titles.end_of(tokens, last) if word == tokens.words[at] else start + len(word)
-        return self.change(at, start, end, neutral, kind)
+        return self._in_case(at, start, end, neutral, kind)
 
     def _last_of_pair(self, at: int, word: str) -> int:
         """Pairs such as "he/she", "his or her" and "mother and father" are one word."""

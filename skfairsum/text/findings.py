@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from enum import Enum
+from itertools import pairwise
 from typing import NamedTuple
 
 from skfairsum.text.rewriting import Edit, Rewriting
@@ -38,15 +39,18 @@ def rewritten(text: str, findings: Iterable[Finding]) -> Rewriting:
     """The text with its replacements and masks. A mask outranks what it overlaps."""
     edits: list[Edit] = []
     mask_end = 0
-    changes = (f for f in findings if f.action in (Action.REPLACE, Action.MASK))
-    for start, end, _, action, new, leads, *_ in sorted(changes, key=_place):
+    mask, show = Action.MASK, Action.SHOW
+    changes = [finding for finding in findings if finding.action is not show]
+    if any(one.end > other.start for one, other in pairwise(changes)):
+        changes.sort(key=_place)
+    for start, end, _, action, new, leads, _, _, _ in changes:
         if not edits or start >= edits[-1].end:
             edits.append(Edit(start, end, new, leads))
         else:  # nothing of either may stay
             last = edits[-1]
-            takes_over = action is Action.MASK and start >= mask_end
+            takes_over = action is mask and start >= mask_end
             edits[-1] = Edit(last.start, max(end, last.end), new if takes_over else last.new)
-        if action is Action.MASK:
+        if action is mask:
             mask_end = max(end, mask_end)
     return Rewriting(text, text).edited(edits)
 
