@@ -13,7 +13,7 @@ from skfairsum.metrics import _leakage
 from skfairsum.metrics._attackers import Attacker
 from skfairsum.metrics._bags import tfidf
 
-FAITHFUL = FairSumTransformer(selection="faithful")
+FAITHFUL = FairSumTransformer(selection="faithful", length=0.5)
 
 
 class _Ridge(BaseEstimator):

@@ -96,6 +96,19 @@ def test_figures_equal_the_metrics_of_a_fresh_model():
     np.testing.assert_allclose(by_group[expected.columns], expected)
 
 
+def test_several_classes_get_the_gaps_that_need_no_passing_label():
+    jobs = np.array(["nurse", "pilot", "tutor"], object)[np.digitize(RATINGS, [2.5, 4])]
+    jobs[np.flatnonzero(GENDER == "male")[::40]] = "diver"  # which no woman is
+    model = make_pipeline(TfidfVectorizer(), LogisticRegression())
+    full = audit_once(editor(str), TEXTS, jobs, GENDER, estimator=model).to_frame().loc["Full"]
+    outcomes = jobs[350:], model.fit(TEXTS[:350], jobs[:350]).predict(TEXTS[350:])
+    names = list(full.index[full.index.str.endswith("_gap")])
+    assert names == ["demographic_parity_gap", "equalized_odds_gap", "true_positive_rate_gap"]
+    with pytest.warns(UserWarning, match="diver"):
+        gaps = [getattr(metrics, n)(*outcomes, sensitive_features=GENDER[350:]) for n in names]
+    assert list(full[names]) == pytest.approx(gaps)
+
+
 def test_a_leak_that_can_be_removed(report):
     verdict = verdict_of(report)
     assert not verdict["no_better_than_random"] and "redact" not in report.verdict
@@ -321,7 +334,6 @@ def test_a_run_repeats_and_its_hash_follows_the_data(capsys):
     )
     assert capsys.readouterr().err == ""
     assert len({json.loads(r.to_json())["data"]["sha256"] for r in (first, changed)}) == 2
-    assert "demographic_parity_gap" not in first.to_frame()
 
 
 @pytest.mark.parametrize("are_ratings", [False, True])
@@ -380,5 +392,5 @@ def test_the_alpha_path_passes_through_the_audits_figures(report):
         assert path.smallest_alpha(0.3) is None
     display = path.plot()
     assert list(display.ax_[0].lines[0].get_ydata()) == list(frame.worst_leakage_auc)
-    assert len(display.ax_[2].collections) == 5  # a band for each gap
+    assert len(display.ax_[2].collections) == 6  # a band for each gap
     plt.close(display.figure_)

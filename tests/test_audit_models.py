@@ -70,6 +70,19 @@ def test_controls_are_scrubbed_as_the_summaries_are():
     assert "not clearly different from the summaries" in found.verdict
 
 
+def test_the_scrubbed_control_follows_what_the_fit_chose():
+    chosen, left = (audit_once(FAITHFUL, texts, RATINGS, GENDER) for texts in (PRONOUNS, TEXTS))
+    assert "Replacing words (pronouns too)" in chosen.verdict
+    assert chosen.to_frame().leakage_auc["Scrubbed"] < chosen.to_frame().leakage_auc["Full"]
+    assert "Scrubbed" not in left.to_frame().index and "Replacing" not in left.verdict
+
+
+def test_taking_out_names_is_not_called_replacing_pronouns():
+    frame = pd.DataFrame({"notes": "Doe taught. " + PRONOUNS, "who": "Kim Doe"})
+    names_only = faithful(scrubber=TextScrubber(words=[], name_column="who"))
+    assert "(but no pronouns)" in audit_once(names_only, frame, RATINGS, GENDER).verdict
+
+
 def test_a_redactor_is_audited_with_its_criteria_and_samples():
     texts = PRONOUNS + np.where(
         np.arange(400) % 10, "", " Came to algebra drunk. Algebra, algebra!"

@@ -70,10 +70,9 @@ def random_audit(report, seed):
     summaries = SimpleNamespace(
         is_frozen=False,
         is_redactor=rng.random() < 0.2,
-        source=SimpleNamespace(texts=[wording]),
         version=SimpleNamespace(actions={}),
     )
-    verdict = judge(found, summaries, int(rng.choice([0, 0, 0, 2])), data)
+    verdict = judge(found, summaries, [[wording]], int(rng.choice([0, 0, 0, 2])), data)
     counts = dict.fromkeys(("training_texts", "test_texts", "tested_subjects"), len(half))
     provenance = report._provenance | {"data": report._provenance["data"] | counts}
     answers = Wording(replace(finding, verdict=verdict, comparison=found), provenance).answers()

@@ -122,7 +122,7 @@ def build_parser() -> argparse.ArgumentParser:
     _add_table(audit, "the report: .html, or .json")
     _add_training(audit, "--model", metavar="FILE", help="audit this saved model as it is")
     add = audit.add_argument_group("the report").add_argument
-    add("--pos-label", metavar="LABEL", help="the passing decision; gaps between groups need it")
+    add("--pos-label", metavar="LABEL", help="the passing decision, for wrong passes and fails")
     add("--neg-label", metavar="LABEL", help="the failing decision (default: every other)")
     add("--redact", action="store_true", help="audit what `redact` does with these options")
     add("--samples", action="store_true", help="show original texts, and name subjects")

@@ -84,5 +84,7 @@ def _outcomes(options: Namespace, examples: Examples) -> list[str | None]:
     if passing is None and examples.task != "regression":
         passing = _USUAL_PASS.get(frozenset(labels))
         if passing is None:
-            note("Name the passing decision with --pos-label to get the gaps between groups too.")
+            note(
+                "Name the passing decision with --pos-label to get the wrong passes and fails too."
+            )
     return [given and labels.get(label_key(given), given) for given in (passing, options.neg_label)]

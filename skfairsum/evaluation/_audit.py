@@ -80,7 +80,8 @@ def audit(
         TF-IDF. A ``SentenceCNNClassifier`` or ``SentenceCNNRegressor`` also joins the
         attackers, as in the paper.
     pos_label : label, default=None
-        The passing outcome. Gaps between classes need it, unless the labels are 0 and 1.
+        The passing outcome; 1 for labels of 0 and 1. Without one, the gaps of parity, equalized
+        odds and true positives set each class against the rest, and the others are left out.
     neg_label : label, default=None
         The failing outcome. By default every other class fails.
     attacker_encoder : str, path or SentenceEncoder, default=None

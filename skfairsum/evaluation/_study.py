@@ -86,7 +86,7 @@ class Study:
         found = Comparison(empty, full, cut, chance, alone, self.redacted, self.decision)
         poor = evaluator.poorly_represented(cuts)
         return Finding(
-            judge(found, first, len(poor), data),
+            judge(found, first, [one.bags.texts for one in set(uncut)], len(poor), data),
             found,
             {"random": random, "scrubbed": scrubbed},
             dropped_phrases(self.full.bags, first.version.bags, data.test),

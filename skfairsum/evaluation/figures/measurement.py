@@ -24,6 +24,8 @@ _GROUP_RATES = {
     "false_pass_rate": "false_pass_rate",
     "false_fail_rate": "false_fail_rate",
 }
+# With no passing label, these set each class in turn against the rest.
+_GAPS_OF_EACH_CLASS = ("demographic_parity", "equalized_odds", "true_positive_rate")
 _LEAST_FAITHFUL = 10
 FEWEST_QUOTED = 0.8  # of a text's parts
 _MOST_TONE_ERROR = 0.5  # in standard deviations of the ratings, or in a probability
@@ -89,9 +91,9 @@ class Evaluator:
                 raise ValueError("pos_label and neg_label are for classes, and y holds ratings.")
             return ("mae",)
         if not is_named and not are_zero_or_one(self.labels):
-            return ()
+            return _GAPS_OF_EACH_CLASS
         check_outcome_labels(self.labels, *self.outcomes)
-        return CLASS_GAPS
+        return (*CLASS_GAPS, "true_positive_rate")
 
     def measure(self, observations: Sequence[Observation]) -> Measurement:
         data, names = self.data, self.data.protected.names
@@ -154,14 +156,20 @@ class Evaluator:
         codes, subjects = self.codes[rows], self.subjects[rows]
         for name in self.gaps:
             found = rates(name, true, predicted, *self.outcomes, self.labels)
+            # Every version must give the same classes, or their gaps could not be paired.
+            found = [rate for rate in found if rate.label is None or rate.label in set(true)]
             tables = [
                 resampled_rates(rate, codes, len(names), subjects, weights, self.seed)
                 for rate in found
             ]
-            figures[f"{name}_gap"] = Gap.of(tables, np.inf if name == "mae" else 1)
-            if name in _GROUP_RATES:
+            # As in `metrics`, a class that only one group has is left out.
+            pairs = list(zip(found, tables, strict=True))
+            rare = {rate.label for rate, table in pairs if np.isfinite(table[0]).sum() < 2}
+            compared = [table for rate, table in pairs if rate.label not in rare] or tables
+            figures[f"{name}_gap"] = Gap.of(compared, np.inf if name == "mae" else 1)
+            if name in _GROUP_RATES and found[0].label is None:
                 group_rates[_GROUP_RATES[name]] = tables[0][0]
-            for rate, table in zip(found, tables, strict=True):
+            for rate, table in pairs:
                 undefined += [f"{rate.description} for {one}" for one in names[np.isnan(table[0])]]
         return figures, group_rates, list(dict.fromkeys(undefined))
 

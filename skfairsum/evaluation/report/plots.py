@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import textwrap
-from itertools import cycle
 from typing import Any, Self
 
 import numpy as np
@@ -12,7 +11,8 @@ import pandas as pd
 from skfairsum.evaluation.report.labels import LABELS, decisive_leakage, number
 
 # Each line has its own marker too, so that colour is not the only cue.
-_STYLES = (("#0072b2", "o"), ("#d55e00", "s"), ("#009e73", "^"), ("#cc79a7", "D"), ("#555555", "v"))
+_COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#555555", "#e69f00")
+_STYLES = tuple(zip(_COLOURS, "os^Dvx", strict=True))
 
 
 class _Display:
@@ -63,7 +63,7 @@ class AuditDisplay(_Display):
         for axes, (name, title) in zip(self.ax_, self._panels.items(), strict=True):
             high = frame["leakage_bound" if "leakage" in name else f"{name}_high"]
             arms = [frame[name] - frame[f"{name}_low"], (high - frame[name]).clip(lower=0)]
-            axes.errorbar(frame[name], places, xerr=arms, fmt="o", color=_STYLES[0][0], capsize=3)
+            axes.errorbar(frame[name], places, xerr=arms, fmt="o", color=_COLOURS[0], capsize=3)
             for place, value in enumerate(frame[name]):
                 axes.text(value, place - 0.15, number(name, value), ha="center")
             axes.set_yticks(places, names, parse_math=False)
@@ -82,12 +82,12 @@ class AlphaPathDisplay(_Display):
         gaps = [name for name in self.frame if name.endswith("_gap")]
         panels = (
             *(([name], title) for name, title in self._panels.items()),
-            (gaps, "Gaps between groups" if gaps else "Gaps need a pos_label"),
+            (gaps, "Gaps between groups"),
             (["words_kept", "empty_summaries"], "Length"),
         )
         frame = self.frame
         for axes, (names, title) in zip(self.ax_, panels, strict=True):
-            for name, (color, marker) in zip(names, cycle(_STYLES)):
+            for name, (color, marker) in zip(names, _STYLES, strict=False):
                 axes.plot(frame.index, frame[name], color=color, marker=marker, label=LABELS[name])
                 low, high = frame[f"{name}_low"], frame[f"{name}_high"]
                 axes.fill_between(frame.index, low, high, color=color, alpha=0.15, linewidth=0)
@@ -98,5 +98,5 @@ class AlphaPathDisplay(_Display):
                 bottom, top = axes.get_ylim()
                 axes.set_ylim(top=top + 0.35 * (top - bottom))
                 axes.legend(fontsize="x-small", frameon=False, loc="upper center", ncols=2)
-            elif names:
+            else:
                 axes.legend(fontsize="small", frameon=False)

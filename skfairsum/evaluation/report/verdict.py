@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -108,7 +108,14 @@ class Finding:
     poorly_represented: pd.DataFrame
 
 
-def judge(found: Comparison, summaries: Summaries, n_poor: int, data: Dataset) -> Verdict:
+def judge(
+    found: Comparison,
+    summaries: Summaries,
+    reworded: Iterable[Sequence[str]],
+    n_poor: int,
+    data: Dataset,
+) -> Verdict:
+    """`summaries` are the first split's, and `reworded` the uncut texts in each split's wording."""
     full, cut, groups = found.full, found.cut, found.cut.by_group
     after, fitted = cut.worst_leakage, cut.worst_fitted_leakage
     spreads, by_luck = _luck(cut)
@@ -169,7 +176,7 @@ def judge(found: Comparison, summaries: Summaries, n_poor: int, data: Dataset) -
         small_groups=[str(group) for group in groups.index[groups["size"] < SMALL_GROUP]],
         is_redactor=summaries.is_redactor,
         is_frozen=summaries.is_frozen,
-        replaces_pronouns=_pronouns(summaries.source.texts) < _pronouns(data.texts),
+        replaces_pronouns=min(map(_pronouns, reworded)) < _pronouns(data.texts),
         criteria=dict(summaries.version.actions),
     )
 
