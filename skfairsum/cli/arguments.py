@@ -198,7 +198,7 @@ def _add_training(parser: argparse.ArgumentParser, own_flag: str, **own_options:
         help="faithful (the default), where people read the summaries; balanced, where only a "
         "model does; or paper, the published rule",
     )
-    add("--length", type=_length, help=f"{_LENGTH} (default: 50%%)")
+    add("--length", type=_length, help=f"{_LENGTH} (default: 50%%, more of short texts)")
     add(
         "--alpha", type=float, default=1.0, help="how much the group counts in cutting (default: 1)"
     )
