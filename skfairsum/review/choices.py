@@ -11,7 +11,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from skfairsum.review.result import Method, Result
-from skfairsum.review.rewrites import Rewrite, rewrites_of
+from skfairsum.review.rewrites import Rewrite, names_among, rewrites_of
 from skfairsum.scrub.known import KnownNames
 
 Choices = Mapping[str, str]  # from a name or other words to what was chosen for them
@@ -53,7 +53,7 @@ def reworded(
 ) -> Iterator[tuple[str, str]]:
     """For each sentence of one text, its wording before its edit, if it has one, and after."""
     rewrites, first = rewrites_of(result, number), result.wording.layout.offsets[number]
-    names = {one.mention.name for own in rewrites for one in own if one.mention}
+    names = names_among(rewrites)
     continues = result.wording.continues
     for at, (own, edit) in enumerate(zip(rewrites, edits, strict=True), first):
         scrubbed, opens = result.wording.strings[at], continues is None or not continues[at]

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from itertools import compress
+from operator import ne
 from typing import Any
 
 import pandas as pd
@@ -26,6 +27,7 @@ class Counts:
     kept_sentences: int = 0
     overrides: int = 0
     edits: int = 0
+    choices: int = 0  # kept sentences that a choice in the cast, or a masked word, changed
     serious_cut: int = 0
     kept_with_cues: int = 0
     cues: Mapping[str, int] = field(default_factory=dict)  # kept sentences, by the kind of cue
@@ -56,6 +58,7 @@ def counts_of(result: Result, record: pd.DataFrame | None = None) -> Counts:
         kept_sentences=int(kept.sum()),
         overrides=int((kept != table["model_kept"]).sum()),
         edits=int((kept & is_edited).sum()),
+        choices=sum(compress(map(ne, table["model_sentence"], result.wording.strings), kept)),
         serious_cut=int(pd.notna(serious).sum()),
         kept_with_cues=len(cues),
         cues=dict(Counter(sorted(kind for kinds in cues for kind in kinds))),

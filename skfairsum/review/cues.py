@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from functools import cache, partial
 from itertools import compress, count
 from operator import ne
 
 from skfairsum._reading import Reading
 from skfairsum.review.choices import NO_NAME, uses_of
 from skfairsum.review.result import Result
-from skfairsum.review.rewrites import rewrites_of
+from skfairsum.review.rewrites import names_among, rewrites_of
 from skfairsum.scrub.cues import PREGNANCY
 from skfairsum.scrub.gendered import GENDERED
 from skfairsum.text.findings import Action
@@ -54,11 +55,10 @@ def cues_left(result: Result) -> list[list[QuotedCue]]:
     """Those of each sentence as a person's choices and edits word it. page/wording.js agrees."""
     scrubbed, wordings = result.wording.strings, result.table["sentence"].tolist()
     cues = list(map(quoted, scrubbed, result.table["cue_spans"]))
+    names_in = cache(partial(_hidden_names, result))
     for at in compress(count(), map(ne, scrubbed, wordings)):
-        number = result.wording.layout.owner[at]
-        mentions = (one.mention for own in rewrites_of(result, number) for one in own)
-        names = dict.fromkeys(mention.name for mention in mentions if mention)
-        kinds = {name: "name" for name in names if result.choices[number].get(name) != NO_NAME}
+        names = names_in(result.wording.layout.owner[at])
+        kinds = {name: "name" for name in names if name in wordings[at]}
         kinds |= {word: "gendered word" for word in _words(wordings[at]) if word in GENDERED}
         kinds |= {match[0]: "pregnancy" for match in PREGNANCY.finditer(wordings[at])}
         cues[at] = [
@@ -66,6 +66,11 @@ def cues_left(result: Result) -> list[list[QuotedCue]]:
             *(cue for cue in kinds.items() if _is_put_in(*cue, scrubbed[at], wordings[at])),
         ]
     return cues
+
+
+def _hidden_names(result: Result, number: int) -> list[str]:
+    names = names_among(rewrites_of(result, number))
+    return [name for name in names if result.choices[number].get(name) != NO_NAME]
 
 
 def _is_put_in(words: str, kind: str, before: str, after: str) -> bool:

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from typing import NamedTuple
 
 from skfairsum.review.result import Result
 from skfairsum.text.findings import Action, Finding, rewritten
+
+_SOMEONE = re.compile(r"\[someone \w+\]")  # a pronoun that the scrubber tied to nobody
 
 
 class Mention(NamedTuple):
@@ -44,10 +47,15 @@ def rewrites_of(result: Result, number: int) -> list[list[Rewrite]]:
     return rewrites
 
 
+def names_among(rewrites: list[list[Rewrite]]) -> list[str]:
+    return [*dict.fromkeys(one.mention.name for own in rewrites for one in own if one.mention)]
+
+
 def _mentions(text: str, findings: list[Finding]) -> dict[tuple[int, int], Mention]:
     """By their places. What a criterion masks is none, so that no choice can bring it back."""
+    findings = list(map(_with_someone, findings))
     masks = [one for one in findings if one.action is Action.MASK and not one.entity]
-    first_names: dict[str, str] = {}
+    first_names = {one.entity: one.entity for one in findings if _SOMEONE.match(one.entity)}
     mentions = {}
     for one in sorted((one for one in findings if one.entity), key=_is_pronoun):
         name = " ".join(text[one.start : one.end].split())
@@ -57,6 +65,12 @@ def _mentions(text: str, findings: list[Finding]) -> dict[tuple[int, int], Menti
         if name and not any(mask.start < one.end and one.start < mask.end for mask in masks):
             mentions[one.start, one.end] = Mention(name, one.entity, one.kind, one.uncertain)
     return mentions
+
+
+def _with_someone(finding: Finding) -> Finding:
+    """A person can say who that is, so it is in the cast, under its mask."""
+    someone = _SOMEONE.match(finding.new)
+    return finding._replace(entity=someone[0], uncertain=True) if someone else finding
 
 
 def _is_pronoun(finding: Finding) -> bool:

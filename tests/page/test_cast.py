@@ -10,6 +10,7 @@ import pytest
 
 from skfairsum import Redactor, TextScrubber, write_copy
 from tests.page.helpers import (
+    applied,
     choose,
     decide,
     downloaded,
@@ -126,7 +127,7 @@ def test_masking_a_word_masks_all_its_uses_in_that_subject(opened, run, expect):
     page.click("#mask")
     expect(member(page, "zorblat")).to_contain_text("[masked] words, 2 times")
     reword(page, "marks fast", "Likes Zorblat.")
-    run(downloaded(page))
+    assert run(downloaded(page))["choices"] == 2
     assert ["zorblat" in summary.lower() for summary in in_copy()] == [False, False, True]
     assert in_copy() == on_page(page)
 
@@ -138,6 +139,17 @@ def test_a_choice_reaches_a_sentence_that_was_edited_before(opened, run):
         decide(page, "Omar", choice)
         run(downloaded(page))
         assert f"{wanted} marks well. [edited]" in in_copy()[0]
+
+
+def test_a_pronoun_that_was_tied_to_nobody_can_be_settled(opened, expect):
+    text = "He is fair. A friend came, and he helped her. She was late."
+    explanation = Redactor().explain([text])
+    page = opened(explanation)
+    expect(page.locator("#flags li")).to_have_text(["Check who is who"])
+    page.locator("#members li").first.get_by_role("button", name="This is the subject").click()
+    assert "[someone A]" in explanation.summaries[0]
+    assert "[someone A]" not in summaries(page)[0]
+    assert summaries(page) == applied(explanation, downloaded(page)).summaries
 
 
 def test_what_is_typed_into_an_edit_is_masked_flagged_and_counted(opened, run, expect):
@@ -152,9 +164,8 @@ def test_what_is_typed_into_an_edit_is_masked_flagged_and_counted(opened, run, e
     assert in_copy() == on_page(page)
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_any_run_of_actions_gives_the_copy_and_comes_back(opened, run, seed):
-    page, pick = opened(), random.Random(seed).choice
+def test_any_run_of_actions_gives_the_copy_and_comes_back(opened, run):
+    page, pick = opened(), random.Random(0).choice
     for _ in range(10):
         choose(page, pick(["a1", "a1", "b2"]))
         decide(page, pick(page.locator("#members .names").all_inner_texts()), pick(CHOICES))

@@ -20,6 +20,7 @@ def test_the_page_marks_and_restores_a_remark_as_the_copy_does(opened, marker):
     explanation = Redactor(**PEOPLE, cut_marker=marker).explain([text])
     page = opened(explanation)
     assert summaries(page) == explanation.summaries
+    assert page.locator(".rewrite[data-was^='Despite maternity']").inner_text() == "[…]"
     for words in ("Despite", "explains well", "ran the trial", "knowledgeable"):
         toggle(page, words)
     assert "Despite parental leave, they published" in summaries(page)[0]

@@ -27,6 +27,8 @@ def note_run(counts: Counts, files: Files) -> None:
     if files.overrides:
         edits = f" and {count(counts.edits, 'edit')}" if counts.edits else ""
         _log.info(f"Applied {count(counts.overrides, 'override')}{edits} from {files.overrides}.")
+        if counts.choices:
+            _log.info(f"Its choices and masks changed {count(counts.choices, 'sentence')}.")
     if unnamed := counts.texts_without_name:
         _log.info(f"{count(unnamed, 'text')} had no name to take out: check them for one.")
     page = "review page" if files.page else "review page (--page)"

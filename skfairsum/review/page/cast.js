@@ -10,8 +10,8 @@ function findCast(subject) {
   const choices = choicesIn(subject.choices);
   const sure = new Set(sentences.flatMap(mentionsIn).filter(({ uncertain }) => !uncertain).map(({ name }) => name));
   const found = sentences.flatMap((sentence) => [
-    ...sentence.scrubbings.flatMap(([start, end, , mention]) =>
-      (mention ? { ...mention, sentence, became: sentence.scrubbed.slice(start, end) } : NONE)),
+    ...sentence.scrubbings.flatMap(([start, end, was, mention]) =>
+      (mention ? { ...mention, sentence, was, became: sentence.scrubbed.slice(start, end) } : NONE)),
     ...sentence.cues.flatMap(([name, kind]) => (kind === DOUBTFUL ? { name, kind, sentence } : NONE)),
   ]);
   const selected = [...choices.keys()].filter((words) => !found.some(({ name }) => name === words)).flatMap((name) => {
@@ -23,7 +23,7 @@ function findCast(subject) {
     (entity && (entity !== SUBJECT || sure.has(name)) ? entity : `“${name}”`));
   return Array.from(members.values(), (spellings) => {
     const names = spellings.map(([{ name }]) => name);
-    const [{ entity, kind }] = spellings[0];
+    const { entity, kind } = spellings[0].find((use) => use.kind !== "pronoun") ?? spellings[0][0];
     const isGuess = Boolean(entity) && names.some((name) => !sure.has(name));
     return { names, entity, kind, isGuess, choice: choices.get(names[0]), uses: spellings.flat().filter((use) => use.sentence) };
   }).sort((a, b) => (b.entity === SUBJECT) - (a.entity === SUBJECT));
@@ -86,11 +86,11 @@ function outcomeOf({ choice, uses }) {
 function castRow(member, at) {
   const { names, uses, kind, choice } = member;
   const row = write(fromTemplate("member"), {
-    ".names": names.join(", "),
-    ".count": `${kind}, ${counted(uses.length, "time")}`,
+    ".names": (kind === "pronoun" ? distinct(uses.map(({ was }) => was.toLowerCase())) : names).join(", "),
+    ".count": `${kind}, ${counted(uses.length, "time")}${choice ? ", chosen by hand" : ""}`,
     ".became": outcomeOf(member) ?? "left as it is",
   });
-  row.classList.toggle("doubt", isInDoubt(member));
+  row.classList.toggle("doubt", isInDoubt(member, shown));
   row.querySelector(".names").onclick = () => revealNext(uses.map(({ sentence }) => sentence));
   Object.assign(row.querySelector(".everywhere"), { hidden: !choice, onclick: () => chooseEverywhere(member) });
   for (const button of row.querySelectorAll("[value]")) {

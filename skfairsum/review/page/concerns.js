@@ -6,13 +6,18 @@ const SMALL_SHARE = 0.1; // of the words
 const isPutBack = (sentence) => sentence.kept && !sentence.chosen;
 const countOf = (sentences, unitOf) => new Set(sentences.map(unitOf)).size;
 const lossOf = (sentence) => (sentence.kept ? isEdited(sentence) && "edited" : "cut");
-const cuesLeft = (sentence) => (sentence.kept ? cuesIn(sentence).filter(([, kind]) => kind !== DOUBTFUL) : NONE);
+const tellingCues = (sentence) => (sentence.kept ? sentence.cuesLeft.filter(([, kind]) => kind !== DOUBTFUL) : NONE);
 const quotedCue = ([words, kind]) => (kind === "other language" ? kind : `“${words}” (${kind})`);
 
-// A guess at who is meant, or someone else who is named so often that they may be the subject.
-function isInDoubt({ choice, entity, kind, isGuess, uses }) {
-  const isOften = kind === "person" && entity !== SUBJECT && uses.length > 1;
-  return !choice && (isGuess || isOften) && uses.some(({ sentence }) => sentence.kept);
+// A guess at who is meant, beyond a slip in the subject's own name. Or someone else who may be the
+// subject, since they are named often or by a title and initials; without the subject's name,
+// everyone has a number.
+function isInDoubt({ names, choice, entity, kind, isGuess, uses }, subject) {
+  if (choice || !uses.some(({ sentence }) => sentence.kept)) return false;
+  const words = wordsOf(searchable(names.join(" "))).filter((word) => !TITLES.has(word));
+  const isSlip = (word) => wordsOf(searchable(subject.name)).includes(word.slice(0, -1));
+  if (entity === SUBJECT) return isGuess && !words.every(isSlip);
+  return isGuess || (kind === "person" && subject.name !== "" && (uses.length > 1 || words.every(({ length }) => length === 1)));
 }
 
 // Each gives a sentence's flag, its warning and whether that is grave, or nothing. The gravest come first.
@@ -25,9 +30,9 @@ const SENTENCE_CONCERNS = [
     `This may be a serious remark (${s.serious}). Those who decide will not see it${s.kept ? " as it was" : ""}.`, true],
   (s) => s.kept && s.edit && namesTypedInto(s).length && [
     "Name in an edit", "This edit holds a subject's name. The copy has “[name]” in its place.", true],
-  (s) => cuesLeft(s).length && [
-    `Still in the summary: ${distinct(cuesLeft(s).map(([, kind]) => kind)).join(", ")}`,
-    `Still in the summary: ${distinct(cuesLeft(s).map(quotedCue)).join(", ")}.`],
+  (s) => tellingCues(s).length && [
+    `Still in the summary: ${distinct(tellingCues(s).map(([, kind]) => kind)).join(", ")}`,
+    `Still in the summary: ${distinct(tellingCues(s).map(quotedCue)).join(", ")}.`],
   (s) => isPutBack(s) && s.giveaway && [
     "Giveaway put back", "This sentence may give the group away, and it is now in the summary."],
   (s) => isPutBack(s) && s.reason === "always_drop" && [
@@ -59,7 +64,7 @@ function findFlags(subject) {
     if (text) raise(text, [sentence], rank, isGrave);
   }));
   const last = SENTENCE_CONCERNS.length;
-  const doubts = castOf(subject).filter(isInDoubt);
+  const doubts = castOf(subject).filter((member) => isInDoubt(member, subject));
   if (doubts.length) raise("Check who is who", doubts.flatMap(({ uses }) => uses.map(({ sentence }) => sentence)), last);
   if (!kept.length) raise("Summary is empty", sentences, 2, true);
   else if (wordsIn(kept) < SMALL_SHARE * wordsIn(sentences)) raise("Little is left", kept, last + 1);

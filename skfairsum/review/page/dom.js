@@ -29,7 +29,7 @@ function writeMarked(element, text, marks, rewrites = NONE) {
   if (element.drawn === key) return element;
   element.drawn = key;
   element.replaceChildren(...rewrites.flatMap(([start, end, was], at) => {
-    const rewrite = create("span", { className: /\S{20}/.test(was) ? "rewrite long" : "rewrite" });
+    const rewrite = create("span", { className: Math.max(was.length, end - start) > 24 ? "rewrite long" : "rewrite" });
     rewrite.dataset.was = was.trim();
     rewrite.append(...marked(text, marks, start, end));
     return [...marked(text, marks, rewrites[at - 1]?.[1], start), rewrite];

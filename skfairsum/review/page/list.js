@@ -20,7 +20,7 @@ const workText = (s) => (hasWork(s) ? ` ${s.wording} ${s.note}` : "");
 const givenText = (s) => `${s.original} ${s.scrubbed === s.original ? "" : s.scrubbed} ${s.criterion} ${s.serious}`;
 const glued = (text) => wordsOf(searchable(text)).join("");
 const namesOf = ({ label, name }) => searchable(`${label} ${name} ${glued(label)} ${glued(name)}`);
-const changesIn = ({ sentences, choices }) => sentences.filter(isChanged).length + choicesIn(choices).size;
+const changesIn = (subject) => subject.sentences.filter(isChanged).length + castOf(subject).filter(({ choice }) => choice).length;
 
 function searchText(subject) {
   subject.givenText ??= searchable([namesOf(subject), ...subject.sentences.map(givenText)].join(" "));

@@ -5,7 +5,7 @@ reasons.js adds what depends on the rest of the summary.
 
 PLAIN_WORDS = {
     "score": (
-        "The model found more of the group in its wording than of the decision",
+        "Its wording tells the model more of the group than of the decision",
         "Helps explain the decision",
     ),
     "balance": (

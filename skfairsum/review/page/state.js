@@ -104,7 +104,9 @@ function withCutsMarked(whole) {
     if (piece.kept) return [gap, ...asQuoted(piece)];
     const [, bullet, stop] = piece.scrubbed.match(/^([^\p{L}\p{N}_[]*).*?([^\p{L}\p{N}_\]]*)$/su);
     const before = at ? gap + (/^[,;]/.test(bullet) ? " " : "") : bullet;
-    return [at && !whole[at - 1].kept ? "" : `${before}[…]`, at === whole.length - 1 ? stop : ""];
+    const run = whole.slice(at).filter((_, n, rest) => !rest.slice(0, n + 1).some(isKept));
+    const mark = { cut: run.map(({ original }) => original).join(" ") };
+    return [...(at && !whole[at - 1].kept ? NONE : [before, mark]), at === whole.length - 1 ? stop : ""];
   });
 }
 

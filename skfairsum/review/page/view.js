@@ -43,7 +43,7 @@ function drawSubject() {
 
 function marksFor(sentence, text) {
   const isOpen = ([words, kind]) => kind !== DOUBTFUL || !choicesIn(shown.choices).has(words);
-  const cues = sentence.kept ? cuesIn(sentence).filter(isOpen).flatMap(([words]) => usesOf(words, text, "i")) : NONE;
+  const cues = sentence.kept ? sentence.cuesLeft.filter(isOpen).flatMap(([words]) => usesOf(words, text, "i")) : NONE;
   return [...cues.map((span) => [...span, "cue"]), ...hitsIn(text, terms).map((span) => [...span, "hit"])];
 }
 
@@ -87,6 +87,7 @@ function coverageOf({ sentences }) {
 
 function quote(piece) {
   if (typeof piece === "string") return piece;
+  if (piece.cut) return writeMarked(create("span"), "[…]", NONE, [[0, 3, piece.cut]]);
   const element = create("span", { className: "quote", id: `quote-${piece.at}`, sentence: piece });
   return writeMarked(element, piece.wording, marksFor(piece, piece.wording), piece.rewrites);
 }

@@ -52,7 +52,7 @@ function applyToMentions(draft, choices) {
 // the name, to tell "Long" the person from "Long" the word.
 function applyToUses(draft, choices, rewrittenNames) {
   for (const [words, choice] of [...choices].sort(([a], [b]) => b.length - a.length)) {
-    if (choice === NO_NAME || (choice !== MASK && rewrittenNames.has(words))) continue;
+    if (choice === NO_NAME || (choice !== MASK && rewrittenNames.includes(words))) continue;
     replaceIn(draft, usesOf(words, draft.text, choice === MASK ? "i" : ""), (_, opens) => standInFor(choice, opens));
   }
 }
@@ -85,16 +85,15 @@ function subjectsNamedIn(text, expected = () => false) {
 const namesTypedInto = ({ edit, subject, scrubbed }, text = edit) => subjectsNamedIn(text, (word) =>
   usesOf(word, subject.name, "i").length && !usesOf(word, scrubbed).length);
 const mentionsIn = ({ scrubbings }) => scrubbings.flatMap(([, , , mention]) => mention ?? NONE);
-const namesIn = ({ sentences }) => distinct(sentences.flatMap(mentionsIn).map(({ name }) => name));
 
-// Sets each sentence's `modelWording` (before its edit), `wording`, and the `rewrites` in that.
+// Sets each sentence's `modelWording` (before its edit) and `wording`, with its `rewrites` and `cuesLeft`.
 function reword(subject) {
   const choices = choicesIn(subject.choices);
-  const rewrittenNames = choices.size && new Set(namesIn(subject));
+  const names = distinct(subject.sentences.flatMap(mentionsIn).map(({ name }) => name));
   for (const sentence of subject.sentences) {
     const draft = { text: sentence.scrubbed, rewrites: sentence.scrubbings, continues: sentence.continues };
     const finish = () => {
-      applyToUses(draft, choices, rewrittenNames);
+      applyToUses(draft, choices, names);
       if (draft.text !== sentence.scrubbed) replaceIn(draft, subjectsNamedIn(draft.text), () => "[name]");
       return draft.text;
     };
@@ -107,21 +106,20 @@ function reword(subject) {
       finish();
     }
     Object.assign(sentence, { wording: draft.text, rewrites: draft.rewrites });
+    sentence.cuesLeft = draft.text === sentence.scrubbed ? sentence.cues : cuesIn(sentence, names, choices);
   }
 }
 
 // The scrubber's cues that a sentence still has, and those that were put in: see review/cues.py.
-function cuesIn({ cues, wording, scrubbed, subject }) {
-  if (wording === scrubbed) return cues;
+function cuesIn({ cues, wording, scrubbed }, names, choices) {
   const present = new Set(wordsOf(wording));
   const mostlyRemain = ([words]) => 2 * wordsOf(words).filter((word) => present.has(word)).length > wordsOf(words).length;
   const isPutIn = ([words, kind]) => {
     const [before, after] = [scrubbed, wording].map((text) => usesOf(words, text, kind === "name" ? "" : "i"));
     return after.length > before.length;
   };
-  const choices = choicesIn(subject.choices);
   return [...cues.filter(mostlyRemain), ...[
-    ...namesIn(subject).filter((name) => choices.get(name) !== NO_NAME).map((name) => [name, "name"]),
+    ...names.filter((name) => wording.includes(name) && choices.get(name) !== NO_NAME).map((name) => [name, "name"]),
     ...[...present].filter((word) => GENDERED.has(word)).map((word) => [word, "gendered word"]),
     ...(wording.match(PREGNANCY) ?? NONE).map((words) => [words, "pregnancy"]),
   ].filter(isPutIn)];
