@@ -1,15 +1,17 @@
-"""How fast the review page opens and answers, with 5,000 subjects. It needs chromium on PATH."""
+"""How fast the review page is with 5,000 subjects, and what it flags. It needs chromium on PATH."""
 
 from __future__ import annotations
 
+import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 from corpora import columns, teaching
-from harness import MEGABYTE, at_most, run
+from harness import MEGABYTE, PYTHON, at_most, environment, run, scratch
 
 from skfairsum import FairSumTransformer, TextScrubber
 from skfairsum.review.page import page_of
@@ -35,6 +37,27 @@ SECONDS_OF_KEY = f"""async (field, key) => {{
     await {PAINTED};
     return (performance.now() - start) / 1000;
 }}"""
+
+N_INSTRUCTORS = 80
+GIVEN_NAMES = {
+    "female": ["Tessa", "Nadia", "Imani", "Priya"],
+    "male": ["Omar", "Felix", "Bruno", "Anders"],
+}
+SURNAMES = [
+    *("Quill", "Okafor", "Lindqvist", "Walls", "Moreau", "Tanaka", "Long", "Castellano", "Novak"),
+    *("O'Connell", "Marsh", "Haddad", "Petrov", "Young", "Mbeki", "Larsen", "Ferreira", "Kaplan"),
+    *("Rahman", "Whitlock"),
+]
+# For each subject: its flags, and the words to read so as to see every cut and every rewrite.
+# Without rewrites marked in the summary, that takes the whole original too.
+EACH_SUBJECT = """[...document.querySelectorAll("#subjects li")].map((entry) => {
+    entry.click();
+    const all = (selector) => [...document.querySelectorAll(selector)];
+    const texts = (selector) => all(selector).map((one) => one.dataset.was ?? one.textContent);
+    const read = all("#cast").length ? ".rewrite, .who, .sentence:not(.kept) .words" : ".words";
+    const words = texts(`.summary, ${read}`).join(" ").match(/\\S+/g).length;
+    return { subject: texts("#name")[0], flags: texts("#flags li").join("; "), words };
+})"""
 
 
 def large_page(data: Path) -> str:
@@ -71,5 +94,43 @@ def page(data: Path) -> None:
         at_most("seconds of the slowest key in the search", max(keys), 0.25)
 
 
+def instructors(data: Path, seed: int = 0) -> pd.DataFrame:
+    """The reviews of some instructors, with an invented name where the corpus has [NAME]."""
+    table = pd.read_csv(data / "teaching.csv.gz")
+    ids = np.random.default_rng(seed).choice(table["instructor_id"].unique(), N_INSTRUCTORS, False)
+    table = table[table["instructor_id"].isin(ids)]
+    numbers = table["instructor_id"].map(list(ids).index)
+    surnames = [SURNAMES[n % len(SURNAMES)] for n in numbers]
+    given = [
+        GIVEN_NAMES[g][n // len(SURNAMES)] for g, n in zip(table["gender"], numbers, strict=True)
+    ]
+    return table.assign(
+        name=[*map(" ".join, zip(given, surnames, strict=True))],
+        text=[t.replace("[NAME]", name) for t, name in zip(table["text"], surnames, strict=True)],
+    )
+
+
+def flags(data: Path) -> None:
+    """Whether a flag is worth a look is for its reader to judge, so they are listed."""
+    source, path = scratch() / "reviews.csv", scratch() / "review.html"
+    instructors(data).to_csv(source, index=False)
+    options = "--text text --subject instructor_id --name name --role instructor"
+    command = [*PYTHON, "-m", "skfairsum", "redact", source, *options.split(), "--page", path]
+    command += ["--criteria", "builtin:people", "--out", scratch() / "copy.csv"]
+    for release in (True, False):
+        subprocess.run(command, env=environment(release), check=True, capture_output=True)
+        with chromium() as browser:
+            tab = browser.new_page(offline=True)
+            tab.goto(path.as_uri())
+            found = pd.DataFrame(tab.evaluate(EACH_SUBJECT))
+        flagged = found[found["flags"] != ""]
+        print(
+            "The last release:" if release else "Today:", f"{found['words'].sum():,} words to read"
+        )
+        print(flagged[["subject", "flags"]].to_string(index=False))
+        print(f"{len(flagged)} of {len(found)} flagged")
+    at_most("share of subjects flagged", len(flagged) / len(found), 0.25)
+
+
 if __name__ == "__main__":
-    run(__doc__, page)
+    run(__doc__, page, flags)
