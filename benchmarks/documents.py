@@ -20,11 +20,10 @@ from skfairsum.io.documents import open_documents
 
 SETUP = """
     import warnings
-    from pathlib import Path
-    from skfairsum.io.documents import open_documents
+    from skfairsum import read_texts
     warnings.simplefilter("ignore")
     def read(folder):
-        return open_documents(Path(folder), ["text"]).read()
+        return read_texts(folder, text="text")
 """
 
 
@@ -70,7 +69,9 @@ def speed(folder: Path) -> None:
                 n_pages += n_own
         except (ValueError, pypdfium2.PdfiumError):
             continue
-    now, before = (timed(SETUP, f"read({str(chosen)!r})", release=r, repeats=2)[0] for r in (0, 1))
+    now, before = (
+        timed(SETUP, f"read({str(chosen)!r})", release=r, repeats=2)[0] for r in (False, True)
+    )
     print(f"{n_pages} pages, in {now / before:.2f} times the last release's time")
     at_least("PDF pages a second", n_pages / now, 20)
 

@@ -313,6 +313,11 @@ FORMS = {
         [],
         ["Concerns?", "None.", "Verdict: Yes", "Signed"],
     ),
+    "a printed last answer": (
+        lines("Concerns?\n\n\n\nVerdict") + line("None.", 125) + line("Yes", 156, 150),
+        [],
+        ["Concerns?", "None.", "Verdict", "Yes"],
+    ),
     "printed boxes": (
         lines("Yes\nNo\nLater", x=90, step=20)
         + "".join(f"72 {y} 10 10 re S " for y in (690, 670, 650))

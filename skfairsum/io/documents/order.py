@@ -76,18 +76,29 @@ def _with_blanks_filled(drawn: list[_Cell]) -> list[_Cell]:
         place = None
         if line.top >= lowest:
             last = len(cells) - 1
-        elif (label := _beside(cells, line)) is not None:
+        elif (label := _label_of(line, cells, last)) is not None:
             if _answers(line, cells, label):
                 _join(cells, label, words)
                 last, was_moved = label, True
                 continue
-        elif was_moved or abs(line.top - cells[last][0].top) > 4 * line.height:
+            place = label + 1 if was_moved and label > last else None
+        elif not _is_next_cell(cells[last][0], line):
             place = _gap_for(line, cells)
         # All else, such as a column or a table's next cell, follows what was drawn before it.
         last, was_moved = last + 1 if place is None else place, place is not None
         cells.insert(last, (line, words))
         lowest = max(lowest, line.bottom)
     return cells
+
+
+def _is_next_cell(before: Line, line: Line) -> bool:
+    return before.right < line.left and abs(line.top - before.top) < 4 * line.height
+
+
+def _label_of(line: Line, cells: list[_Cell], last: int) -> int | None:
+    """`_beside`, but quick where that is the cell drawn last, as in a table."""
+    before = cells[last][0]
+    return last if before.right < line.left and are_level(before, line) else _beside(cells, line)
 
 
 def _answers(line: Line, cells: list[_Cell], at: int) -> bool:
@@ -97,7 +108,7 @@ def _answers(line: Line, cells: list[_Cell], at: int) -> bool:
     if line.left < label.right + label.height / 2 or (is_between and after.text[0].islower()):
         return True
     is_last = _is_question(after) or after.top > label.bottom + label.height
-    return _is_question(label) and after is not label and (is_between or is_last)
+    return _is_question(label) and (is_between or is_last)
 
 
 def _gap_for(line: Line, cells: list[_Cell]) -> int | None:

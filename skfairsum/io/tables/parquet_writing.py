@@ -24,7 +24,8 @@ def parquet_writer(
 
     def append(chunk: list[list[Any]]) -> None:
         for seen, cells in zip(examples, chunk, strict=True):
-            seen.update((_kind(cell), cell) for cell in cells if cell is not None)
+            if str not in seen:  # which settles the column's type
+                seen.update((_kind(cell), cell) for cell in cells if cell is not None)
         pickle.dump(chunk, waiting)
 
     # A file has one schema, and the last row can change it, so the chunks wait on disk.
@@ -44,6 +45,8 @@ def parquet_writer(
 
 def _kind(cell: Any) -> object:
     """Cells of one kind fit the same Arrow types."""
+    if isinstance(cell, str):
+        return str
     n_bits = cell.bit_length() if isinstance(cell, int) else None
     return type(cell), n_bits, getattr(cell, "tzinfo", None) is None
 
