@@ -95,7 +95,7 @@ def member(page, name):
 
 
 def decide(page, name, choice):
-    member(page, name).get_by_role("button", name=choice).click()
+    member(page, name).first.get_by_role("button", name=choice).click()
 
 
 def reword(page, words, wording):

@@ -27,7 +27,7 @@ from tests.page.helpers import (
 ROWS = [
     ("a1", "Tessa Quill", "😀 Dr. Quill is clear. Omar Vole helps, and Omar's notes are fine."),
     ("a1", "Tessa Quill", "Omar marks fast. The zorblat lab is at Mercy Hospital. ZORBLAT is fun."),
-    ("b2", "Ivo Long", "Long lectures are dull. Dr. Long is fair. I took Omar too."),
+    ("b2", "Ivo Long", "Long lectures are dull. Dr. Long is fair. I took Omar too. Long is kind."),
     ("c3", "Una Marsh", "She taught algebra well. The zorblats are hard."),
 ]
 CHOICES = ["This is the subject", "Someone else", "No name", "Mask it"]
@@ -117,7 +117,12 @@ def test_a_choice_can_hold_in_every_subject_and_spares_a_name_that_is_a_word(ope
     choose(page, "b2")
     decide(page, "Long", "This is the subject")
     run(downloaded(page))
-    assert in_copy()[1] == "Long lectures are dull. The tutor is fair. I took [masked] too."
+    assert in_copy()[1].startswith("Long lectures are dull. The tutor is fair. I took [masked]")
+    assert in_copy() == on_page(page)
+    choose(page, "b2")
+    member(page, "Long").last.get_by_role("button", name="No name").click()
+    run(downloaded(page))
+    assert in_copy()[1].endswith("[name] is kind.")
     assert in_copy() == on_page(page)
 
 

@@ -7,6 +7,7 @@ import hashlib
 import math
 import re
 from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import pairwise
 from typing import Any
 
@@ -107,7 +108,7 @@ def _rare_fields(result: Result) -> Iterator[dict[str, Any]]:
     """What most sentences lack is left out, to keep the page small."""
     table = result.table
     wordings, continues = result.wording.strings, result.wording.continues
-    rewrites = (own for number in range(len(result.texts)) for own in rewrites_of(result, number))
+    rewrites = [own for number in range(len(result.texts)) for own in rewrites_of(result, number)]
     fields: dict[str, Iterable[Any]] = {
         "edit": table["sentence"].where(table["sentence"] != table["model_sentence"], ""),
         "note": table.get("note", [""] * len(table)),
@@ -117,9 +118,21 @@ def _rare_fields(result: Result) -> Iterator[dict[str, Any]]:
         "continues": [False] * len(table) if continues is None else continues.tolist(),
         "cues": map(quoted, wordings, table["cue_spans"]),
         "rewrites": map(_in_utf16, rewrites, wordings),
+        "opensWithName": map(
+            partial(_opens_with_name, KnownNames(result.names)), table["original"], rewrites
+        ),
     }
     for values in zip(*fields.values(), strict=True):
         yield {name: value for name, value in zip(fields, values, strict=True) if value}
+
+
+def _opens_with_name(known: KnownNames, original: str, rewrites: list[Rewrite]) -> bool:
+    """Whether a first word such as "Long" is a subject's name there, which the page cannot tell."""
+    first = rewrites[0] if rewrites else None
+    is_asked = (
+        first and first.mention and first.original.isalpha() and original.startswith(first.original)
+    )
+    return bool(is_asked) and any(start == 0 for start, _ in known.find(original))
 
 
 def _name_parts(names: Iterable[str]) -> list[tuple[str, bool]]:

@@ -28,7 +28,7 @@ const SENTENCE_CONCERNS = [
   (s) => s.serious && s.reason !== "always_keep" && lossOf(s) && [
     `Serious remark ${lossOf(s)}: ${s.serious}`,
     `This may be a serious remark (${s.serious}). Those who decide will not see it${s.kept ? " as it was" : ""}.`, true],
-  (s) => s.kept && s.edit && namesTypedInto(s).length && [
+  (s) => s.kept && s.edit && subjectsNamedIn(s.edit, isNameTypedInto(s)).length && [
     "Name in an edit", "This edit holds a subject's name. The copy has “[name]” in its place.", true],
   (s) => tellingCues(s).length && [
     `Still in the summary: ${distinct(tellingCues(s).map(([, kind]) => kind)).join(", ")}`,

@@ -17,6 +17,7 @@ for (const subject of subjects) {
       serious: rare?.serious?.replaceAll("_", " ") ?? "",
       giveaway: rare?.giveaway ?? false,
       continues: rare?.continues ?? false, // it is a further piece of the sentence before
+      opensWithName: rare?.opensWithName ?? false,
       cues: rare?.cues ?? NONE, // [words, kind]
       scrubbings: rare?.rewrites ?? NONE, // [start, end, original words, who is mentioned]
     };

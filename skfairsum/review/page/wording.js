@@ -68,22 +68,22 @@ function applyMasks(draft, { scrubbed }) {
 }
 
 // Where a text has any subject's name. One that is a word too needs a capital, and at the start
-// of a sentence it counts only where it is `expected`.
-function subjectsNamedIn(text, expected = () => false) {
+// of a sentence it counts only if `isName` says so.
+function subjectsNamedIn(text, isName) {
   const found = spansOf(/[\p{L}\p{M}]+(?:['’]\p{L}{3,})?/gu, text).filter(([start, end]) => {
     const [before, word] = [text.slice(0, start), text.slice(start, end)];
     const isWord = NAMES.get(searchable(word));
     if (!isWord) return isWord === false;
     const isInside = /[\p{L},] $/u.test(before) || TITLES.has(wordsOf(before).at(-1));
-    return /^\p{Lu}/u.test(word) && (isInside || expected(word));
+    return /^\p{Lu}/u.test(word) && (isInside || isName(word));
   });
   return found.reduce((runs, [start, end]) => (runs.length && /^[ -]$/.test(text.slice(runs.at(-1)[1], start))
     ? runs.with(-1, [runs.at(-1)[0], end])
     : [...runs, [start, end]]), []);
 }
 
-const namesTypedInto = ({ edit, subject, scrubbed }, text = edit) => subjectsNamedIn(text, (word) =>
-  usesOf(word, subject.name, "i").length && !usesOf(word, scrubbed).length);
+const isNameTypedInto = ({ subject, scrubbed }) => (word) =>
+  usesOf(word, subject.name, "i").length && !usesOf(word, scrubbed).length;
 const mentionsIn = ({ scrubbings }) => scrubbings.flatMap(([, , , mention]) => mention ?? NONE);
 
 // Sets each sentence's `modelWording` (before its edit) and `wording`, with its `rewrites` and `cuesLeft`.
@@ -92,18 +92,17 @@ function reword(subject) {
   const names = distinct(subject.sentences.flatMap(mentionsIn).map(({ name }) => name));
   for (const sentence of subject.sentences) {
     const draft = { text: sentence.scrubbed, rewrites: sentence.scrubbings, continues: sentence.continues };
-    const finish = () => {
+    const finish = (isName) => {
       applyToUses(draft, choices, names);
-      if (draft.text !== sentence.scrubbed) replaceIn(draft, subjectsNamedIn(draft.text), () => "[name]");
+      if (draft.text !== sentence.scrubbed) replaceIn(draft, subjectsNamedIn(draft.text, isName), () => "[name]");
       return draft.text;
     };
     if (choices.size) applyToMentions(draft, choices);
-    sentence.modelWording = finish();
+    sentence.modelWording = finish(() => sentence.opensWithName);
     if (sentence.edit) {
       Object.assign(draft, { text: sentence.edit, rewrites: NONE });
       applyMasks(draft, sentence);
-      replaceIn(draft, namesTypedInto(sentence, draft.text), () => "[name]");
-      finish();
+      finish(isNameTypedInto(sentence));
     }
     Object.assign(sentence, { wording: draft.text, rewrites: draft.rewrites });
     sentence.cuesLeft = draft.text === sentence.scrubbed ? sentence.cues : cuesIn(sentence, names, choices);
