@@ -21,7 +21,7 @@ from skfairsum.encoders._vectors import resolve_encoder
 from skfairsum.io.upgrade import Upgraded
 from skfairsum.network.training import TrainingSettings, train
 from skfairsum.rules.corpus import Corpus
-from skfairsum.text.languages import splitter_for, warn_if_unknown
+from skfairsum.text.splitting import splitter_for, warn_if_unknown
 
 Documented = TypeVar("Documented")
 

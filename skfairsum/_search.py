@@ -21,8 +21,7 @@ from skfairsum._core.warn import warn
 from skfairsum._transformer import CrossFit, FairSumTransformer, explanations_of
 from skfairsum.metrics._attackers import Exposure, Guesses, attack, default_attackers
 from skfairsum.metrics._bags import Bags
-from skfairsum.metrics._bound import group_bounds, leakage_bound
-from skfairsum.metrics._sequence import bounds_in_order
+from skfairsum.metrics._bound import bounds_in_order, group_bounds, leakage_bound
 from skfairsum.metrics._splits import Fold, fixed_seed, held_out_schemes, stratified_folds
 from skfairsum.review.explanation import Explanation
 from skfairsum.rules.registry import RULES

@@ -22,7 +22,7 @@ from skfairsum.io.models.parameters import CRITERIA, describe_criteria, describe
 from skfairsum.io.sources import sources_in
 from skfairsum.review.explanation import Explanation, concatenated, explanation_of
 from skfairsum.rules.selection import Selection
-from skfairsum.text.languages import splitter_for, warn_if_unknown
+from skfairsum.text.splitting import splitter_for, warn_if_unknown
 
 Result = TypeVar("Result")
 

@@ -7,7 +7,6 @@ import os
 import re
 import tomllib
 import unicodedata
-import warnings
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from importlib.resources import files
@@ -16,6 +15,7 @@ from pathlib import Path
 from typing import Any
 
 from skfairsum._core.validation import listing
+from skfairsum._core.warn import warn
 from skfairsum.criteria import phrases
 from skfairsum.criteria.matching import SUBJECT, NamedPattern, listed
 from skfairsum.criteria.patterns import compiled
@@ -220,10 +220,9 @@ def _pattern(key: str, source: Any, terms: dict[str, str]) -> str:
             if not compiled(joined).search(""):
                 source = joined
         if guessed and source == joined:
-            warnings.warn(
+            warn(
                 f"{key}.pattern runs over several lines, and each was read as an alternative: "
-                f"{joined:.80}. Put | between alternatives, and keep each on one line.",
-                stacklevel=2,
+                f"{joined:.80}. Put | between alternatives, and keep each on one line."
             )
     return source
 

@@ -1,8 +1,9 @@
-"""An upper confidence limit on leakage: a pure function of the attackers' scores."""
+"""An upper confidence limit on leakage, and the testing of many candidates against a target."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import TypeVar
 
 import numpy as np
 from scipy import stats
@@ -12,6 +13,10 @@ from skfairsum.metrics._attackers import Guesses
 
 # A text sways the AUC when it is tested, and about as much again when it teaches the attacker.
 ROLES = 2
+# The shortest summaries need not leak least, so a failure ends the search only past these.
+_STARTS = (0, 2, 4)
+
+Candidate = TypeVar("Candidate")
 
 
 def leakage_bound(
@@ -68,3 +73,26 @@ def _bound(
         luck_of_split = np.var(aucs) / max(len(splits) - 1, 1)
         limits.append(abs(np.mean(aucs) - 0.5) + quantile * np.sqrt(luck_of_sample + luck_of_split))
     return float(min(0.5 + max(limits), 1))
+
+
+def bounds_in_order(
+    candidates: Iterable[Candidate],
+    bound: Callable[[Candidate, float], float],
+    target: float,
+    confidence: float,
+) -> Iterator[tuple[Candidate, float]]:
+    """The candidates that are tested, each with its upper bound at the confidence it was given.
+
+    The starts share the risk of a wrong pass. A pass hands its risk on to the next candidate,
+    and a failure spends it. So the chance that any passes wrongly is at most 1 - `confidence`,
+    however the tests depend on one another, provided that the order was fixed beforehand.
+    """
+    risk = 0.0
+    for position, candidate in enumerate(candidates):
+        if position in _STARTS:
+            risk += (1 - confidence) / len(_STARTS)
+        if risk:
+            yield candidate, (limit := bound(candidate, 1 - risk))
+            risk = risk if limit <= target else 0
+        if not risk and position >= _STARTS[-1]:
+            return

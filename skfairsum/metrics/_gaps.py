@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from inspect import cleandoc
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -16,8 +15,6 @@ from skfairsum.metrics._rates import Rate, rates
 
 if TYPE_CHECKING:
     from fairlearn.metrics import MetricFrame
-
-Function = TypeVar("Function", bound=Callable[..., float])
 
 CLASS_AGGREGATES = ("max", "rms")
 
@@ -48,96 +45,55 @@ float
 """
 
 
-def _documented(function: Function) -> Function:
-    labels = _LABELS if "pos_label" in function.__annotations__ else ""
-    function.__doc__ = cleandoc(function.__doc__ or "") + _SECTIONS.format(labels=labels)
-    return function
+def _class_gap(name: str, summary: str) -> Callable[..., float]:
+    """The public function `{name}_gap`. These differ only in the rates that they compare."""
+
+    def gap(
+        y_true: Any,
+        y_pred: Any,
+        *,
+        sensitive_features: Any,
+        pos_label: Any = None,
+        neg_label: Any = None,
+        sample_weight: Any = None,
+    ) -> float:
+        found = rates(name, y_true, y_pred, pos_label, neg_label)
+        return largest_gap(found, sensitive_features, sample_weight)
+
+    gap.__name__ = gap.__qualname__ = f"{name}_gap"  # by which pickle finds it
+    gap.__doc__ = summary + _SECTIONS.format(labels=_LABELS)
+    return gap
 
 
-@_documented
-def demographic_parity_gap(
-    y_true: Any,
-    y_pred: Any,
-    *,
-    sensitive_features: Any,
-    pos_label: Any = None,
-    neg_label: Any = None,
-    sample_weight: Any = None,
-) -> float:
-    """Compute the gap between groups in P(predicted pass)."""
-    found = rates("demographic_parity", y_true, y_pred, pos_label, neg_label)
-    return largest_gap(found, sensitive_features, sample_weight)
+demographic_parity_gap = _class_gap(
+    "demographic_parity", "Compute the gap between groups in P(predicted pass)."
+)
+equalized_odds_gap = _class_gap(
+    "equalized_odds",
+    "Compute the larger of the gaps in P(predicted pass | pass) and P(predicted pass | fail).\n\n"
+    "It is NaN if either is.",
+)
+calibration_gap = _class_gap(
+    "calibration", "Compute the gap between groups in P(pass | predicted pass)."
+)
+false_pass_rate_gap = _class_gap(
+    "false_pass_rate",
+    "Compute the gap between groups in P(predicted pass | fail): the paper's FPRG.",
+)
+false_fail_rate_gap = _class_gap(
+    "false_fail_rate",
+    "Compute the gap between groups in P(predicted fail | pass): the paper's FFRG.",
+)
 
 
-@_documented
-def equalized_odds_gap(
-    y_true: Any,
-    y_pred: Any,
-    *,
-    sensitive_features: Any,
-    pos_label: Any = None,
-    neg_label: Any = None,
-    sample_weight: Any = None,
-) -> float:
-    """Compute the larger of the gaps in P(predicted pass | pass) and P(predicted pass | fail).
-
-    It is NaN if either is.
-    """
-    found = rates("equalized_odds", y_true, y_pred, pos_label, neg_label)
-    return largest_gap(found, sensitive_features, sample_weight)
-
-
-@_documented
-def calibration_gap(
-    y_true: Any,
-    y_pred: Any,
-    *,
-    sensitive_features: Any,
-    pos_label: Any = None,
-    neg_label: Any = None,
-    sample_weight: Any = None,
-) -> float:
-    """Compute the gap between groups in P(pass | predicted pass)."""
-    found = rates("calibration", y_true, y_pred, pos_label, neg_label)
-    return largest_gap(found, sensitive_features, sample_weight)
-
-
-@_documented
-def false_pass_rate_gap(
-    y_true: Any,
-    y_pred: Any,
-    *,
-    sensitive_features: Any,
-    pos_label: Any = None,
-    neg_label: Any = None,
-    sample_weight: Any = None,
-) -> float:
-    """Compute the gap between groups in P(predicted pass | fail): the paper's FPRG."""
-    found = rates("false_pass_rate", y_true, y_pred, pos_label, neg_label)
-    return largest_gap(found, sensitive_features, sample_weight)
-
-
-@_documented
-def false_fail_rate_gap(
-    y_true: Any,
-    y_pred: Any,
-    *,
-    sensitive_features: Any,
-    pos_label: Any = None,
-    neg_label: Any = None,
-    sample_weight: Any = None,
-) -> float:
-    """Compute the gap between groups in P(predicted fail | pass): the paper's FFRG."""
-    found = rates("false_fail_rate", y_true, y_pred, pos_label, neg_label)
-    return largest_gap(found, sensitive_features, sample_weight)
-
-
-@_documented
 def mae_gap(
     y_true: Any, y_pred: Any, *, sensitive_features: Any, sample_weight: Any = None
 ) -> float:
     """Compute the gap between groups in the mean absolute error of predicted ratings."""
     return largest_gap(rates("mae", y_true, y_pred), sensitive_features, sample_weight)
+
+
+mae_gap.__doc__ = f"{mae_gap.__doc__}{_SECTIONS.format(labels='')}"
 
 
 def true_positive_rate_gap(

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import warnings
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -12,6 +11,7 @@ from sklearn.model_selection import check_cv
 
 from skfairsum._core import targets, validation
 from skfairsum._core.auc import mean_auc
+from skfairsum._core.warn import warn
 from skfairsum.metrics._attackers import Exposure, attack, default_attackers, likeliest, strongest
 from skfairsum.metrics._bags import Bags
 from skfairsum.metrics._splits import fixed_seed, stratified_folds
@@ -111,9 +111,6 @@ def _rows_of_large_groups(protected: targets.Labels, n_folds: int) -> np.ndarray
             f"Too few texts: {n_folds}-fold leakage needs two groups with {n_folds} or more each."
         )
     if not is_large.all():
-        warnings.warn(
-            f"Leakage leaves out {validation.listing(protected.names[~is_large], 20)}, with "
-            f"fewer than {n_folds} texts.",
-            stacklevel=3,
-        )
+        small = validation.listing(protected.names[~is_large], 20)
+        warn(f"Leakage leaves out {small}, with fewer than {n_folds} texts.")
     return np.flatnonzero(is_large[protected.codes])

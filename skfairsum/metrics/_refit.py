@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import warnings
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import compress
@@ -11,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from skfairsum._core.validation import check_real, listing
+from skfairsum._core.warn import warn
 from skfairsum.metrics._composite import holds_fairsum
 
 _PREFIX = "mean_test_"
@@ -81,11 +81,10 @@ def _warn_if_uncut(candidates: Sequence[Mapping[str, Any]], scores_as_best: np.n
             is_whole = name == "length" and isinstance(value, float) and value == 1
             is_off = key in steps and (not holds_fairsum(value) or getattr(value, "alpha", 1) == 0)
             if is_whole or is_off or (name == "alpha" and np.array_equal(value, 0)):
-                warnings.warn(
+                warn(
                     f"The chosen candidate scores like {key}={value!r}, which cuts nothing to "
                     "reduce leakage: no candidate that cuts is both fairer and within the "
-                    "tolerance. Widen the tolerance, or search among gentler cuts.",
-                    stacklevel=3,
+                    "tolerance. Widen the tolerance, or search among gentler cuts."
                 )
                 return
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -64,7 +65,8 @@ def make_fairness_scorer(
     if callable(name):
         if greater_is_better is None:
             greater_is_better = _name_of(name).endswith(("_ratio", "_group_min"))
-        return _FunctionScorer(sensitive_column, name, metric_arguments, greater_is_better)
+        function = partial(name, **metric_arguments)
+        return _FairnessScorer(sensitive_column, function, greater_is_better=greater_is_better)
     validation.check_choice("name", name, GAPS)
     validation.check_choice("agg", metric_arguments.get("agg", "max"), CLASS_AGGREGATES)
     if greater_is_better:
@@ -142,13 +144,18 @@ class _Scorer:
         if not len(rows):
             raise ValueError("The group is missing in every row, so there is nothing to score.")
         warn(f"The score leaves out {n_rows - len(rows):,} of {n_rows:,} rows, with no group.")
-        return [
-            found.values,
-            *(None if one is None else _safe_indexing(one, rows) for one in given),
-        ]
+        taken = (None if one is None else _safe_indexing(one, rows) for one in given)
+        return [found.values, *taken]
 
 
-class _OutcomeScorer(_Scorer):
+@dataclass(frozen=True, eq=False)
+class _FairnessScorer(_Scorer):
+    name: str | Callable[..., float]  # of a gap, or the user's own metric
+    pos_label: Any = None
+    neg_label: Any = None
+    agg: str = "max"
+    greater_is_better: bool = False
+
     _also_requests = "sample_weight"
 
     @stops_searches
@@ -169,34 +176,13 @@ class _OutcomeScorer(_Scorer):
         if sensitive_features is None:
             sensitive_features = X[validation.as_list(column)]
         predicted = predict_steps(estimator, X, sensitive_features, seed=0)
-        classes = getattr(estimator, "classes_", ())
-        return self._score(y_true, predicted, groups, sample_weight, classes)
-
-    def _score(self, true: Any, predicted: Any, groups: Any, weights: Any, classes: Any) -> float:
-        raise NotImplementedError
-
-
-@dataclass(frozen=True, eq=False)
-class _FairnessScorer(_OutcomeScorer):
-    name: str
-    pos_label: Any = None
-    neg_label: Any = None
-    agg: str = "max"
-
-    def _score(self, true: Any, predicted: Any, groups: Any, weights: Any, classes: Any) -> float:
-        found = rates(self.name, true, predicted, self.pos_label, self.neg_label, classes)
-        return -largest_gap(found, groups, weights, self.agg)
-
-
-@dataclass(frozen=True, eq=False)
-class _FunctionScorer(_OutcomeScorer):
-    function: Callable[..., float]
-    arguments: dict[str, Any]
-    greater_is_better: bool
-
-    def _score(self, true: Any, predicted: Any, groups: Any, weights: Any, classes: Any) -> float:
-        arguments = self.arguments | ({} if weights is None else {"sample_weight": weights})
-        value = float(self.function(true, predicted, sensitive_features=groups, **arguments))
+        if callable(self.name):
+            weights = {} if sample_weight is None else {"sample_weight": sample_weight}
+            value = float(self.name(y_true, predicted, sensitive_features=groups, **weights))
+        else:
+            classes = getattr(estimator, "classes_", ())
+            found = rates(self.name, y_true, predicted, self.pos_label, self.neg_label, classes)
+            value = largest_gap(found, groups, sample_weight, self.agg)
         return value if self.greater_is_better else -value
 
 

@@ -13,6 +13,7 @@ from typing import Any
 
 import sentencex
 
+from skfairsum._core.warn import warn
 from skfairsum.text import lines, stops
 from skfairsum.text.rewriting import Span
 from skfairsum.text.spelling import respelled
@@ -31,6 +32,10 @@ _BREAKS = {
 }
 _ENUMERATOR = re.compile(r"\W{0,3}\d{1,3}[.)]")
 _WORD = re.compile(r"\w")
+# sentencex lists no languages, and gives English rules to any that it lacks. No other rules
+# split this as those do.
+_PROBE = "See Calif. Doe and Messrs. Roe. Got an A. The end: no. 5; or Jan. Then 3. Mai z.B. so."
+_NEED_NO_RULES = ("en", "zh")  # Chinese has a full stop of its own, which all rules know
 
 
 @dataclass(frozen=True)
@@ -60,6 +65,25 @@ class Splitter:
         if text.find("\n", start, end) < 0:
             return [(start, end)]
         return [(start + a, start + b) for a, b in self._split(text[start:end])]
+
+
+def splitter_for(language: Any, custom: Any = None) -> Splitter:
+    if custom is not None and not callable(custom):
+        raise ValueError(f"splitter must be None or a function of one text; got {custom!r}.")
+    if not isinstance(language, str):
+        raise ValueError(f'language must be a code such as "en"; got {language!r}.')
+    code = language.strip().lower().replace("_", "-").partition("-")[0]  # "de" for "de_AT.UTF-8"
+    return Splitter(code, custom)
+
+
+def warn_if_unknown(splitter: Splitter) -> None:
+    if (code := splitter.language) in _NEED_NO_RULES or splitter.custom is not None:
+        return
+    if sentencex.segment(code, _PROBE) == sentencex.segment("en", _PROBE):
+        warn(
+            f"There are no sentence rules for language={code!r}, so the English ones are used. "
+            'Give a code such as "de" or "pt-BR", or pass your own splitter=.'
+        )
 
 
 def _blocks(text: str, wraps: set[int]) -> Iterator[Span]:
