@@ -18,6 +18,7 @@ from skfairsum import Redactor, write_copy
 from skfairsum._core import limits
 from skfairsum._core.guards import RefusalError
 from skfairsum.io.documents import document_files, holds_documents, open_documents
+from skfairsum.text.splitting import Splitter
 from tests.documents import lines, run, scan, write_pdf, write_word
 
 
@@ -137,6 +138,7 @@ def field(settings):
 
 TICKED = field('<w:checkBox><w:default w:val="0"/><w:checked/></w:checkBox>')
 UNTICKED = field('<w:checkBox><w:default w:val="1"/><w:checked w:val="0"/></w:checkBox>')
+RAISED = '<w:vertAlign w:val="superscript"/>'
 BOX = f"<w:txbxContent><w:p>{run('Boxed.')}</w:p></w:txbxContent>"
 WORD = {
     "changes": (
@@ -210,6 +212,48 @@ WORD = {
         ),
         ["Poor", "Good", "Marking ☐ Poor ☒ Good"],
     ),
+    "grid with comments": (
+        table(
+            [paragraph(run(heading)) for heading in ("", "Yes", "No", "Why")],
+            [paragraph(own) for own in (run("On time"), UNTICKED, TICKED, run("Often late."))],
+        ),
+        ["Yes", "No", "Why", "On time ☐ Yes ☒ No", "Often late."],
+    ),
+    "grid of crosses": (
+        table(
+            *(
+                [paragraph(run(cell)) for cell in row]
+                for row in (["", "Poor", "Good"], ["Marking", "X", ""], ["Labs", "", "✓"])
+            )
+        ),
+        ["Poor", "Good", "Marking ☒ Poor", "Labs ☒ Good"],
+    ),
+    "cell under a merged one": (
+        table(
+            ['<w:tcPr><w:vMerge w:val="restart"/></w:tcPr>' + paragraph(run("Shown"))],
+            ["<w:tcPr><w:vMerge/></w:tcPr>" + paragraph(run("Covered"))],
+        ),
+        ["Shown"],
+    ),
+    "raised and lowered digits": (
+        paragraph(
+            run("Lopez"),
+            run("2", RAISED),
+            run(" passed "),
+            run("1", RAISED),
+            run("2", '<w:vertAlign w:val="subscript"/>'),
+            run(" or 10"),
+            run("-3", '<w:position w:val="8"/>'),
+        ),
+        ["Lopez² passed ¹/₂ or 10⁻³"],
+    ),
+    "phantom": (
+        paragraph(
+            run("A"),
+            f'<m:phant><m:phantPr><m:show m:val="0"/></m:phantPr>{maths("e", "x")}</m:phant>',
+        ),
+        ["A"],
+    ),
     "field and link": (
         "<w:p><w:r><w:instrText>HYPERLINK x</w:instrText></w:r>"
         f"<w:hyperlink>{run('See')}</w:hyperlink><w:smartTag>{run(' it.')}</w:smartTag></w:p>",
@@ -254,6 +298,8 @@ def test_word_is_read_as_its_reader_sees_it(tmp_path, xml, expected):
         '<w:highlight w:val="black"/>',
         '<w:sz w:val="2"/>',
         colour("FEFEFE"),
+        colour("222222") + '<w:highlight w:val="black"/>',
+        colour("000000") + '<w:shd w:val="pct95"/>',
         colour("000000") + shading("000000"),
         colour("FF0000") + '<w:highlight w:val="red"/>',
     ],
@@ -271,6 +317,42 @@ def test_a_list_whose_bullets_are_boxes(tmp_path):
     item = '<w:pPr><w:numPr><w:numId w:val="1"/></w:numPr></w:pPr>'
     write_word(tmp_path / "a.docx", paragraph(item, run("On time")), document=document)
     assert parts(tmp_path) == ["☒ On time"]
+
+
+def test_list_items_have_their_numbers(tmp_path):
+    def level(depth, style, pattern):
+        settings = f'<w:start w:val="1"/><w:numFmt w:val="{style}"/><w:lvlText w:val="{pattern}"/>'
+        return f'<w:lvl w:ilvl="{depth}">{settings}</w:lvl>'
+
+    def item(text, depth=0, number=90, look=""):
+        place = f'<w:numPr><w:ilvl w:val="{depth}"/><w:numId w:val="{number}"/></w:numPr>'
+        return paragraph(f"<w:pPr>{place}</w:pPr>", run(text, look))
+
+    levels = level(0, "upperRoman", "%1.") + level(1, "lowerLetter", "%1.%2)")
+    scheme = '<w:abstractNumId w:val="90"/>'
+    restart = '<w:lvlOverride w:ilvl="0"><w:startOverride w:val="9"/></w:lvlOverride>'
+    rules = (
+        f'<w:numbering {nsdecls("w")}><w:abstractNum w:abstractNumId="90">{levels}</w:abstractNum>'
+        f'<w:num w:numId="90">{scheme}</w:num><w:num w:numId="91">{scheme}{restart}</w:num>'
+        "</w:numbering>"
+    )
+    document = docx.Document()
+    document.part.numbering_part.element.extend(docx.oxml.parse_xml(rules))
+    document.add_paragraph("Styled", "List Number")
+    document.add_paragraph("Bulleted", "List Bullet")
+    items = [item("A"), item("B", 1), item("C", 1), item("Struck", look="<w:strike/>"), item("D")]
+    items += [item("E", 1), item("F", number=0), item("G", number=91), item("H", number=91)]
+    write_word(tmp_path / "a.docx", *items, document=document)
+    with pytest.warns(UserWarning, match="Left out 6"):
+        found = "|".join(parts(tmp_path))
+    assert found == "1. Styled|Bulleted|I. A|I.a) B|I.b) C|III. D|III.a) E|F|IX. G|X. H"
+
+
+@pytest.mark.parametrize("number", ["3.", "c.", "iv.", "II.", "1.2.", "10.12.3.", "(a)", "[ii]"])
+def test_a_number_stays_in_one_sentence_with_its_item(number):
+    text = f"Good.[iv] Kind.\n\n{number} Marking was late. It still is."
+    found = [text[start:end] for start, end in Splitter()(text)]
+    assert found == ["Good.[iv]", "Kind.", f"{number} Marking was late.", "It still is."]
 
 
 def test_smart_art_in_a_strict_file(tmp_path):
@@ -349,7 +431,7 @@ def test_cited_footnotes_follow_the_body(tmp_path):
     cite = '<w:r><w:footnoteReference w:id="{}"/></w:r>'.format
     body = f"<w:p>{run('Good.')}<w:del>{cite(1)}</w:del>{cite(2)}</w:p>"
     write_word(tmp_path / "a.docx", body, "End.", document=document)
-    assert parts(tmp_path) == ["Good.", "End.", "Note 2."]
+    assert parts(tmp_path) == ["Good.[1]", "End.", "[1] Note 2."]
 
 
 def test_every_faulty_file_is_named_with_its_mend(tmp_path):

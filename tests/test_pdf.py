@@ -161,6 +161,11 @@ HIDDEN = {
     "white box": (f"{SECRET} 1 g {BOX}", {}),
     "box that tall letters stick out of": (SECRET + "70 591.5 340 6.5 re f", {}),
     "on its own colour": (BOX + SECRET, {}),
+    "on nearly its own colour": (f".12 g {BOX} 0 g {SECRET}", {}),
+    "transparent over stripes": (
+        "".join(f"{x} 585 1.5 20 re f " for x in range(60, 200, 3)) + "/Clear gs " + SECRET,
+        {},
+    ),
     "nearly white": (".97 g " + SECRET, {}),
     "invisible": ("3 Tr " + SECRET, {}),
     "transparent": ("/Clear gs " + SECRET, {}),
@@ -220,6 +225,18 @@ SEEN = {
         "Only 1/2 of it",
     ),
     "power": (line("10", 100) + line("3", 96, 84.3, 8), "10³"),
+    "negative power": (line("10", 100) + line("-3", 96, 84.3, 8) + line(".", 100, 91.5), "10⁻³."),
+    "note's number": (line("Lopez", 100) + line("2", 96, 102, 8), "Lopez²"),
+    "spaced out": ("3 Tc " + line("JANE DOE", 100), "JANE DOE"),
+    "a scale": (line("A B C D E", 100), "A B C D E"),
+    "other wording in a tag": (
+        f"/Span << /ActualText (She was ill.) >> BDC {line('Withheld.', 100)} EMC",
+        "Withheld.",
+    ),
+    "letters that are painted, and written over transparently": (
+        "q 1 0 0 rg 73 600 5 30 re 73 600 18 5 re f Q /Clear gs " + line("L", 192, 70, 40),
+        "L",
+    ),
     "drop cap": (
         line("S", 128, size=44) + lines("he marks essays\nfairly.", x=103),
         "She marks essays fairly.",
@@ -269,6 +286,11 @@ def row(y, *cells):
     return "".join(line(text, y, x) for text, x in cells)
 
 
+def ring(x, y, paint):
+    arcs = "5 3 3 5 0 5 c -3 5 -5 3 -5 0 c -5 -3 -3 -5 0 -5 c 3 -5 5 -3 5 0 c"
+    return f"q 1 0 0 1 {x} {y} cm 5 0 m {arcs} {paint} Q "
+
+
 MENU = "/FT /Ch /Ff 131072 /Opt [[(1) (Promote)] [(2) (Do not promote)]]"
 FORMS = {
     "answers under questions": (
@@ -302,6 +324,28 @@ FORMS = {
         row(100, ("Poor", 195), ("Good", 255)) + line("Marking", 120),
         [tick(True, 120, 200), tick(False, 120, 260)],
         ["Poor", "Good", "Marking ☒ Poor ☐ Good"],
+    ),
+    "grid with comments": (
+        row(100, ("Yes", 195), ("No", 258), ("Why", 320)) + row(120, ("On time", 72), ("Ill", 320)),
+        [tick(False, 120, 200), tick(True, 120, 260)],
+        ["Yes", "No", "Why", "On time ☐ Yes ☒ No", "Ill"],
+    ),
+    "grid of crosses": (
+        row(100, ("Poor", 195), ("Good", 255))
+        + row(120, ("Marking", 72), ("X", 202))
+        + row(140, ("Labs", 72), ("X", 262)),
+        [],
+        ["Poor", "Good", "Marking ☒ Poor", "Labs ☒ Good"],
+    ),
+    "filled rings": (
+        lines("Yes\nNo", x=90, step=20) + ring(77, 696, "S") + ring(77, 676, "B"),
+        [],
+        ["☐ Yes", "☒ No"],
+    ),
+    "rings in a diagram": (
+        line("Start", 100, 90) + ring(77, 696, "S") + "77 691 m 77 650 l S " + ring(77, 500, "S"),
+        [],
+        ["Start"],
     ),
     "typewriter": (
         line("Comments", 100) + line("Signed", 200),

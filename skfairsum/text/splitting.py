@@ -20,7 +20,7 @@ from skfairsum.text.spelling import respelled
 
 MAX_SENTENCE_LENGTH = 1_000
 _MAX_BLOCK = 20_000
-_MAX_ENUMERATOR = 8  # characters, as in "(12). "
+_MAX_ENUMERATOR = 10  # characters, as in "10.12.3. "
 
 # Forms set their fields apart with " | ", with bullets, or with a dash before a label, as in
 # "Floors - Remarks: wet". Lookbehinds follow the first character, so the engine can skip to it.
@@ -30,7 +30,7 @@ _BREAKS = {
     ":": re.compile(r"-(?<=\S -)(?= [A-Z][A-Za-z]+:)"),
     **{bullet: re.compile(f"(?={bullet})") for bullet in stops.BULLETS},
 }
-_ENUMERATOR = re.compile(r"\W{0,3}\d{1,3}[.)]")
+_ENUMERATOR = re.compile(r"\W{0,3}(?:\d{1,3}(?:\.\d\d?){0,2}|[ivx]{1,5}|[IVX]{1,5})[.)]")
 _WORD = re.compile(r"\w")
 # sentencex lists no languages, and gives English rules to any that it lacks. No other rules
 # split this as those do.

@@ -24,7 +24,7 @@ _TRAILERS = (
     f"[{STOPS}{re.escape(CLOSERS)}†‡]",
     f" ?(?:[{_EMOJI}]|(?:{_FACE})(?![^\\s.!?]))",
     f" {LAUGHTER}(?! [a-z]|,)",
-    r" ?\[\^?\d[\d, -]{0,12}\]|\(\d\d?\)",  # a footnote's mark
+    r" ?\[(?:\^?\d[\d, -]{0,12}|[ivx]{1,5})\]|\(\d\d?\)",  # a footnote's mark
     r" ?\([a-z][^()\n.!?]{1,60}\)| \)",  # an afterthought
 )
 _AFTER_DOUBTFUL_WORD = "|".join(  # a lookbehind has one width

@@ -10,7 +10,7 @@ from skfairsum.io.documents.package import local_name
 from skfairsum.text.words import word_set
 
 M = "{http://schemas.openxmlformats.org/officeDocument/2006/math}"
-STRUCTURES = word_set("f sSup sSub sSubSup sPre limLow limUpp nary acc d rad m mr eqArr func")
+STRUCTURES = word_set("f sSup sSub sSubSup sPre limLow limUpp nary acc d rad m mr eqArr func phant")
 GAP = "\x01"  # a space, if letters or digits are on both sides
 
 # What stands before an argument, by its name.
@@ -27,6 +27,8 @@ def linear(element: Any, read: Callable[[Any], str]) -> str:
         return default if found is None else found.get(M + "val", "")
 
     texts = [text for _, text in arguments]
+    if name == "phant":  # it may only take room
+        return "" if setting("show", "1") in ("0", "off", "false") else "".join(texts)
     if name == "d":
         return setting("begChr", "(") + setting("sepChr", "|").join(texts) + setting("endChr", ")")
     if name == "rad":

@@ -1,4 +1,4 @@
-"""How Word's text looks: whether it can be seen, in which font, and after which bullet."""
+"""How Word's text looks: whether it can be seen, and in which font."""
 
 from __future__ import annotations
 
@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from skfairsum.io.documents.package import W, find, is_on, local_name, value
-from skfairsum.io.documents.symbols import BOXES, PLAIN_BOXES
+from skfairsum.io.documents.pictures import BLACK, FAINT
 
 _Colour = tuple[int, ...]
-_FAINT = 16  # a difference in colour, of 255
+_WHITE = (255, 255, 255)
 _HIGHLIGHTS = {
     "black": "000000",
     "white": "FFFFFF",
@@ -32,38 +32,24 @@ _HIGHLIGHTS = {
 
 
 class Formatting:
-    def __init__(self, document: Any, styles: Any, numbering: Any) -> None:
-        listed = [] if styles is None else styles.findall(W + "style")
+    def __init__(self, document: Any, styles: Any) -> None:
+        listed = styles.findall(W + "style")
         self._styles = {style.get(W + "styleId"): style for style in listed}
         usual = (s for s in listed if s.get(W + "type") == "paragraph" and s.get(W + "default"))
         self._usual = next((style.get(W + "styleId") for style in usual), None)
-        self._defaults = [] if styles is None else list(styles.iter(W + "rPrDefault"))
-        self._numbering = numbering
+        self._defaults = list(styles.iter(W + "rPrDefault"))
         background = find(document, "background")
         self._paper = _colour(None if background is None else background.get(W + "color"))
 
     def properties(self, run: Any, paragraph: Any) -> dict[str, Any]:
         """A run's own properties, and those that its styles give it, by their names."""
-        sources = [run, *self._lineage(value(run, "rPr/rStyle")), *self._of_paragraph(paragraph)]
+        sources = [run, *self._lineage(value(run, "rPr/rStyle")), *self.styles_of(paragraph)]
         return {
             local_name(setting): setting
             for source in reversed([*sources, *self._defaults])
             for settings in source.iterchildren(W + "rPr")
             for setting in settings
         }
-
-    def box_bullet(self, paragraph: Any) -> str:
-        """The tick box, with a space, that is a list item's bullet. Other bullets are not read."""
-        number = value(paragraph, "pPr/numPr/numId")
-        if self._numbering is None or not (number and number.isdigit()):
-            return ""
-        depth = int(value(paragraph, "pPr/numPr/ilvl") or 0)
-        for own in self._numbering.iterfind(f"{W}num[@{W}numId='{number}']"):
-            scheme = f"{W}abstractNum[@{W}abstractNumId='{int(value(own, 'abstractNumId') or 0)}']"
-            for level in self._numbering.iterfind(f"{scheme}/{W}lvl[@{W}ilvl='{depth}']"):
-                if (bullet := (value(level, "lvlText") or "").translate(PLAIN_BOXES)) in BOXES:
-                    return bullet + " "
-        return ""
 
     def is_hidden(self, run: Any, properties: dict[str, Any]) -> bool:
         """Whether it is marked as hidden, struck out, transparent, tiny or its ground's colour."""
@@ -89,7 +75,7 @@ class Formatting:
             return
         for outer in run.iterancestors(W + "p", W + "tc", W + "tbl", W + "txbxContent"):
             name = local_name(outer)
-            sources = [outer, *(self._of_paragraph(outer) if name == "p" else ())]
+            sources = [outer, *(self.styles_of(outer) if name == "p" else ())]
             if shade := _shade([find(source, f"{name}Pr/shd") for source in sources]):
                 yield shade
                 return
@@ -97,9 +83,9 @@ class Formatting:
                 yield ()
             for style in self._lineage(value(outer, "tblPr/tblStyle")):
                 yield from filter(None, (_shade([shading]) for shading in style.iter(W + "shd")))
-        yield self._paper or (255, 255, 255)
+        yield self._paper or _WHITE
 
-    def _of_paragraph(self, paragraph: Any) -> Iterator[Any]:
+    def styles_of(self, paragraph: Any) -> Iterator[Any]:
         own = None if paragraph is None else value(paragraph, "pPr/pStyle")
         return self._lineage(own or self._usual)
 
@@ -120,9 +106,12 @@ def _is_over_a_shape(paragraph: Any) -> bool:
 def _shade(shadings: list[Any]) -> _Colour:
     """The colour of the first shading that is given."""
     for shading in (shading for shading in shadings if shading is not None):
-        if shading.get(W + "val") == "solid":
-            return _colour(shading.get(W + "color")) or (0, 0, 0)
-        return _colour(shading.get(W + "fill"))
+        fill, pattern = _colour(shading.get(W + "fill")), shading.get(W + "val", "")
+        if dots := re.fullmatch(r"pct(\d+)|solid", pattern):
+            share = int(dots[1] or 100) / 100
+            pairs = zip(_colour(shading.get(W + "color")) or (0,) * 3, fill or _WHITE, strict=True)
+            return tuple(round(share * ink + (1 - share) * paper) for ink, paper in pairs)
+        return fill
     return ()
 
 
@@ -132,4 +121,5 @@ def _colour(code: str | None) -> _Colour:
 
 
 def _is_alike(one: _Colour, other: _Colour) -> bool:
-    return bool(other) and all(abs(a - b) <= _FAINT for a, b in zip(one, other, strict=True))
+    differences = (max(a, BLACK) - max(b, BLACK) for a, b in zip(one, other, strict=True))
+    return bool(other) and max(map(abs, differences)) <= FAINT

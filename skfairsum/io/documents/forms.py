@@ -14,7 +14,7 @@ from skfairsum.io.documents.glyphs import Glyphs
 from skfairsum.io.documents.ink import Canvas, shrunk
 from skfairsum.io.documents.lines import Word
 from skfairsum.io.documents.order import lines_in_order
-from skfairsum.io.documents.symbols import BOXES, TICKED, UNTICKED
+from skfairsum.io.documents.symbols import BOXES, TICKED, TICKS, UNTICKED
 
 _WITH_TEXT = (
     raw.FPDF_ANNOT_WIDGET,
@@ -26,7 +26,6 @@ _BUTTONS = (raw.FPDF_FORMFIELD_CHECKBOX, raw.FPDF_FORMFIELD_RADIOBUTTON)
 _CHOICES = (raw.FPDF_FORMFIELD_COMBOBOX, raw.FPDF_FORMFIELD_LISTBOX)
 _PASSWORD = 1 << 13  # among a field's flags
 _BOX_POINTS = (6, 22)  # the least and the greatest side
-_MARKS = frozenset("xX✓✔✕✖✗✘×√☒")
 
 
 class Field(NamedTuple):
@@ -82,30 +81,54 @@ def _value(form: Any, annotation: Any) -> str | None:
     return string(raw.FPDFAnnot_GetStringValue, annotation, b"Contents" if is_typed else b"V")
 
 
-def _drawn_boxes(drawing: Drawing, canvas: Canvas) -> list[Field]:
+def _drawn_boxes(drawing: Drawing, canvas: Canvas, glyphs: Glyphs) -> list[Field]:
     """Small squares and rings, as a form has once it is printed to PDF. A mark inside ticks it."""
     sides = drawing.boxes[:, 2:] - drawing.boxes[:, :2]
     is_square = (drawing.kinds == raw.FPDF_PAGEOBJ_PATH) & (np.ptp(sides, axis=1) < 1)
     is_square &= (sides[:, 0] > _BOX_POINTS[0]) & (sides[:, 0] < _BOX_POINTS[1])
     is_square[is_square] = each(raw.FPDFPath_CountSegments, drawing.addresses[is_square]) >= 4
     boxes = drawing.boxes[is_square]
-    squares: list[Field] = []
-    rings: list[Field] = []
-    for box, region in zip(boxes, canvas.regions(shrunk(boxes, -1)), strict=True):
-        is_dark = region < region.max(initial=0) - 40.0
-        rows, columns = (np.flatnonzero(is_dark.sum(axis) > 1) for axis in (1, 0))
-        if len(rows) < 8 or len(columns) < 8:
-            continue
-        frame = is_dark[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
-        across, down = frame[len(frame) // 2], frame[:, frame.shape[1] // 2]
-        is_closed = all(end.any() for line in (across, down) for end in (line[:2], line[-2:]))
-        if is_closed and not (across.all() and down.all()):  # else a cross, a bullet or a swatch
-            margin = max(len(frame) // 4, 3)
-            is_marked = frame[margin:-margin, margin:-margin].mean() > 0.08
-            found = squares if frame[0].mean() > 0.7 else rings
-            found.append(Field(TICKED if is_marked else UNTICKED, box))
-    # Rings that are all marked are icons, since only one radio button of a group is.
-    return squares + rings * any(ring.value == UNTICKED for ring in rings)
+    found = [(look, box) for box in boxes if (look := _look(canvas, box))]
+    empty = np.reshape([box for look, box in found if look in ("square", "ring")], (-1, 4))
+    has_empty_ring = any(look == "ring" for look, _ in found)
+
+    def is_box(look: str, box: np.ndarray) -> bool:
+        is_in_line = (abs(empty[:, :2] - box[:2]) < 1).any(axis=1)
+        is_alike = abs(empty[:, 2] - empty[:, 0] - box[2] + box[0]) < 1
+        if look == "solid":  # alone, it is a bullet or a swatch
+            return bool((is_in_line & is_alike).any())
+        # Rings that are all marked are icons, since only one radio button of a group is.
+        is_level = (glyphs.boxes[:, 1] < box[3]) & (glyphs.boxes[:, 3] > box[1])
+        return "square" in look or (has_empty_ring and bool(is_level.any()))
+
+    return [
+        Field(UNTICKED if look in ("square", "ring") else TICKED, box)
+        for look, box in found
+        if is_box(look, box)
+    ]
+
+
+def _look(canvas: Canvas, box: np.ndarray) -> str | None:
+    """A "square" or a "ring", either of them "marked", or "solid". None for a cross or a node."""
+    region, around = canvas.regions(np.array([shrunk(box, -1), shrunk(box, -3)]))
+    dark = region.max(initial=0) - 40.0
+    rows, columns = (np.flatnonzero((region < dark).sum(axis) > 1) for axis in (1, 0))
+    if len(rows) < 8 or len(columns) < 8:
+        return None
+    frame = region[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1] < dark
+    across, down = frame[len(frame) // 2], frame[:, frame.shape[1] // 2]
+    if not all(end.any() for line in (across, down) for end in (line[:2], line[-2:])):
+        return None
+    if across.all() and down.all():
+        return "solid"
+    margin = max(len(frame) // 4, 3)
+    shape = "square" if frame[0].mean() > 0.7 else "ring"
+    if frame[margin:-margin, margin:-margin].mean() > 0.08:
+        return f"marked {shape}"
+    n_touching = (around[[0, -1]] < dark).sum() + (around[:, [0, -1]] < dark).sum()
+    return (
+        None if shape == "ring" and 0 < n_touching < len(around) / 2 else shape
+    )  # a diagram's line
 
 
 def tick_boxes(
@@ -117,10 +140,10 @@ def tick_boxes(
     typed = map(Field, np.where(is_marked, TICKED, glyphs.texts[is_box]), glyphs.boxes[is_box])
     boxes = [own for own in filled if own.value in BOXES]
     n_filled, taken = len(boxes), is_box.copy()
-    for value, box in (*_drawn_boxes(drawing, canvas), *typed):
+    for value, box in (*_drawn_boxes(drawing, canvas, glyphs), *typed):
         inside = _is_inside(glyphs, box) & glyphs.is_seen
         marks = {*glyphs.texts[inside]} - {UNTICKED}
-        if marks <= _MARKS and not _overlaps(box, boxes):  # else a frame around a letter
+        if marks <= TICKS | {TICKED} and not _overlaps(box, boxes):  # else a frame around a letter
             boxes.append(Field(TICKED if marks else value, box))
             taken |= inside
     return boxes[n_filled:], taken

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ctypes
+import re
 import unicodedata
 from collections.abc import Iterator
 from contextlib import closing
@@ -16,7 +17,7 @@ from skfairsum._core.limits import MAX_PAGE_CHARACTERS
 from skfairsum.io.documents.drawing import PageLimitError, address_of, each
 from skfairsum.io.documents.ink import Canvas
 from skfairsum.io.documents.lines import Word
-from skfairsum.io.documents.symbols import PLAIN_BOXES, symbol, symbol_font
+from skfairsum.io.documents.symbols import PLAIN_BOXES, POWER, RAISED, symbol, symbol_font
 
 _BOUND_HYPHEN = 2  # what PDFium gives for one that ends a line
 _SMALLEST, _LARGEST = 1.5, 500  # letters, in points
@@ -65,7 +66,6 @@ class Glyphs:
         heights = (self.loose[:, 2:] - self.loose[:, :2])[np.arange(len(at)), 1 - self.turns % 2]
         self.sizes = np.where(sizes > heights / 3, sizes, heights).clip(0, _LARGEST)
         self.is_seen = self.is_repeat = self.is_in_ground = np.zeros(len(at), bool)
-        self.is_decoration = _is_decoration(self.runs)[self.run]
         self._read_symbols()
 
     def _read_symbols(self) -> None:
@@ -92,18 +92,26 @@ class Glyphs:
         for layer in np.unique(layers):
             own = layers[self.run] == layer
             has_ink[own] = canvas.has_ink(self.boxes[own], self.runs[layers != layer])
+        modes = each(raw.FPDFTextObj_GetTextRenderMode, self.runs)[self.run]
+        is_clear = each(raw.FPDFPageObj_GetFillColor, self.runs)[self.run, 3] == 0
+        is_clear &= modes == raw.FPDF_TEXTRENDERMODE_FILL
+        has_ink &= ~is_clear
         thickness, extents = np.sort(self.boxes[:, 2:] - self.boxes[:, :2]).T
         # A full stop can vanish in a ruled line.
         has_ink[1:] |= has_ink[:-1] & (extents < 0.2 * self.sizes)[1:] & ~self.follows_space[1:]
         is_recognised = np.bool_(is_pictured and 2 * has_ink.sum() < len(has_ink))
-        modes = each(raw.FPDFTextObj_GetTextRenderMode, self.runs)[self.run]
         # A recognised scan's letters, and those that mask a pattern, are part of the ground.
-        if (
-            in_ground := ~has_ink & (is_recognised | (modes == raw.FPDF_TEXTRENDERMODE_CLIP))
-        ).any():
-            word = np.cumsum(self.follows_space)[in_ground]
-            shown = np.bincount(word, canvas.has_contrast(self._cores()[in_ground]))
-            has_ink[in_ground] = shown[word] > np.bincount(word)[word] / 2
+        in_ground = ~has_ink & (is_recognised | (modes == raw.FPDF_TEXTRENDERMODE_CLIP))
+        if in_ground.any():
+            shown = canvas.has_contrast(self._cores()[in_ground])
+            has_ink[in_ground] = self._by_word(in_ground, shown)
+        # So are those that a browser fills with a gradient, and then writes over transparently.
+        if is_clear.any() and not is_recognised:
+            shown = canvas.has_letters(
+                self.boxes[is_clear], self.runs[np.unique(self.run[is_clear])]
+            )
+            has_ink[is_clear] = self._by_word(is_clear, shown)
+            in_ground |= is_clear
         # A font that is neither in the file nor on this computer draws nothing, hidden or not.
         is_missing = (
             (thickness < 0.005 * self.sizes)
@@ -115,15 +123,20 @@ class Glyphs:
                 self.texts[at], has_ink[at] = "\ufffd", True
         self.is_seen = has_ink & (self.sizes >= _SMALLEST)
         if not is_recognised:
-            self.is_seen &= ~self._is_struck(canvas)
+            self.is_seen &= in_ground | ~self._is_struck(canvas)
         if layers.any():
-            self._find_repeats()
+            self._find_repeats(canvas.runs)
         self.is_in_ground = self.is_seen & in_ground
 
     @property
     def is_hidden(self) -> np.ndarray:
         """Underscores do not count: they often lie on a ruled line."""
         return np.asarray(~self.is_seen & ~self.is_repeat & (self.texts != "_"))
+
+    def _by_word(self, among: np.ndarray, votes: np.ndarray) -> np.ndarray:
+        """For some characters, what holds for most of those in their word."""
+        word = np.cumsum(self.follows_space)[among]
+        return np.asarray(np.bincount(word, votes)[word] > np.bincount(word)[word] / 2)
 
     def _cores(self) -> np.ndarray:
         """The box of each character's lower-case height."""
@@ -151,8 +164,8 @@ class Glyphs:
                 is_struck[first:stop] = not canvas.is_crossed(beyond, up[first]).any()
         return is_struck
 
-    def _find_repeats(self) -> None:
-        """Bold or a shadow may be the same text again, a little aside. One copy is read."""
+    def _find_repeats(self, drawn: np.ndarray) -> None:
+        """Bold or a shadow may be the same text again, a little aside. The top one is read."""
         from scipy.spatial import KDTree
 
         letters = np.unique(self.texts, return_inverse=True)[1]
@@ -160,9 +173,10 @@ class Glyphs:
         _, nearest = KDTree(places).query(places, 2 * 6, distance_upper_bound=3)
         own, other = np.nonzero(nearest < len(places))[0], nearest[nearest < len(places)]
         shifts = (self.origins[own] - self.origins[other]) / np.exp(1j * self.angles[own])
-        is_copy = (abs(shifts.real) < 0.4 * self.widths[own]) & (self.run[own] != self.run[other])
-        is_copy &= abs(shifts) < 0.2 * self.sizes[own]
-        is_better = self.is_seen[other] & ((other < own) | ~self.is_seen[own])
+        is_copy = (abs(shifts.real) < 0.4 * self.widths[own]) | (abs(shifts.imag) > 0.5)
+        is_copy &= (self.run[own] != self.run[other]) & (abs(shifts) < 0.25 * self.sizes[own])
+        depths = np.intersect1d(self.runs, drawn, return_indices=True)[2][self.run]
+        is_better = self.is_seen[other] & ((depths[other] > depths[own]) | ~self.is_seen[own])
         self.is_repeat = np.isin(np.arange(len(places)), own[is_copy & is_better])
 
     def directions(self, among: np.ndarray) -> Iterator[tuple[float, np.ndarray]]:
@@ -198,13 +212,24 @@ class Glyphs:
         )
         gaps = (lefts[1:] - rights[:-1]) / np.maximum(sizes[1:], 1)
         shifts = abs(np.diff(baselines)) / np.maximum(np.maximum(sizes[1:], sizes[:-1]), 1)
-        # Around an accent or a repeat, and after "fi", there may be spaces where letters touch.
+        # There may be spaces where letters touch: at an accent, a repeat, an "fi" or a shift.
         is_ligature = (texts == "fi") | ((texts == "i") & (np.diff(lefts, prepend=np.nan) == 0))
-        is_doubtful = (np.diff(kept) > 1) | is_ligature[:-1]
+        is_doubtful = (np.diff(kept) > 1) | is_ligature[:-1] | (shifts > 0.15)
         is_space = (n_spaces > 0) & ~(is_doubtful & (abs(gaps) < 0.12))
+        is_space |= (np.diff(kept) > 1) & (gaps > 0.18)  # PDFium drops those in repeated text
         is_break = is_space | (gaps > 1) | (shifts > 0.6)
-        for at in np.flatnonzero(shifts > 0.15):  # a power or a fraction is not more digits
-            is_break[at] |= texts[at].isdigit() and texts[at + 1].isdigit()
+        # A power, a note's number or a fraction is no part of the word or the number before it.
+        for at in np.flatnonzero(shifts > 0.15):
+            stop = int(at) + 2
+            while stop < len(kept) and shifts[stop - 1] < 0.15 and not is_break[stop - 1]:
+                stop += 1
+            is_raised = baselines[at + 1] < baselines[at] and sizes[at + 1] <= sizes[at]
+            is_stacked = stop < len(kept) and texts[stop].isdigit() and gaps[stop - 1] < -0.2
+            is_number = re.fullmatch(POWER, "".join(texts[at + 1 : stop]))
+            if is_number and is_raised and not (is_break[at] or is_stacked):
+                texts[at + 1 : stop] = [text.translate(RAISED) for text in texts[at + 1 : stop]]
+            else:
+                is_break[at] |= texts[at].isdecimal() and texts[at + 1].isdecimal()
         starts = np.flatnonzero([True, *is_break])
         letters = texts.tolist()
         words = ("".join(letters[a:b]) for a, b in pairwise([*starts.tolist(), len(kept)]))
@@ -212,27 +237,6 @@ class Glyphs:
         left, right = np.minimum.reduceat(lefts, starts), np.maximum.reduceat(rights, starts)
         boxes = np.array([left, baseline - 0.8 * size, right, baseline + 0.2 * size])
         return list(map(Word, words, *boxes.tolist()))
-
-
-def _is_decoration(runs: np.ndarray) -> np.ndarray:
-    """Whether the file itself marks each run as a header, a footer or a watermark."""
-    n_marks = each(raw.FPDFPageObj_CountMarks, runs)
-    found = np.zeros(len(runs), bool)
-    for depth in range(n_marks.max(initial=0)):
-        marks, which = np.unique(
-            each(raw.FPDFPageObj_GetMark, runs[n_marks > depth], depth), return_inverse=True
-        )
-        found[n_marks > depth] |= np.array([*map(_is_pagination, marks.tolist())])[which]
-    return found
-
-
-def _is_pagination(address: int) -> bool:
-    mark = ctypes.cast(address, raw.FPDF_PAGEOBJECTMARK)
-    name, size = (ctypes.c_ushort * 16)(), ctypes.c_ulong()
-    raw.FPDFPageObjMark_GetName(mark, name, 32, size)
-    # Other artifacts, which lack these keys, may hold a footnote or a table's headings.
-    has_key = any(raw.FPDFPageObjMark_GetParamValueType(mark, k) for k in (b"Subtype", b"Attached"))
-    return has_key and bytes(name).startswith("Artifact\0".encode("utf-16-le"))
 
 
 def _character(code: int) -> str:

@@ -10,9 +10,10 @@ from pypdfium2 import raw
 
 from skfairsum._core.limits import MAX_PAGE_OVERDRAW, MAX_PAGE_PIXELS, MAX_PAGE_POINTS
 from skfairsum.io.documents.drawing import Drawing, PageLimitError, each
+from skfairsum.io.documents.pictures import BLACK, FAINT
 
 _SCALE, _MOST_PIXELS = 1.5, 6e6  # pixels a point, but fewer on a poster
-_FAINT, _CLEAR = 16, 60  # differences in colour, of 255
+_CLEAR = 60  # a difference in colour, of 255
 _MOST_LAYERS = 6
 
 
@@ -69,7 +70,8 @@ class Canvas:
         drawn = self.render(without)
         changed = np.flatnonzero(drawn.view(np.uint32) != self.ground.view(np.uint32))
         new, old = (p.view(np.uint32).ravel()[changed].view(np.uint8) for p in (drawn, self.ground))
-        is_changed = (np.maximum(new, old) - np.minimum(new, old) > _FAINT).view(np.uint32) > 0
+        new, old = np.maximum(new, BLACK), np.maximum(old, BLACK)
+        is_changed = (np.maximum(new, old) - np.minimum(new, old) > FAINT).view(np.uint32) > 0
         ink = changed[is_changed]  # in order, so that a row of a box can be looked up
         # Letters are moved to whole pixels, so a thin mark may be drawn just outside its box.
         is_thin = (boxes[:, 3] - boxes[:, 1]) * self.scale < 3.5
@@ -90,6 +92,20 @@ class Canvas:
         """Whether the ground itself shows something in each box, as a scan does."""
         return np.array([r.size > 0 and np.ptp(r) > _CLEAR for r in self.regions(boxes)], bool)
 
+    def has_letters(self, boxes: np.ndarray, runs: np.ndarray) -> np.ndarray:
+        """Whether the ground shows the very shapes of some transparent runs in each box."""
+        painted = []
+        for grey in (255, 0):
+            each(raw.FPDFPageObj_SetFillColor, runs, grey, grey, grey, 255)
+            painted.append(self.render(without=np.setdiff1d(self.runs, runs))[..., 1])
+        each(raw.FPDFPageObj_SetFillColor, runs, 0, 0, 0, 0)
+        shapes, found = painted[0] - painted[1].astype(float), []
+        for top, bottom, left, right in self.in_pixels(shrunk(boxes, -1)).tolist():
+            shape, ground = (p[top:bottom, left:right].ravel() for p in (shapes, self.grey))
+            is_varied = shape.size and np.ptp(shape) > 0 and np.ptp(ground) > _CLEAR
+            found.append(is_varied and abs(np.corrcoef(shape, ground)[0, 1]) > 0.7)
+        return np.array(found, bool)
+
     def grey_at(self, points: np.ndarray) -> np.ndarray:
         """The ground at points, given as complex numbers."""
         rows = np.nan_to_num((self._top - points.imag) * self.scale).clip(0, self._shape[0] - 1)
@@ -101,9 +117,11 @@ class Canvas:
 
         `up` is the vector from the baseline to one font size above it.
         """
-        heights = np.array([0.05, 0.7, *np.arange(0.25, 0.5, 0.04)])
-        below, above, *middle = self.grey_at(points + heights[:, None] * up)
-        return (np.minimum(abs(middle - below), abs(middle - above)) > _CLEAR / 2).any(axis=0)
+        column = self.grey_at(points + np.arange(0.05, 0.7, 0.04)[:, None] * up)
+        below, middle, above = column[0], column[5:12], column[-1]
+        is_sharp = (abs(column[2:] - column[:-2]) > _CLEAR / 2).any(axis=0)  # a shadow is not
+        contrast = np.minimum(abs(middle - below), abs(middle - above)).max(axis=0)
+        return np.asarray(is_sharp & (contrast > _CLEAR / 2))
 
 
 def shrunk(boxes: np.ndarray, points: float) -> np.ndarray:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 import unicodedata
 from collections.abc import Iterator
@@ -9,10 +10,12 @@ from itertools import groupby, pairwise
 from statistics import median
 from typing import NamedTuple
 
-from skfairsum.io.documents.symbols import BOXES, RAISED
+from skfairsum.io.documents.symbols import BOXES
 from skfairsum.text.stops import BULLETS
 
 MARKER = re.compile(rf"[{BULLETS}*–·-]|\(?(?:\d{{1,3}}|[a-z]|[ivx]{{2,4}})[.)]")  # of a list's item
+# Latin, Greek or Cyrillic letters, but not a scale's "A B C D" or a row of marks.
+_SPACED = re.compile(r"(?i)(?!abcd|(.)\1\1)[a-zÀ-ӿ]{2}[a-zÀ-ӿ.,:'’&-]+")
 _BLANK = re.compile(r"_{3,}")  # a line to write on
 
 
@@ -49,7 +52,7 @@ def rows_of(words: list[Word]) -> list[list[Word]]:
     rows: list[list[Word]] = []
     may_go_left = any(_is_right_to_left(word.text) for word in words if not word.text.isascii())
     whole: list[Word] = []
-    for word in words:
+    for word in _unspaced(words):
         whole[-1:] = [joined] if whole and (joined := _joined(whole, word)) else [*whole[-1:], word]
     for word in whole:
         row = rows[-1] if rows else []
@@ -57,7 +60,22 @@ def rows_of(words: list[Word]) -> list[list[Word]]:
             row.append(word)
         else:
             rows.append([word])
-    return [[*map(_with_power, [row[0], *row], row)] for row in rows]
+    return rows
+
+
+def _unspaced(words: list[Word]) -> Iterator[Word]:
+    """Letters that are evenly spaced out, as in a heading or a letterhead's name, are one word."""
+    for is_letter, run in groupby(words, lambda word: len(word.text) == 1):
+        own = list(run)
+        if not is_letter or len(own) < 4 or not _SPACED.fullmatch("".join(w.text for w in own)):
+            yield from own
+            continue
+        gaps = [b.left - a.right if are_level(a, b) else math.inf for a, b in pairwise(own)]
+        widest = min(1.3 * median(gaps), 0.6 * own[0].height)
+        cuts = [at for at, gap in enumerate(gaps, 1) if not 0 < gap < widest]
+        for first, stop in pairwise([0, *cuts, len(own)]):
+            text = "".join(word.text for word in own[first:stop])
+            yield own[first]._replace(text=text, right=own[stop - 1].right)
 
 
 def _joined(earlier: list[Word], word: Word) -> Word | None:
@@ -77,24 +95,16 @@ def _joined(earlier: list[Word], word: Word) -> Word | None:
     return None
 
 
-def _with_power(before: Word, word: Word) -> Word:
-    is_raised = word.bottom < before.bottom - 0.15 * before.height and word.height < before.height
-    if is_raised and before.text[-1:].isdigit() and abs(word.left - before.right) < 1:
-        return word._replace(text="\b" + word.text.translate(RAISED))
-    return word
-
-
 def cells_of(words: list[Word]) -> Iterator[list[Word]]:
     """A row, cut where a gap parts two cells. Justified text has wide gaps too, but all alike."""
     height = max(word.height for word in words)
     gaps = [max(b.left - a.right, a.left - b.right) for a, b in pairwise(words)]
     start = int(bool(MARKER.fullmatch(words[0].text)))
-    least, most = min(gaps[start:], default=0), max(gaps[start:], default=0)
-    is_justified = len(gaps) > 1 and most < 1.1 * least
+    least = min(gaps[start:], default=0)
     has_box = any(word.text[:1] in BOXES or word.text[-1:] in BOXES for word in words)
     widest = max(0.7 * height, 2.5 * min(least, height))
     cuts = [at for at, gap in enumerate(gaps, 1) if gap > widest and at > start]
-    for first, stop in pairwise([0, *([] if is_justified or has_box else cuts), len(words)]):
+    for first, stop in pairwise([0, *([] if has_box else cuts), len(words)]):
         yield words[first:stop]
 
 
@@ -109,7 +119,7 @@ def line_of(words: list[Word]) -> Line:
         for is_reversed, run in groupby(words, lambda word: _is_right_to_left(word.text))
     )
     texts, lefts, tops, rights, bottoms, _ = zip(*(w for run in runs for w in run), strict=True)
-    text = re.sub(" +", " ", _BLANK.sub(" ", " ".join(texts))).replace(" \b", "").strip(" \b")
+    text = re.sub(" +", " ", _BLANK.sub(" ", " ".join(texts))).strip(" ")
     text = re.sub("^\ufffd( |$)", "• ", text)  # an unknown symbol that opens a line
     # PDFium gives a character past U+FFFF as its two halves.
     text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from skfairsum.io.documents.lines import Line, Word, are_level, cells_of, line_of, rows_of
-from skfairsum.io.documents.symbols import BOXES
+from skfairsum.io.documents.symbols import BOXES, TICKED, TICKS
 
 _Cell = tuple[Line, list[Word]]
 _MOST_CELLS = 300  # a page with more is a table or a map, and no form that was printed to PDF
@@ -135,18 +135,33 @@ def _join(cells: list[_Cell], at: int, answer: list[Word]) -> None:
 
 
 def _with_column_headings(cells: list[_Cell]) -> list[Line]:
-    """The lines. In a grid of boxes, each box gets the heading of its column for a label."""
-    lines, headings = [], []
+    """The lines. In a grid, each box or tick gets the heading of its column for a label."""
+    lines: list[Line] = []
+    headings: list[_Cell] = []
     for line, words in cells:
-        boxes = [word for word in words if word.text in BOXES]
-        if not boxes:
+        places = [at for at, word in enumerate(words) if word.text in BOXES]
+        if line.text in TICKS and lines and (label := _ticked_column(headings, line)):
+            lines[-1] = lines[-1]._replace(text=f"{lines[-1].text} {TICKED} {label}")
+            continue
+        if not places:
             headings.append((line, words))
-        elif len(boxes) > 1 and words[-len(boxes) :] == boxes:
-            over = [_above(headings, box._replace(left=box.left - 3)) for box in boxes]
-            if len({*over} - {None}) == len(boxes):
+        elif places[-1] - places[0] == len(places) - 1 > 0:
+            before, boxes, after = words[: places[0]], words[places[0] :], words[places[-1] + 1 :]
+            over = [_above(headings, b._replace(left=b.left - 3)) for b in boxes[: len(places)]]
+            if len({*over} - {None}) == len(places):
                 labels = [headings[at][0].text for at in over if at is not None]
-                labelled = [f"{b.text} {label}" for b, label in zip(boxes, labels, strict=True)]
-                question = [word.text for word in words[: -len(boxes)]]
-                line = line._replace(text=" ".join([*question, *labelled]))
+                labelled = [f"{b.text} {label}" for b, label in zip(boxes, labels, strict=False)]
+                lines.append(line._replace(text=" ".join([*(w.text for w in before), *labelled])))
+                lines += [line_of(after)] if after else []
+                continue
         lines.append(line)
     return lines
+
+
+def _ticked_column(cells: list[_Cell], tick: Line) -> str | None:
+    """The heading over a tick, if its row has a label, and an empty cell under another heading."""
+    if not cells or not are_level(cells[-1][0], tick) or (at := _above(cells, tick)) is None:
+        return None
+    heading, label = cells[at][0], cells[-1][0]
+    n_columns = sum(are_level(own, heading) and own.left > label.right for own, _ in cells)
+    return heading.text if n_columns > 1 else None

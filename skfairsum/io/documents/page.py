@@ -15,6 +15,7 @@ from skfairsum.io.documents.forms import Field, answers_of, as_word, fields, tic
 from skfairsum.io.documents.glyphs import Glyphs
 from skfairsum.io.documents.ink import Canvas, shrunk
 from skfairsum.io.documents.lines import Line, Page, Word
+from skfairsum.io.documents.marks import read_marks
 from skfairsum.io.documents.order import lines_in_order
 from skfairsum.io.documents.paragraphs import paragraphs
 
@@ -29,9 +30,11 @@ class PageContent(NamedTuple):
 def read_page(document: Any, number: int) -> PageContent:
     with closing(document[number]) as page:
         drawing = Drawing.of(page)
+        runs = drawing.addresses[drawing.kinds == raw.FPDF_PAGEOBJ_TEXT]
+        running = read_marks(runs)
         shown_turns = page.get_rotation() // 90
         as_shown = Glyphs(page, shown_turns)
-        canvas = Canvas(page, drawing, drawing.addresses[drawing.kinds == raw.FPDF_PAGEOBJ_TEXT])
+        canvas = Canvas(page, drawing, runs)
         filled, bounds = list(fields(page, canvas)), np.array(page.get_bbox())
         images = canvas.regions(drawing.boxes[drawing.kinds == raw.FPDF_PAGEOBJ_IMAGE])
         is_pictured = sum(image.size for image in images) > pictures.LARGE * canvas.grey.size
@@ -49,7 +52,7 @@ def read_page(document: Any, number: int) -> PageContent:
             among = glyphs.turns == turns
             recognised += glyphs.loose[among & glyphs.is_in_ground].tolist()
             if len(document) > 1:  # on a single page, nothing is running
-                among &= ~glyphs.is_decoration
+                among &= ~np.isin(glyphs.runs, running)[glyphs.run]
             if turns == main:
                 boxes, taken = tick_boxes(drawing, canvas, glyphs, filled)
                 among &= ~taken

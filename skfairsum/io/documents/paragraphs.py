@@ -14,7 +14,7 @@ from skfairsum.io.documents.symbols import BOXES
 from skfairsum.text.stops import BULLETS
 from skfairsum.text.words import UNSPACED, word_set
 
-_ENDS = re.compile(r"[.!?:…。।؟][\"'”’)\]]*\d{0,2}$")
+_ENDS = re.compile(r"[.!?:…。।؟][\"'”’)\]]*[\d⁰¹²³⁴-⁹]{0,2}$")
 _UNFINISHED = re.compile(r"\b(?:Dr|Prof|Mr|Mrs|Ms|Mx|St|vs|e\.g|i\.e|[A-HJ-Z])\.$")
 _JOINING_WORDS = word_set("a an the and or but of to for with from by at that in on as")
 _NO_SPACES = re.compile(f"[{UNSPACED}、。，]")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
+FAINT, BLACK = 16, 40  # of 255: a difference that nobody sees, and what all looks black
 FEW_CHARACTERS = 100  # what a scanner, a portal or a covering line adds to a scan
 SMALL, LARGE, WHOLE_PAGE = 0.03, 0.25, 0.8  # shares of a page
 _LETTERHEAD = (0.17, 0.25)  # of a page's height and width, on either side

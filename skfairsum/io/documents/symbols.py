@@ -4,9 +4,12 @@ from __future__ import annotations
 
 TICKED, UNTICKED = "☒", "☐"
 BOXES = frozenset((TICKED, UNTICKED))
+TICKS = frozenset("xX✓✔✕✖✗✘×√")  # what marks a box or a cell
 # The private characters are Wingdings' boxes.
-PLAIN_BOXES = str.maketrans("☑🗹🗷⊠⌧\uf0fd\uf0fe❏❐❑❒◻\uf0a8", TICKED * 7 + UNTICKED * 6)
-RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+PLAIN_BOXES = str.maketrans("☑🗹🗷⊠⌧\uf0fd\uf0fe❏❐❑❒◻□\uf0a8", TICKED * 7 + UNTICKED * 7)
+RAISED = str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
+LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+POWER = r"[-+−]?[0-9]+"  # or a note's number
 
 _FONTS = {
     "symbol": {

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import re
 import zlib
+from collections import Counter
 from io import BytesIO
+from itertools import chain, groupby
 from pathlib import Path
 from typing import Any
 from zipfile import BadZipFile, ZipFile
@@ -13,24 +15,29 @@ from skfairsum._core.limits import MAX_DOCUMENT_BYTES, MAX_DOCUMENT_MARKUP_BYTES
 from skfairsum.io.documents import equations, shapes
 from skfairsum.io.documents.faults import damaged, encrypted, too_large
 from skfairsum.io.documents.formatting import Formatting
+from skfairsum.io.documents.numbering import Numbering, numeral
 from skfairsum.io.documents.package import A, Package, R, W, find, is_on, local_name, value
 from skfairsum.io.documents.symbols import (
     BOXES,
+    LOWERED,
     PLAIN_BOXES,
+    POWER,
     RAISED,
     TICKED,
+    TICKS,
     UNTICKED,
     symbol,
     symbol_font,
 )
 
 _END = "\0"  # of a paragraph, since XML cannot hold it
-_POWER = "\x02"  # before raised text
+_LABEL = "\x02"  # around an item's number
 _UNREAD = {"del", "moveFrom", "rt"}
 _CHARACTERS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
-_NOTES = {"footnoteReference": "footnotes", "endnoteReference": "endnotes"}
+_NOTES = {"footnoteReference": "footnote", "endnoteReference": "endnote"}
 # Where a child says that the whole element is deleted, or is only a form's prompt.
 _MARKS_OF_UNREAD = {"tr": "trPr/del", "tc": "tcPr/cellDel", "sdt": "sdtPr/showingPlcHdr"}
+_ANSWERS = BOXES | TICKS | {""}  # in the cells of a grid
 _FAULTS = (BadZipFile, EOFError, zlib.error, LookupError, SyntaxError, RuntimeError, ValueError)
 
 
@@ -78,17 +85,14 @@ class _Reader:
         self._package, self.links = package, package.links(main)
         document = package.xml(main)
         (self.body,) = document.findall(W + "body")
-        styles, numbering = (
-            package.xml(self.links[kind]) if kind in self.links else None
-            for kind in ("styles", "numbering")
+        styles, numbering, self._settings, *notes = (
+            package.xml(self.links[kind]) if kind in self.links else document.makeelement("none")
+            for kind in ("styles", "numbering", "settings", "footnotes", "endnotes")
         )
-        self._formatting = Formatting(document, styles, numbering)
-        self._notes = {
-            (kind, note.get(W + "id")): note
-            for kind in self.links.keys() & _NOTES.values()
-            for note in package.xml(self.links[kind])
-        }
-        self._cited: list[Any] = []
+        self._formatting, self._numbering = Formatting(document, styles), Numbering(numbering)
+        self._notes = {(local_name(own), own.get(W + "id")): own for own in chain(*notes)}
+        self._n_notes: Counter[str] = Counter()
+        self._cited: list[tuple[str, Any]] = []  # each note after its number
         self._floating: list[str] = []  # text boxes and diagrams, which follow their paragraph
         self._in_field_code: list[bool] = []  # for each field that is open
         self._paragraph: Any = None
@@ -96,12 +100,11 @@ class _Reader:
 
     def parts(self) -> list[str]:
         text = self._below(self.body)
-        for note in self._cited:
-            text += _END + self._below(note)
+        for number, note in self._cited:
+            text += f"{_END}{number} {self._below(note).lstrip()}"
         text = re.sub(rf"(?<=[\w)]){equations.GAP}+(?=[\w(])", " ", text)
-        text = re.sub(rf"(?<=\d){_POWER}(\d+)", lambda power: power[1].translate(RAISED), text)
-        text = text.replace(equations.GAP, "").replace(_POWER, "")
-        paragraphs = (part.split("\n") for part in text.split(_END))
+        text = re.sub("(?<=[⁰¹²³⁴-⁹])(?=[₀-₉])", "/", text.replace(equations.GAP, ""))
+        paragraphs = (_number_first(part).split("\n") for part in text.split(_END))
         texts = ("\n".join(filter(None, map(str.strip, lines))) for lines in paragraphs)
         return [text for text in texts if text]
 
@@ -111,8 +114,7 @@ class _Reader:
 
     def _text(self, element: Any) -> str:
         name = local_name(element)
-        mark = _MARKS_OF_UNREAD.get(name)
-        if name in _UNREAD or name.endswith("Pr") or (mark and is_on(find(element, mark))):
+        if _is_unread(element):
             return ""
         if name == "t":
             text = (element.text or "").replace("\n", " ").replace("\xad", "")
@@ -130,9 +132,8 @@ class _Reader:
         if name == "fldChar":
             return self._field(element)
         if name in _NOTES:
-            note = self._notes.pop((_NOTES[name], element.get(W + "id")), None)
-            self._cited += [] if note is None else [note]
-        elif name in ("txbxContent", "relIds", "chart", "textpath"):
+            return self._cite(_NOTES[name], element)
+        if name in ("txbxContent", "relIds", "chart", "textpath"):
             self._floating.append(self._shape(element))
         elif name in equations.STRUCTURES and element.tag.startswith(equations.M):
             return equations.linear(element, self._below)
@@ -156,42 +157,60 @@ class _Reader:
         font = fonts is not None and symbol_font(fonts.get(W + "ascii", ""))
         if font and find(run, "t") is not None:
             text = "".join(c if c.isspace() else symbol(font, c) for c in text)
-        place = properties.get("vertAlign")
-        is_raised = place is not None and place.get(W + "val") == "superscript"
-        return _POWER * is_raised + text
+        if len(self._cited) > n_cited:
+            return text
+        given = {name: setting.get(W + "val", "") for name, setting in properties.items()}
+        shift = given.get("position", "")
+        if given.get("vertAlign") == "superscript" or (shift.isdigit() and int(shift) > 4):
+            return re.sub(POWER, lambda power: power[0].translate(RAISED), text)
+        return text.translate(LOWERED) if given.get("vertAlign") == "subscript" else text
+
+    def _cite(self, kind: str, reference: Any) -> str:
+        """A note's number in brackets, which keep it apart from the word or the number before."""
+        if (note := self._notes.pop((kind, reference.get(W + "id")), None)) is None:
+            return ""
+        number = ""
+        if reference.get(W + "customMarkFollows") not in ("1", "true", "on"):
+            style, start = (
+                value(self.body, f"sectPr/{kind}Pr/{key}")
+                or value(self._settings, f"{kind}Pr/{key}")
+                for key in ("numFmt", "numStart")
+            )
+            usual = "lowerRoman" if kind == "endnote" else None
+            number = f"[{numeral(int(start or 1) + self._n_notes[kind], style or usual)}]"
+            self._n_notes[kind] += 1
+        self._cited.append((number, note))
+        return number
 
     def _read_paragraph(self, paragraph: Any) -> str:
-        outer = self._paragraph, self._floating
+        outer, n_hidden = (self._paragraph, self._floating), self.n_hidden
         self._paragraph, self._floating = paragraph, []
         text, floating = self._below(paragraph), self._floating
         self._paragraph, self._floating = outer
-        text = text and self._formatting.box_bullet(paragraph) + text
         frame = find(paragraph, "pPr/framePr")
         is_drop_cap = frame is not None and frame.get(W + "dropCap") in ("drop", "margin")
         if not floating and (is_drop_cap or find(paragraph, "pPr/rPr/del") is not None):
             return text  # the next paragraph goes on from it
+        label = self._numbering.label([paragraph, *self._formatting.styles_of(paragraph)])
+        # A number may have a cell of its own, but that of a struck item goes with the item.
+        if label and (text or self.n_hidden == n_hidden):
+            text = f"{_LABEL}{label} {_LABEL}{text.lstrip()}"
         return _END.join([text, *floating, ""])
 
     def _table(self, table: Any) -> str:
-        """Each cell is a part, but a row with a tick box in a cell of its own is one."""
+        """Each cell is a part, but a tick box in a cell of its own stays with its labels."""
         rows: list[str] = []
         headings: list[str] = []
         for row in table:
-            cells = [self._text(cell).strip(_END + " ") for cell in self._cells(row)]
-            boxes = [at for at, cell in enumerate(cells) if cell in BOXES]
-            if not boxes:
-                headings = cells if sum(map(bool, cells)) > 1 else headings
-            elif len(headings) == len(cells) and len(boxes) == len(cells[boxes[0] :]) > 1:
-                for at in boxes:  # a grid, whose labels head its columns
-                    cells[at] += " " + headings[at]
-            text = _END.join(filter(None, cells))
-            rows.append(text.replace(_END, " ") if boxes else text)
+            is_row = row.tag == W + "tr" and not _is_unread(row)
+            own = (
+                [c for c in row if not local_name(c).endswith(("Pr", "PrEx"))] if is_row else [row]
+            )
+            cells = [self._text(cell).strip(_END + " ") for cell in own]
+            if len(cells) > 1 and all(cells[1:]) and _ANSWERS.isdisjoint(cells[1:]):
+                headings = cells
+            rows.append(_grid_row(cells, headings) or _row(cells))
         return _END.join(["", *rows, ""])
-
-    def _cells(self, row: Any) -> list[Any]:
-        if row.tag != W + "tr" or is_on(find(row, _MARKS_OF_UNREAD["tr"])):
-            return [row]
-        return [cell for cell in row if not local_name(cell).endswith(("Pr", "PrEx"))]
 
     def _field(self, mark: Any) -> str:
         """A legacy form's tick boxes and drop-downs have no text, only settings."""
@@ -212,3 +231,41 @@ class _Reader:
             return str(element.get("string") or self._below(element))
         labels = self._package.xml(self.links[link]).iter(A + "p", "{*}strCache")
         return _END.join(dict.fromkeys(map(shapes.label, labels)))
+
+
+def _is_unread(element: Any) -> bool:
+    name = local_name(element)
+    if name in _UNREAD or name.endswith("Pr"):
+        return True
+    merge = find(element, "tcPr/vMerge") if name == "tc" else None
+    if merge is not None and merge.get(W + "val") != "restart":  # the cell above covers it
+        return True
+    return name in _MARKS_OF_UNREAD and is_on(find(element, _MARKS_OF_UNREAD[name]))
+
+
+def _number_first(paragraph: str) -> str:
+    """Its number goes before a drop cap, or the text of a paragraph that was merged into it."""
+    before, *rest = paragraph.split(_LABEL)
+    return "".join([*rest[:1], before, *rest[1:]])
+
+
+def _row(cells: list[str]) -> str:
+    text = _END.join(filter(None, cells))
+    return text if BOXES.isdisjoint(cells) else text.replace(_END, " ")
+
+
+def _grid_row(cells: list[str], headings: list[str]) -> str:
+    """A row whose boxes or ticks stand side by side, each with its column's heading as a label."""
+    if len(cells) != len(headings):
+        return ""
+    start = 0
+    for is_answer, run in groupby(cells, _ANSWERS.__contains__):
+        stop = start + len(answers := list(run))
+        n_boxes = sum(answer in BOXES for answer in answers)
+        if is_answer and any(answers) and (n_boxes > 1 or (start and stop - start > 1 > n_boxes)):
+            pairs = zip(answers, headings[start:stop], strict=True)
+            labelled = [f"{a if a in BOXES else TICKED} {heading}" for a, heading in pairs if a]
+            text = " ".join([*cells[:start], *labelled]).replace(_END, " ")
+            return text + _END + (_grid_row(cells[stop:], headings[stop:]) or _row(cells[stop:]))
+        start = stop
+    return ""
