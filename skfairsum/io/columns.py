@@ -17,7 +17,15 @@ from skfairsum.io.documents import holds_documents
 from skfairsum.io.identity import are_names, check_folders, check_subjects
 from skfairsum.io.sources import sources_in, with_sources
 from skfairsum.io.subjects import Subjects
-from skfairsum.io.tables.values import as_text, as_texts, is_missing, label_key, parse_numbers, tidy
+from skfairsum.io.tables.values import (
+    as_text,
+    as_texts,
+    first_spellings,
+    is_missing,
+    label_key,
+    parse_numbers,
+    tidy,
+)
 from skfairsum.text.source import Cell, Source
 
 
@@ -185,10 +193,7 @@ def _names(spellings: list[list[str]]) -> list[str]:
 
 def distinct(columns: Any) -> list[str]:
     """Each of one column or several once, as it is first spelled."""
-    spellings: dict[str, str] = {}
-    for name in as_list(columns):
-        spellings.setdefault(label_key(name), name)
-    return list(spellings.values())
+    return first_spellings(as_list(columns))
 
 
 def check_apart(roles: Mapping[str, Sequence[str | None]]) -> None:

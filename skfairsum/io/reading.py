@@ -12,8 +12,6 @@ from skfairsum.io.tables.headers import matches
 from skfairsum.io.tables.json_lines import open_json_lines
 from skfairsum.io.tables.table import Table, clear_errors
 
-_DOCUMENTS = "To read .docx or .pdf files, name the folder that holds them."
-
 
 def open_table(
     path: Path,
@@ -32,7 +30,10 @@ def _open(path: Path, columns: Sequence[str], sheet: str | None, encoding: str |
     if not path.exists():
         raise FileNotFoundError(f"There is no file {path}. Check its name and folder.")
     columns = list(dict.fromkeys(columns))
-    kind = _kind_of_folder(path) if path.is_dir() else kind_of(path, _DOCUMENTS)
+    if path.is_dir():
+        kind = "documents" if holds_documents(path) else "parquet"
+    else:
+        kind = kind_of(path, "To read .docx or .pdf files, name the folder that holds them.")
     if sheet is not None and kind != "xlsx":
         raise ValueError(f"{path} is not a workbook, so it has no sheet {sheet!r}.")
     with clear_errors(path):
@@ -49,7 +50,3 @@ def _open(path: Path, columns: Sequence[str], sheet: str | None, encoding: str |
         if kind == "jsonl":
             return open_json_lines(path, columns, encoding)
         return open_delimited(path, columns, encoding, "\t" if kind == "tsv" else ",")
-
-
-def _kind_of_folder(folder: Path) -> str:
-    return "documents" if holds_documents(folder) else "parquet"

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import filterfalse
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 
@@ -14,7 +14,7 @@ from skfairsum._core.validation import listing
 from skfairsum.io.ids import pair_up
 from skfairsum.io.reading import open_table
 from skfairsum.io.tables.headers import MissingColumnError
-from skfairsum.io.tables.values import as_texts, is_missing, label_key
+from skfairsum.io.tables.values import as_texts, first_spellings, is_missing, label_key
 
 
 def roster_columns(roster: Path, wanted: Sequence[str]) -> list[str]:
@@ -51,9 +51,12 @@ def joined(cells: pd.DataFrame, subject: str, roster: Path, columns: Sequence[st
 
     result = cells.copy()
     for column in columns:
-        listed = table[column].tolist()
         as_texts(table[column])  # refuses lists and objects
-        values = {name: _distinct(listed, places[pairs[key]]) for name, key in keys.items()}
+        listed = table[column].to_numpy(object)
+        values = {
+            name: first_spellings(filterfalse(is_missing, listed[places[pairs[key]]]))
+            for name, key in keys.items()
+        }
         if twice := {keys[name]: name for name, own in values.items() if len(own) > 1}:
             rows = table.index[places[pairs[next(iter(twice))]]]
             raise ValueError(
@@ -64,11 +67,3 @@ def joined(cells: pd.DataFrame, subject: str, roster: Path, columns: Sequence[st
         found = [own[0] if (own := values.get(name)) else None for name in names]
         result[column] = pd.Series(found, cells.index, object)
     return result
-
-
-def _distinct(cells: list[Any], places: list[int]) -> list[Any]:
-    spellings: dict[str, Any] = {}
-    for place in places:
-        if not is_missing(cells[place]):
-            spellings.setdefault(label_key(cells[place]), cells[place])
-    return list(spellings.values())

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, filterfalse
 from typing import Any
 
 import numpy as np
@@ -15,6 +15,7 @@ from skfairsum.io.tables.values import (
     MergedDown,
     as_text,
     as_texts,
+    first_spellings,
     is_blank,
     is_missing,
     label_key,
@@ -84,11 +85,12 @@ class Subjects:
 
     def distinct(self, cells: Any) -> list[list[Any]]:
         """The different values, blank ones aside, as they are first spelled."""
-        return [_distinct(own) for own in self._split(cells)]
+        return [first_spellings(filterfalse(is_blank, own)) for own in self._split(cells)]
 
     def listed(self, cells: Any) -> list[Any]:
         """The one value as it is, even if blank, or the different ones joined by semicolons."""
-        found = (_distinct(own) or own[:1] for own in self._split(cells))
+        pairs = zip(self.distinct(cells), self._split(cells), strict=True)
+        found = (filled or every[:1] for filled, every in pairs)
         return [own[0] if len(own) == 1 else "; ".join(map(as_text, own)) for own in found]
 
     def mean(self, numbers: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -99,11 +101,3 @@ class Subjects:
     def _split(self, cells: Any) -> Iterator[list[Any]]:
         every = list(cells)
         return ([every[place] for place in places] for places in self.places)
-
-
-def _distinct(cells: list[Any]) -> list[Any]:
-    spellings: dict[str, Any] = {}
-    for cell in cells:
-        if not is_blank(cell):
-            spellings.setdefault(label_key(cell), cell)
-    return list(spellings.values())

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import warnings
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -13,6 +12,7 @@ import pandas as pd
 
 from skfairsum._core.guards import forcing
 from skfairsum._core.validation import check_choice
+from skfairsum._core.warn import warn
 from skfairsum.io.columns import Columns, check_apart, distinct
 from skfairsum.io.labels import labelled
 from skfairsum.io.reading import open_table
@@ -127,10 +127,7 @@ def open_with_roster(
     except MissingColumnError as error:
         raise MissingColumnError(f"{error} The roster {roster} lacks it too.") from None
     if not supplied:
-        warnings.warn(
-            f"The roster {roster} supplies nothing: {path} has every column that was named.",
-            stacklevel=3,
-        )
+        warn(f"The roster {roster} supplies nothing: {path} has every column that was named.")
         return table, columns
     cells = joined(table.read(), subject, roster, supplied)
     rows = list(zip(cells.index, cells.to_numpy(object).tolist(), strict=True))

@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
+import gzip
 import io
-import warnings
 from collections.abc import Iterator
 from functools import partial
 from itertools import zip_longest
 from pathlib import Path
+from typing import IO, cast
 
 import chardet
 
 from skfairsum._core.limits import MAX_ROW_BYTES
-from skfairsum.io.tables.formats import open_bytes
+from skfairsum._core.warn import warn
 from skfairsum.io.tables.table import too_long
 
 _WITH_BYTE_ORDER_MARK = ("utf-8-sig", "utf-16", "utf-32")
@@ -23,7 +24,7 @@ _SAMPLE_BYTES = 2**22
 
 def find_encoding(path: Path, given: str | None) -> str:
     """The encoding that a byte order mark names, or else the given one, or else chardet's."""
-    with open_bytes(path) as file:
+    with _open_bytes(path) as file:
         blocks = iter(partial(file.read, _SAMPLE_BYTES), b"")
         sample = next(blocks, b"")
         if sample.isascii():  # the first accent may come late in a large file
@@ -41,10 +42,9 @@ def find_encoding(path: Path, given: str | None) -> str:
     if given and given != "utf-16" and found not in _WITH_BYTE_ORDER_MARK:
         return given
     if found == "cp1252":
-        warnings.warn(
+        warn(
             f"{path} is not UTF-8, so it is read as Windows-1252 (cp1252). "
-            "If letters come out wrong, name its encoding, as in --encoding cp1250.",
-            stacklevel=2,
+            "If letters come out wrong, name its encoding, as in --encoding cp1250."
         )
     return "utf-8" if found in (None, "ascii") else found
 
@@ -72,5 +72,12 @@ def read_lines(path: Path, encoding: str) -> Iterator[tuple[int, str]]:
 
 
 def _lines(path: Path, encoding: str, errors: str) -> Iterator[str]:
-    with open_bytes(path) as raw, io.TextIOWrapper(raw, encoding, errors) as file:
+    with _open_bytes(path) as raw, io.TextIOWrapper(raw, encoding, errors) as file:
         yield from iter(partial(file.readline, MAX_ROW_BYTES + 1), "")
+
+
+def _open_bytes(path: Path) -> IO[bytes]:
+    """The file's content, unpacked if it is gzipped, whatever its name says."""
+    with path.open("rb") as file:
+        is_gzipped = file.read(2) == b"\x1f\x8b"
+    return cast("IO[bytes]", gzip.open(path)) if is_gzipped else path.open("rb")

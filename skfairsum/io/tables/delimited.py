@@ -3,18 +3,16 @@
 from __future__ import annotations
 
 import csv
-import warnings
 from collections import deque
 from collections.abc import Iterator, Sequence
-from contextvars import Context
 from dataclasses import dataclass, replace
 from itertools import dropwhile
 from pathlib import Path
 from typing import Any
 
-from skfairsum._core.guards import forcing, refuse
+from skfairsum._core.guards import peeking, refuse
 from skfairsum._core.limits import MAX_COLUMNS, MAX_ROW_BYTES
-from skfairsum._core.validation import listing
+from skfairsum._core.validation import count, listing
 from skfairsum.io.tables import quotes
 from skfairsum.io.tables.decoding import find_encoding, read_lines
 from skfairsum.io.tables.grid import Header, body, find_header
@@ -23,6 +21,9 @@ from skfairsum.io.tables.table import Row, Table, too_long
 
 _SEPARATORS = ",;\t|"
 _QUOTE_IT = 'Put that cell in quotes, and double each " inside it.'
+_SWALLOWS = (
+    f"that makes one cell of several rows. {_QUOTE_IT} If it is one cell, save the file as .xlsx."
+)
 
 
 class _RowError(ValueError):
@@ -95,34 +96,27 @@ class _Dialect:
             if any("\n" in cell for cell in cells):
                 signs = quotes.signs_of_swallowed_rows(cells, self.separator)
                 if signs >= quotes.SURE:
-                    raise _RowError(
-                        f"{self.path} has a stray quote on line {line} that makes one cell of "
-                        f"several rows. {_QUOTE_IT} If it is one cell, save the file as .xlsx."
-                    )
+                    raise _RowError(f"{self.path} has a stray quote on line {line} {_SWALLOWS}")
                 if signs > 0:
                     doubtful.append(line)
             yield line, cells
         if doubtful:
+            lines = listing(doubtful, 5)
             refuse(
-                "stray quotes",
-                f"{self.path} may have a stray quote on line {listing(doubtful, 5)} that makes "
-                f"one cell of several rows. {_QUOTE_IT} If it is one cell, save the file as .xlsx.",
+                "stray quotes", f"{self.path} may have a stray quote on line {lines} {_SWALLOWS}"
             )
 
     def _ragged(self, line: int, n_cells: int, n_headers: int) -> _RowError:
         return _RowError(
-            f"{self.path} has {n_cells} cell{'s' * (n_cells != 1)} on line {line}, under "
+            f"{self.path} has {count(n_cells, 'cell')} on line {line}, under "
             f"{n_headers} headers. Put quotes around any cell that holds {self.separator!r} or a "
             "line break, give every row all its cells, and delete notes below the table."
         )
 
     def can_read(self, header: Header) -> bool:
-        def trial() -> None:
-            with warnings.catch_warnings(action="ignore"), forcing(True):
-                deque(self.data_rows(header), maxlen=0)
-
         try:
-            Context().run(trial)  # so that its refusals are not taken as already told
+            with peeking():
+                deque(self.data_rows(header), maxlen=0)
         except _RowError:
             return False
         return True

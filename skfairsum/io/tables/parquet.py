@@ -11,17 +11,20 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 from skfairsum._core.guards import refuse
 from skfairsum._core.limits import MAX_PARQUET_PAGE_BYTES, MAX_ROW_BYTES
+from skfairsum._core.ragged import runs
 from skfairsum._core.validation import listing
 from skfairsum._core.warn import warn
 from skfairsum.io.tables.headers import locate
 from skfairsum.io.tables.table import Row, Table, too_long
 
 _BATCH_ROWS = 256
+_PIECE_BYTES = 2**24
 _PAGE_ROWS = 1024  # writers end a full page after a batch of so many
 _USUAL_RATIO = 10  # real text compresses to no less than a tenth
 _ONE_PAGE_RATIO = 10_000  # only one huge page compresses so well
@@ -34,7 +37,7 @@ class Piece:
     """Some row groups of one file: what one worker can read on its own."""
 
     path: Path
-    row_groups: tuple[int, ...]
+    row_groups: range
     first_row: int
     names: tuple[str, ...]  # what this file calls the wanted columns
     from_folders: dict[str, str | None]  # columns that folders named like year=2020 stand for
@@ -105,9 +108,7 @@ def open_parquet(path: Path, columns: Sequence[str]) -> Table:
     return Table(path, header, columns, lambda: (r for p in pieces for r in p.rows()), types)
 
 
-def find_pieces(
-    path: Path, columns: Sequence[str], piece_bytes: int = 2**24
-) -> tuple[list[Piece], dict[str, Any]]:
+def find_pieces(path: Path, columns: Sequence[str]) -> tuple[list[Piece], dict[str, Any]]:
     """The table's pieces in order, and for each column the Arrow type that holds all its values."""
     kinds: dict[str, set[Any]] = {name: set() for name in columns}
     pieces, first_row = [], 1
@@ -124,15 +125,10 @@ def find_pieces(
         for wanted, name in zip(columns, names, strict=True):
             kind = pa.string() if name in from_folders else schema.field(name).type
             kinds[wanted].add(kind.value_type if pa.types.is_dictionary(kind) else kind)
-        groups: list[int] = []
-        n_rows = n_bytes = 0
-        for group in range(metadata.num_row_groups):
-            groups.append(group)
-            n_rows += metadata.row_group(group).num_rows
-            n_bytes += metadata.row_group(group).total_byte_size
-            if n_bytes >= piece_bytes or group == metadata.num_row_groups - 1:
-                pieces.append(Piece(file_path, tuple(groups), first_row, names, from_folders))
-                groups, first_row, n_rows, n_bytes = [], first_row + n_rows, 0, 0
+        groups = [metadata.row_group(at) for at in range(metadata.num_row_groups)]
+        for run in runs(np.array([group.total_byte_size for group in groups]), _PIECE_BYTES):
+            pieces.append(Piece(file_path, range(len(groups))[run], first_row, names, from_folders))
+            first_row += sum(group.num_rows for group in groups[run])
     types = {name: _common_type(found) for name, found in kinds.items()}
     return [replace(piece, types=tuple(map(types.get, columns))) for piece in pieces], types
 
@@ -166,12 +162,12 @@ def files_of(path: Path) -> list[Path]:
         refuse("repeated rows", f"{path} is a Delta table, with old rows. Export it as Parquet.")
     if len(files) == len(foreign):
         raise ValueError(f"The folder {path} holds no .parquet files. Name a file instead.")
-    # part.10 follows part.9
-    return sorted({*files} - foreign, key=lambda f: (re.sub(r"\d+", _padded, str(f)), f))
+    return sorted({*files} - foreign, key=_natural_order)
 
 
-def _padded(number: re.Match[str]) -> str:
-    return number[0].zfill(20)
+def _natural_order(path: Path) -> tuple[str, Path]:
+    """So that part.10 follows part.9."""
+    return re.sub(r"\d+", lambda number: number[0].zfill(20), str(path)), path
 
 
 def _is_meant_as_parquet(path: Path) -> bool:

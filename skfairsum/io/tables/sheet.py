@@ -5,7 +5,6 @@ from __future__ import annotations
 import datetime
 import math
 import tempfile
-import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from decimal import Decimal
@@ -18,6 +17,7 @@ import xlsxwriter
 
 from skfairsum._core.files import SCRATCH_PREFIX
 from skfairsum._core.validation import listing
+from skfairsum._core.warn import warn
 from skfairsum.io.tables.values import as_text
 
 _MAX_ROWS, _MAX_CELL, _MAX_HEIGHT = 1_048_576, 32_767, 409  # Excel's: rows, UTF-16 units, points
@@ -91,10 +91,9 @@ class _Sheet:
         self.cells.fit_to_pages(1, 0)
         self.cells.repeat_rows(0)
         if self.too_tall:
-            warnings.warn(
+            warn(
                 f"Row {listing(self.too_tall, 5)} of {self.path} may be taller than Excel shows "
-                "or prints. The cell holds it all: select it to read the rest.",
-                stacklevel=2,
+                "or prints. The cell holds it all: select it to read the rest."
             )
 
     def _fit_height(self, row: Sequence[Any]) -> int:

@@ -8,6 +8,7 @@ import math
 import re
 import unicodedata
 from collections import Counter
+from collections.abc import Iterable
 from decimal import Decimal
 from itertools import takewhile
 from typing import Any
@@ -20,15 +21,8 @@ from skfairsum._core.validation import listing
 from skfairsum._core.warn import warn
 
 # "NA" and "None" can be real labels, so they are missing only among numbers.
-_NO_LABEL = frozenset(("", "n/a", "nan", "null", "<na>", "-", "--", "–", "—", "?", "\\n")) | {
-    "#n/a",
-    "#ref!",
-    "#value!",
-    "#name?",
-    "#div/0!",
-    "#num!",
-    "#null!",
-}
+_MARKS = {"", "n/a", "nan", "null", "<na>", "-", "--", "–", "—", "?", "\\n"}
+_NO_LABEL = _MARKS | {"#n/a", "#ref!", "#value!", "#name?", "#div/0!", "#num!", "#null!"}
 _NO_NUMBER = _NO_LABEL | {"na", "n.a.", "none", "."}
 _NUMBER = re.compile(r"[-+]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[-+]?\d+)?")
 _GROUPED = {
@@ -87,6 +81,14 @@ def _label(cell: Any) -> str:
 
 def label_key(cell: Any) -> str:
     return _label(cell).casefold().translate(_TYPOGRAPHY).removesuffix(".")
+
+
+def first_spellings(cells: Iterable[Any]) -> list[Any]:
+    """The cells without those that repeat an earlier one but for case or spaces."""
+    spellings: dict[str, Any] = {}
+    for cell in cells:
+        spellings.setdefault(label_key(cell), cell)
+    return list(spellings.values())
 
 
 def is_missing(cell: Any) -> bool:

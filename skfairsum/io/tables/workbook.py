@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 from skfairsum._core.guards import refuse
 from skfairsum._core.validation import listing
+from skfairsum._core.warn import warn
 from skfairsum.io.tables.grid import Header, body, find_header
 from skfairsum.io.tables.headers import locate
 from skfairsum.io.tables.table import Row, Table
@@ -50,13 +50,11 @@ def open_workbook(path: Path, columns: Sequence[str], title: str | None) -> Tabl
                 f"Row {listing(dict.fromkeys(lost), 5)} of {source} has #NAME?, as Excel shows for "
                 "text that starts with - or =. Put an apostrophe before that text, or empty it.",
             )
-        for numbers, note in (
-            (hidden, "Hidden rows are read like the others"),
-            (faulty, "Errors such as #N/A are read as empty cells"),
-        ):
-            if numbers:
-                rows = listing(dict.fromkeys(numbers), 5)
-                warnings.warn(f"{note}: row {rows} of {source}.", stacklevel=2)
+        if hidden:
+            warn(f"Hidden rows are read like the others: row {listing(hidden, 5)} of {source}.")
+        if faulty:
+            shown = listing(dict.fromkeys(faulty), 5)
+            warn(f"Errors such as #N/A are read as empty cells: row {shown} of {source}.")
 
     return Table(path, header.names, columns, rows)
 
