@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import io
 import json
-import math
 import os
 import zipfile
 from collections.abc import Mapping
@@ -37,28 +36,12 @@ def write(path: str | os.PathLike[str], document: str, arrays: Mapping[str, np.n
 
 def read(file: IO[bytes]) -> tuple[Any, dict[str, np.ndarray]]:
     with zipfile.ZipFile(file) as archive:
-        members = archive.infolist()
-        _check_sizes(archive.getinfo(_DOCUMENT).file_size, sum(m.file_size for m in members))
-
-        def content(member: zipfile.ZipInfo) -> bytes:
-            with archive.open(member) as stream:  # unpacks no more than the member declares
-                return stream.read(member.file_size)
-
-        arrays = {
-            member.filename.removesuffix(".npy"): _array(content(member))
-            for member in members
-            if member.filename.endswith(".npy")
-        }
-        return json.loads(content(archive.getinfo(_DOCUMENT))), arrays
-
-
-def _array(content: bytes) -> np.ndarray:
-    """Like `np.load`, which would allocate whatever shape the header claims."""
-    stream = io.BytesIO(content)
-    np.lib.format.read_magic(stream)
-    shape, is_fortran, dtype = np.lib.format.read_array_header_1_0(stream)
-    flat = np.frombuffer(content, dtype, math.prod(shape), stream.tell())
-    return flat.reshape(shape, order="F" if is_fortran else "C")
+        members, document = archive.infolist(), archive.getinfo(_DOCUMENT)
+        _check_sizes(document.file_size, sum(member.file_size for member in members))
+        # A read of a given size unpacks no more than that, whatever a damaged member holds.
+        content = {m.filename: io.BytesIO(archive.open(m).read(m.file_size)) for m in members}
+    arrays = {name[:-4]: np.load(npy) for name, npy in content.items() if name.endswith(".npy")}
+    return json.load(content[_DOCUMENT]), arrays
 
 
 def _check_sizes(document: int, total: int) -> None:

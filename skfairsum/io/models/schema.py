@@ -53,10 +53,9 @@ def checked_keys(document: Mapping[str, Any], kinds: Mapping[str, Any]) -> dict[
     """The values that `kinds` names. Numbers are finite and not negative."""
     for key, kind in kinds.items():
         value = document[key]
-        require(
-            isinstance(value, (int, float) if kind is float else kind), f"{key} is {value!r:.40}"
-        )
-        require(kind not in (int, float) or 0 <= value < math.inf, f"{key} is {value!r:.40}")
+        is_of_kind = isinstance(value, (int, float) if kind is float else kind)
+        is_sound = is_of_kind and (kind not in (int, float) or 0 <= value < math.inf)
+        require(is_sound, f"{key} is {value!r:.40}")
     return {key: document[key] for key in kinds}
 
 

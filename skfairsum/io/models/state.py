@@ -23,8 +23,10 @@ from skfairsum.network.weights import Convolution, Head, Network
 from skfairsum.rules.base import Rule
 from skfairsum.rules.registry import STORED_RULES, name_of
 
-_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError)
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, MemoryError)
 _NONSENSE = (LookupError, TypeError, ValueError, AttributeError, OverflowError, re.error)
+# The fields of `State` that the document holds as they are.
+_PLAIN = ("group_signal", "n_iter", "pronouns_tell", "strength", "top_up_by")
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,11 +64,7 @@ def save(state: State, path: str | os.PathLike[str]) -> None:
         "task": state.task,
         "classes": None if state.classes is None else _labels(state.classes),
         "groups": _labels(state.groups),
-        "group_signal": state.group_signal,
-        "n_iter": state.n_iter,
-        "pronouns_tell": state.pronouns_tell,
-        "strength": state.strength,
-        "top_up_by": state.top_up_by,
+        **{name: getattr(state, name) for name in _PLAIN},
         "n_convolutions": len(network.convolutions),
         "rule": name_of(type(state.rule)),
         "rule_settings": settings,
@@ -149,11 +147,7 @@ def _state(document: dict[str, Any], arrays: Arrays) -> State:
         task,
         None if classes is None else _label_array(classes),
         _label_array(groups),
-        document["group_signal"],
-        document["n_iter"],
-        document["pronouns_tell"],
-        document["strength"],
-        document["top_up_by"],
+        **{name: document[name] for name in _PLAIN},
     )
 
 
