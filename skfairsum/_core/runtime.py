@@ -10,10 +10,11 @@ import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager, nullcontext
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from contextvars import ContextVar
 from functools import cache
 from importlib import import_module
+from pathlib import Path
 from typing import Any, TypeVar
 
 from joblib import Parallel, cpu_count, delayed, effective_n_jobs
@@ -58,11 +59,7 @@ def compiled(module: str) -> Any:
 @cache
 def tensorflow() -> Any:
     """TensorFlow, started without its log lines unless the user has asked for them."""
-    with ExitStack() as stack:
-        if "TF_CPP_MIN_LOG_LEVEL" not in os.environ:
-            stack.enter_context(_restored_environment())
-            stack.enter_context(_muted_native_stderr())
-            os.environ["TF_CPP_MIN_LOG_LEVEL"] = "3"
+    with nullcontext() if "TF_CPP_MIN_LOG_LEVEL" in os.environ else _quiet_start():
         module = import_module("tensorflow")
         import_module("keras")
         module.config.list_physical_devices()  # probes for GPUs, noisily, the first time
@@ -70,65 +67,46 @@ def tensorflow() -> Any:
 
 
 @contextmanager
-def _restored_environment() -> Iterator[None]:
-    before = set(os.environ)
-    try:
+def _quiet_start() -> Iterator[None]:
+    """Mute stderr too, since TensorFlow writes some lines before it reads its log level."""
+    variables = set(os.environ)
+    os.environ["TF_CPP_MIN_LOG_LEVEL"] = "3"
+    with ExitStack() as undo:
+        undo.callback(lambda: [os.environ.pop(name) for name in set(os.environ) - variables])
+        with suppress(AttributeError, OSError):  # there may be no stderr to keep clean
+            sys.stderr.flush()
+            undo.callback(os.close, original := os.dup(2))
+            undo.callback(os.dup2, original, 2)
+            os.dup2(undo.enter_context(Path(os.devnull).open("wb")).fileno(), 2)
         yield
-    finally:
-        for name in set(os.environ) - before:
-            del os.environ[name]
 
 
-@contextmanager
-def _muted_native_stderr() -> Iterator[None]:
-    """Some start-up lines are written before TensorFlow reads its log level."""
-    try:
-        sys.stderr.flush()
-        original = os.dup(2)
-    except (AttributeError, OSError):  # no stderr to keep clean
-        yield
-        return
-    sink = os.open(os.devnull, os.O_WRONLY)
-    os.dup2(sink, 2)
-    try:
-        yield
-    finally:
-        os.dup2(original, 2)
-        os.close(original)
-        os.close(sink)
+class _SerialBlas:
+    """Our own threads use the cores better, and sums then round alike on any number of cores.
 
+    Gives the number of threads that was allowed, by OMP_NUM_THREADS, threadpoolctl or joblib. The
+    limit is one for the whole process, so the first to enter sets it and the last lifts it.
+    """
 
-class _Shared:
-    """A setting of the whole process, which the first caller makes and the last one undoes."""
+    _lock, _users = threading.Lock(), 0
 
-    def __init__(self, setting: Callable[[], Iterator[Any]]) -> None:
-        self._setting = contextmanager(setting)
-        self._lock, self._undo, self._users = threading.Lock(), ExitStack(), 0
-
-    def __enter__(self) -> Any:
+    def __enter__(self) -> int:
         with self._lock:
             if self._users == 0:
-                self._value = self._undo.enter_context(self._setting())
+                pools = _native_pools()
+                self._allowed: int = min([*(p["num_threads"] for p in pools.info()), cpu_count()])
+                self._limit = pools.select(user_api="blas").limit(limits=1)
             self._users += 1
-            return self._value
+            return self._allowed
 
     def __exit__(self, *_: object) -> None:
         with self._lock:
             self._users -= 1
             if self._users == 0:
-                self._undo.close()
+                self._limit.restore_original_limits()
 
 
-@_Shared
-def serial_blas() -> Iterator[int]:
-    """Our own threads use the cores better, and sums then round alike on any number of cores.
-
-    Gives the number of threads that was allowed, by OMP_NUM_THREADS, threadpoolctl or joblib.
-    """
-    pools = _native_pools()
-    allowed = min([*(library["num_threads"] for library in pools.info()), cpu_count()])
-    with pools.select(user_api="blas").limit(limits=1):
-        yield allowed
+serial_blas = _SerialBlas()
 
 
 @contextmanager
@@ -168,8 +146,7 @@ def process_map(
 ) -> Iterator[Result]:
     """`map` on joblib's workers, which end with this process even if it is killed."""
     pool = Parallel(n_jobs, return_as="generator", initializer=_end_with_parent)
-    results: Iterator[Result] = pool(map(delayed(function), items))
-    return results
+    return iter(pool(map(delayed(function), items)))
 
 
 def _end_with_parent() -> None:

@@ -20,7 +20,6 @@ from skfairsum.io.reading import open_table
 from skfairsum.io.tables.values import as_text
 
 _TIMEOUT = 120
-_WORTH_RETRYING = (408, 429)
 
 
 @dataclass(frozen=True)
@@ -67,8 +66,6 @@ class Downloader:
                 failure = error
                 if isinstance(error, urllib.error.HTTPError):
                     error.close()
-                    if error.code < 500 and error.code not in _WORTH_RETRYING:
-                        break
         address = url.partition("?")[0]  # the query may hold a key
         raise OSError(f"Could not download {address} ({failure}). Try again later.") from failure
 

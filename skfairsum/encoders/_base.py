@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import json
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from functools import lru_cache
@@ -113,8 +114,6 @@ def _digest(files: tuple[Stamped, ...], line_ending: bytes | None) -> str:
 
 def load_tokenizer(path: Path, max_tokens: int | None = None, **changes: Any) -> Any:
     """A tokenizer that never pads, under tokenizers 0.x and 1.x alike."""
-    import json
-
     from tokenizers import Tokenizer
 
     settings = json.loads(path.read_text(encoding="utf-8")) | changes
