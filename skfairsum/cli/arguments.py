@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import argparse
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from decimal import Decimal
 from typing import Any, NoReturn
 
@@ -25,8 +25,31 @@ _ENCODER = "static (no download), minilm, use, a Hugging Face id or a folder"
 _LENGTH = "for the faithful rule: a share of the words, such as 50%%, or a number, such as 150"
 _CRITERIA = "builtin:people, or a TOML file of what must stay, go or be masked; repeat it for more"
 _FORCE = "go on with a warning where the run would be refused for your safety; the receipt says so"
+_TEXT = "the column with the texts; repeat it for more, which are parts of one text"
+_NAME = "take the name in this column out of each text; repeat it for first and last names"
+_SENSITIVE = "the column with the protected group; repeat it for intersections"
+_SELECTION = (
+    "faithful (the default), where people read the summaries; balanced, where only a model does; "
+    "or paper, the published rule"
+)
+_TASK = "auto takes three or more different numbers as ratings, and all else as classes"
+_MATCHING = (
+    "every sentence in which this regular expression is found, also inside a word: age matches "
+    "average, and '\\bage\\b' does not; repeat it for more"
+)
+_RECOGNIZER = (
+    "also find names with this trained model, such as dslim/distilbert-NER, or its folder; it "
+    "needs the extra ner"
+)
+_KINDS = "person, place, organization, name, contact, id, birthdate, age, origin or field"
+_KEY = (
+    "give each subject a code and shuffle the order; the codes go to this table alone, which is "
+    "reused and extended"
+)
 # Whoever gives one of these twice means both values. Of any other, the last stands.
 _ONLY_ONCE = ("subject", "sheet", "roster", "key", "overrides", "pos_label", "neg_label")
+
+_Add = Callable[..., None]
 
 
 class _Once(argparse.Action):
@@ -47,6 +70,17 @@ class _Parser(argparse.ArgumentParser):
         # An abbreviation that works today would break when an option is added.
         super().__init__(allow_abbrev=False, **options)
         self.register("action", None, _Once)
+
+    def section(self, title: str | None = None) -> _Add:
+        """A function that adds an option as typed: "--out FILE", or "--force" for a switch."""
+        group = self.add_argument_group(title) if title else self
+
+        def add(usage: str, help: str, **options: Any) -> None:
+            flag, _, metavar = usage.partition(" ")
+            options |= {"metavar": metavar} if metavar else {}
+            group.add_argument(flag, help=help, **options or {"action": "store_true"})
+
+        return add
 
     def error(self, message: str) -> NoReturn:
         self.exit(2, f"skfairsum: error: {message}\nSee: {self.prog} --help\n")
@@ -76,24 +110,20 @@ def build_parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=f"skfairsum {__version__}")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
 
-    def command(name: str, summary: str, example: str) -> argparse.ArgumentParser:
+    def command(name: str, summary: str, example: str) -> _Parser:
         subparser = commands.add_parser(
             name,
             help=summary,
             description=f"{summary[0].upper()}{summary[1:]}.",
             epilog=f"Example: skfairsum {name} {example}",
         )
-        subparser.add_argument("--force", action="store_true", help=_FORCE)
+        subparser.section()("--force", _FORCE)
         return subparser
 
     training = "reviews.xlsx --text review --decision rating --sensitive gender"
-    demo = command("demo", "try it on a synthetic workbook, offline", "--out demo.html")
-    demo.add_argument(
-        "--out",
-        default="skfairsum-demo.html",
-        metavar="FILE",
-        help="the audit page (%(default)s); the other files go beside it",
-    )
+    add = command("demo", "try it on a synthetic workbook, offline", "--out demo.html").section()
+    page = "skfairsum-demo.html"
+    add("--out FILE", f"the audit page ({page}); the other files go beside it", default=page)
 
     redact = command(
         "redact",
@@ -102,17 +132,15 @@ def build_parser() -> argparse.ArgumentParser:
         "--criteria builtin:people --page review.html --out copy.xlsx",
     )
     _add_table(redact, _COPY)
-    add = redact.add_argument_group("what stays and goes").add_argument
-    add("--role", default="person", metavar="NOUN", help=f"{_ROLE} (default: person)")
+    add = redact.section("what stays and goes")
+    add("--role NOUN", f"{_ROLE} (default: person)", default="person")
     _add_reading(add)
     _add_copying(redact)
 
     criteria = command(
         "criteria", "print the built-in criteria, to copy and edit", "builtin:people > ours.toml"
     )
-    criteria.add_argument(
-        "criteria", nargs="?", default="builtin:people", metavar="NAME", help="(%(default)s)"
-    )
+    criteria.section()("criteria NAME", "(%(default)s)", nargs="?", default="builtin:people")
 
     audit = command(
         "audit",
@@ -120,23 +148,18 @@ def build_parser() -> argparse.ArgumentParser:
         f"{training} --out report.html",
     )
     _add_table(audit, "the report: .html, or .json")
-    _add_training(audit, "--model", metavar="FILE", help="audit this saved model as it is")
-    add = audit.add_argument_group("the report").add_argument
-    add("--pos-label", metavar="LABEL", help="the passing decision, for wrong passes and fails")
-    add("--neg-label", metavar="LABEL", help="the failing decision (default: every other)")
-    add("--redact", action="store_true", help="audit what `redact` does with these options")
-    add("--samples", action="store_true", help="show original texts, and name subjects")
-    add("--no-samples", action="store_true", help="do not (the default): a page to hand on")
+    _add_training(audit, "--model FILE", "audit this saved model as it is")
+    add = audit.section("the report")
+    add("--pos-label LABEL", "the passing decision, for wrong passes and fails")
+    add("--neg-label LABEL", "the failing decision (default: every other)")
+    add("--redact", "audit what `redact` does with these options")
+    add("--samples", "show original texts, and name subjects")
+    add("--no-samples", "do not (the default): a page to hand on")
 
     fit = command("fit", "train a model and save it", f"{training} --out model.fairsum")
     _add_table(fit, "the model file, such as model.fairsum")
-    _add_training(
-        fit,
-        "--max-leakage",
-        type=float,
-        metavar="AUC",
-        help="find the longest summaries whose leakage is at most this, such as 0.65",
-    )
+    search = "find the longest summaries whose leakage is at most this, such as 0.65"
+    _add_training(fit, "--max-leakage AUC", search, type=float)
 
     summarize = command(
         "summarize",
@@ -144,150 +167,82 @@ def build_parser() -> argparse.ArgumentParser:
         "reviews.xlsx --text review --model model.fairsum --keep id --out summaries.xlsx",
     )
     _add_table(summarize, _COPY)
-    _add_saved_model(summarize)
+    add = summarize.section("the model")
+    add("--model FILE", "what `skfairsum fit` wrote", required=True)
+    add("--length LENGTH", f"{_LENGTH} (default: the model's)", type=_length)
+    add("--alpha ALPHA", "cut more or less hard than the model does", type=float)
+    add("--criteria FILE", f"beside the model's own: {_CRITERIA}", action="append")
+    add("--encoder FOLDER", "where the model's own encoder is, if it has moved")
+    _add_recognizing(add)
     _add_copying(summarize)
     return parser
 
 
-def _add_table(parser: argparse.ArgumentParser, output: str) -> None:
-    add = parser.add_argument
-    add("file", metavar="FILE", help=_TABLE)
-    add(
-        "--text",
-        required=True,
-        action="append",
-        metavar="COL",
-        help="the column with the texts; repeat it for more, which are parts of one text",
-    )
-    add("--out", required=True, metavar="FILE", help=output)
-    add(
-        "--subject",
-        metavar="COL",
-        help="merge the rows that share this column: whom they are about",
-    )
-    add(
-        "--name",
-        action="append",
-        metavar="COL",
-        help="take the name in this column out of each text; repeat it for first and last names",
-    )
-    add(
-        "--roster",
-        metavar="FILE",
-        help="a second table, joined on --subject, with columns that FILE lacks",
-    )
-    add("--sheet", metavar="NAME", help="the workbook's sheet, if several have these columns")
-    add("--encoding", metavar="NAME", help="the text file's encoding, such as cp1250")
+def _add_table(parser: _Parser, output: str) -> None:
+    add = parser.section()
+    add("file FILE", _TABLE)
+    add("--text COL", _TEXT, required=True, action="append")
+    add("--out FILE", output, required=True)
+    add("--subject COL", "merge the rows that share this column: whom they are about")
+    add("--name COL", _NAME, action="append")
+    add("--roster FILE", "a second table, joined on --subject, with columns that FILE lacks")
+    add("--sheet NAME", "the workbook's sheet, if several have these columns")
+    add("--encoding NAME", "the text file's encoding, such as cp1250")
 
 
-def _add_training(parser: argparse.ArgumentParser, own_flag: str, **own_options: Any) -> None:
-    add = parser.add_argument
-    add("--decision", required=True, metavar="COL", help="the column with the outcome or rating")
+def _add_training(parser: _Parser, own_flag: str, own_help: str, **own_options: Any) -> None:
+    add = parser.section()
+    add("--decision COL", "the column with the outcome or rating", required=True)
+    add("--sensitive COL", _SENSITIVE, required=True, action="append")
+    add = parser.section("the model")
+    add("--selection", _SELECTION, choices=RULE_NAMES, default="faithful")
+    add("--length LENGTH", f"{_LENGTH} (default: 50%%, more of short texts)", type=_length)
     add(
-        "--sensitive",
-        required=True,
-        action="append",
-        metavar="COL",
-        help="the column with the protected group; repeat it for intersections",
+        "--alpha ALPHA",
+        "how much the group counts in cutting (default: 1)",
+        type=float,
+        default=1.0,
     )
-    add = parser.add_argument_group("the model").add_argument
-    add(
-        "--selection",
-        choices=RULE_NAMES,
-        default="faithful",
-        help="faithful (the default), where people read the summaries; balanced, where only a "
-        "model does; or paper, the published rule",
-    )
-    add("--length", type=_length, help=f"{_LENGTH} (default: 50%%, more of short texts)")
-    add(
-        "--alpha", type=float, default=1.0, help="how much the group counts in cutting (default: 1)"
-    )
-    add(own_flag, **own_options)
-    add("--role", metavar="NOUN", help=f"always scrub, for people to read: {_ROLE}")
-    add("--scrub", action="store_true", help="always scrub, for a model to read")
-    add("--no-scrub", action="store_true", help="do not scrub, even where pronouns tell the group")
+    add(own_flag, own_help, **own_options)
+    add("--role NOUN", f"always scrub, for people to read: {_ROLE}")
+    add("--scrub", "always scrub, for a model to read")
+    add("--no-scrub", "do not scrub, even where pronouns tell the group")
     _add_reading(add, "; none leaves out the built-in serious remarks, which otherwise stay")
-    add("--min-sentences", type=int, default=1, metavar="N", help="the fewest to keep (default: 1)")
-    add(
-        "--task",
-        choices=("auto", "classification", "regression"),
-        default="auto",
-        help="auto takes three or more different numbers as ratings, and all else as classes",
-    )
-    add("--encoder", default="static", metavar="NAME", help=f"{_ENCODER} (default: static)")
-    add("--seed", type=int, default=0, metavar="N", help="the same seed repeats a run (default: 0)")
+    add("--min-sentences N", "the fewest to keep (default: 1)", type=int, default=1)
+    add("--task", _TASK, choices=("auto", "classification", "regression"), default="auto")
+    add("--encoder NAME", f"{_ENCODER} (default: static)", default="static")
+    add("--seed N", "the same seed repeats a run (default: 0)", type=int, default=0)
 
 
-def _add_reading(add: Any, of_criteria: str = "") -> None:
-    for action in ("keep", "drop"):
-        add(
-            f"--always-{action}",
-            action="append",
-            metavar="PATTERN",
-            help=f"{action} every sentence in which this regular expression is found, also inside "
-            "a word: age matches average, and '\\bage\\b' does not; repeat it for more",
-        )
-    add("--criteria", action="append", metavar="FILE", help=_CRITERIA + of_criteria)
+def _add_reading(add: _Add, of_criteria: str = "") -> None:
+    add("--always-keep PATTERN", f"keep {_MATCHING}", action="append")
+    add("--always-drop PATTERN", f"drop {_MATCHING}", action="append")
+    add("--criteria FILE", _CRITERIA + of_criteria, action="append")
     _add_recognizing(add)
-    add("--language", default="en", metavar="CODE", help="for splitting sentences (default: en)")
+    add("--language CODE", "for splitting sentences (default: en)", default="en")
 
 
-def _add_recognizing(add: Any) -> None:
-    add(
-        "--recognizer",
-        metavar="MODEL",
-        help="also find names with this trained model, such as dslim/distilbert-NER, or its "
-        "folder; it needs the extra ner",
-    )
-    add(
-        "--keep-kinds",
-        action="extend",
-        nargs="+",
-        metavar="KIND",
-        help="do not mask these: person, place, organization, name, contact, id, birthdate, age, "
-        "origin or field",
-    )
+def _add_recognizing(add: _Add) -> None:
+    add("--recognizer MODEL", _RECOGNIZER)
+    add("--keep-kinds KIND", f"do not mask these: {_KINDS}", action="extend", nargs="+")
 
 
-def _add_saved_model(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument_group("the model").add_argument
-    add("--model", required=True, metavar="FILE", help="what `skfairsum fit` wrote")
-    add("--length", type=_length, help=f"{_LENGTH} (default: the model's)")
-    add("--alpha", type=float, help="cut more or less hard than the model does")
-    add("--criteria", action="append", metavar="FILE", help=f"beside the model's own: {_CRITERIA}")
-    add("--encoder", metavar="FOLDER", help="where the model's own encoder is, if it has moved")
-    _add_recognizing(add)
-
-
-def _add_copying(parser: argparse.ArgumentParser) -> None:
-    columns: dict[str, Any] = {"action": "extend", "nargs": "+", "default": [], "metavar": "COL"}
-    add = parser.add_argument_group("the copy").add_argument
-    add("--keep", **columns, help="columns to copy")
-    add("--mean", **columns, help="columns of numbers to average and count for each subject")
-    add("--cite", **columns, help="columns whose cells stand beside each quoted part")
-    add(
-        "--key",
-        metavar="FILE",
-        help="give each subject a code and shuffle the order; the codes go to this table alone, "
-        "which is reused and extended",
-    )
-    add("--mark-cuts", action="store_true", help="mark where sentences were left out")
-    add = parser.add_argument_group("checking and answering for it").add_argument
-    add("--page", metavar="FILE", help="also write the review page; this holds the full text")
-    add(
-        "--record",
-        metavar="FILE",
-        help="also write a row for each sentence; this holds the full text",
-    )
-    add("--overrides", metavar="FILE", help="apply the page's download, or an edited record")
-    add("--receipt", metavar="FILE", help="also write the settings, counts and hashes, as JSON")
-    add = parser.add_argument_group("scale").add_argument
-    add("--n-jobs", type=int, metavar="N", help="worker processes; -1 means all cores")
-    add(
-        "--scheduler",
-        metavar="ADDRESS",
-        help="run on this Dask cluster, from Parquet to a new folder of Parquet",
-    )
+def _add_copying(parser: _Parser) -> None:
+    several = {"action": "extend", "nargs": "+", "default": []}
+    add = parser.section("the copy")
+    add("--keep COL", "columns to copy", **several)
+    add("--mean COL", "columns of numbers to average and count for each subject", **several)
+    add("--cite COL", "columns whose cells stand beside each quoted part", **several)
+    add("--key FILE", _KEY)
+    add("--mark-cuts", "mark where sentences were left out")
+    add = parser.section("checking and answering for it")
+    add("--page FILE", "also write the review page; this holds the full text")
+    add("--record FILE", "also write a row for each sentence; this holds the full text")
+    add("--overrides FILE", "apply the page's download, or an edited record")
+    add("--receipt FILE", "also write the settings, counts and hashes, as JSON")
+    add = parser.section("scale")
+    add("--n-jobs N", "worker processes; -1 means all cores", type=int)
+    add("--scheduler ADDRESS", "run on this Dask cluster, from Parquet to a new folder of Parquet")
 
 
 def _length(text: str) -> float | int:

@@ -12,9 +12,8 @@ from sklearn.frozen import FrozenEstimator
 from skfairsum._core.outputs import check_ending, check_outputs
 from skfairsum.cli.arguments import refuse
 from skfairsum.cli.console import note, on_terminal, say
-from skfairsum.cli.models import new_model, saved_model
+from skfairsum.cli.models import Examples, new_model, read_examples, saved_model
 from skfairsum.cli.redact import new_redactor
-from skfairsum.cli.training import Examples, read_examples
 from skfairsum.evaluation import AuditReport, audit
 from skfairsum.io.columns import distinct, naming_limits
 from skfairsum.io.tables.values import label_key

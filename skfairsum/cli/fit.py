@@ -8,8 +8,7 @@ from skfairsum._core.outputs import check_outputs
 from skfairsum._transformer import FairSumTransformer
 from skfairsum.cli.arguments import refuse
 from skfairsum.cli.console import note, on_terminal
-from skfairsum.cli.models import new_model
-from skfairsum.cli.training import Examples
+from skfairsum.cli.models import Examples, new_model
 from skfairsum.io.columns import naming_limits
 from skfairsum.review.overwriting import check_replaceable
 from skfairsum.rules.registry import RULES
