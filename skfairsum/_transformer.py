@@ -401,7 +401,7 @@ class FairSumTransformer(Summarizer, SentenceCNNBase, auto_wrap_output_keys=None
         texts = self._texts(X)
         n_texts = len(texts.strings)
         decisions = targets.check_decisions(y, n_texts, self.task)
-        groups = targets.find_groups(X, features, self.sensitive_column, n_texts, True)
+        groups = targets.find_groups(X, features, self.sensitive_column, n_texts)
         if groups is None:
             raise ValueError(_NO_GROUPS)
         weights = validation.check_weights(weights, n_texts)

@@ -11,6 +11,7 @@ import pandas as pd
 
 from skfairsum._core.limits import MAX_LABEL_LENGTH, MAX_LABELS
 from skfairsum._core.validation import (
+    are_missing,
     as_list,
     as_objects,
     check_choice,
@@ -23,7 +24,7 @@ from skfairsum._core.validation import (
 from skfairsum._core.warn import warn
 
 MIN_TEXTS = 6
-_HANDFUL = 10
+_SMALL_GROUP = 10  # texts
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,7 +85,7 @@ def check_groups(
     if allow_missing:
         arrays = [as_objects(values, name) for values in columns]
         if all(array.shape == known.shape for array in arrays):  # or check_column will object
-            known = ~np.any([_is_missing(array) for array in arrays], axis=0)
+            known = ~np.any([are_missing(array) for array in arrays], axis=0)
             columns, n_rows = [array[known] for array in arrays], int(known.sum())
     checked = [check_column(values, name, n_rows) for values in columns]
     if len(checked) == 1:
@@ -94,25 +95,19 @@ def check_groups(
     return Labels.of(joined).among(known)
 
 
-def _is_missing(values: np.ndarray) -> np.ndarray:
-    is_blank = [isinstance(value, str) and not value.strip() for value in values]
-    return pd.isna(values) | np.array(is_blank, bool)
-
-
 def find_groups(
-    X: Any, sensitive_features: Any, sensitive_column: Any, n_rows: int, allow_missing: bool = False
+    X: Any, sensitive_features: Any, sensitive_column: Any, n_rows: int
 ) -> Labels | None:
-    """The groups from the argument or from columns of `X`, or None if there are neither."""
+    """The groups from the argument or from columns of `X`, or None. A row may lack its group."""
     given = None
     if sensitive_features is not None:
-        given = check_groups(sensitive_features, n_rows, allow_missing=allow_missing)
+        given = check_groups(sensitive_features, n_rows, allow_missing=True)
     names = as_list(sensitive_column)
     if not names or (given and not (is_frame(X) and set(names) <= set(X.columns))):
         return given
     columns = {name: column(X, name, "sensitive_column") for name in names}
-    in_frame = check_groups(
-        columns, n_rows, f"sensitive_column {sensitive_column!r}", allow_missing
-    )
+    described = f"sensitive_column {sensitive_column!r}"
+    in_frame = check_groups(columns, n_rows, described, allow_missing=True)
     if given and not np.array_equal(pd.factorize(given.codes)[0], pd.factorize(in_frame.codes)[0]):
         raise ValueError(
             f"sensitive_features and sensitive_column={sensitive_column!r} give different groups. "
@@ -177,7 +172,7 @@ def check_known_groups(groups: Labels) -> None:
 
 def warn_of_small_groups(groups: Labels) -> None:
     sizes = zip(groups.names.tolist(), groups.counts.tolist(), strict=True)
-    if small := [f"{name!r} ({size})" for name, size in sizes if size < _HANDFUL]:
+    if small := [f"{name!r} ({size})" for name, size in sizes if size < _SMALL_GROUP]:
         warn(
             f"These groups have only a handful of texts: {', '.join(small[:20])}. Their wording "
             "cannot be learnt, so their summaries may still give them away. Add texts, or "
@@ -283,9 +278,8 @@ class Target:
         taken = Target(self.values[rows], 1, self.weights[rows])
         if self.n_outputs > 1:
             taken = Target.of_classes(taken.values, taken.weights)
-        return (
-            taken if self.covariates is None else replace(taken, covariates=self.covariates[rows])
-        )
+        covariates = None if self.covariates is None else self.covariates[rows]
+        return replace(taken, covariates=covariates)
 
     def unexplained(self, columns: np.ndarray) -> np.ndarray:
         """These numbers for each row, less the part that the covariates predict."""

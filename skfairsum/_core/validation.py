@@ -120,6 +120,11 @@ def _one_dimensional(values: Any, name: str) -> np.ndarray:
     return array
 
 
+def are_missing(values: np.ndarray) -> np.ndarray:
+    is_blank = [isinstance(value, str) and not value.strip() for value in values]
+    return pd.isna(values) | np.array(is_blank, bool)
+
+
 def check_column(values: Any, name: str, n_rows: int | None = None) -> np.ndarray:
     """One value for each row, none missing, in their natural dtype."""
     array = _one_dimensional(values, name)
@@ -128,8 +133,7 @@ def check_column(values: Any, name: str, n_rows: int | None = None) -> np.ndarra
             f"The lengths differ: {name} has {len(array)} values for {n_rows} rows. "
             "Pass one value for each row."
         )
-    is_blank = np.array([isinstance(value, str) and not value.strip() for value in array], bool)
-    if len(missing := np.flatnonzero(pd.isna(array) | is_blank)):
+    if len(missing := np.flatnonzero(are_missing(array))):
         raise ValueError(
             f"{name} has {len(missing)} missing values (NaN, None or blank), in rows "
             f"{listing(missing, 5)}. Drop those rows or fill them in."

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from skfairsum._core.targets import find_groups
+from skfairsum._core.targets import check_groups
 from skfairsum._core.validation import listing
 from skfairsum._reading import Reading
 from skfairsum._scrubber import TextScrubber
@@ -40,10 +40,8 @@ class Examples(NamedTuple):
         return None if self.labels.is_unique else self.labels
 
     def pronouns_tell(self) -> bool:
-        groups = find_groups(None, self.groups, None, len(self.X), True)
-        if groups is None or len(groups.names) < 2:  # which fit refuses
-            return False
-        return pronouns_tell(self.X.iloc[:, 0].tolist(), groups)
+        groups = check_groups(self.groups, len(self.X), allow_missing=True)
+        return len(groups.names) > 1 and pronouns_tell(self.X.iloc[:, 0].tolist(), groups)
 
 
 def read_examples(options: Namespace, model: Summarizer, task: str) -> Examples:

@@ -41,13 +41,13 @@ class Downloader:
         path = Path(home).expanduser() / name
         if path.is_file():
             return path
-        way_round = f"download the file yourself and pass it as {parameter}=..."
+        mend = f"download the file yourself and pass it as {parameter}=..."
         if not self.download_if_missing:
-            raise OSError(f"{path} is missing. Allow download_if_missing, or {way_round}")
+            raise OSError(f"{path} is missing. Allow download_if_missing, or {mend}")
         try:
             content = download()
         except OSError as error:
-            raise OSError(f"{error} Or {way_round}") from error
+            raise OSError(f"{error} Or {mend}") from error
         path.parent.mkdir(parents=True, exist_ok=True)
         with atomic(path) as scratch:
             scratch.write_bytes(content)

@@ -24,8 +24,8 @@ MIN_REVIEWS = 5
 _COLUMNS = ["professor_name", "school_name", "department_name", "star_rating", "comments", "gender"]
 _ESCAPE = re.compile(r"""((?:\\x[0-9a-fA-F]{2})+)|\\(['"\\])|(?:\\[nrt])+""")
 _PRONOUNS = {
-    "female": r"\b(?:she|her|hers|herself)\b",
-    "male": r"\b(?:he|him|his|himself)\b",
+    "female": r"(?i)\b(?:she|her|hers|herself)\b",
+    "male": r"(?i)\b(?:he|him|his|himself)\b",
 }
 # Fields in which women's and men's shares of US bachelor's degrees differed by 20 points or more
 # (NCES, The Condition of Education 2008, table 27-1). The paper adds philosophy.
@@ -160,9 +160,8 @@ def _stated_gender(values: pd.Series) -> str:
 
 
 def _gender(stated: str, text: str) -> str:
-    counts = {
-        name: len(re.findall(pattern, text, re.IGNORECASE)) for name, pattern in _PRONOUNS.items()
-    }
+    """The stated one, or else that of over three quarters of the pronouns, or else ""."""
+    counts = {name: len(re.findall(words, text)) for name, words in _PRONOUNS.items()}
     clear = [name for name, count in counts.items() if count > 0.75 * sum(counts.values())]
     return stated or "".join(clear)
 

@@ -41,7 +41,8 @@ def rounded_among(ids: Sequence[str]) -> list[int]:
     """The positions of the ids that have lost digits: 1.2E+15, or long ones that all end in 0."""
     long = [at for at, one in enumerate(ids) if one.isdecimal() and len(one) > _EXACT_DIGITS]
     are_cut = not any(ids[at][_EXACT_DIGITS:].strip("0") for at in long)
-    return [at for at, one in enumerate(ids) if _SCIENTIFIC.fullmatch(one)] + long * are_cut
+    scientific = [at for at, one in enumerate(ids) if _SCIENTIFIC.fullmatch(one)]
+    return scientific + long if are_cut else scientific
 
 
 def retyped(new: Collection[str], old: Collection[str]) -> Iterator[tuple[str, str]]:
@@ -68,9 +69,8 @@ def _made_from(saved: Collection[str], typed: Collection[str]) -> Iterator[tuple
             alike = (one for part in parts for one in dates[part] if _date_parts(one) <= parts)
             found = [one for one in alike if not one.isdigit() and _shape(one) != _shape(key)]
         elif re.search("[?\ufffd]", key):  # for a letter that the file's encoding lacked
-            found = list(
-                filter(re.compile(re.sub(r"\\\?|\ufffd", ".", re.escape(key))).match, typed)
-            )
+            with_wildcards = re.compile(re.sub(r"\\\?|\ufffd", ".", re.escape(key)))
+            found = list(filter(with_wildcards.match, typed))
         else:
             found = []
         yield from ((one, key) for one in found)

@@ -7,10 +7,9 @@ from pathlib import Path
 
 from skfairsum.io.documents import holds_documents, open_documents
 from skfairsum.io.tables.delimited import open_delimited
-from skfairsum.io.tables.formats import kind_of
 from skfairsum.io.tables.headers import matches
 from skfairsum.io.tables.json_lines import open_json_lines
-from skfairsum.io.tables.table import Table, clear_errors
+from skfairsum.io.tables.table import Table, clear_errors, kind_of
 
 
 def open_table(

@@ -11,7 +11,7 @@ from scipy import stats
 from skfairsum._core.auc import auc_and_influence
 from skfairsum.metrics._attackers import Guesses
 
-# A text sways the AUC when it is tested, and about as much again when it teaches the attacker.
+# A text adds to the AUC's variance twice: when it is tested, and when it trains the attacker.
 ROLES = 2
 # The shortest summaries need not leak least, so a failure ends the search only past these.
 _STARTS = (0, 2, 4)
@@ -69,9 +69,10 @@ def _bound(
         found = [auc_and_influence(is_member[s.rows], s.scores[name][:, group]) for s in splits]
         aucs, influences = zip(*found, strict=True)
         by_subject = np.bincount(subjects[tested], np.concatenate(influences)) / len(splits)
-        luck_of_sample = ROLES * np.sum(by_subject**2)
-        luck_of_split = np.var(aucs) / max(len(splits) - 1, 1)
-        limits.append(abs(np.mean(aucs) - 0.5) + quantile * np.sqrt(luck_of_sample + luck_of_split))
+        sample_variance = ROLES * np.sum(by_subject**2)
+        split_variance = np.var(aucs) / max(len(splits) - 1, 1)
+        margin = quantile * np.sqrt(sample_variance + split_variance)
+        limits.append(abs(np.mean(aucs) - 0.5) + margin)
     return float(min(0.5 + max(limits), 1))
 
 

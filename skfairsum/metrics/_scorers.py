@@ -135,7 +135,7 @@ class _Scorer:
     def _with_groups(self, column: Any, X: Any, sensitive_features: Any, *others: Any) -> list[Any]:
         """The groups, and each argument's rows that have one."""
         n_rows = X.shape[0] if hasattr(X, "shape") else len(X)
-        found = targets.find_groups(X, sensitive_features, column, n_rows, allow_missing=True)
+        found = targets.find_groups(X, sensitive_features, column, n_rows)
         if found is None:
             raise ValueError(_NO_GROUPS)
         given, rows = (X, sensitive_features, *others), np.flatnonzero(found.known)

@@ -20,8 +20,8 @@ from skfairsum._core.outputs import Staged, stage
 from skfairsum._core.validation import listing
 from skfairsum.io.ids import pair_up, retyped
 from skfairsum.io.reading import open_table
-from skfairsum.io.tables.formats import kind_of
 from skfairsum.io.tables.headers import MissingColumnError, locate
+from skfairsum.io.tables.table import kind_of
 from skfairsum.io.tables.values import as_text, is_blank, is_missing, label_key, tidy
 from skfairsum.io.tables.writing import table_writer, unguarded
 from skfairsum.review.result import Result, sources_of

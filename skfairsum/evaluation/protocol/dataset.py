@@ -97,7 +97,7 @@ def check_dataset(
     texts = np.array(validation.check_texts(X, text_column), object)
     decisions = targets.check_decisions(y, len(texts), task or parameters.get("task", "auto"))
     column = parameters.get("sensitive_column")
-    protected = targets.find_groups(X, sensitive_features, column, len(texts), allow_missing=True)
+    protected = targets.find_groups(X, sensitive_features, column, len(texts))
     if protected is None:
         raise ValueError(
             "Each text's group is needed: pass sensitive_features, or give the summarizer a "

@@ -119,9 +119,9 @@ def plain(value: Any) -> Any:
     raise _refusal(f"the parameter value {value!r}", "use plain strings and numbers")
 
 
-def _refusal(what: str, way_round: str) -> ValueError:
+def _refusal(what: str, instead: str) -> ValueError:
     return ValueError(
         f"save cannot store {what}, since a model file holds no code or objects. Instead, "
-        f"{way_round}; or pickle the transformer with joblib.dump, and load it only from "
+        f"{instead}; or pickle the transformer with joblib.dump, and load it only from "
         "sources that you trust."
     )

@@ -23,8 +23,8 @@ from skfairsum.network.weights import Convolution, Head, Network
 from skfairsum.rules.base import Rule
 from skfairsum.rules.registry import STORED_RULES, name_of
 
-_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, MemoryError)
-_NONSENSE = (LookupError, TypeError, ValueError, AttributeError, OverflowError, re.error)
+_BAD_ARCHIVE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, MemoryError)
+_BAD_CONTENT = (LookupError, TypeError, ValueError, AttributeError, OverflowError, re.error)
 # The fields of `State` that the document holds as they are.
 _PLAIN = ("group_signal", "n_iter", "pronouns_tell", "strength", "top_up_by")
 
@@ -99,7 +99,7 @@ def load(path: str | os.PathLike[str], encoder: Any, build: Callable[[State], Mo
                 f"{path} is over a model file's limit of {limit}, so skfairsum did not write it. "
                 "Make a new one with save() or `skfairsum fit`."
             ) from None
-        except (*_DAMAGE, *_NONSENSE) as error:
+        except (*_BAD_ARCHIVE, *_BAD_CONTENT) as error:
             cause = f" ({error})" if isinstance(error, schema.SchemaError) else ""
             raise ValueError(
                 f"{path} is not a skfairsum model, or is truncated or damaged{cause}. Copy it "

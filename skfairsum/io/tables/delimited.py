@@ -31,7 +31,7 @@ class _RowError(ValueError):
 
 
 class _TooWideError(_RowError):
-    pass
+    """A row has more cells than the limit."""
 
 
 @dataclass(frozen=True)
@@ -148,7 +148,8 @@ def _find_dialect(
         try:
             yield from dialect.rows(strict=False)
         except _RowError as error:
-            too_wide.extend([error] if isinstance(error, _TooWideError) else [])
+            if isinstance(error, _TooWideError):
+                too_wide.append(error)
 
     dialects = [_Dialect(path, encoding, s) for s in dict.fromkeys(usual_separator + _SEPARATORS)]
     found = [(d, header) for d in dialects if (header := find_header(readable(d), columns))]

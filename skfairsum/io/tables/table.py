@@ -1,4 +1,4 @@
-"""A table as a stream of rows, whatever file it comes from."""
+"""Which kind of table a file is, and a table as a stream of rows, whatever its kind."""
 
 from __future__ import annotations
 
@@ -18,7 +18,29 @@ from skfairsum._core.limits import MAX_ROW_BYTES
 Row = tuple[int, Sequence[Any]]  # where it stands in the file, and its cells
 
 _CHUNK_CHARACTERS = 1_000_000
-_ROW_OVERHEAD = 250
+_ROW_OVERHEAD = 250  # counted for each row, so that short rows too come in bounded chunks
+_ENDINGS = {
+    "csv": (".csv", ".txt"),
+    "tsv": (".tsv", ".tab"),
+    "xlsx": (".xlsx", ".xlsm"),
+    "jsonl": (".jsonl", ".ndjson"),
+    "parquet": (".parquet", ".pq"),
+}
+
+
+def is_named_gzip(path: Path) -> bool:
+    return path.suffix.lower() == ".gz"
+
+
+def kind_of(path: Path, other_mend: str = "") -> str:
+    ending = Path(path.stem if is_named_gzip(path) else path).suffix.lower()
+    kind = next((kind for kind, endings in _ENDINGS.items() if ending in endings), None)
+    if kind is None or (is_named_gzip(path) and kind in ("xlsx", "parquet")):
+        raise ValueError(
+            f"Cannot tell what kind of table {path} is. Use a name that ends in .csv, .tsv or "
+            f".jsonl (each also with .gz), .xlsx or .parquet. {other_mend}".rstrip()
+        )
+    return kind
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,7 @@ import numpy as np
 import pandas as pd
 
 from skfairsum._core.files import atomic, naming_errors
-from skfairsum.io.tables.formats import is_named_gzip, kind_of
+from skfairsum.io.tables.table import is_named_gzip, kind_of
 from skfairsum.io.tables.values import as_text
 
 _Append = Callable[[list[list[Any]]], object]  # takes a list of cells for each column

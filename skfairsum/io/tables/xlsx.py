@@ -96,9 +96,8 @@ class Book:
         self._parts = self._links(main)
         self.sheets: list[Sheet] = []
         settings: dict[str, str] = {}
-        for element in self._elements(
-            main, "sheets/sheet", "workbook/workbookPr", "workbook/calcPr"
-        ):
+        kinds = ("sheets/sheet", "workbook/workbookPr", "workbook/calcPr")
+        for element in self._elements(main, *kinds):
             given = {_local(key): value for key, value in element.items()}
             if _local(element.tag) == "sheet":
                 is_visible = given.get("state", "visible") == "visible"
@@ -114,12 +113,13 @@ class Book:
         number = 0
         try:
             for row in self._elements(sheet.part, "sheetData/row"):
-                number = _row_number(row, number)
+                number = int(float(row.get("r", number + 1)))
                 yield number, self._cells(row), _is_true(row.get("hidden"))
+        except (ValueError, OverflowError) as error:
+            raise BadZipFile from error
         except _TooLongError as error:
-            if error.element is not None:
-                number = _row_number(error.element, number)
-            raise too_long(f"Row {number} of {sheet.place(self.path)}") from None
+            at = number if error.element is None else error.element.get("r", number + 1)
+            raise too_long(f"Row {at} of {sheet.place(self.path)}") from None
 
     def merged_down(self, sheet: Sheet) -> dict[tuple[int, int], int]:
         """Each merged range's last row, by its first cell. A sheet lists them after its rows."""
@@ -139,12 +139,9 @@ class Book:
     def _cells(self, row: Element) -> dict[int, Any]:
         space, cells, place, size = row.tag.removesuffix("row"), {}, -1, 0
         for cell in row:
-            try:
-                letters = cell.get("r", "").rstrip("0123456789")
-                place = column_index_from_string(letters) - 1 if letters else place + 1
-                value = self._value(cell, space) if len(cell) else ""
-            except (ValueError, OverflowError) as error:
-                raise BadZipFile from error
+            letters = cell.get("r", "").rstrip("0123456789")
+            place = column_index_from_string(letters) - 1 if letters else place + 1
+            value = self._value(cell, space) if len(cell) else ""
             if isinstance(value, str):
                 if (size := size + len(value)) > MAX_ROW_BYTES:
                     raise _TooLongError
@@ -266,13 +263,6 @@ def _local(name: str) -> str:
 
 def _is_true(flag: str | None) -> bool:
     return flag in ("1", "true")
-
-
-def _row_number(row: Element, previous: int) -> int:
-    try:
-        return int(float(row.get("r", previous + 1)))
-    except (ValueError, OverflowError) as error:
-        raise BadZipFile from error
 
 
 def _text(item: Element) -> str:

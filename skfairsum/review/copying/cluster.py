@@ -16,9 +16,8 @@ from skfairsum._core.guards import forcing, refuse
 from skfairsum._core.outputs import Staged, stage
 from skfairsum._core.runtime import progress, require
 from skfairsum.io.documents import holds_documents
-from skfairsum.io.tables.formats import kind_of
 from skfairsum.io.tables.parquet import Piece, find_pieces
-from skfairsum.io.tables.table import in_chunks
+from skfairsum.io.tables.table import in_chunks, kind_of
 from skfairsum.review.copying.copier import Copier
 from skfairsum.review.counts import Counts
 from skfairsum.review.summarizer import Summarizer

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from skfairsum._core.outputs import check_ending, check_outputs
-from skfairsum.io.tables.formats import kind_of
+from skfairsum.io.tables.table import kind_of
 from skfairsum.review.overwriting import check_replaceable
 from skfairsum.review.packet import is_packet
 
