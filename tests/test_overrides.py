@@ -309,3 +309,10 @@ def test_names_and_masks_do_not_come_back_by_an_edit():
     changed = explanation.with_overrides(edit)
     assert changed.summaries == ["[name] taught [masked] while pregnant. [edited]"]
     assert changed.to_frame().cues.tolist() == ["pregnancy: pregnant"]
+
+
+@pytest.mark.parametrize(("written", "typed"), [("café", "cafe\u0301"), ("cafe\u0301", "café")])
+def test_a_mask_holds_however_an_accent_is_encoded(written, typed):
+    explanation = keeping_all().explain([f"The {written} is near."])
+    frame = explanation.to_frame().assign(choices=f"mask: {typed}")
+    assert explanation.with_overrides(frame).summaries == ["The [masked] is near."]

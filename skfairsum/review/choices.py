@@ -9,6 +9,7 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from unicodedata import normalize
 
 from skfairsum.review.result import Method, Result
 from skfairsum.review.rewrites import Rewrite, names_among, rewrites_of
@@ -31,7 +32,8 @@ def cell_of(choices: Choices) -> str:
 def choices_in(cell: str) -> dict[str, str]:
     """The error's text follows the description of a row."""
     choices = {}
-    for line in filter(None, (" ".join(line.split()) for line in cell.splitlines())):
+    lines = (" ".join(line.split()) for line in normalize("NFC", cell).splitlines())
+    for line in filter(None, lines):
         if not (match := CHOICE.fullmatch(line)):
             raise ValueError(f"has the choice {line!r}. {CHOICE_ADVICE}")
         choices[match[2]] = match[1].lower().replace("person", "Person")
@@ -39,9 +41,10 @@ def choices_in(cell: str) -> dict[str, str]:
 
 
 def uses_of(words: str, flags: int = 0) -> re.Pattern[str]:
-    """Finds some words where they stand whole."""
-    pattern = re.sub("['’]", "['’]", r"\s+".join(map(re.escape, words.split())))
-    return re.compile(f"{_EDGE}{pattern}{_EDGE}", flags)
+    """Finds some words where they stand whole, however accents and apostrophes are typed."""
+    forms = (r"\s+".join(map(re.escape, normalize(form, words).split())) for form in ("NFC", "NFD"))
+    pattern = re.sub("['’]", "['’]", "|".join(forms))
+    return re.compile(f"{_EDGE}(?:{pattern}){_EDGE}", flags)
 
 
 def role_of(method: Method) -> str:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from typing import NamedTuple
+from unicodedata import normalize
 
 from skfairsum.review.result import Result
 from skfairsum.text.findings import Action, Finding, rewritten
@@ -58,7 +59,7 @@ def _mentions(text: str, findings: list[Finding]) -> dict[tuple[int, int], Menti
     first_names = {one.entity: one.entity for one in findings if _SOMEONE.match(one.entity)}
     mentions = {}
     for one in sorted((one for one in findings if one.entity), key=_is_pronoun):
-        name = " ".join(text[one.start : one.end].split())
+        name = " ".join(normalize("NFC", text[one.start : one.end]).split())
         if _is_pronoun(one):
             name = first_names.get(one.entity, "")
         first_names.setdefault(one.entity, name)

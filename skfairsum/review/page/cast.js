@@ -12,7 +12,7 @@ function findCast(subject) {
   const found = sentences.flatMap((sentence) => [
     ...sentence.scrubbings.flatMap(([start, end, was, mention]) =>
       (mention ? { ...mention, sentence, was, became: sentence.scrubbed.slice(start, end) } : NONE)),
-    ...sentence.cues.flatMap(([name, kind]) => (kind === DOUBTFUL ? { name, kind, sentence } : NONE)),
+    ...sentence.cues.flatMap(([name, kind]) => (kind === DOUBTFUL ? { name: oneLine(name), kind, sentence } : NONE)),
   ]);
   const selected = [...choices.keys()].filter((words) => !found.some(({ name }) => name === words)).flatMap((name) => {
     const uses = sentences.flatMap((sentence) => usesOf(name, sentence.scrubbed, "i").map(() => sentence));

@@ -9,19 +9,20 @@ const wordsOf = (text) => text.toLowerCase().match(/[\p{L}\p{M}\p{N}]+/gu) ?? NO
 const unaccented = (text) => text.normalize("NFKD").toLowerCase()
   .replace(/[\u0300-\u036fßøæœłđıς]/g, (letter) => UNACCENTED[letter] ?? "");
 const searchable = (text) => unaccented(text).replace(/['’`´-]/g, "");
-const oneLine = (text) => text.trim().replace(/\s+/g, " ");
+const oneLine = (text) => text.normalize().trim().replace(/\s+/g, " ");
 const escaped = (words) => words.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 const spansOf = (pattern, text) => Array.from(text.matchAll(pattern), (match) => [match.index, match.index + match[0].length]);
 
 // Where some words stand whole, as in review/choices.py.
 function usesOf(words, text, flags = "") {
-  const pattern = escaped(oneLine(words)).replaceAll(" ", "\\s+").replace(/['’]/g, "['’]");
-  return spansOf(new RegExp(`(?!${INSIDE_A_WORD})${pattern}(?!${INSIDE_A_WORD})`, `gu${flags}`), text);
+  const pattern = [oneLine(words), oneLine(words).normalize("NFD")].map(escaped).join("|")
+    .replaceAll(" ", "\\s+").replace(/['’]/g, "['’]");
+  return spansOf(new RegExp(`(?!${INSIDE_A_WORD})(?:${pattern})(?!${INSIDE_A_WORD})`, `gu${flags}`), text);
 }
 
 // Spaces, and the quotes and dashes that autocorrect replaces, make no new wording: see cells.py.
 function isReworded(typed, written) {
-  const [left, right] = [typed, written].map((text) => oneLine(text.normalize())
+  const [left, right] = [typed, written].map((text) => oneLine(text)
     .replace(/[‘’]/g, "'").replace(/[“”]/g, '"').replace(/[–—]/g, "-"));
   return left !== right;
 }
