@@ -27,16 +27,13 @@ def measured(*words: str, release: bool = False) -> tuple[float, int]:
     return spent, peak
 
 
-def against_summarize(folder: Path) -> None:
+def against_release(folder: Path) -> None:
     reviews(folder).to_csv(scratch() / "reviews.csv", index=False)
-    teaching(folder, pronouns=True)[:300].to_csv(scratch() / "sample.csv", index=False)
-    roles = ["--text", "text", "--decision", "decision", "--sensitive", "group", "--scrub"]
-    measured("fit", "sample.csv", *roles, "--selection=faithful", "--out=m.fairsum", release=True)
     for name, merging in (("by row", []), ("by subject", ["--subject", "subject"])):
-        given = ["reviews.csv", *merging, "--out", "copy.csv"]
-        then, _ = measured("summarize", *given, "--text=text", "--model=m.fairsum", release=True)
-        now, _ = measured("redact", *given, *REDACT)
-        at_most(f"{name}, redact's time over the release's summarize", now / then, 1)
+        words = ["redact", "reviews.csv", *merging, *REDACT, "--out"]
+        then, _ = measured(*words, f"then {name}.csv", release=True)
+        now, _ = measured(*words, f"now {name}.csv")
+        at_most(f"{name}, time over the release's", now / then, 1)
 
 
 def streaming(folder: Path) -> None:
@@ -50,4 +47,4 @@ def streaming(folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    run(__doc__, against_summarize, streaming)
+    run(__doc__, against_release, streaming)

@@ -73,10 +73,10 @@ def _other_references(tokens: Tokens, cast: Cast, genders: set[str]) -> list[_Re
         is_mixed |= is_close and one.entity.gender != other.entity.gender
     for span, entity, _ in mentions:
         words = tokens.within(span.start, span.end)
-        # With nothing else to go by, a name's gender counts only right before a pronoun. Farther
-        # off it is more often a given name that misleads than a second person.
-        ahead = tokens.stems[words.stop : words.stop + 2] if len(words) > 1 else []
-        if is_mixed or cast.name.parts or not _PRONOUNS.isdisjoint(ahead):
+        # With nothing else to go by, a name's gender counts only in "Tom Roe broke her window".
+        # Elsewhere it is more often a given name that misleads than a second person.
+        owns = tokens.after(words.stop) in ("his", "her") and tokens.after(words[-1]) != "and"
+        if is_mixed or cast.name.parts or (owns and len(words) > 1):
             found.append(_Reference(words[0], entity.gender, False))
     return found
 

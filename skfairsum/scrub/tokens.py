@@ -99,9 +99,7 @@ class Tokens:
         return self.words[at + 1] if self.follows(at + 1) else ""
 
     def opens_sentence(self, at: int) -> bool:
-        if at == 0:
-            return True
-        return bool(_OPENS.search(self.gaps[at])) and not self.follows(at)
+        return at == 0 or (bool(_OPENS.search(self.gaps[at])) and not self.follows(at))
 
     def within(self, start: int, end: int) -> range:
         """The words that a span of the text touches."""
