@@ -20,7 +20,7 @@ _TIMES = english.TIMES | word_set("months hours minutes mins seconds tries quart
 _BEFORE_A_THING = (english.PREPOSITIONS - word_set("with to from for by than like")) | {"is", "was"}
 _OBJECTS = english.DETERMINERS | word_set("me you us them it him how what")
 _GOVERNING = _WORDS.causing | _WORDS.giving | _WORDS.moving
-_NUMERAL_NOUN = re.compile(r"\d{3}(?!%)|\d0'?s")  # "her 101", "his 30s"
+_COURSE, _DECADE = re.compile(r"\d{3}(?!%)"), re.compile(r"\d0'?s")  # "her 101", "his 30s"
 _LONGEST_PHRASE = 6
 
 
@@ -151,10 +151,12 @@ def _head(tokens: Tokens, last: int) -> int | None:
     known, start = lexicon.dictionary(), last + 1
     for at in range(start, min(last + _LONGEST_PHRASE, tokens.count)):
         word = tokens.words[at]
-        is_listed = at > start and tokens.gaps[at] in (", ", "-", "/", ' "', '" ')
+        is_listed = at > start and tokens.gaps[at] in (", ", "-", "/", ' "', '" ', " #")
         is_joint = word in ("and", "but") or word in english.DEGREES or at == start
         if not (tokens.follows(at) or is_listed) or (word in english.GRAMMAR and not is_joint):
-            return at - 1 if _NUMERAL_NOUN.match(tokens.text, tokens.starts[at - 1]) else None
+            return at - 1 if _COURSE.match(tokens.text, tokens.starts[at - 1]) else None
+        if _DECADE.fullmatch(word) or (word[:1].isdigit() and tokens.words[at - 1] == "first"):
+            return at
         is_count = word[:1].isdigit() or word in _WORDS.numbers or word in ("next", "last", "first")
         is_adjective = word in known.adjectives or english.is_participle(word)
         is_modifier = is_adjective or word in known.adverbs or word in english.DEGREES

@@ -303,7 +303,8 @@ def _is_verb(tokens: Tokens, at: int, first_verb: str) -> bool:
         is_time = tokens.after(at + 1) in english.TIMES and following in ("every", "each", "this")
         is_clause = following in ("that", "you") and in_list and word not in english.VERBS
         return not (is_time or (is_clause and word not in _WORDS.of_people))
-    if following in ("up", "out", "down", "off") and tokens.after(at + 1) in _OBJECTS:
+    has_particle = following in ("up", "out", "down", "off") and tokens.after(at + 1) in _OBJECTS
+    if has_particle or following in ("over", "around", "away"):
         return word not in _WORDS.also_things
     has_manner = following.endswith("ly") or following in ("hard", "fair", "easy", "well", "fast")
     is_human = word in _WORDS.of_people and (has_manner or word not in _WORDS.also_things)

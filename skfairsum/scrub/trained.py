@@ -13,34 +13,23 @@ from typing import Any
 
 from skfairsum._core.runtime import require
 from skfairsum.scrub import lexicon
+from skfairsum.scrub.classes import TABLES
 from skfairsum.scrub.proper import is_a_topic
-from skfairsum.scrub.spans import KINDS, NAME, ORGANIZATION, PERSON, PLACE, Span
+from skfairsum.scrub.spans import KINDS, NAME, PERSON, POSSIBLE, Span
 from skfairsum.scrub.tokens import Tokens
 from skfairsum.text.rewriting import Edit, Rewriting
-from skfairsum.text.words import word_set
 
 Recognizer = Callable[[str], Iterable[Any]]
 
 # The labels of CoNLL, OntoNotes and Presidio. Any other is masked as a proper name.
-_LABELS = {kind: kind for kind in KINDS} | {
-    label: kind
-    for kind, labels in {
-        PERSON: "per people",
-        PLACE: "loc location gpe fac places",
-        ORGANIZATION: "org organisation organizations",
-        "origin": "norp nrp",
-        "contact": "email_address phone_number url",
-        "": """misc date date_time time money percent quantity ordinal cardinal event product law
-            language work_of_art""",
-    }.items()
-    for label in word_set(labels)
-}
+_LABELS = {kind: kind for kind in KINDS}
+_LABELS |= {label: kind for kind, labels in TABLES["labels"].items() for label in labels.split()}
 # A model reads every text as if it were about a woman, so that it treats twins alike. Only "her"
 # stands for two masculine words, which is why this way round needs no grammar.
 _FEMININE = {"he": "she", "hes": "shes", "him": "her", "his": "her", "hers": "her"}
 _FEMININE |= {"himself": "herself", "mr": "ms", "mrs": "ms"}
 _GENDERED = re.compile(rf"(?i)\b(?:{'|'.join(_FEMININE)})\b")
-_THRESHOLD = 0.9
+_SURE = 0.95
 _OVERLAP = 64  # tokens that two windows of a long text share
 _RUNNING = Lock()  # a tokenizer cannot serve two threads
 
@@ -96,8 +85,10 @@ def _feminine(word: str) -> str:
 @lru_cache(maxsize=20_000)  # a fit or an audit reads its texts several times
 def _predicted(source: str, text: str) -> list[Span]:
     tokens, results = Tokens(text), _pipeline(source)(text) if text.strip() else []
-    sure = (span for span in checked_spans(results, text) if span.score >= _THRESHOLD)
-    return [span for span in sure if _tells_apart(tokens, span)]
+    spans = [span for span in checked_spans(results, text) if _tells_apart(tokens, span)]
+    # A missed person costs most, so a doubtful one is masked too, but not called a person.
+    doubtful = (span for span in spans if span.kind == PERSON and POSSIBLE <= span.score < _SURE)
+    return [s for s in spans if s.score >= _SURE] + [s._replace(kind=NAME) for s in doubtful]
 
 
 def _tells_apart(tokens: Tokens, span: Span) -> bool:
