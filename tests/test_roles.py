@@ -87,6 +87,7 @@ def pairs(table):
     hell help you, and he did it himslef -> they'll help you, and they did it themself
     The shell broke. It shed light. What the hell is it? -> The shell broke. It shed light. What the hell is it?
     What a great Dr. He listens. He never rushes. -> What a great Dr. They listen. They never rush.
+    His landlady called him "the maid". -> Their landlord called them "the maid".
     A tall male fled with two females. -> A tall person fled with two people.
     I think Mom was there. -> I think the parent was there.
     """),
@@ -147,6 +148,7 @@ def test_with_no_name_given_nobody_is_the_subject(text, expected):
     Ines Roe -> Mrs Roe (née Okonjo) came. Okonjo left. -> The tutor came. The tutor left.
     Ana Strong -> Strong never shows up. It takes a strong will. -> The tutor never shows up. It takes a strong will.
     Ana Strong -> Strong, your notes are bad. Strong coffee helps. -> Tutor, your notes are bad. Strong coffee helps.
+    Grace Roe -> Grace quit the team. Grace periods end. -> The tutor quit the team. Grace periods end.
     Ana Long -> Long lectures at night. -> [Name] lectures at night.
     Ana Doe -> Thank you Dr. Doe! Thanks Ana, you rock. -> Thank you, tutor! Thanks, tutor, you rock.
     Ana Doe -> I like the great Dr. Doe. -> I like the great tutor.
@@ -173,6 +175,7 @@ def test_a_role_of_several_words_is_said_once():
     Quill broke his phone. -> Quill broke her phone. -> The tutor broke [someone A]'s phone.
     A witness said she saw him. -> A witness said he saw her. -> A witness said [someone A] saw [someone B].
     She ran. He's got his bag. -> He ran. She's got her bag. -> They ran. [someone A] has got their bag.
+    Tom Roe left. Ann Lee says he owes rent. -> Ann Roe left. Tom Lee says she owes rent. -> @2 left. @3 says @2 owes rent.
     Ask him or her. -> Ask her or him. -> Ask them.
     """),
 )

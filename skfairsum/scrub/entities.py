@@ -19,10 +19,9 @@ from skfairsum.scrub.spans import LIKELY, NAME, NAMED, PERSON, Span
 from skfairsum.scrub.tokens import MASKED_NAME, WORD, Tokens, bare, spellings
 from skfairsum.text.findings import SUBJECT
 
-_NAMES = word_classes("names")
 _NUMBERED = re.compile(r"\[(\w+ \d{1,9})\]")
-_NOT_OF_A_NAME = titles.ALL | titles.SUFFIXES | titles.PARTICLES | {"nee", "ne", "formerly", "ph"}
-_NOT_OF_A_NAME |= _NAMES.gendered_ranks
+_TITLES = titles.ALL | word_classes("names").gendered_ranks
+_NOT_OF_A_NAME = _TITLES | titles.SUFFIXES | titles.PARTICLES | {"nee", "ne", "formerly", "ph"}
 
 
 @dataclass(eq=False)
@@ -185,7 +184,7 @@ def _written(tokens: Tokens, span: Span) -> _Written:
     other = titles.OTHER_NAME.search(name)
     aside = other[0].removesuffix(other["surname"] or "") if other else ""
     words = _words(name.replace(aside, "").partition(",")[0])  # after a comma come degrees
-    title = words[0] if words and words[0] in titles.ALL else ""
+    title = words[0] if words and words[0] in _TITLES else ""
     own = [word for word in words if word not in _NOT_OF_A_NAME] or words[bool(title) :][-1:]
     noun = _noun(tokens, tokens.within(span.start, span.end))
     return _Written(own, set(_words(aside)) - _NOT_OF_A_NAME, title, noun, generation(name))

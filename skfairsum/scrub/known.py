@@ -251,8 +251,9 @@ def _score_opening(tokens: Tokens, at: int) -> float:
     if word in english.AUXILIARIES and known.verbs.get(following) == following:
         return 0  # "Will take again"
     may_be_verb = following in known.verbs and known.verbs[following] != following
-    if following not in known.nouns or following in english.GRAMMAR:
-        is_modified = following in known.adjectives and not may_be_verb
+    has_object = following in known.verbs and tokens.after(at + 1) in english.DETERMINERS
+    if has_object or following not in known.nouns or following in english.GRAMMAR:
+        is_modified = following in known.adjectives and not (may_be_verb or has_object)
         return 0 if is_modified and following not in english.GRAMMAR else LIKELY
     # "Long exams" is the word. "Long lectures at night" may be either.
     rest = tokens.after(at + 1)

@@ -66,7 +66,7 @@ def _owns(tokens: Tokens, first: int, last: int) -> bool:
     previous, word, gap = tokens.before(first), tokens.after(last), tokens.gaps[last + 1]
     beyond = tokens.after(last + 1)
     if not word:  # her "easy" exams, but not: call her "Doc", or owe her $5
-        is_object = previous in _WORDS.giving or (previous in ("call", "called") and not beyond)
+        is_object = previous in _WORDS.giving or previous.startswith("call")
         is_led = gap in (' "', " '", " #", " $") or (gap == " (" and tokens.opens_sentence(first))
         return is_led and not is_object and tokens.words[last + 1] not in english.PRONOUNS
     if tokens.gaps[last + 2] == "-" and not word.isdigit():  # "her in-class work"

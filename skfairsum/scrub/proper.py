@@ -186,13 +186,14 @@ def _score(tokens: Tokens, words: range, kind: str) -> float:
 
 
 def _abbreviated(tokens: Tokens, at: int) -> str:
-    """The kind of "UK", "NASA" or the state in "Dayton, OH", or ""."""
+    """The kind of "UK", "NASA", "at UMKC" or the state in "Dayton, OH", or ""."""
     word = tokens.written[at].removesuffix("'s")
     if word in _NAMES.states and tokens.gaps[at] == ", " and tokens.has_capital(at - 1):
         return PLACE if tokens.words[at - 1] in listed("places") else ""
     if len(word) < 4 and (len(tokens.before(at)) > 1 and tokens.written[at - 1].isupper()):
         return ""  # as in "HELP US"
     is_listed = word.lower() in _NAMES.organizations
+    is_listed |= tokens.written[at - 1] == "at" and word.isupper() and len(word) > 3
     return PLACE if word in _NAMES.short_places else ORGANIZATION if is_listed else ""
 
 

@@ -15,12 +15,11 @@ from typing import NamedTuple
 from skfairsum.scrub import english, gendered, lexicon
 from skfairsum.scrub.entities import Cast, Entity
 from skfairsum.scrub.pronouns import object_or_possessive
-from skfairsum.scrub.spans import PERSON
+from skfairsum.scrub.spans import NAME, PERSON
 from skfairsum.scrub.tokens import Tokens
 
 _PRONOUNS = frozenset(gendered.PRONOUN_GENDERS)
 _RELATIVES = english.RELATIVES.intersection(gendered.NOUNS)
-_AGENT_ENDINGS = ("er", "or", "ist", "ant", "ent", "ian", "ee", "man")
 _FARTHEST = 300  # words between a noun and its pronoun
 
 
@@ -41,7 +40,7 @@ def referents(tokens: Tokens, cast: Cast, taken: set[int]) -> dict[int, Entity |
     """
     genders = pronoun_genders(tokens)
     others = _other_references(tokens, cast, genders) if genders else []
-    if len(genders.union(other.gender for other in others)) < 2:
+    if len(genders.union(other.gender for other in others) - {""}) < 2:
         return {}
     pronouns = [
         _Reference(at, gendered.PRONOUN_GENDERS[tokens.stems[at]], True)
@@ -50,9 +49,9 @@ def referents(tokens: Tokens, cast: Cast, taken: set[int]) -> dict[int, Entity |
     ]
     found, letters = dict[int, Entity | str](), dict[str, str]()
     named = {tokens.within(m.span.start, m.span.end).start: m.entity for m in cast.mentions}
-    entrances = {entity: at for at, entity in reversed(named.items()) if entity.kind == PERSON}
+    entrances = {entity: at for at, entity in reversed(named.items()) if _may_be_a_person(entity)}
     entrances |= {cast.subject: 0} if cast.name.parts else {}
-    for at, gender, _ in _misread(tokens, sorted(pronouns + others), cast):
+    for at, gender in _misread(tokens, sorted(pronouns + others), cast):
         people = [e for e, first in entrances.items() if first <= at and e.gender in ("", gender)]
         # A noun right before a name, or the role, is nobody new.
         nouns = (n for n in range(max(at - _FARTHEST, 0), at) if n + 1 not in named)
@@ -67,10 +66,12 @@ def _other_references(tokens: Tokens, cast: Cast, genders: set[str]) -> list[_Re
     is_present = cast.name.gender in genders or any(m.entity is cast.subject for m in cast.mentions)
     relatives = tokens.places(_RELATIVES) if cast.name.gender and is_present else []
     found = [_Reference(at, _noun_gender(tokens.stems[at]), False) for at in relatives]
-    mentions, is_mixed = [one for one in cast.mentions if one.entity.gender], len(genders) > 1
-    for one, other in pairwise(mentions):  # as in "Tom met Ann"
+    mentions = [mention for mention in cast.mentions if _may_be_a_person(mention.entity)]
+    # Two genders show in the pronouns, in full names, or in any names that stand close together.
+    is_mixed = {"m", "f"} in (genders, {e.gender for _, e, _ in mentions if e.words[1:]} - {""})
+    for one, other in pairwise(mentions):
         is_close = "." not in tokens.text[one.span.end : other.span.start]
-        is_mixed |= is_close and one.entity.gender != other.entity.gender
+        is_mixed |= is_close and {one.entity.gender, other.entity.gender} == {"m", "f"}
     for span, entity, _ in mentions:
         words = tokens.within(span.start, span.end)
         # With nothing else to go by, a name's gender counts only in "Tom Roe broke her window".
@@ -81,7 +82,13 @@ def _other_references(tokens: Tokens, cast: Cast, genders: set[str]) -> list[_Re
     return found
 
 
-def _misread(tokens: Tokens, references: list[_Reference], cast: Cast) -> list[_Reference]:
+def _may_be_a_person(entity: Entity) -> bool:
+    is_borne = entity.kind == NAME and any(map(lexicon.is_a_name, entity.words))
+    return entity.kind == PERSON or is_borne
+
+
+def _misread(tokens: Tokens, references: list[_Reference], cast: Cast) -> list[tuple[int, str]]:
+    """The place and gender of each pronoun that "they" would blur."""
     breaks = [at for at, gap in enumerate(tokens.gaps) if gap.count("\n") > 1]
     stops = [at for at in range(tokens.count) if tokens.surely_opens(at)]
     paragraphs = [
@@ -89,7 +96,7 @@ def _misread(tokens: Tokens, references: list[_Reference], cast: Cast) -> list[_
         for _, paragraph in groupby(references, lambda r: bisect_right(breaks, r.at))
     ]
     # Each paragraph starts afresh with the subject, or with whomever most of them start with.
-    openings = Counter(paragraph[0][0].gender for paragraph in paragraphs)
+    openings = Counter(filter(None, (paragraph[0][0].gender for paragraph in paragraphs)))
     main = cast.name.gender or max(openings, key=openings.__getitem__, default="")
     found = []
     for paragraph in paragraphs:
@@ -97,13 +104,13 @@ def _misread(tokens: Tokens, references: list[_Reference], cast: Cast) -> list[_
         for sentence in paragraph:
             pronouns = {reference.gender for reference in sentence if reference.is_pronoun}
             seen: set[str] = set()
-            for before, reference in pairwise([sentence[0], *sentence]):
-                is_clear = (seen or context | pronouns) == {reference.gender}
-                if before.gender == reference.gender:
-                    is_clear |= _is_own(tokens, before.at, reference.at)
-                if reference.is_pronoun and not is_clear and tokens.after(reference.at) != "own":
-                    found.append(reference)
-                seen.add(reference.gender)
+            for before, (at, gender, is_pronoun) in pairwise([sentence[0], *sentence]):
+                # One person so far, who has this gender or none that shows.
+                is_clear = (seen or context) in ({gender}, {""}) and (seen or pronouns == {gender})
+                is_clear = is_clear or (before.gender == gender and _is_own(tokens, before.at, at))
+                if is_pronoun and not is_clear and tokens.after(at) != "own":
+                    found.append((at, gender))
+                seen = {gender} if is_pronoun and seen == {""} else seen | {gender}
             context = seen
     return found
 
@@ -122,8 +129,10 @@ def _can_be(tokens: Tokens, at: int, gender: str) -> bool:
     if word in english.PEOPLE or word in gendered.NOUNS or word in ("someone", "person", "baby"):
         is_one = word not in gendered.GROUPS and not tokens.is_in_a_heading(at)
         return is_one and _noun_gender(word) in ("", gender)
-    is_led = tokens.before(at) in english.DETERMINERS and word in lexicon.dictionary().nouns
-    return is_led and word.endswith(_AGENT_ENDINGS) and not word.endswith("ment")
+    is_doer = len(word) > 5 and word.endswith(("er", "or"))
+    is_doer &= not lexicon.dictionary().verbs.keys().isdisjoint((word[:-2], word[:-1]))
+    is_doer |= len(word) > 6 and word.endswith(("ist", "ian", "ant", "ee", "man"))
+    return is_doer and not english.DETERMINERS.isdisjoint(lead)
 
 
 def _noun_gender(word: str) -> str:

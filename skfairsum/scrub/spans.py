@@ -30,13 +30,9 @@ def settled(spans: Iterable[Span]) -> list[Span]:
             result.append(span)
             continue
         last = result[-1]
-        best, other = sorted((last, span), key=_rank, reverse=True)
+        # The longer span knows more: "Quill Street" is a place, and "Dr. Houston" a person.
+        other, best = sorted((span, last), key=lambda one: (one.end - one.start, one.score))
         if best.kind == NAME and other.kind == PERSON:
             best = other
         result[-1] = best._replace(start=last.start, end=max(last.end, span.end))
     return result
-
-
-def _rank(span: Span) -> tuple[int, float]:
-    """The longer span knows more: "Quill Street" is a place, and "Dr. Houston" a person."""
-    return span.end - span.start, span.score
