@@ -88,6 +88,7 @@ def pairs(table):
     The shell broke. It shed light. What the hell is it? -> The shell broke. It shed light. What the hell is it?
     What a great Dr. He listens. He never rushes. -> What a great Dr. They listen. They never rush.
     His landlady called him "the maid". -> Their landlord called them "the maid".
+    We voted her player of the year and sent her cards. -> We voted them player of the year and sent them cards.
     A tall male fled with two females. -> A tall person fled with two people.
     I think Mom was there. -> I think the parent was there.
     """),
@@ -149,6 +150,7 @@ def test_with_no_name_given_nobody_is_the_subject(text, expected):
     Ana Strong -> Strong never shows up. It takes a strong will. -> The tutor never shows up. It takes a strong will.
     Ana Strong -> Strong, your notes are bad. Strong coffee helps. -> Tutor, your notes are bad. Strong coffee helps.
     Grace Roe -> Grace quit the team. Grace periods end. -> The tutor quit the team. Grace periods end.
+    Ana Finch -> Ana studies finch song. -> The tutor studies [Name] song.
     Ana Long -> Long lectures at night. -> [Name] lectures at night.
     Ana Doe -> Thank you Dr. Doe! Thanks Ana, you rock. -> Thank you, tutor! Thanks, tutor, you rock.
     Ana Doe -> I like the great Dr. Doe. -> I like the great tutor.
@@ -212,6 +214,7 @@ def test_a_quoted_word_is_kept_or_masked(text, expected):
     She was born on March 3, 1985. -> They were born on [date of birth].
     We stopped a black male, 19, with a black bag. -> We stopped a [origin] person, [age], with a black bag.
     A 34-year-old in her 30s. She is 34. -> A [age]-year-old in their [age]. They are [age].
+    Omar, a Somali shopkeeper, came. Omar is 58. -> [Person 1], a [origin] shopkeeper, came. [Person 1] is [age].
     He is Greek, and has a Greek accent. -> They are [origin], and have a [origin] accent.
     Calls on white students, never Black students. -> Calls on [origin 1] students, never [origin 2] students.
     """),

@@ -58,6 +58,8 @@ def _is_a_persons_age(tokens: Tokens, match: re.Match[str]) -> bool:
     first, *_, last = [*tokens.within(*match.span())] * 2
     if match.lastgroup == "apposed":  # "Ana, 19,"
         return _is_a_person(tokens.stems[first - 1]) or tokens.has_capital(first - 1)
+    if match.lastgroup == "is":  # "Ana is 58"
+        return _is_said_of_someone(tokens, first)
     if match.lastgroup != "old" or "like" in tokens.words[max(first - 3, 0) : first]:
         return match.lastgroup != "old"
     if (noun := tokens.after(last)) and noun not in english.EVERYDAY and not noun.endswith("ed"):
@@ -85,7 +87,8 @@ def _describes_someone(tokens: Tokens, first: int, last: int) -> bool:
         return word not in _WORDS.languages or noun.removesuffix("s") not in _WORDS.teaching
     if following and following not in english.GRAMMAR:  # "an Asian exchange student"
         is_adjective = following in english.TRAITS or word not in _AMBIGUOUS
-        return is_adjective and _is_a_person(tokens.after(last + 1))
+        is_job = word not in _AMBIGUOUS and following.endswith(("er", "ers", "ist", "ists"))
+        return is_job or (is_adjective and _is_a_person(tokens.after(last + 1)))
     verb = first - 1 - (tokens.before(first) in english.DEGREES | {"not", "also", "half"})
     is_predicate = tokens.words[verb] in _WORDS.being and tokens.words[last + 2] != "blue"
     return word not in _AMBIGUOUS or (is_predicate and _is_said_of_someone(tokens, verb))

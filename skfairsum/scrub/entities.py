@@ -20,7 +20,7 @@ from skfairsum.scrub.tokens import MASKED_NAME, WORD, Tokens, bare, spellings
 from skfairsum.text.findings import SUBJECT
 
 _NUMBERED = re.compile(r"\[(\w+ \d{1,9})\]")
-_TITLES = titles.ALL | word_classes("names").gendered_ranks
+_RANKS, _TITLES = word_classes("names").ranks, titles.ALL | word_classes("names").gendered_ranks
 _NOT_OF_A_NAME = _TITLES | titles.SUFFIXES | titles.PARTICLES | {"nee", "ne", "formerly", "ph"}
 
 
@@ -52,7 +52,7 @@ class _Written(NamedTuple):
     def gender(self) -> str:
         by_name = lexicon.gender_of(self.words[0]) if self.words else ""
         is_common = not lexicon.listed("common-given-names").isdisjoint(self.words[:1])
-        is_given = len(self.words) > 1 or (is_common and not self.title)
+        is_given = len(self.words) > 1 or (is_common and not (self.title or self.noun in _RANKS))
         return gendered.TITLE_GENDERS.get(self.title, by_name if is_given else "")
 
 

@@ -35,17 +35,8 @@ NEUTRAL_WORDS |= {w: neutral for neutral, both in _NOUNS.items() for w in " ".jo
 ROLE_WORDS = NEUTRAL_WORDS | {word: neutral for word, (neutral, _) in NOUNS.items()}
 # These are said of anyone.
 UNMARKED = frozenset(word for word, (neutral, _) in NOUNS.items() if word == neutral)
-# These hint at a gender, and no neutral word means the same.
-UNREPLACED = _WORDS.unreplaced
-GENDERED = frozenset({*ROLE_WORDS, *UNREPLACED} - UNMARKED - {"ms"})
+GENDERED = frozenset({*ROLE_WORDS, *_WORDS.unreplaced} - UNMARKED - {"ms"})
 
 SEXES = word_set("male female")
 GROUPS = frozenset(w for w, (kind, _) in NOUNS.items() if kind in ("people", "people's", "adults"))
-# "Mother and father" is "parents".
-PAIRS = {
-    noun: f"{noun.rstrip('s')}s"
-    for noun in word_set("parent grandparent relative sibling siblings")
-}
-PAIRS |= dict.fromkeys(("child", "children"), "children")
-# These name no person.
-TERMS = _WORDS.terms
+PAIRS: dict[str, str] = TABLES["noun_pairs"]

@@ -216,7 +216,10 @@ def _score(tokens: Tokens, at: int, word: str, is_expected: bool) -> float:
         return 0
     words = lexicon.common_words() if is_expected or has_capital else lexicon.any_words()
     if word not in words:
-        return CERTAIN if has_capital or previous not in _BEFORE_A_WORD else 0
+        if has_capital or previous in _BEFORE_A_WORD:
+            return CERTAIN * has_capital
+        is_word = tokens.after(at) not in english.EVERYDAY | {""} and word in lexicon.any_words()
+        return POSSIBLE if is_word and not titles.acts(tokens, at) else CERTAIN  # "finch song"
     if has_capital and not tokens.opens_sentence(at):
         is_date = word in DATES and previous in english.PREPOSITIONS | {"last", "next", "this"}
         is_label = tokens.after(at).isdigit() or previous in english.ARTICLES

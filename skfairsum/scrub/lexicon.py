@@ -23,7 +23,6 @@ _PREFIXES = word_set("pre bio geo web micro macro neuro psycho physio multi non"
 class Dictionary(NamedTuple):
     """English in lower case, with every inflection."""
 
-    words: frozenset[str]
     nouns: frozenset[str]
     adjectives: frozenset[str]
     adverbs: frozenset[str]
@@ -69,7 +68,6 @@ def dictionary() -> Dictionary:
         kinds[kind][word] = lemma
     plurals = (f"{noun}s" for noun in kinds["noun"] if f"{noun}s" in kinds["verb"])  # it lacks some
     return Dictionary(
-        words=english_words(),
         nouns=english.NEW_NOUNS.union(kinds["noun"], plurals),
         adjectives=frozenset(kinds["adj"]),
         adverbs=frozenset(kinds["adv"]),

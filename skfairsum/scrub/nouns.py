@@ -184,7 +184,7 @@ def names_no_person(tokens: Tokens, at: int) -> bool:
     may_be_verb = tokens.words[at] == "man" and tokens.before(at) in _WORDS.before_a_verb
     if may_be_verb and tokens.after(at) in english.DETERMINERS:
         return True
-    if f"{stem}-{tokens.stems[at + 1]}" in gendered.TERMS and tokens.gaps[at + 1] in (" ", "-"):
+    if f"{stem}-{tokens.stems[at + 1]}" in _WORDS.terms and tokens.gaps[at + 1] in (" ", "-"):
         return True
     if tokens.words[at].endswith("'s") and tokens.after(at) in _WORDS.rooms:
         return True

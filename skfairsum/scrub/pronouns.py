@@ -19,7 +19,7 @@ _NO_GIFTS = english.PEOPLE | _WORDS.no_gifts
 _TIMES = english.TIMES | word_set("months hours minutes mins seconds tries quarters")
 _BEFORE_A_THING = (english.PREPOSITIONS - word_set("with to from for by than like")) | {"is", "was"}
 _OBJECTS = english.DETERMINERS | word_set("me you us them it him how what")
-_GOVERNING = _WORDS.causing | _WORDS.giving | _WORDS.moving
+_GOVERNING = _WORDS.naming | _WORDS.causing | _WORDS.giving | _WORDS.moving
 _COURSE, _DECADE = re.compile(r"\d{3}(?!%)"), re.compile(r"\d0'?s")  # "her 101", "his 30s"
 _LONGEST_PHRASE = 6
 
@@ -81,10 +81,13 @@ def _owns(tokens: Tokens, first: int, last: int) -> bool:
     if tokens.opens_sentence(first) or previous in _WORDS.before_a_subject:
         return True
     if word == "back":
-        return previous in english.PREPOSITIONS - {"to", "from"} or previous in _WORDS.hurting
+        is_body = previous in english.PREPOSITIONS - {"to", "from"} or previous in _WORDS.hurting
+        return is_body or beyond in _WORDS.at_the_back
     if word in ("all", "will"):
         is_spent = previous in ("gives", "gave", "it", "puts", "against")
         return is_spent or (_is_noun(beyond) and beyond not in _TIMES)
+    if previous in _WORDS.naming or (previous in _WORDS.giving and word in _WORDS.saying):
+        return False  # "voted her player of the year", "emailed her asking"
     if word in ("best", "hardest", "own", "utmost", "worst", "cool") or word in english.PEOPLE:
         return previous not in ("like", "liked", "know", "find", "found") or _is_noun(beyond)
     if _is_a_circumstance(tokens, previous, last + 1) or _does_it(tokens, first, last + 1):
@@ -179,9 +182,9 @@ def _is_given(tokens: Tokens, first: int, last: int, head: int) -> bool:
     has_recipient = following == "to" and tokens.after(head + 1) in _OBJECTS
     if has_recipient or following in english.ARTICLES or following in ("back", "away"):
         return False
-    lead = words[max(first - 3, 0) : first - 1]
-    is_to_them = verb.startswith(("giv", "gave", "sen", "br", "lend", "lent", "ask", "tell"))
-    return is_to_them and not {"i", "we", "you", "they", "please"}.isdisjoint(lead)
+    # "She gave her opinion" has one person, and "they sent her cards" has two.
+    is_own = not {"he", "she", "to"}.isdisjoint(words[max(first - 3, 0) : first - 1])
+    return verb in _WORDS.handing and not is_own and not tokens.has_capital(first - 2)
 
 
 def _is_noun(word: str) -> bool:

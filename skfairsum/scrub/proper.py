@@ -254,7 +254,8 @@ def _look(written: str) -> int:
         return _CAPITAL if written.isupper() else 0
     if written[0].isupper() and not written.isupper():
         if is_common:
-            return _WEAK if is_frequent and word not in english.TRAITS else _CAPITAL
+            is_name = is_frequent or (lexicon.gender_of(word) and word not in english.EVERYDAY)
+            return _WEAK if is_name and word not in english.TRAITS else _CAPITAL
         if word in _proper_nouns():
             is_plain = is_frequent or word in _NAMES.organizations or not is_word
             return _STRONG if is_plain else _WEAK

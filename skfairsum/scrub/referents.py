@@ -136,9 +136,8 @@ def _can_be(tokens: Tokens, at: int, gender: str) -> bool:
 
 
 def _noun_gender(word: str) -> str:
-    if word not in gendered.NOUNS or word in gendered.UNMARKED:
-        return ""
-    return "f" if gendered.NOUNS[word][1] else "m"
+    is_marked = word in gendered.NOUNS and word not in gendered.UNMARKED
+    return "mf"[gendered.NOUNS[word][1]] if is_marked else ""
 
 
 def _is_paired(tokens: Tokens, at: int) -> bool:

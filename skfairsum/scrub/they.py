@@ -66,8 +66,7 @@ def _plural(verb: str) -> str | None:
     """A word that is sure to be a verb need not be in the dictionary."""
     if (plural := _plurals().get(verb)) or not verb.endswith("s"):
         return plural
-    known = lexicon.dictionary()
-    is_another_kind = verb in known.words and verb not in known.nouns
+    is_another_kind = verb in lexicon.english_words() and verb not in lexicon.dictionary().nouns
     if is_another_kind or len(verb) < 4 or not verb.isalpha() or verb.endswith(("ss", "us", "is")):
         return None
     return _unlisted(verb)
@@ -316,10 +315,11 @@ def _is_verb(tokens: Tokens, at: int, first_verb: str) -> bool:
     if not (is_present or first_verb in ("will", "can", "won't", "can't")):
         return False
     # A plural noun seldom stands right before another noun: "and audits payroll".
-    has_object = following in known.nouns and following not in english.EVERYDAY
-    has_object &= following not in known.adjectives and following not in known.adverbs
+    noun = tokens.after(at + 1) if following in ("new", "other", "young", "junior") else following
+    has_object = noun in known.nouns and noun not in english.EVERYDAY
+    has_object &= noun not in known.adjectives and noun not in known.adverbs
     if has_object and not following.endswith("ing") and tokens.after(at + 1) not in _FINITE:
-        return not in_list or following.endswith("s") or following not in known.verbs
+        return not in_list or noun.endswith("s") or noun != following or noun not in known.verbs
     if word in _WORDS.also_things and in_list:
         return False
     if not following or following in _WORDS.joints:

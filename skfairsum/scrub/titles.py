@@ -85,7 +85,8 @@ def is_title(tokens: Tokens, at: int) -> bool:
         return False
     if word in gendered.FOREIGN_TITLES:
         is_english = word in ("pan", "sr") and tokens.after(at + 1) in english.GRAMMAR
-        return tokens.has_capital(at + 1) and not is_english and previous not in english.ARTICLES
+        has_name = tokens.has_capital(at + 1) or tokens.words[at + 1].startswith("[")
+        return has_name and not is_english and previous not in english.ARTICLES
     if word == "ms":
         # In capitals it is also a product or an illness, so a stop and a name must follow.
         is_shortened = "." in tokens.gaps[at + 1] and tokens.words[at + 1] not in english.EVERYDAY
