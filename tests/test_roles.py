@@ -178,6 +178,7 @@ def test_a_role_of_several_words_is_said_once():
     A witness said she saw him. -> A witness said he saw her. -> A witness said [someone A] saw [someone B].
     She ran. He's got his bag. -> He ran. She's got her bag. -> They ran. [someone A] has got their bag.
     Tom Roe left. Ann Lee says he owes rent. -> Ann Roe left. Tom Lee says she owes rent. -> @2 left. @3 says @2 owes rent.
+    When her aide quit, she did his work. -> When his aide quit, he did her work. -> When the tutor's aide quit, [someone A] did [someone B]'s work.
     Ask him or her. -> Ask her or him. -> Ask them.
     """),
 )

@@ -83,7 +83,7 @@ class Cast:
     def _mention(self, span: Span, written: _Written) -> Mention:
         if span.kind not in (PERSON, NAME) or not written.words:
             return Mention(span, self._thing(span.kind, written.words))
-        is_word = span.kind == NAME and lexicon.common_words().issuperset(written.words)
+        is_word = span.kind == NAME and lexicon.any_words().issuperset(written.words)
         bearers = [] if is_word else self._bearers(written)
         is_exact = all(spellings(word) & self.name.parts for word in written.words)
         is_full = len(written.words) > 1

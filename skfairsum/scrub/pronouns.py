@@ -184,7 +184,8 @@ def _is_given(tokens: Tokens, first: int, last: int, head: int) -> bool:
         return False
     # "She gave her opinion" has one person, and "they sent her cards" has two.
     is_own = not {"he", "she", "to"}.isdisjoint(words[max(first - 3, 0) : first - 1])
-    return verb in _WORDS.handing and not is_own and not tokens.has_capital(first - 2)
+    is_own |= last > first or (tokens.has_capital(first - 2) and words[first - 2][-1] != "s")
+    return verb in _WORDS.handing and not is_own
 
 
 def _is_noun(word: str) -> bool:

@@ -111,6 +111,7 @@ def _misread(tokens: Tokens, references: list[_Reference], cast: Cast) -> list[t
                 if is_pronoun and not is_clear and tokens.after(at) != "own":
                     found.append((at, gender))
                 seen = {gender} if is_pronoun and seen == {""} else seen | {gender}
+                seen |= {""} if tokens.after(at) in english.PEOPLE else set()  # "her assistant"
             context = seen
     return found
 
