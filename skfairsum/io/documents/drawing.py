@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ctypes
+from collections import deque
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
@@ -76,7 +77,7 @@ def each(function: Any, *inputs: int | np.ndarray) -> np.ndarray:
     rows = np.zeros((n_calls, len(outputs) * size // number.itemsize), number)
     first, step = rows.ctypes.data, len(outputs) * size
     arguments += (range(first + at, first + rows.nbytes, step) for at in range(0, step, size))
-    list(map(_with_addresses(function), *arguments))
+    deque(map(_with_addresses(function), *arguments), 0)
     return rows.astype(float)
 
 
@@ -86,7 +87,8 @@ def _with_addresses(function: Any) -> Any:
 
 @cache
 def _prototype(*kinds: Any) -> Any:
-    return ctypes.CFUNCTYPE(*(ctypes.c_size_t if hasattr(k, "contents") else k for k in kinds))
+    # Unlike CFUNCTYPE it keeps the interpreter's lock, which costs more to free than the call does.
+    return ctypes.PYFUNCTYPE(*(ctypes.c_size_t if hasattr(k, "contents") else k for k in kinds))
 
 
 def address_of(pointer: Any) -> int:

@@ -72,7 +72,7 @@ class Canvas:
         new, old = (p.view(np.uint32).ravel()[changed].view(np.uint8) for p in (drawn, self.ground))
         new, old = np.maximum(new, BLACK), np.maximum(old, BLACK)
         is_changed = (np.maximum(new, old) - np.minimum(new, old) > FAINT).view(np.uint32) > 0
-        ink = changed[is_changed]  # in order, so that a row of a box can be looked up
+        ink = np.append(changed[is_changed], drawn.size)  # in order, to look up a box's rows
         # Letters are moved to whole pixels, so a thin mark may be drawn just outside its box.
         is_thin = (boxes[:, 3] - boxes[:, 1]) * self.scale < 3.5
         padding = np.column_stack([np.full(len(boxes), 0.7), is_thin]) / self.scale
@@ -80,10 +80,11 @@ class Canvas:
         top, bottom, left, right = self.in_pixels(padded).T
         box = np.repeat(np.arange(len(boxes)), bottom - top)
         row = np.arange(len(box)) - np.repeat(np.cumsum(bottom - top) - bottom, bottom - top)
-        start, stop = (np.searchsorted(ink, row * self._shape[1] + x[box]) for x in (left, right))
+        start = row * self._shape[1]
+        is_inked = ink[np.searchsorted(ink, start + left[box])] < start + right[box]
         side = (2 * row + 1 - (top + bottom)[box]) * ~is_thin[box]
-        upper, lower = (box[(stop > start) & half] for half in (side <= 0, side >= 0))
-        return np.isin(np.arange(len(boxes)), np.intersect1d(upper, lower))
+        upper, lower = (np.bincount(box, is_inked & h, len(boxes)) for h in (side <= 0, side >= 0))
+        return np.asarray((upper > 0) & (lower > 0))
 
     def regions(self, boxes: np.ndarray) -> list[np.ndarray]:
         return [self.grey[a:b, c:d] for a, b, c, d in self.in_pixels(boxes).tolist()]

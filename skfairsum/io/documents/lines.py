@@ -53,7 +53,10 @@ def rows_of(words: list[Word]) -> list[list[Word]]:
     may_go_left = any(_is_right_to_left(word.text) for word in words if not word.text.isascii())
     whole: list[Word] = []
     for word in _unspaced(words):
-        whole[-1:] = [joined] if whole and (joined := _joined(whole, word)) else [*whole[-1:], word]
+        if whole and (joined := _joined(whole, word)):
+            whole[-1] = joined
+        else:
+            whole.append(word)
     for word in whole:
         row = rows[-1] if rows else []
         if row and are_level(row[-1], word) and (may_go_left or word.left >= row[-1].left):
@@ -113,14 +116,17 @@ def _is_right_to_left(text: str) -> bool:
 
 
 def line_of(words: list[Word]) -> Line:
+    if len(words) == 1 and words[0].text.isalnum():  # a table's usual cell, done quickly
+        return Line(*words[0][:5])
     # Words that run from right to left may be drawn from the left.
-    runs = (
-        sorted(run, key=lambda word: -word.left) if is_reversed else run
-        for is_reversed, run in groupby(words, lambda word: _is_right_to_left(word.text))
-    )
-    texts, lefts, tops, rights, bottoms, _ = zip(*(w for run in runs for w in run), strict=True)
-    text = re.sub(" +", " ", _BLANK.sub(" ", " ".join(texts))).strip(" ")
-    text = re.sub("^\ufffd( |$)", "• ", text)  # an unknown symbol that opens a line
-    # PDFium gives a character past U+FFFF as its two halves.
-    text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    if not all(word.text.isascii() for word in words):
+        runs = groupby(words, lambda word: _is_right_to_left(word.text))
+        ordered = (sorted(run, key=lambda w: -w.left) if is_back else run for is_back, run in runs)
+        words = [word for run in ordered for word in run]
+    texts, lefts, tops, rights, bottoms, _ = zip(*words, strict=True)
+    text = " ".join(filter(None, _BLANK.sub(" ", " ".join(texts)).split(" ")))
+    if not text.isascii():
+        text = re.sub("^\ufffd( |$)", "• ", text)  # an unknown symbol that opens a line
+        # PDFium gives a character past U+FFFF as its two halves.
+        text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     return Line(text, min(lefts), median(tops), max(rights), median(bottoms))

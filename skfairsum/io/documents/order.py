@@ -36,7 +36,10 @@ def _distance(row: list[Word], box: Word) -> float:
 
 def _beside(cells: list[_Cell], answer: Line) -> int | None:
     """The nearest line on the answer's level that starts to its left."""
-    level = [at for at, (c, _) in enumerate(cells) if c.left < answer.left and are_level(c, answer)]
+    near = (
+        at for at, (c, _) in enumerate(cells) if c.bottom >= answer.top and c.left < answer.left
+    )
+    level = [at for at in near if are_level(cells[at][0], answer)]
     return max(reversed(level), key=lambda at: cells[at][0].left // 10, default=None)
 
 
