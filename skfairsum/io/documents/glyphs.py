@@ -93,8 +93,8 @@ class Glyphs:
             own = layers[self.run] == layer
             has_ink[own] = canvas.has_ink(self.boxes[own], self.runs[layers != layer])
         modes = each(raw.FPDFTextObj_GetTextRenderMode, self.runs)[self.run]
-        is_clear = each(raw.FPDFPageObj_GetFillColor, self.runs)[self.run, 3] == 0
-        is_clear &= modes == raw.FPDF_TEXTRENDERMODE_FILL
+        is_filled = modes == raw.FPDF_TEXTRENDERMODE_FILL
+        is_clear = is_filled & (each(raw.FPDFPageObj_GetFillColor, self.runs)[self.run, 3] == 0)
         has_ink &= ~is_clear
         thickness, extents = np.sort(self.boxes[:, 2:] - self.boxes[:, :2]).T
         # A full stop can vanish in a ruled line.
@@ -113,12 +113,8 @@ class Glyphs:
             has_ink[is_clear] = self._by_word(is_clear, shown)
             in_ground |= is_clear
         # A font that is neither in the file nor on this computer draws nothing, hidden or not.
-        is_missing = (
-            (thickness < 0.005 * self.sizes)
-            & (modes == raw.FPDF_TEXTRENDERMODE_FILL)
-            & ~is_recognised
-        )
-        for at in np.flatnonzero(is_missing & (self.widths > 0)):
+        is_missing = (thickness < 0.005 * self.sizes) & is_filled & (self.widths > 0)
+        for at in np.flatnonzero(is_missing & ~is_recognised):
             if self.texts[at].isalnum():
                 self.texts[at], has_ink[at] = "\ufffd", True
         self.is_seen = has_ink & (self.sizes >= _SMALLEST)

@@ -61,12 +61,8 @@ def without_margins(pages: list[Page]) -> list[Page]:
         dropped = {line for edge in edges[number] for line in running(number, edge)}
         # A header that is kept must not cut the sentence that runs on from the page before.
         apart = {line for edge in edges[number] for line in edge[0] if _is_in_margin(line, page)}
-        lines = (
-            line._replace(is_aside=True) if line in apart else line
-            for line in page.lines
-            if line not in dropped
-        )
-        return Page(page.height, list(lines))
+        kept = (line for line in page.lines if line not in dropped)
+        return Page(page.height, [n._replace(is_aside=True) if n in apart else n for n in kept])
 
     bodies = [body(number, page) for number, page in enumerate(pages)]
     return bodies if any(page.lines for page in bodies) else pages

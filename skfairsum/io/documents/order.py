@@ -59,14 +59,15 @@ def _is_question(line: Line) -> bool:
 
 def _place(cells: list[_Cell], answer: Word) -> None:
     """Put a field after its label, which is to its left or over it."""
+    answer = answer._replace(is_aside=True)
     beside, above = _beside(cells, answer), _above(cells, answer)
     is_under_label = above is not None and answer.top - cells[above][0].bottom < 10
     if beside is not None and not (is_under_label and cells[beside][1][-1].is_aside):
-        _join(cells, beside, [answer._replace(is_aside=True)])
+        _join(cells, beside, [answer])
         return
     if above is None:
         above = max((at for at, (c, _) in enumerate(cells) if c.top < answer.top), default=-1)
-    cells.insert(above + 1, (answer._replace(is_aside=True), [answer._replace(is_aside=True)]))
+    cells.insert(above + 1, (answer, [answer]))
 
 
 def _with_blanks_filled(drawn: list[_Cell]) -> list[_Cell]:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import posixpath
 import re
-from collections.abc import Callable
 from typing import Any
 from urllib.parse import unquote
 from zipfile import ZipFile
@@ -16,26 +15,23 @@ R = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}"
 _STRICT = re.compile(rb"purl\.oclc\.org/ooxml/(\w+)/")
 
 
-class Package:
-    """Reads Strict files too, and those with faults in parts that hold no text."""
+def read_xml(archive: ZipFile, part: str) -> Any:
+    """A part, with the usual names even in a Strict file."""
+    from docx.oxml import parse_xml
 
-    def __init__(self, archive: ZipFile, parse: Callable[[bytes], Any]) -> None:
-        self.archive, self._parse = archive, parse
+    return parse_xml(_STRICT.sub(rb"schemas.openxmlformats.org/\1/2006/", archive.read(part)))
 
-    def xml(self, part: str) -> Any:
-        content = self.archive.read(part)
-        return self._parse(_STRICT.sub(rb"schemas.openxmlformats.org/\1/2006/", content))
 
-    def links(self, part: str) -> dict[str, str]:
-        """The parts that this one refers to and that exist, both by their id and by their kind."""
-        folder, name = posixpath.split(part)
-        listed, parts = posixpath.join(folder, "_rels", f"{name}.rels"), {*self.archive.namelist()}
-        links = {}
-        for link in self.xml(listed) if listed in parts else ():
-            target = posixpath.normpath(posixpath.join(folder, unquote(link.get("Target", ""))))
-            if (target := target.lstrip("/")) in parts:
-                links[link.get("Id")] = links[posixpath.basename(link.get("Type"))] = target
-        return links
+def read_links(archive: ZipFile, part: str) -> dict[str, str]:
+    """The parts that this one refers to and that exist, both by their id and by their kind."""
+    folder, name = posixpath.split(part)
+    listed, parts = posixpath.join(folder, "_rels", f"{name}.rels"), {*archive.namelist()}
+    links = {}
+    for link in read_xml(archive, listed) if listed in parts else ():
+        target = posixpath.normpath(posixpath.join(folder, unquote(link.get("Target", ""))))
+        if (target := target.lstrip("/")) in parts:
+            links[link.get("Id")] = links[posixpath.basename(link.get("Type"))] = target
+    return links
 
 
 def value(element: Any, child: str) -> str | None:

@@ -94,14 +94,14 @@ def _pages(path: Path, document: Any) -> tuple[list[Page], int]:
 
     if len(document) > MAX_DOCUMENT_PAGES:
         raise too_large(path, f"{MAX_DOCUMENT_PAGES:,} pages")
-    contents, lengths = [], []
+    contents, length = [], 0
     for number in range(len(document)):
         try:
             contents.append(content := read_page(document, number))
         except PageLimitError as error:
             raise too_large(path, f"{error} on page {number + 1}") from None
-        lengths.append(sum(len(line.text) for line in content.page.lines))
-        if sum(lengths) > MAX_TEXT_LENGTH:
+        length += sum(len(line.text) for line in content.page.lines)
+        if length > MAX_TEXT_LENGTH:
             raise too_large(path, f"{MAX_TEXT_LENGTH:,} characters")
     # A picture that is also behind another page's text is a letterhead.
     uses = Counter(picture for own in contents for picture in own.scans | own.backgrounds)
@@ -109,7 +109,7 @@ def _pages(path: Path, document: Any) -> tuple[list[Page], int]:
     if scans := [number for number, own in enumerate(contents, 1) if own.scans - letterheads]:
         raise scanned(path, f" on page {listing(scans, 5)}")
     n_hidden = sum(content.n_hidden for content in contents)
-    if not (any(lengths) or n_hidden):
+    if not (length or n_hidden):
         raise ValueError(
             f"{path} has no text to read. If it shows any, run text recognition (OCR)."
         )

@@ -41,11 +41,8 @@ def check(path: Path, body: Any, archive: ZipFile, links: dict[str, str], n_type
     embedded = (own.get("DrawAspect") != "Icon" for own in body.iter("{*}OLEObject", W + "control"))
     codes = "".join(code.text or "" for code in body.iter(W + "instrText"))
     has_old_equation = re.search(r"(?i)\b(?:EQ +|SYMBOL +\d+ +)\\", codes)
-    if (
-        any(embedded)
-        or has_old_equation
-        or any(map(_may_cover_text, body.iter("{*}anchor", "{*}rect")))
-    ):
+    covers = map(_may_cover_text, body.iter("{*}anchor", "{*}rect"))
+    if any(embedded) or has_old_equation or any(covers):
         raise ValueError(
             f"{path} has an embedded object, an old equation or a box drawn over its page, which "
             "only Word shows rightly. Save it as a PDF, and use that."
@@ -53,10 +50,8 @@ def check(path: Path, body: Any, archive: ZipFile, links: dict[str, str], n_type
     for picture in body.iter(A + "blip", "{*}imagedata"):
         width, height = _size(picture)
         share = width * height / _PAGE
-        is_floating = next(picture.iterancestors("{*}anchor"), None) is not None
-        if pictures.stands_alone(
-            0 if is_floating else share, n_typed
-        ):  # else it may be a letterhead
+        may_be_letterhead = next(picture.iterancestors("{*}anchor"), None) is not None
+        if pictures.stands_alone(0 if may_be_letterhead else share, n_typed):
             raise scanned(path)
         part = links.get(picture.get(R + "embed") or picture.get(R + "id"))
         if part and share > pictures.SMALL:
@@ -104,9 +99,8 @@ def _grey(path: Path, content: bytes, width: float, height: float) -> np.ndarray
     """The picture on white paper, or black all over if its format is unknown."""
     from PIL import Image
 
-    size = tuple(min(max(round(1.5 * side), 1), 2000) for side in (width, height))
-    paper = Image.new("L", (size[0], size[1]), 255)
-    excess = too_large(path, f"{MAX_PAGE_PIXELS:,} pixels in a picture")
+    columns, rows = (min(max(round(1.5 * side), 1), 2000) for side in (width, height))
+    paper = Image.new("L", (columns, rows), 255)
     try:
         with warnings.catch_warnings(action="ignore"), Image.open(BytesIO(content)) as image:
             if image.width * image.height > MAX_PAGE_PIXELS:
@@ -114,7 +108,7 @@ def _grey(path: Path, content: bytes, width: float, height: float) -> np.ndarray
             image.draft("L", paper.size)
             grey = image.convert("LA").resize(paper.size, Image.Resampling.BOX)
     except Image.DecompressionBombError:
-        raise excess from None
+        raise too_large(path, f"{MAX_PAGE_PIXELS:,} pixels in a picture") from None
     except (OSError, ValueError, SyntaxError):
         return np.zeros_like(paper)
     paper.paste(grey.getchannel("L"), mask=grey.getchannel("A"))

@@ -9,26 +9,25 @@ from io import BytesIO
 from itertools import chain, groupby
 from pathlib import Path
 from typing import Any
-from zipfile import BadZipFile, ZipFile
+from zipfile import BadZipFile, ZipFile, ZipInfo
 
 from skfairsum._core.limits import MAX_DOCUMENT_BYTES, MAX_DOCUMENT_MARKUP_BYTES
-from skfairsum.io.documents import equations, shapes
+from skfairsum.io.documents import equations, shapes, symbols
 from skfairsum.io.documents.faults import damaged, encrypted, too_large
 from skfairsum.io.documents.formatting import Formatting
 from skfairsum.io.documents.numbering import Numbering, numeral
-from skfairsum.io.documents.package import A, Package, R, W, find, is_on, local_name, value
-from skfairsum.io.documents.symbols import (
-    BOXES,
-    LOWERED,
-    PLAIN_BOXES,
-    POWER,
-    RAISED,
-    TICKED,
-    TICKS,
-    UNTICKED,
-    symbol,
-    symbol_font,
+from skfairsum.io.documents.package import (
+    A,
+    R,
+    W,
+    find,
+    is_on,
+    local_name,
+    read_links,
+    read_xml,
+    value,
 )
+from skfairsum.io.documents.symbols import BOXES, TICKED, TICKS, UNTICKED
 
 _END = "\0"  # of a paragraph, since XML cannot hold it
 _LABEL = "\x02"  # around an item's number
@@ -43,31 +42,27 @@ _FAULTS = (BadZipFile, EOFError, zlib.error, LookupError, SyntaxError, RuntimeEr
 
 def read_word(path: Path) -> tuple[list[str], int]:
     """Its paragraphs with its footnotes last, and how many characters are hidden."""
-    from docx.oxml import parse_xml
-
     content = path.read_bytes()
     if content.startswith(b"\xd0\xcf\x11\xe0") and "Encrypt".encode("utf-16-le") in content:
         raise encrypted(path)
-    _check_size(path, content)
-    with ZipFile(BytesIO(content)) as archive:
-        try:
-            reader = _Reader(Package(archive, parse_xml))
-            parts = reader.parts()
-        except (*_FAULTS, AttributeError, TypeError) as error:
-            raise damaged(path) from error
-        try:
-            shapes.check(path, reader.body, archive, reader.links, sum(map(len, parts)))
-        except (BadZipFile, EOFError, zlib.error, NotImplementedError) as error:
-            raise damaged(path) from error
+    try:
+        archive = ZipFile(BytesIO(content))
+    except _FAULTS as error:
+        raise damaged(path) from error
+    _check_size(path, archive.infolist())
+    try:
+        reader = _Reader(archive)
+        parts = reader.parts()
+    except (*_FAULTS, AttributeError, TypeError) as error:
+        raise damaged(path) from error
+    try:
+        shapes.check(path, reader.body, archive, reader.links, sum(map(len, parts)))
+    except (BadZipFile, EOFError, zlib.error, NotImplementedError) as error:
+        raise damaged(path) from error
     return parts, reader.n_hidden
 
 
-def _check_size(path: Path, content: bytes) -> None:
-    try:
-        with ZipFile(BytesIO(content)) as archive:
-            members = archive.infolist()
-    except _FAULTS as error:
-        raise damaged(path) from error
+def _check_size(path: Path, members: list[ZipInfo]) -> None:
     if any(member.flag_bits & 1 for member in members):
         raise encrypted(path)
     if sum(member.file_size for member in members) > MAX_DOCUMENT_BYTES:
@@ -80,13 +75,13 @@ def _check_size(path: Path, content: bytes) -> None:
 class _Reader:
     """python-docx's own text leaves out insertions, forms and text boxes, and has hidden text."""
 
-    def __init__(self, package: Package) -> None:
-        main = package.links("")["officeDocument"]
-        self._package, self.links = package, package.links(main)
-        document = package.xml(main)
+    def __init__(self, archive: ZipFile) -> None:
+        main = read_links(archive, "")["officeDocument"]
+        self._archive, self.links = archive, read_links(archive, main)
+        document = read_xml(archive, main)
         (self.body,) = document.findall(W + "body")
         styles, numbering, self._settings, *notes = (
-            package.xml(self.links[kind]) if kind in self.links else document.makeelement("none")
+            read_xml(archive, self.links[kind]) if kind in self.links else document.makeelement("_")
             for kind in ("styles", "numbering", "settings", "footnotes", "endnotes")
         )
         self._formatting, self._numbering = Formatting(document, styles), Numbering(numbering)
@@ -118,11 +113,11 @@ class _Reader:
             return ""
         if name == "t":
             text = (element.text or "").replace("\n", " ").replace("\xad", "")
-            return str(text.translate(PLAIN_BOXES))
+            return str(text.translate(symbols.PLAIN_BOXES))
         if name == "sym":
-            font = symbol_font(element.get(W + "font", "")) or ""
+            font = symbols.symbol_font(element.get(W + "font", "")) or ""
             character = chr(int(element.get(W + "char"), 16))
-            return symbol(font, character) if font or character >= "\uf000" else character
+            return symbols.symbol(font, character) if font or character >= "\uf000" else character
         if name == "r":
             return self._run(element)
         if name == "p":
@@ -154,16 +149,16 @@ class _Reader:
                 del self._floating[n_floating:]
             return ""
         fonts = properties.get("rFonts")
-        font = fonts is not None and symbol_font(fonts.get(W + "ascii", ""))
+        font = fonts is not None and symbols.symbol_font(fonts.get(W + "ascii", ""))
         if font and find(run, "t") is not None:
-            text = "".join(c if c.isspace() else symbol(font, c) for c in text)
+            text = "".join(c if c.isspace() else symbols.symbol(font, c) for c in text)
         if len(self._cited) > n_cited:
             return text
         given = {name: setting.get(W + "val", "") for name, setting in properties.items()}
         shift = given.get("position", "")
         if given.get("vertAlign") == "superscript" or (shift.isdigit() and int(shift) > 4):
-            return re.sub(POWER, lambda power: power[0].translate(RAISED), text)
-        return text.translate(LOWERED) if given.get("vertAlign") == "subscript" else text
+            return re.sub(symbols.POWER, lambda power: power[0].translate(symbols.RAISED), text)
+        return text.translate(symbols.LOWERED) if given.get("vertAlign") == "subscript" else text
 
     def _cite(self, kind: str, reference: Any) -> str:
         """A note's number in brackets, which keep it apart from the word or the number before."""
@@ -229,7 +224,7 @@ class _Reader:
         """The text of a text box, of WordArt, or of SmartArt or a chart in a part of its own."""
         if not (link := element.get(R + "dm") or element.get(R + "id")):
             return str(element.get("string") or self._below(element))
-        labels = self._package.xml(self.links[link]).iter(A + "p", "{*}strCache")
+        labels = read_xml(self._archive, self.links[link]).iter(A + "p", "{*}strCache")
         return _END.join(dict.fromkeys(map(shapes.label, labels)))
 
 
