@@ -387,16 +387,28 @@ def test_a_scan_in_word_is_refused(tmp_path, n_typed, n_scanned, width, is_refus
         assert len(parts(tmp_path)) == n_typed
 
 
-def test_a_box_drawn_over_words_text_is_refused(tmp_path):
+THEME = '<a:style><a:fillRef idx="1"><a:schemeClr val="accent1"/></a:fillRef></a:style>'
+
+
+@pytest.mark.parametrize(
+    ("look", "anchor", "is_refused"),
+    [
+        ('<a:spPr><a:solidFill><a:srgbClr val="000000"/></a:solidFill></a:spPr>', "page", True),
+        ("<a:spPr/>" + THEME, "paragraph", True),
+        ("<a:spPr/>" + THEME, "page", False),
+        ("<a:spPr><a:noFill/></a:spPr>" + THEME, "paragraph", False),
+    ],
+)
+def test_a_box_drawn_over_words_text_is_refused(tmp_path, look, anchor, is_refused):
     shape = (
-        '<w:r><w:drawing><wp:anchor behindDoc="0"><wp:extent cx="900000" cy="180000"/>'
-        "<wp:wrapNone/><a:graphic><a:graphicData><a:sp><a:spPr><a:solidFill>"
-        '<a:srgbClr val="000000"/></a:solidFill></a:spPr></a:sp></a:graphicData></a:graphic>'
-        "</wp:anchor></w:drawing></w:r>"
+        f'<w:r><w:drawing><wp:anchor behindDoc="0"><wp:positionV relativeFrom="{anchor}"/>'
+        '<wp:extent cx="900000" cy="180000"/><wp:wrapNone/><a:graphic><a:graphicData>'
+        f"<a:sp>{look}</a:sp></a:graphicData></a:graphic></wp:anchor></w:drawing></w:r>"
     )
     write_word(tmp_path / "a.docx", paragraph(shape, run("She was ill.")))
-    with pytest.raises(RefusalError, match=r"box drawn over .* Save it as a PDF"):
-        read(tmp_path)
+    refusal = pytest.raises(RefusalError, match=r"box drawn over .* Save it as a PDF")
+    with refusal if is_refused else nullcontext():
+        assert parts(tmp_path) == ["She was ill."]
 
 
 def test_word_tables_styles_headers_and_comments(tmp_path):

@@ -78,21 +78,38 @@ def _points(length: str) -> float:
 
 
 def _may_cover_text(shape: Any) -> bool:
-    """A black or white box in front of the text. Only a layout could tell what is under it."""
+    """A filled box in front of the text. Only a layout could tell what is under it.
+
+    A coloured one that is fixed to the page, and not to a paragraph, is taken for a letterhead's.
+    """
     if local_name(shape) == "rect":
         style = shape.get("style", "")
         is_in_front = "position:absolute" in style and "z-index:-" not in style
         fills = [shape.get("fillcolor", "white")] * (shape.get("filled") not in ("f", "false"))
+        follows_text = not re.search("vertical-relative:(?!text|line)", style)
         is_in_front &= not any(local_name(a) == "Fallback" for a in shape.iterancestors())
     else:
         is_behind = shape.get("behindDoc") in ("1", "true")
         is_in_front = not is_behind and shape.find("{*}wrapNone") is not None
-        colours = shape.iterfind(f"{A}graphic/{A}graphicData/*/{{*}}spPr/{A}solidFill/*")
-        fills = [colour.get("val", "") for colour in colours if colour.find(A + "alpha") is None]
+        follows_text = any(
+            own.get("relativeFrom") in ("paragraph", "line")
+            for own in shape.iterfind("{*}positionV")
+        )
+        figures = (own.getparent() for own in shape.iter("{*}spPr"))
+        fills = [fill for figure in figures if (fill := _fill(figure))]
     width, height = _size(shape)
-    is_bare = next(shape.iter(W + "t", "{*}imagedata"), None) is None
-    is_filled = any(map(_BLACK_OR_WHITE.match, fills)) and is_bare
+    is_bare = next(shape.iter(W + "t", A + "blip", "{*}imagedata"), None) is None
+    is_filled = is_bare and any(follows_text or _BLACK_OR_WHITE.match(fill) for fill in fills)
     return is_in_front and is_filled and height > 5 and width > 22 and not is_hidden(shape)
+
+
+def _fill(figure: Any) -> str | None:
+    """The colour of a shape that is not see-through: its own, or else that of its style."""
+    fills = [own for own in figure.find("{*}spPr") if local_name(own).endswith("Fill")]
+    fills += [own for own in figure.iterfind(f"{{*}}style/{A}fillRef") if own.get("idx") != "0"]
+    if not (fills and len(fills[0])) or fills[0].find(f".//{A}alpha") is not None:
+        return None
+    return str(fills[0][0].get("val", "several"))
 
 
 def _grey(path: Path, content: bytes, width: float, height: float) -> np.ndarray:
