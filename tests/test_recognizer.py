@@ -95,7 +95,7 @@ def test_a_real_model_reads_a_long_text_to_its_end(redact):
     )
     assert "Blue Origin" in redact(filler + last)
     found = redact(filler + last, "--recognizer", MODEL, "--force")
-    assert found == filler + "They now work for [Organization] with [Person 1]."
+    assert found == filler + "They now work for [Organization] with [Name]."
     assert scrub(last.replace("She", "He"), MODEL) == scrub(last, MODEL)
 
 

@@ -51,6 +51,7 @@ def test_both_modes(text, neutral, deleted):
         "The professor is the Best Professor Ever.",
         "Located on Elm Dr. Floors are dirty. The Oak Dr. store is at 12 Ash Dr Suite 4.",
         "It was really MS. The scan showed MS.",
+        "A Sr Engineer at Pan American University.",
         "Holds an MS. Lectures are clear. The dr. said so.",
         "A great math Prof. Grades fairly. Thanks Professor\nClear lectures",
         "We read King Lear by a man-made lake of 50 gal at Notre Dame Stadium.",

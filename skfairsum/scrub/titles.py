@@ -84,7 +84,7 @@ def is_title(tokens: Tokens, at: int) -> bool:
     if word in _ALSO_WORDS and (not (written.istitle() or may_be_lower) or previous == "notre"):
         return False
     if word in gendered.FOREIGN_TITLES:
-        is_english = word in ("pan", "sr") and tokens.after(at + 1) in english.GRAMMAR
+        is_english = word in ("pan", "sr") and not lexicon.is_a_name(tokens.stems[at + 1])
         has_name = tokens.has_capital(at + 1) or tokens.words[at + 1].startswith("[")
         return has_name and not is_english and previous not in english.ARTICLES
     if word == "ms":

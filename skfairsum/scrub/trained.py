@@ -92,10 +92,10 @@ def _predicted(source: str, text: str) -> list[Span]:
 
 
 def _tells_apart(tokens: Tokens, span: Span) -> bool:
-    """A model takes "Plato" for a person, and "Gas Desk" and "HR" for organizations."""
+    """A model takes "Plato" for a person, and "Exchange" and "HR" for organizations."""
     words = tokens.within(span.start, span.end)
     is_common = lexicon.common_words().issuperset(tokens.stems[at] for at in words)
-    is_generic = span.end - span.start < 3 or (is_common and len(words) < 3)
+    is_generic = span.end - span.start < 3 or (is_common and len(words) == 1)
     return bool(words) and not (is_a_topic(tokens, words) or (is_generic and span.kind != PERSON))
 
 
