@@ -228,6 +228,11 @@ WORD = {
         ),
         ["Poor", "Good", "Marking ☒ Poor", "Labs ☒ Good"],
     ),
+    "crosses beside options": (
+        table([paragraph(run(cell)) for cell in ("Promote?", "Yes", "", "No", "x")])
+        + table(*([paragraph(run(cell)) for cell in row] for row in (["", "Good"], ["X", "Poor"]))),
+        ["Promote? Yes ☐ No ☒", "☐ Good", "☒ Poor"],
+    ),
     "cell under a merged one": (
         table(
             ['<w:tcPr><w:vMerge w:val="restart"/></w:tcPr>' + paragraph(run("Shown"))],

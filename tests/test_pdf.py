@@ -337,6 +337,20 @@ FORMS = {
         [],
         ["Poor", "Good", "Marking ☒ Poor", "Labs ☒ Good"],
     ),
+    "wrapped headings and labels": (
+        lines("Strongly\nagree", x=190)
+        + line("Agree", 100, 255)
+        + lines("Marks are\nfair", 140)
+        + lines("Labs are\nsafe", 180)
+        + line("X", 180, 202),
+        [tick(True, 140, 200), tick(False, 140, 260)],
+        [
+            "Strongly agree",
+            "Agree",
+            "Marks are fair ☒ Strongly agree ☐ Agree",
+            "Labs are safe ☒ Strongly agree",
+        ],
+    ),
     "filled rings": (
         lines("Yes\nNo", x=90, step=20) + ring(77, 696, "S") + ring(77, 676, "B"),
         [],

@@ -142,30 +142,61 @@ def _with_column_headings(cells: list[_Cell]) -> list[Line]:
     """The lines. In a grid, each box or tick gets the heading of its column for a label."""
     lines: list[Line] = []
     headings: list[_Cell] = []
+    answers = ""  # they end the last line, and wait there for the rest of their row's label
     for line, words in cells:
-        places = [at for at, word in enumerate(words) if word.text in BOXES]
-        if line.text in TICKS and lines and (label := _ticked_column(headings, line)):
-            lines[-1] = lines[-1]._replace(text=f"{lines[-1].text} {TICKED} {label}")
+        if answers and _goes_on(lines[-1], line) and line.text[0].islower():
+            text = f"{lines[-1].text.removesuffix(answers)} {line.text}{answers}"
+            lines[-1] = line._replace(text=text)
             continue
-        if not places:
+        places = [at for at, word in enumerate(words) if word.text in BOXES]
+        answers, after = "", []
+        if line.text in TICKS:
+            if heading := _ticked_column(headings, line):
+                label = lines.pop()
+                while lines and lines[-1].bottom > line.top and _goes_on(lines[-1], label):
+                    above = lines.pop()
+                    label = above._replace(text=f"{above.text} {label.text}")
+                lines.append(label._replace(text=f"{label.text} {TICKED} {heading}"))
+                continue
+        elif not places:
             headings.append((line, words))
         elif places[-1] - places[0] == len(places) - 1 > 0:
-            before, boxes, after = words[: places[0]], words[places[0] :], words[places[-1] + 1 :]
-            over = [_above(headings, b._replace(left=b.left - 3)) for b in boxes[: len(places)]]
-            if len({*over} - {None}) == len(places):
-                labels = [headings[at][0].text for at in over if at is not None]
-                labelled = [f"{b.text} {label}" for b, label in zip(boxes, labels, strict=False)]
-                lines.append(line._replace(text=" ".join([*(w.text for w in before), *labelled])))
-                lines += [line_of(after)] if after else []
-                continue
+            boxes = [words[at] for at in places]
+            over = [_above(headings, box._replace(left=box.left - 3)) for box in boxes]
+            if len({*over} - {None}) == len(boxes):
+                labels = [_whole(headings, at).text for at in over if at is not None]
+                answers = "".join(f" {b.text} {own}" for b, own in zip(boxes, labels, strict=True))
+                question, after = words[: places[0]], words[places[-1] + 1 :]
+                line = line._replace(text=(" ".join(w.text for w in question) + answers).lstrip())
         lines.append(line)
+        if after:
+            lines.append(line_of(after))
+            answers = ""
     return lines
 
 
+def _goes_on(line: Line, below: Line) -> bool:
+    """Whether two lines may be of one cell."""
+    is_under = below.left < line.right and line.left < below.right
+    return is_under and abs(below.top - line.bottom) < line.height / 2
+
+
+def _whole(cells: list[_Cell], last: int) -> Line:
+    """A heading or a label that may be wrapped, from its last line."""
+    whole = cells[last][0]
+    for at in reversed(range(last)):
+        line = cells[at][0]
+        if not _goes_on(line, whole) or line.right - line.left > 20 * line.height:
+            break
+        whole = line._replace(text=f"{line.text} {whole.text}", bottom=whole.bottom)
+    return whole
+
+
 def _ticked_column(cells: list[_Cell], tick: Line) -> str | None:
-    """The heading over a tick, if its row has a label, and an empty cell under another heading."""
-    if not cells or not are_level(cells[-1][0], tick) or (at := _above(cells, tick)) is None:
+    """The heading over a tick, if it follows its row's label and there are other such columns."""
+    if (at := _above(cells, tick)) is None:
         return None
-    heading, label = cells[at][0], cells[-1][0]
-    n_columns = sum(are_level(own, heading) and own.left > label.right for own, _ in cells)
-    return heading.text if n_columns > 1 else None
+    heading, label = _whole(cells, at), _whole(cells, len(cells) - 1)
+    others = (own for own, _ in cells if own.left > heading.right or own.right < heading.left)
+    is_grid = any(are_level(own, heading) and own.left > label.right for own in others)
+    return heading.text if is_grid and are_level(label, tick) else None

@@ -11,6 +11,7 @@ from zipfile import ZipFile
 W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 A = "{http://schemas.openxmlformats.org/drawingml/2006/main}"
 R = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}"
+END = "\0"  # of a paragraph in the text that is read, since XML cannot hold it
 
 _STRICT = re.compile(rb"purl\.oclc\.org/ooxml/(\w+)/")
 

@@ -6,17 +6,19 @@ import re
 import zlib
 from collections import Counter
 from io import BytesIO
-from itertools import chain, groupby
+from itertools import chain
 from pathlib import Path
 from typing import Any
 from zipfile import BadZipFile, ZipFile, ZipInfo
 
 from skfairsum._core.limits import MAX_DOCUMENT_BYTES, MAX_DOCUMENT_MARKUP_BYTES
 from skfairsum.io.documents import equations, shapes, symbols
+from skfairsum.io.documents.cells import table_parts
 from skfairsum.io.documents.faults import damaged, encrypted, too_large
 from skfairsum.io.documents.formatting import Formatting
 from skfairsum.io.documents.numbering import Numbering, numeral
 from skfairsum.io.documents.package import (
+    END,
     A,
     R,
     W,
@@ -27,16 +29,14 @@ from skfairsum.io.documents.package import (
     read_xml,
     value,
 )
-from skfairsum.io.documents.symbols import BOXES, TICKED, TICKS, UNTICKED
+from skfairsum.io.documents.symbols import TICKED, UNTICKED
 
-_END = "\0"  # of a paragraph, since XML cannot hold it
 _LABEL = "\x02"  # around an item's number
 _UNREAD = {"del", "moveFrom", "rt"}
 _CHARACTERS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 _NOTES = {"footnoteReference": "footnote", "endnoteReference": "endnote"}
 # Where a child says that the whole element is deleted, or is only a form's prompt.
 _MARKS_OF_UNREAD = {"tr": "trPr/del", "tc": "tcPr/cellDel", "sdt": "sdtPr/showingPlcHdr"}
-_ANSWERS = BOXES | TICKS | {""}  # in the cells of a grid
 _FAULTS = (BadZipFile, EOFError, zlib.error, LookupError, SyntaxError, RuntimeError, ValueError)
 
 
@@ -96,10 +96,10 @@ class _Reader:
     def parts(self) -> list[str]:
         text = self._below(self.body)
         for number, note in self._cited:
-            text += f"{_END}{number} {self._below(note).lstrip()}"
+            text += f"{END}{number} {self._below(note).lstrip()}"
         text = re.sub(rf"(?<=[\w)]){equations.GAP}+(?=[\w(])", " ", text)
         text = re.sub("(?<=[⁰¹²³⁴-⁹])(?=[₀-₉])", "/", text.replace(equations.GAP, ""))
-        paragraphs = (_number_first(part).split("\n") for part in text.split(_END))
+        paragraphs = (_number_first(part).split("\n") for part in text.split(END))
         texts = ("\n".join(filter(None, map(str.strip, lines))) for lines in paragraphs)
         return [text for text in texts if text]
 
@@ -123,7 +123,7 @@ class _Reader:
         if name == "p":
             return self._read_paragraph(element)
         if name == "tbl":
-            return self._table(element)
+            return END.join(["", *table_parts([*map(self._cells, element)]), ""])
         if name == "fldChar":
             return self._field(element)
         if name in _NOTES:
@@ -133,7 +133,7 @@ class _Reader:
         elif name in equations.STRUCTURES and element.tag.startswith(equations.M):
             return equations.linear(element, self._below)
         elif not shapes.is_hidden(element):
-            return _CHARACTERS.get(name) or self._below(element) + _END * (name == "tc")
+            return _CHARACTERS.get(name) or self._below(element) + END * (name == "tc")
         return ""
 
     def _run(self, run: Any) -> str:
@@ -190,22 +190,12 @@ class _Reader:
         # A number may have a cell of its own, but that of a struck item goes with the item.
         if label and (text or self.n_hidden == n_hidden):
             text = f"{_LABEL}{label} {_LABEL}{text.lstrip()}"
-        return _END.join([text, *floating, ""])
+        return END.join([text, *floating, ""])
 
-    def _table(self, table: Any) -> str:
-        """Each cell is a part, but a tick box in a cell of its own stays with its labels."""
-        rows: list[str] = []
-        headings: list[str] = []
-        for row in table:
-            is_row = row.tag == W + "tr" and not _is_unread(row)
-            own = (
-                [c for c in row if not local_name(c).endswith(("Pr", "PrEx"))] if is_row else [row]
-            )
-            cells = [self._text(cell).strip(_END + " ") for cell in own]
-            if len(cells) > 1 and all(cells[1:]) and _ANSWERS.isdisjoint(cells[1:]):
-                headings = cells
-            rows.append(_grid_row(cells, headings) or _row(cells))
-        return _END.join(["", *rows, ""])
+    def _cells(self, row: Any) -> list[str]:
+        is_row = row.tag == W + "tr" and not _is_unread(row)
+        cells = (c for c in row if not local_name(c).endswith(("Pr", "PrEx"))) if is_row else [row]
+        return [self._text(cell).strip(END + " ") for cell in cells]
 
     def _field(self, mark: Any) -> str:
         """A legacy form's tick boxes and drop-downs have no text, only settings."""
@@ -225,7 +215,7 @@ class _Reader:
         if not (link := element.get(R + "dm") or element.get(R + "id")):
             return str(element.get("string") or self._below(element))
         labels = read_xml(self._archive, self.links[link]).iter(A + "p", "{*}strCache")
-        return _END.join(dict.fromkeys(map(shapes.label, labels)))
+        return END.join(dict.fromkeys(map(shapes.label, labels)))
 
 
 def _is_unread(element: Any) -> bool:
@@ -242,25 +232,3 @@ def _number_first(paragraph: str) -> str:
     """Its number goes before a drop cap, or the text of a paragraph that was merged into it."""
     before, *rest = paragraph.split(_LABEL)
     return "".join([*rest[:1], before, *rest[1:]])
-
-
-def _row(cells: list[str]) -> str:
-    text = _END.join(filter(None, cells))
-    return text if BOXES.isdisjoint(cells) else text.replace(_END, " ")
-
-
-def _grid_row(cells: list[str], headings: list[str]) -> str:
-    """A row whose boxes or ticks stand side by side, each with its column's heading as a label."""
-    if len(cells) != len(headings):
-        return ""
-    start = 0
-    for is_answer, run in groupby(cells, _ANSWERS.__contains__):
-        stop = start + len(answers := list(run))
-        n_boxes = sum(answer in BOXES for answer in answers)
-        if is_answer and any(answers) and (n_boxes > 1 or (start and stop - start > 1 > n_boxes)):
-            pairs = zip(answers, headings[start:stop], strict=True)
-            labelled = [f"{a if a in BOXES else TICKED} {heading}" for a, heading in pairs if a]
-            text = " ".join([*cells[:start], *labelled]).replace(_END, " ")
-            return text + _END + (_grid_row(cells[stop:], headings[stop:]) or _row(cells[stop:]))
-        start = stop
-    return ""
