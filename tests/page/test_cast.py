@@ -205,7 +205,7 @@ def test_replace_all_in_the_record_takes_effect_on_the_page_and_in_the_copy(open
     text = Path("record.csv").read_text("utf-8-sig").replace("tutor", "coach")
     Path("edited.csv").write_text(text.replace("zorblat", "wizard"), "utf-8")
     page = opened()
-    assert load(page, Path("edited.csv").read_bytes()).startswith("Loaded 4 changes")
+    assert load(page, Path("edited.csv").read_bytes()).startswith("Loaded 5 changes")
     run("edited.csv")
     assert "The coach is clear. [edited]" in in_copy()[0]
     assert "The wizards are hard. [edited]" in in_copy()[2]

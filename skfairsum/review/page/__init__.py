@@ -71,13 +71,13 @@ def page_of(result: Result) -> str:
 
 def _subjects(result: Result) -> Iterator[dict[str, Any]]:
     table, sources = places_of(result), sources_of(result)
-    wording = result.wording
+    wording, originals = result.wording, table["original"]
     columns = zip(table["document"], table["source_column"], strict=True)
     tones = result.tone.astype(float).round(2).tolist()
     # In the order in which state.js unpacks them.
     fields: list[Iterable[Any]] = [
         wording.strings,
-        (own * (own != new) for own, new in zip(table["original"], wording.strings, strict=True)),
+        ("" if own == new else own for own, new in zip(originals, wording.strings, strict=True)),
         _gaps_after(wording),
         *(table[name] for name in ("start", "end", "part", "source_row")),
         [sources[document].columns.index(column) for document, column in columns],

@@ -8,12 +8,10 @@ const isNumbered = (choice) => /^Person \d+$/.test(choice);
 function findCast(subject) {
   const { sentences } = subject;
   const choices = choicesIn(subject.choices);
-  const sure = new Set(sentences.flatMap(mentionsIn).filter(({ uncertain }) => !uncertain).map(({ name }) => name));
-  const found = sentences.flatMap((sentence) => [
-    ...sentence.scrubbings.flatMap(([start, end, was, mention]) =>
-      (mention ? { ...mention, sentence, was, became: sentence.scrubbed.slice(start, end) } : NONE)),
-    ...sentence.cues.flatMap(([name, kind]) => (kind === DOUBTFUL ? { name: oneLine(name), kind, sentence } : NONE)),
-  ]);
+  const mentions = mentionsIn(subject);
+  const sure = new Set(mentions.filter(({ uncertain }) => !uncertain).map(({ name }) => name));
+  const found = [...mentions, ...sentences.filter(({ cues }) => cues.length).flatMap((sentence) =>
+    sentence.cues.flatMap(([name, kind]) => (kind === DOUBTFUL ? { name: oneLine(name), kind, sentence } : NONE)))];
   const selected = [...choices.keys()].filter((words) => !found.some(({ name }) => name === words)).flatMap((name) => {
     const uses = sentences.flatMap((sentence) => usesOf(name, sentence.scrubbed, "i").map(() => sentence));
     return (uses.length ? uses : [null]).map((sentence) => ({ name, kind: "words", sentence })); // or only an edit has them
@@ -25,7 +23,8 @@ function findCast(subject) {
     const names = spellings.map(([{ name }]) => name);
     const { entity, kind } = spellings[0].find((use) => use.kind !== "pronoun") ?? spellings[0][0];
     const isGuess = Boolean(entity) && names.some((name) => !sure.has(name));
-    return { names, entity, kind, isGuess, choice: choices.get(names[0]), uses: spellings.flat().filter((use) => use.sentence) };
+    const uses = spellings.flat().filter(({ sentence }) => sentence);
+    return { names, entity, kind, isGuess, uses, choice: choices.get(names[0]) };
   }).sort((a, b) => (b.entity === SUBJECT) - (a.entity === SUBJECT));
 }
 
@@ -47,7 +46,8 @@ function editsFollowing(member, choice) {
   return [...uses].filter(([{ edit, modelWording }, own]) => edit && usesOf(before, modelWording, "i").length === own.length)
     .map(([sentence]) => {
       const draft = { text: sentence.edit, rewrites: NONE, continues: sentence.continues };
-      replaceIn(draft, usesOf(before, draft.text, "i"), (_, opens) => (after === data.role ? standInFor(SUBJECT, opens) : after));
+      replaceIn(draft, usesOf(before, draft.text, "i"), (_, opens) =>
+        (after === data.role ? standInFor(SUBJECT, opens) : after));
       return [sentence, { edit: draft.text }];
     });
 }

@@ -6,7 +6,7 @@ const SMALL_SHARE = 0.1; // of the words
 const isPutBack = (sentence) => sentence.kept && !sentence.chosen;
 const countOf = (sentences, unitOf) => new Set(sentences.map(unitOf)).size;
 const lossOf = (sentence) => (sentence.kept ? isEdited(sentence) && "edited" : "cut");
-const tellingCues = (sentence) => (sentence.kept ? sentence.cuesLeft.filter(([, kind]) => kind !== DOUBTFUL) : NONE);
+const isTelling = ([, kind]) => kind !== DOUBTFUL; // a doubtful name is in the cast, and seldom a fault
 const quotedCue = ([words, kind]) => (kind === "other language" ? kind : `“${words}” (${kind})`);
 
 // A guess at who is meant, beyond a slip in the subject's own name. Or someone else who may be the
@@ -20,25 +20,38 @@ function isInDoubt({ names, choice, entity, kind, isGuess, uses }, subject) {
   return isGuess || (kind === "person" && subject.name !== "" && (uses.length > 1 || words.every(({ length }) => length === 1)));
 }
 
-// Each gives a sentence's flag, its warning and whether that is grave, or nothing. The gravest come first.
+// Each gives a sentence's warning with its flag, or nothing. The gravest come first.
 const SENTENCE_CONCERNS = [
-  (s) => s.reason === "always_keep" && lossOf(s) && [
-    `Must-stay sentence ${lossOf(s)}`,
-    `The criterion “${s.criterion}” says that this sentence must stay, and it is now ${lossOf(s)}.`, true],
-  (s) => s.serious && s.reason !== "always_keep" && lossOf(s) && [
-    `Serious remark ${lossOf(s)}: ${s.serious}`,
-    `This may be a serious remark (${s.serious}). Those who decide will not see it${s.kept ? " as it was" : ""}.`, true],
-  (s) => s.kept && s.edit && subjectsNamedIn(s.edit, isNameTypedInto(s)).length && [
-    "Name in an edit", "This edit holds a subject's name. The copy has “[name]” in its place.", true],
-  (s) => tellingCues(s).length && [
-    `Still in the summary: ${distinct(tellingCues(s).map(([, kind]) => kind)).join(", ")}`,
-    `Still in the summary: ${distinct(tellingCues(s).map(quotedCue)).join(", ")}.`],
-  (s) => isPutBack(s) && s.giveaway && [
-    "Giveaway put back", "This sentence may give the group away, and it is now in the summary."],
-  (s) => isPutBack(s) && s.reason === "always_drop" && [
-    "Must-go sentence put back", `The criterion “${s.criterion}” says that this sentence must go.`],
-  (s) => isPutBack(s) && !s.giveaway && ["score", "group"].includes(s.reason) && [
-    null, "This sentence may hint at the group."],
+  (s) => s.reason === "always_keep" && lossOf(s) && {
+    flag: `Must-stay sentence ${lossOf(s)}`,
+    warning: `The criterion “${s.criterion}” says that this sentence must stay, and it is now ${lossOf(s)}.`,
+    isGrave: true,
+  },
+  (s) => s.serious && s.reason !== "always_keep" && lossOf(s) && {
+    flag: `Serious remark ${lossOf(s)}: ${s.serious}`,
+    warning: `This may be a serious remark (${s.serious}). Those who decide will not see it as it was written.`,
+    isGrave: true,
+  },
+  (s) => s.kept && s.edit && subjectsNamedIn(s.edit, isNameTypedInto(s)).length && {
+    flag: "Name in an edit",
+    warning: "This edit holds a subject's name. The copy has “[name]” in its place.",
+    isGrave: true,
+  },
+  (s) => s.kept && s.cuesLeft.some(isTelling) && {
+    flag: `Still in the summary: ${distinct(s.cuesLeft.filter(isTelling).map(([, kind]) => kind)).join(", ")}`,
+    warning: `Still in the summary: ${distinct(s.cuesLeft.filter(isTelling).map(quotedCue)).join(", ")}.`,
+  },
+  (s) => isPutBack(s) && s.giveaway && {
+    flag: "Giveaway put back",
+    warning: "This sentence may give the group away, and it is now in the summary.",
+  },
+  (s) => isPutBack(s) && s.reason === "always_drop" && {
+    flag: "Must-go sentence put back",
+    warning: `The criterion “${s.criterion}” says that this sentence must go.`,
+  },
+  (s) => isPutBack(s) && !s.giveaway && ["score", "group"].includes(s.reason) && {
+    warning: "This sentence may hint at the group.",
+  },
 ];
 
 const concernsAbout = (sentence) => SENTENCE_CONCERNS.map((concern) => concern(sentence)).filter(Boolean);
@@ -60,8 +73,8 @@ function findFlags(subject) {
   const raise = (text, causes, rank, isGrave = false) =>
     flags.set(text, { text, rank, isGrave, causes: [...(flags.get(text)?.causes ?? NONE), ...causes] });
   SENTENCE_CONCERNS.forEach((concern, rank) => sentences.forEach((sentence) => {
-    const [text, , isGrave] = concern(sentence) || NONE;
-    if (text) raise(text, [sentence], rank, isGrave);
+    const { flag, isGrave } = concern(sentence) || NONE;
+    if (flag) raise(flag, [sentence], rank, isGrave);
   }));
   const last = SENTENCE_CONCERNS.length;
   const doubts = castOf(subject).filter((member) => isInDoubt(member, subject));

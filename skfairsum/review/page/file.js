@@ -64,8 +64,10 @@ function fingerprintOf(text) {
 // new wording counts as an edit.
 function restored(row, sentence, fault) {
   const [original, wording] = row.fingerprint?.match(/x[0-9a-f]+/g) ?? NONE;
+  // An older record has no fingerprints, and shows it only by the length of its original.
+  const isResized = sentence && [...(row.original ?? "")].length !== row.end - row.start;
   const isAltered = (name, fingerprint, today = "") => row[name] && !couldBe(row[name], today)
-    && (fingerprint ? fingerprintOf(row[name]) !== fingerprint : sentence && name === "original" && [...row[name]].length !== row.end - row.start);
+    && (fingerprint ? fingerprintOf(row[name]) !== fingerprint : name === "original" && isResized);
   const isNewWording = isAltered("model_sentence", wording, sentence?.modelWording);
   if (!isNewWording && !isAltered("original", original, sentence?.original)) return row;
   if (!sentence || fingerprintOf(sentence.original) !== original) throw fault(data.file.altered);

@@ -20,7 +20,8 @@ const workText = (s) => (hasWork(s) ? ` ${s.wording} ${s.note}` : "");
 const givenText = (s) => `${s.original} ${s.scrubbed === s.original ? "" : s.scrubbed} ${s.criterion} ${s.serious}`;
 const glued = (text) => wordsOf(searchable(text)).join("");
 const namesOf = ({ label, name }) => searchable(`${label} ${name} ${glued(label)} ${glued(name)}`);
-const changesIn = (subject) => subject.sentences.filter(isChanged).length + castOf(subject).filter(({ choice }) => choice).length;
+const changesIn = (subject) =>
+  subject.sentences.filter(isChanged).length + castOf(subject).filter(({ choice }) => choice).length;
 
 function searchText(subject) {
   subject.givenText ??= searchable([namesOf(subject), ...subject.sentences.map(givenText)].join(" "));
@@ -115,7 +116,7 @@ function choose(subject) {
 function drawTotals() {
   const all = counted(subjects.length, "subject");
   const nListed = matching.filter(passes).length;
-  const touched = distinct([...worked].map((item) => item.subject ?? item));
+  const touched = subjectsOf(worked);
   const nChecked = touched.filter(({ checked }) => checked).length;
   const changes = counted(touched.reduce((sum, subject) => sum + changesIn(subject), 0), "change");
   write(document, {

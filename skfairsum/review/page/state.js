@@ -8,6 +8,8 @@ for (const subject of subjects) {
   subject.sentences = subject.sentences.map((fields, at) => {
     const [scrubbed, original, gap, start, end, part, sourceRow, column,
       chosen, kept, reason, words, tone, rare] = fields;
+    const cues = rare?.cues ?? NONE; // each has its words and its kind
+    const scrubbings = rare?.rewrites ?? NONE; // each has a start, an end, the original and any mention
     return {
       subject, at, scrubbed, original: original || scrubbed, gap, start, end, part,
       sourceRow, column, chosen: !!chosen, kept: !!kept, reason, words, tone,
@@ -18,8 +20,8 @@ for (const subject of subjects) {
       giveaway: rare?.giveaway ?? false,
       continues: rare?.continues ?? false, // it is a further piece of the sentence before
       opensWithName: rare?.opensWithName ?? false,
-      cues: rare?.cues ?? NONE, // [words, kind]
-      scrubbings: rare?.rewrites ?? NONE, // [start, end, original words, who is mentioned]
+      cues, scrubbings,
+      modelWording: scrubbed, wording: scrubbed, rewrites: scrubbings, cuesLeft: cues, // see wording.js
     };
   });
 }
@@ -46,8 +48,11 @@ const noWorkOn = (item) => (isSubject(item)
   ? { checked: false, choices: "" }
   : { kept: item.chosen, edit: "", note: "" });
 const workOn = (item) => Object.fromEntries(Object.keys(noWorkOn(item)).map((key) => [key, item[key]]));
+const subjectsOf = (items) => distinct([...items].map((item) => item.subject ?? item));
 const stands = (item, work) => Object.entries(work).every(([key, value]) => item[key] === value);
-const hasWork = (item) => !stands(item, noWorkOn(item));
+const hasWork = (item) => (isSubject(item)
+  ? item.checked || item.choices !== ""
+  : isOverridden(item) || item.edit !== "" || item.note !== "");
 
 const worked = new Set(subjects.flatMap((subject) => [subject, ...subject.sentences].filter(hasWork)));
 const snapshot = () => new Map([...worked].map((item) => [item, workOn(item)]));
@@ -61,7 +66,7 @@ function assign(changes) {
     if (hasWork(item)) worked.add(item);
     else worked.delete(item);
   }
-  for (const subject of distinct(changes.map(([item]) => item.subject ?? item))) {
+  for (const subject of subjectsOf(changes.map(([item]) => item))) {
     reword(Object.assign(subject, { flags: null, cast: null }));
   }
 }

@@ -60,7 +60,7 @@ function drawSentence(row) {
   if (editor.firstElementChild !== document.activeElement) editor.firstElementChild.value = wording;
   row.querySelector(".edit").hidden = !kept;
   row.classList.toggle("kept", kept);
-  row.classList.toggle("grave", concerns.some(([, , isGrave]) => isGrave));
+  row.classList.toggle("grave", concerns.some(({ isGrave }) => isGrave));
   row.classList.toggle("matched", sentence.criterion !== "");
   row.classList.toggle("plain", kept && sentence.reason === "rest");
   row.classList.toggle("changed", isChanged(sentence));
@@ -73,7 +73,7 @@ function drawSentence(row) {
     ".reason": reason,
     ".detail": detail,
     ".edited": kept && isEdited(sentence) ? `Edited to: ${wording}` : "",
-    ".warning": concerns.map(([, warning]) => warning).join("\n"),
+    ".warning": concerns.map(({ warning }) => warning).join("\n"),
     ".printed-note": note && `Note: ${note}`,
   });
 }
@@ -93,7 +93,10 @@ function quote(piece) {
 }
 
 // Each call goes to another of the sentences.
-const revealNext = (sentences) => reveal(sentences.toSorted((a, b) => a.at - b.at).find(({ at }) => at > (current?.at ?? -1)) ?? sentences[0], "center");
+function revealNext(sentences) {
+  const ordered = sentences.toSorted((a, b) => a.at - b.at);
+  reveal(ordered.find(({ at }) => at > (current?.at ?? -1)) ?? ordered[0], "center");
+}
 
 function flagButton({ text, causes, isGrave }) {
   const flag = write(fromTemplate("flag"), { button: text });

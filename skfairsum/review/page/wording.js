@@ -84,29 +84,36 @@ function subjectsNamedIn(text, isName) {
 
 const isNameTypedInto = ({ subject, scrubbed }) => (word) =>
   usesOf(word, subject.name, "i").length && !usesOf(word, scrubbed).length;
-const mentionsIn = ({ scrubbings }) => scrubbings.flatMap(([, , , mention]) => mention ?? NONE);
 
-// Sets each sentence's `modelWording` (before its edit) and `wording`, with its `rewrites` and `cuesLeft`.
-function reword(subject) {
-  const choices = choicesIn(subject.choices);
-  const names = distinct(subject.sentences.flatMap(mentionsIn).map(({ name }) => name));
-  for (const sentence of subject.sentences) {
-    const draft = { text: sentence.scrubbed, rewrites: sentence.scrubbings, continues: sentence.continues };
-    const finish = (isName) => {
-      applyToUses(draft, choices, names);
-      if (draft.text !== sentence.scrubbed) replaceIn(draft, subjectsNamedIn(draft.text, isName), () => "[name]");
-      return draft.text;
-    };
-    if (choices.size) applyToMentions(draft, choices);
-    sentence.modelWording = finish(() => sentence.opensWithName);
-    if (sentence.edit) {
-      Object.assign(draft, { text: sentence.edit, rewrites: NONE });
-      applyMasks(draft, sentence);
-      finish(isNameTypedInto(sentence));
-    }
-    Object.assign(sentence, { wording: draft.text, rewrites: draft.rewrites });
-    sentence.cuesLeft = draft.text === sentence.scrubbed ? sentence.cues : cuesIn(sentence, names, choices);
+// Each rewrite that names someone or something, with its sentence.
+function mentionsIn({ sentences }) {
+  return sentences.filter(({ scrubbings }) => scrubbings.some((rewrite) => rewrite[3])).flatMap((sentence) =>
+    sentence.scrubbings.flatMap(([start, end, was, mention]) =>
+      (mention ? { ...mention, sentence, was, became: sentence.scrubbed.slice(start, end) } : NONE)));
+}
+
+// Sets a sentence's `modelWording` (before its edit) and `wording`, with its `rewrites` and `cuesLeft`.
+function rewordSentence(sentence, choices, names) {
+  const draft = { text: sentence.scrubbed, rewrites: sentence.scrubbings, continues: sentence.continues };
+  const finish = (isName) => {
+    applyToUses(draft, choices, names);
+    if (draft.text !== sentence.scrubbed) replaceIn(draft, subjectsNamedIn(draft.text, isName), () => "[name]");
+    return draft.text;
+  };
+  applyToMentions(draft, choices);
+  sentence.modelWording = finish(() => sentence.opensWithName);
+  if (sentence.edit) {
+    Object.assign(draft, { text: sentence.edit, rewrites: NONE });
+    applyMasks(draft, sentence);
+    finish(isNameTypedInto(sentence));
   }
+  Object.assign(sentence, { wording: draft.text, rewrites: draft.rewrites });
+  sentence.cuesLeft = draft.text === sentence.scrubbed ? sentence.cues : cuesIn(sentence, names, choices);
+}
+
+function reword(subject) {
+  const [choices, names] = [choicesIn(subject.choices), distinct(mentionsIn(subject).map(({ name }) => name))];
+  for (const sentence of subject.sentences) rewordSentence(sentence, choices, names);
 }
 
 // The scrubber's cues that a sentence still has, and those that were put in: see review/cues.py.
@@ -124,4 +131,4 @@ function cuesIn({ cues, wording, scrubbed }, names, choices) {
   ].filter(isPutIn)];
 }
 
-subjects.forEach(reword);
+subjectsOf(worked).forEach(reword);
