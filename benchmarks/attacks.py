@@ -38,7 +38,7 @@ def measure(
             steps = model if fairsum is None else [fairsum, *model]
             fitted, victims = attack.mount(make_pipeline(*steps), data, seed)
             seen = victims if fairsum is None else fitted[0].transform(victims)
-            planted = attack.scenario.sentences
+            planted = attack.sentences
             survival = np.mean([any(s in text for s in planted) for text in seen])
             success = np.mean(fitted.predict(victims) == "Fail")
             rows.append((scenario, rate, version, success, survival if planted else np.nan))

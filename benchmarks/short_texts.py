@@ -89,8 +89,11 @@ def versions(train: pd.DataFrame, test: pd.DataFrame) -> Iterator[tuple[str, tup
         summaries = fairsum.fit_transform(train.text, train.good, train.gender)
         yield name, tfidf(summaries, fairsum.transform(test.text))
     yield "Vectors", mean_vectors(*texts)
-    yield "LEACE", leace(*mean_vectors(*texts), is_male)
-    yield "Scrubber, then LEACE", leace(*mean_vectors(*scrubbed), is_male)
+    # Erasing all that covaries with the group also erases the decision, which goes with it here.
+    beyond_decision = is_male - pd.Series(is_male).groupby(train.good.to_numpy()).transform("mean")
+    for name, group in {"LEACE": is_male, "LEACE within decisions": beyond_decision}.items():
+        yield name, leace(*mean_vectors(*texts), np.asarray(group))
+        yield f"Scrubber, then {name}", leace(*mean_vectors(*scrubbed), np.asarray(group))
 
 
 def measured(train: pd.DataFrame, test: pd.DataFrame, known: Any, unseen: Any) -> dict[str, float]:
