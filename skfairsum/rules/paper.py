@@ -17,7 +17,7 @@ from skfairsum.rules.selection import Reason, Selection
 from skfairsum.rules.training import Training
 
 _ROUNDING = 1e-9
-_MOST_LENIENT = 0.1
+_LENIENCY_FOR_RATINGS, _MOST_LENIENCY, _LENIENCY_IF_SHORT = 0.05, 0.1, 0.3
 _LONG_TEXT = 500  # sentences
 
 
@@ -84,8 +84,8 @@ class GuardedPaperRule(PaperRule):
         utility, discrimination = layout.sum(shares * free[:, None]).mean(axis=0)
         usual = 1 - discrimination / max(utility, _ROUNDING)
         # A rating rests on all sentences alike, so with no leniency half of each text would go.
-        least = max(training.brevity, 0.5 if training.decision.n_outputs == 1 else 0)
-        leniency = np.clip(usual, least * _MOST_LENIENT, _MOST_LENIENT)
+        least = _LENIENCY_FOR_RATINGS if training.decision.n_outputs == 1 else 0
+        leniency = max(least, min(usual, _MOST_LENIENCY), _LENIENCY_IF_SHORT * training.brevity)
         return cls(design.phrases, design.idf, probe, float(leniency))
 
     @property
