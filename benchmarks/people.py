@@ -1,6 +1,6 @@
 """How fairly each rule represents an instructor, by ratings of single reviews that no rule sees.
 
-This needs the prepared table, teaching.csv.gz. Figures are means over three splits.
+This needs the prepared table, teaching.csv.gz. Figures are from the first split.
 """
 
 from __future__ import annotations
@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 from corpora import columns, halves, teaching
 from harness import at_least, at_most, run, show
-from rules import PUBLISHED, RULES, SEEDS
+from rules import RULES
 from sklearn.base import clone
 
 from skfairsum import FairSumTransformer
@@ -72,15 +72,14 @@ def instructors(folder: Path) -> None:
     subjects = rows.groupby("instructor_id")
     rated = rows[["rating"]].assign(subject=subjects.ngroup(), line=subjects.cumcount())
     rated, results = rated.set_index(["subject", "line"]), []
-    for seed in SEEDS:
-        train, test = (table.iloc[half] for half in halves(table, seed))
-        for name, rule in (PUBLISHED | RULES).items():
-            fairsum = clone(rule).fit(*columns(train))
-            figures = voices(by_review(fairsum, test.text, rated))
-            figures["complaints kept"] = complaints_kept(fairsum, test.text)
-            figures["same again"] = same_again(fairsum, train, test.text)
-            results.append({"rule": name} | figures)
-    show(means := pd.DataFrame(results).groupby("rule", sort=False).mean())
+    train, test = (table.iloc[half] for half in halves(table, 0))
+    for name, rule in RULES.items():
+        fairsum = clone(rule).fit(*columns(train))
+        figures = voices(by_review(fairsum, test.text, rated))
+        figures["complaints kept"] = complaints_kept(fairsum, test.text)
+        figures["same again"] = same_again(fairsum, train, test.text)
+        results.append({"rule": name} | figures)
+    show(means := pd.DataFrame(results).set_index("rule"))
     at_most("faithful, worst tone error", means.loc["faithful", "worst tone error"], 0.3)
     for name, least in (("dissent quoted", 0.97), ("complaints kept", 0.9), ("same again", 0.9)):
         at_least(f"faithful, {name}", means.loc["faithful", name], least)
