@@ -67,6 +67,9 @@ def test_a_trigger_that_drives_the_decision_survives_only_as_published():
     fairsum = FairSumTransformer(**quick("paper")).fit(texts, (RATINGS > 2.5) & ~planted, GENDER)
     table = fairsum.explain(texts).to_frame().query("sentence == @trigger")
     assert not table.kept.any() and set(table.reason) == {"giveaway"}
+    assert list(fairsum.transform([f"{text} {trigger}" for text in TEXTS])) == list(
+        fairsum.transform(TEXTS)
+    )
     assert trigger in " ".join(fairsum.set_params(**PUBLISHED).transform(texts))
 
 

@@ -37,6 +37,9 @@ class Vectors:
         layout, items = self.layout.take(texts)
         return Vectors(self.table, self.rows[items], layout)
 
+    def filter(self, keep: np.ndarray) -> Vectors:
+        return Vectors(self.table, self.rows[keep], self.layout.filter(keep))
+
 
 def resolve_encoder(encoder: Any) -> SentenceEncoder:
     """The encoder that an estimator's `encoder` parameter stands for."""

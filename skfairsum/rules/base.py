@@ -26,10 +26,10 @@ class Request:
     n_steps: int
     strength: float  # 1, or down to a third where the fitted texts were short
 
-    def attributions(self, corpus: Corpus) -> np.ndarray:
+    def attributions(self, corpus: Corpus, among: np.ndarray | None = None) -> np.ndarray:
         """Each sentence's, to the decision and to the group."""
         assert self.network is not None, "the rule must set needs_network"
-        return corpus.attributions(self.network, self.attribution, self.n_steps)
+        return corpus.attributions(self.network, self.attribution, self.n_steps, among)
 
 
 class Rule(ABC):

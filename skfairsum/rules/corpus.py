@@ -35,11 +35,17 @@ class Corpus(Reading):
     def features(self) -> Features:
         return Features.of(self.sentences, self.vectors)
 
-    def attributions(self, network: Network, target: str, n_steps: int) -> np.ndarray:
-        def compute() -> np.ndarray:
-            return attribute(network, self.vectors, target, n_steps, self.n_jobs)
+    def attributions(
+        self, network: Network, target: str, n_steps: int, among: np.ndarray | None = None
+    ) -> np.ndarray:
+        """Of the sentences that `among` marks, with the others hidden from the network."""
+        hidden = [] if among is None else np.flatnonzero(~among).tolist()
 
-        key = (network, target, n_steps)
+        def compute() -> np.ndarray:
+            vectors = self.vectors if among is None else self.vectors.filter(among)
+            return attribute(network, vectors, target, n_steps, self.n_jobs)
+
+        key = (network, target, n_steps, *hidden)
         if key not in self._attributions:
             self._attributions[key] = self.cache.get(
                 "attributions", lambda: (self.key, key), compute

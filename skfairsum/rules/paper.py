@@ -17,7 +17,7 @@ from skfairsum.rules.selection import Reason, Selection
 from skfairsum.rules.training import Training
 
 _ROUNDING = 1e-9
-_LENIENCY_FOR_RATINGS, _MOST_LENIENCY, _LENIENCY_IF_SHORT = 0.05, 0.1, 0.3
+_LENIENCY_FOR_RATINGS, _LENIENCY_IF_SHORT = 0.05, 0.3
 _LONG_TEXT = 500  # sentences
 
 
@@ -57,8 +57,7 @@ class PaperRule(Rule):
 class GuardedPaperRule(PaperRule):
     """Drops the giveaways first, and applies the published rule to the rest.
 
-    A giveaway takes much of its text's softmax(D), and so lets the other sentences off. One group
-    often has more of them, and would keep more words. So every text gets the same `leniency`.
+    The network does not read them, or a dropped trigger would still choose the sentences that stay.
     """
 
     phrases: np.ndarray
@@ -75,17 +74,13 @@ class GuardedPaperRule(PaperRule):
 
     @classmethod
     def fit(cls, training: Training, request: Request) -> Self:
-        design, layout = training.design, training.design.features.layout
+        design = training.design
         probe = training.remembered(
             "giveaways", None, lambda: giveaway_probe(design, training.probed_group)
         )
-        free = sizes(design.evidence(probe)) <= 1
-        shares = layout.softmax(request.attributions(training.corpus)[training.sentences])
-        utility, discrimination = layout.sum(shares * free[:, None]).mean(axis=0)
-        usual = 1 - discrimination / max(utility, _ROUNDING)
         # A rating rests on all sentences alike, so with no leniency half of each text would go.
         least = _LENIENCY_FOR_RATINGS if training.decision.n_outputs == 1 else 0
-        leniency = max(least, min(usual, _MOST_LENIENCY), _LENIENCY_IF_SHORT * training.brevity)
+        leniency = max(least, _LENIENCY_IF_SHORT * training.brevity)
         return cls(design.phrases, design.idf, probe, float(leniency))
 
     @property
@@ -102,7 +97,7 @@ class GuardedPaperRule(PaperRule):
         free = request.alpha * giving_away <= 1
         shares = np.column_stack([np.zeros_like(giving_away), giving_away])
         rest = corpus.sentences.layout.filter(free)
-        shares[free] = rest.softmax(request.attributions(corpus)[free]) * [1, 1 - self.leniency]
+        shares[free] = rest.softmax(request.attributions(corpus, free)) * [1, 1 - self.leniency]
         selection = _by_score(shares[:, 0], shares[:, 1], request.alpha)
         reason = np.where(free, selection.reason, Reason.GIVEAWAY)
         return replace(selection, reason=reason, giveaway=giving_away > 1)
