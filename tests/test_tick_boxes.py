@@ -31,3 +31,19 @@ def test_a_dropped_label_takes_its_own_box():
 def test_no_remark_is_cut_out_of_a_label():
     text = "Marking is fair.\n☐ Despite maternity leave, they published eleven papers."
     assert Redactor(**read_criteria("builtin:people")).transform([text])[0] == "Marking is fair."
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Race ☐ White ☒ Black", "Race [withheld]"),
+        ("3. Age group (years): ☐ 18-30 ☒ 31-50", "3. Age group (years): [withheld]"),
+        ("Are you pregnant? ☒ Yes ☐ No", "Are you pregnant? [withheld]"),
+        ("Gender\n\n☐ Female\n\n☒ Male\n\nFair? ☒ Yes", "Gender\n\n[withheld]\n\nFair? ☒ Yes"),
+        ("Ethnic group:\n\nWhite ☐\n\nAsian ☒\n\nGood.", "Ethnic group:\n\n[withheld]\n\nGood."),
+        ("Fair to every gender? ☒ Yes ☐ No", None),
+        ("Age of the slides ☒ Poor ☐ Good", None),
+    ],
+)
+def test_boxes_that_tell_who_the_person_is_are_masked(text, expected):
+    assert list(Redactor().fit_transform([text])) == [expected or text]

@@ -10,6 +10,7 @@ from typing import Any
 
 from skfairsum.scrub import english, gendered
 from skfairsum.scrub.classes import DATA, word_classes
+from skfairsum.scrub.forms import ticked_answers
 from skfairsum.scrub.spans import CERTAIN, LIKELY, Span
 from skfairsum.scrub.tokens import Tokens
 from skfairsum.text.words import word_set
@@ -39,6 +40,7 @@ def attributes(tokens: Tokens) -> Iterator[Span]:
             for match in pattern.finditer(text, start, done):
                 if kind != "age" or _is_a_persons_age(tokens, match):
                     yield Span(*match.span(match.lastgroup or 0), kind, CERTAIN, mask)
+    yield from ticked_answers(text)
     yield from _origins(tokens)
 
 
