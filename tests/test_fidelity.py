@@ -63,7 +63,7 @@ def test_summaries_that_tilt_the_tone_misrepresent():
     assert frame.parts_quoted["harsh"] == pytest.approx(1 / 6)
     assert verdict_of(found, "harsh")["misrepresents"] == ["parts_quoted", "worst_tone_error"]
     assert "misrepresent" in verdict_of(found, "harsh")["headline"]
-    assert "No: the summaries misrepresent" in found.to_html()
+    assert "The summaries misrepresent their texts." in found.to_html()
     worst = found.least_faithful().query("setting == 'harsh'")
     assert (pd.Series(N_GOOD, TEXTS.index)[worst.subject] == 5).all()
     assert list(worst.group) == list(pd.Series(GENDER, TEXTS.index)[worst.subject])

@@ -233,6 +233,9 @@ class Wording:
             lines["dangling"] = f"Of 100 kept sentences like “But …”, {lost} lost the one before"
         for name, line in lines.items():
             yield f"{line}{', which is too poor' * (name in verdict.misrepresents)}."
+        if len(hits := cut.by_group.filter(like="hits (").sum()):
+            counts = ", ".join(f"{name[len('hits (') : -1]!r} {n:,.0f}" for name, n in hits.items())
+            yield f"Sentences that each criterion matched: {counts}."
 
     def _groups(self) -> Iterator[str]:
         verdict, cut = self.verdict, self.found.cut
