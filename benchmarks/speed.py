@@ -80,7 +80,7 @@ def against_release(folder: Path) -> None:
             model = FairSumTransformer(random_state=0).fit(*(column[:200] for column in data))
         """)
         if not pronouns:
-            setup += "model.fit(*data)\n"
+            setup += "model.set_params(scrubber=None).fit(*data)\n"
         runs = [timed(setup, f"model.{call}", release=old, repeats=2) for old in (True, False)]
         then, now = np.ravel(runs)
         print(f"{call}: {then:.2f} s and {now:.2f} s")

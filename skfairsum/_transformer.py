@@ -16,7 +16,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from skfairsum._base import SentenceCNNBase, documented
 from skfairsum._core import dask, targets, validation
-from skfairsum._core.runtime import cached_property
+from skfairsum._core.runtime import cached_property, thread_map
 from skfairsum._core.warn import warn
 from skfairsum._reading import Texts
 from skfairsum._scrubber import TextScrubber
@@ -566,7 +566,11 @@ class CrossFit:
             # Without a seed the folds still repeat, as the faithful rule itself does.
             source = check_random_state(0 if fairsum.random_state is None else fairsum.random_state)
             folds = folds_of(sample, cv, source.randint(2**31 - 1))
-        models = [(copy(fairsum)._learn(sample.training(train)), held) for train, held in folds]
+        # One network's small batches leave cores idle, so the folds train side by side.
+        n_threads = sample.corpus.n_jobs if RULES[fairsum.selection].needs_network else 1
+        models = thread_map(
+            lambda fold: (copy(fairsum)._learn(sample.training(fold[0])), fold[1]), folds, n_threads
+        )
         rest = np.ones(len(sample.weights), bool)
         for _, held in folds:
             rest[held] = False

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
 _MAX_BATCH_SENTENCES = 16_384
 # A small corpus has so few batches that an epoch says nothing yet about when to stop.
 _MIN_STEPS_PER_EPOCH = 16
-_LOCK = threading.Lock()  # fits share their trainer
+_TRACING = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -76,8 +77,8 @@ def train(
     n_passes = -(-_MIN_STEPS_PER_EPOCH // -(-len(training) // settings.batch_size))
     no_dropout = np.ones((1, n_pooled), np.float32)
     best, best_losses, best_epoch = None, np.full(len(targets), np.inf), 0
-    with _LOCK, progress("Training", settings.max_epochs, "epochs", verbose) as bar:
-        trainer = _trainer(architecture)
+    bar = progress("Training", settings.max_epochs, "epochs", verbose)
+    with bar, _borrowed_trainer(architecture) as trainer:
         trainer.reset(rng, settings.learning_rate)
         for epoch in range(1, settings.max_epochs + 1):
             for _ in range(n_passes):
@@ -154,4 +155,18 @@ class _Trainer:
         self.optimizer.apply(tape.gradient(loss, variables), variables)
 
 
-_trainer = lru_cache(maxsize=8)(_Trainer)
+@lru_cache(maxsize=8)
+def _idle_trainers(architecture: Architecture) -> list[_Trainer]:
+    return []
+
+
+@contextmanager
+def _borrowed_trainer(architecture: Architecture) -> Iterator[_Trainer]:
+    """One that no other thread is using."""
+    with _TRACING:
+        idle = _idle_trainers(architecture)
+        trainer = idle.pop() if idle else _Trainer(architecture)
+    try:
+        yield trainer
+    finally:
+        idle.append(trainer)
