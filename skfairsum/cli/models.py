@@ -41,7 +41,7 @@ class Examples(NamedTuple):
 
     def pronouns_tell(self) -> bool:
         groups = check_groups(self.groups, len(self.X), allow_missing=True)
-        return len(groups.names) > 1 and pronouns_tell(self.X.iloc[:, 0].tolist(), groups)
+        return pronouns_tell(self.X.iloc[:, 0].tolist(), groups)
 
 
 def read_examples(options: Namespace, model: Summarizer, task: str) -> Examples:
