@@ -1,7 +1,5 @@
 """What the three sentence-CNN estimators share: parameters and training."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Sequence
 from inspect import cleandoc
 from typing import Any, Self, TypeVar

@@ -1,7 +1,5 @@
 """Work on a bounded amount of text at a time, in order, on the cores that are allowed."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from numbers import Integral
 from typing import Any, TypeVar

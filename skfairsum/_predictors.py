@@ -1,7 +1,5 @@
 """The sentence CNN as ordinary estimators that take text."""
 
-from __future__ import annotations
-
 from typing import Any, Self
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Redactor: scrub, mask and apply criteria, with no model."""
 
-from __future__ import annotations
-
 from typing import Any, Self
 
 from sklearn.utils import Tags

@@ -1,7 +1,5 @@
 """TextScrubber: the paper's preprocessing as a Pipeline step."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterable, Mapping
 from functools import lru_cache

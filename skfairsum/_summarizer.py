@@ -1,7 +1,5 @@
 """Summarizer: what FairSumTransformer and Redactor share, from texts to summaries."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Collection
 from copy import copy

@@ -1,7 +1,5 @@
 """FairSumTransformer: checks the input and wires the stages together."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from copy import copy

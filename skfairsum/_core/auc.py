@@ -1,7 +1,5 @@
 """The AUC for a group against the rest, and how high it can get by luck."""
 
-from __future__ import annotations
-
 import numpy as np
 from numpy.typing import ArrayLike
 

@@ -1,7 +1,5 @@
 """The `memory` parameter: results on disk, found by a digest of all that they depend on."""
 
-from __future__ import annotations
-
 import hashlib
 import os
 from collections.abc import Callable

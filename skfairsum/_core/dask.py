@@ -1,7 +1,5 @@
 """Lazy `transform` of Dask collections. Dask is imported only once one is passed."""
 
-from __future__ import annotations
-
 import copy
 from typing import Any
 

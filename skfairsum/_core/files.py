@@ -1,7 +1,5 @@
 """Write files so that a failure leaves no half of one behind."""
 
-from __future__ import annotations
-
 import os
 import secrets
 import shutil

@@ -1,7 +1,5 @@
 """Refusals that guard the user from a wrong result, a loss or a leak, and that `force` lifts."""
 
-from __future__ import annotations
-
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager

@@ -1,7 +1,5 @@
 """Check where results will go before the slow work, and publish them together after it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from contextlib import ExitStack
 from pathlib import Path

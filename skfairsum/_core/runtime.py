@@ -1,7 +1,5 @@
 """Optional imports, a quiet TensorFlow, threads, processes and progress bars."""
 
-from __future__ import annotations
-
 import functools
 import multiprocessing
 import os

@@ -1,7 +1,5 @@
 """Turn what users pass into plain lists and arrays, or say what is wrong with it."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterable, Mapping, Sequence, Set
 from numbers import Integral, Real

@@ -1,7 +1,5 @@
 """The `skfairsum` command. A command's own imports wait until it runs, so `--help` is instant."""
 
-from __future__ import annotations
-
 import gc
 import signal
 import sys

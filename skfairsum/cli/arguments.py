@@ -1,7 +1,5 @@
 """The commands' options."""
 
-from __future__ import annotations
-
 import argparse
 import re
 from collections.abc import Callable, Sequence

@@ -1,7 +1,5 @@
 """What the commands tell the user."""
 
-from __future__ import annotations
-
 import logging
 import sys
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """What `summarize` and `redact` share."""
 
-from __future__ import annotations
-
 from argparse import Namespace
 from typing import Any
 

@@ -1,7 +1,5 @@
 """`skfairsum demo`: the route from a workbook to a committee, by the commands themselves."""
 
-from __future__ import annotations
-
 import shlex
 import textwrap
 from argparse import Namespace

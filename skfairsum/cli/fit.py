@@ -1,7 +1,5 @@
 """`skfairsum fit`."""
 
-from __future__ import annotations
-
 from argparse import Namespace
 
 from skfairsum._core.outputs import check_outputs

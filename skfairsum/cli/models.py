@@ -1,7 +1,5 @@
 """The transformer that the flags ask for, new or saved, and the examples that it learns from."""
 
-from __future__ import annotations
-
 from argparse import Namespace
 from typing import NamedTuple
 

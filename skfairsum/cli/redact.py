@@ -1,7 +1,5 @@
 """`skfairsum redact`."""
 
-from __future__ import annotations
-
 from argparse import Namespace
 
 from skfairsum._redactor import Redactor

@@ -1,7 +1,5 @@
 """Let a request to stop unwind the command, so that its scratch files and workers go too."""
 
-from __future__ import annotations
-
 import signal
 import sys
 import threading

@@ -1,7 +1,5 @@
 """`skfairsum summarize`."""
 
-from __future__ import annotations
-
 from argparse import Namespace
 
 from skfairsum.cli.copying import copy_with

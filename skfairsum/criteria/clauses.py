@@ -4,8 +4,6 @@ There is no parser. The mark of a cut stands where a phrase stood, and subjects,
 such as "if" stay around it, so a wrong guess about the grammar cannot turn a fact round.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterator
 from itertools import pairwise, zip_longest

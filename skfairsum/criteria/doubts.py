@@ -1,7 +1,5 @@
 """Spot common mistakes in regular expressions that compile, such as a comma in place of |."""
 
-from __future__ import annotations
-
 import re
 
 from skfairsum.criteria.patterns import TOKEN

@@ -1,7 +1,5 @@
 """Read criteria from a TOML file, and add them to those that a summarizer has."""
 
-from __future__ import annotations
-
 import logging
 import os
 import re

@@ -4,8 +4,6 @@ RE2 reads all sentences in one linear pass, with a looser copy of the pattern th
 wherever the pattern does. `re` then decides on the few that are left.
 """
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections.abc import Sequence

@@ -1,7 +1,5 @@
 """Build one regular expression from a criteria file's lines, terms and lists of phrases."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Mapping, Sequence
 

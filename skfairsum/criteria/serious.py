@@ -1,7 +1,5 @@
 """Find serious remarks by the built-in criteria, whatever criteria the user has chosen."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import cache
 from typing import Any

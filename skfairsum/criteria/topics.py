@@ -1,7 +1,5 @@
 """Criteria that match by meaning: a small model tells a topic's examples from ordinary text."""
 
-from __future__ import annotations
-
 import hashlib
 import re
 from collections.abc import Iterable, Mapping, Sequence

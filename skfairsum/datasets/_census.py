@@ -1,7 +1,5 @@
 """The largest ethnic group of the census block group around a point."""
 
-from __future__ import annotations
-
 import io
 import json
 import re

@@ -1,7 +1,5 @@
 """The paper's D1: Chicago's food inspections of 2010 to 2014."""
 
-from __future__ import annotations
-
 import io
 import os
 from functools import partial

@@ -1,7 +1,5 @@
 """The demo's synthetic workbook: several reviews of each instructor, one in each row."""
 
-from __future__ import annotations
-
 from itertools import count
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Get a fetcher's files, read its table, and count the rows that cannot be used."""
 
-from __future__ import annotations
-
 import os
 import time
 import urllib.error

@@ -1,7 +1,5 @@
 """Seeded synthetic corpora with planted group-coded sentences."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from typing import Any

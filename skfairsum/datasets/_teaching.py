@@ -1,7 +1,5 @@
 """The paper's D2 to D4: teaching reviews, merged by instructor."""
 
-from __future__ import annotations
-
 import io
 import re
 

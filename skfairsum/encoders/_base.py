@@ -1,7 +1,5 @@
 """The encoder protocol, and what the built-in encoders share."""
 
-from __future__ import annotations
-
 import hashlib
 import json
 from abc import ABC, abstractmethod

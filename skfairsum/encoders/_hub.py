@@ -1,7 +1,5 @@
 """The paper's encoder, and others from TensorFlow Hub."""
 
-from __future__ import annotations
-
 import os
 import warnings
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """Transformer encoders, run by ONNX Runtime."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections import defaultdict

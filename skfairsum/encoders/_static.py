@@ -1,7 +1,5 @@
 """The default encoder: a table of token vectors that is installed with the package."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from functools import cache
 from importlib.util import find_spec

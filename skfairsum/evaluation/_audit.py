@@ -1,7 +1,5 @@
 """Audit summarizers against full text, no text, scrubbing alone and random deletion."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Mapping
 from datetime import date

@@ -1,7 +1,5 @@
 """Poison a corpus with unfair decisions or justifications, and see whether a model falls for it."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 

@@ -1,7 +1,5 @@
 """Measure each summarizer and its controls on the same splits."""
 
-from __future__ import annotations
-
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache

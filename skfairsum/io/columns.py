@@ -1,7 +1,5 @@
 """The user's rows as the texts that a summarizer reads."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """Refuse a column of subjects that would merge two people, or split one."""
 
-from __future__ import annotations
-
 import logging
 import re
 from collections import defaultdict

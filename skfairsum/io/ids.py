@@ -1,7 +1,5 @@
 """Ids after a spreadsheet has opened and saved them."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence

@@ -1,7 +1,5 @@
 """Each text's decision and group, from the cells that people typed."""
 
-from __future__ import annotations
-
 import logging
 import re
 from collections.abc import Mapping

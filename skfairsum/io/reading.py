@@ -1,7 +1,5 @@
 """Open any kind of table."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from pathlib import Path
 

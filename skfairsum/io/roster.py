@@ -1,7 +1,5 @@
 """A second table about the subjects, which offices keep apart from the texts."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import filterfalse

@@ -4,8 +4,6 @@ The texts are plain strings. Their sources are in the frame's `attrs`, which pan
 its columns and to whatever is sorted, filtered or reworded from it.
 """
 
-from __future__ import annotations
-
 import re
 import zlib
 from bisect import bisect_left

@@ -1,7 +1,5 @@
 """`read_texts`: a file as a frame with a row for each text."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Sequence
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """Freshly trained models that try to recover the group from texts."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product

@@ -1,7 +1,5 @@
 """Texts as counts of words and of character n-grams, for fresh models to learn from."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain

@@ -1,7 +1,5 @@
 """An upper confidence limit on leakage, and the testing of many candidates against a target."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TypeVar
 

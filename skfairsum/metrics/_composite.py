@@ -1,7 +1,5 @@
 """Fit, predict and look for texts inside Pipelines and other composite estimators."""
 
-from __future__ import annotations
-
 from inspect import signature
 from typing import Any
 

@@ -1,7 +1,5 @@
 """How much of the group a fresh attacker recovers from texts."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 from typing import Any
 

@@ -1,7 +1,5 @@
 """What each gap compares between groups: a mean over the rows that meet a condition."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 

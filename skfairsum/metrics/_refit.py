@@ -1,7 +1,5 @@
 """Choose among a search's candidates by utility first and fairness second."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import compress

@@ -1,7 +1,5 @@
 """Which texts a model learns from, and which it is tested on."""
 
-from __future__ import annotations
-
 import warnings
 from typing import Any
 

@@ -1,7 +1,5 @@
 """Stop a search whose scorer fails. scikit-learn would score it NaN, and still pick a winner."""
 
-from __future__ import annotations
-
 import inspect
 import math
 import traceback

@@ -8,8 +8,6 @@ the small heads run at each step. The result equals autodiff's with the midpoint
 `_attribution.c` does the same several times as fast, and is held to the NumPy version here.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import partial
 from typing import Any

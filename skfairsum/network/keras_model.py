@@ -4,8 +4,6 @@ A batch is the sentences of all its texts, end to end. A window starts at every 
 that run past the end of their text are masked. Nothing is padded to the longest text.
 """
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import Any
 

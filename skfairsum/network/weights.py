@@ -1,7 +1,5 @@
 """The fitted network as plain arrays, and its forward pass."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import pairwise

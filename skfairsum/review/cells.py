@@ -1,7 +1,5 @@
 """Read cells that we wrote, after a spreadsheet has opened and saved them."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 import zlib

@@ -4,8 +4,6 @@ A choice comes after the selection, so it changes no sentence's fate. page/wordi
 same, so that the page shows what will be written.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass

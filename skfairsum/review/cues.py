@@ -1,7 +1,5 @@
 """What is left in a sentence that may tell a reader too much."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from functools import cache, partial

@@ -1,7 +1,5 @@
 """An explanation as the sections of the document to hand on."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import replace
 

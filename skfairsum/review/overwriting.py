@@ -1,7 +1,5 @@
 """Never write over a key, or over a person's edits."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path

@@ -1,7 +1,5 @@
 """An explanation's sentences with their places in a file: the record."""
 
-from __future__ import annotations
-
 import numpy as np
 import pandas as pd
 

@@ -1,7 +1,5 @@
 """What an `Explanation` holds. The copy, page, packet and record are functions of it."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field

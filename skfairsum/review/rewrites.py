@@ -1,7 +1,5 @@
 """Where each sentence's wording differs from its original, and whom it mentions there."""
 
-from __future__ import annotations
-
 import re
 from typing import NamedTuple
 from unicodedata import normalize

@@ -1,7 +1,5 @@
 """Join the kept sentences again: with a person's changes, by column, or part by part."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 import numpy as np

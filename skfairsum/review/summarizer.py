@@ -1,7 +1,5 @@
 """What this folder needs of the estimators, which are above it and so cannot be imported."""
 
-from __future__ import annotations
-
 from collections.abc import Collection
 from typing import Any, Protocol, Self, runtime_checkable
 

@@ -4,8 +4,6 @@ A row is tied to its original text and place. The scrubbed wording is no tie, so
 scrubber voids nobody's work. page/file.js reads a row in the same way.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Mapping
 from typing import Any

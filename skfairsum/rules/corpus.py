@@ -1,7 +1,5 @@
 """A reading, with the vectors, features and attributions that the rules need."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import Any
 

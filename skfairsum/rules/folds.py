@@ -1,7 +1,5 @@
 """Folds for cross-fitting: each text is summarized by a rule that never saw it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from numbers import Integral
 from typing import Any

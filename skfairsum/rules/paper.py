@@ -1,7 +1,5 @@
 """The published rule: keep a sentence where softmax(U) - alpha * softmax(D) is not negative."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import ClassVar, Self

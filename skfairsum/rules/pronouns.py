@@ -1,7 +1,5 @@
 """Whether pronouns and titles predict the group, so that the texts need a scrubber."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 

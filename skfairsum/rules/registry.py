@@ -1,7 +1,5 @@
 """The rules by name. A new rule is a new module, and a line here."""
 
-from __future__ import annotations
-
 from skfairsum.rules.balanced import BalancedRule
 from skfairsum.rules.base import Rule
 from skfairsum.rules.faithful import FaithfulRule

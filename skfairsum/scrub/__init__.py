@@ -4,8 +4,6 @@ Recognizers return scored spans. `spans.settled` resolves their overlaps, and `e
 who is who. Then operators rewrite: `masks` the spans, and `words` pronouns and gendered nouns.
 """
 
-from __future__ import annotations
-
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass

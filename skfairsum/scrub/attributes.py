@@ -1,7 +1,5 @@
 """Recognize what identifies a person without a name: ids, addresses, age, origin and fields."""
 
-from __future__ import annotations
-
 import re
 import tomllib
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """The classes of words in data/classes.toml, which has a table for each module that needs some."""
 
-from __future__ import annotations
-
 import tomllib
 from pathlib import Path
 from types import SimpleNamespace

@@ -1,7 +1,5 @@
 """Recognize e-mail addresses, links, handles and phone numbers."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 

@@ -1,7 +1,5 @@
 """Find the signs of gender that stay, for a person to look at."""
 
-from __future__ import annotations
-
 import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator

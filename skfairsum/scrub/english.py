@@ -1,7 +1,5 @@
 """Classes of everyday English words, which tell what a neighbouring word is doing."""
 
-from __future__ import annotations
-
 from skfairsum.scrub.classes import word_classes
 from skfairsum.text.abbreviations import DATES
 from skfairsum.text.words import word_set

@@ -4,8 +4,6 @@ A name is the subject's only on evidence: it is the name that we were told, or a
 initials or a misspelling of it, and nobody else in the text has a claim to it.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field

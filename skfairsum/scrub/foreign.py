@@ -1,7 +1,5 @@
 """Find the sentences that are clearly not English."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator
 from functools import cache, partial

@@ -1,7 +1,5 @@
 """Recognize a form's tick boxes under a question about who the person is."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 

@@ -1,7 +1,5 @@
 """The English words that the scrubber knows, each with its neutral stand-in."""
 
-from __future__ import annotations
-
 from skfairsum.scrub.classes import TABLES, word_classes
 from skfairsum.text.words import word_set
 

@@ -1,7 +1,5 @@
 """Recognize names inside longer words: "notes_Tessa_Quill.pdf", "TessaQuill" and "tquill2"."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from collections.abc import Set as AbstractSet

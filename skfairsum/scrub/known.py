@@ -1,7 +1,5 @@
 """Recognize the names that we were told: the subject's, and those of the file's other subjects."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator
 from collections.abc import Set as AbstractSet

@@ -1,7 +1,5 @@
 """The word lists in data/ and in pinned packages. Each is read once, when it is first needed."""
 
-from __future__ import annotations
-
 import gzip
 import re
 from bisect import bisect_left

@@ -1,7 +1,5 @@
 """The operators: what stands in the place of each name, and what the masks mean."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence

@@ -1,7 +1,5 @@
 """Make changes to a text, and leave no telltale gap, article or small letter behind."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator
 

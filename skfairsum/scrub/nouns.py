@@ -1,7 +1,5 @@
 """What a gendered noun is doing: describing the person, or telling how others are treated."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from itertools import pairwise

@@ -3,8 +3,6 @@
 All three go by one rule. A mistake that only "her" could cause would tell a reader the gender.
 """
 
-from __future__ import annotations
-
 import re
 from functools import cache
 

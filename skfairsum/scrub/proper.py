@@ -4,8 +4,6 @@ A run of words with capitals is a candidate. Word lists say what it can be, and 
 of those it is. Where they do not, its kind is only "name".
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from functools import cache, lru_cache

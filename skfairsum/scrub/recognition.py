@@ -1,7 +1,5 @@
 """Run the recognizers on one text. A new recognizer is a function of `Tokens`, and a line here."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from typing import NamedTuple
 

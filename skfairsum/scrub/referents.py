@@ -5,8 +5,6 @@ person's stand-in, or a mask that claims nothing. No rule here favours a gender,
 its twin come out alike.
 """
 
-from __future__ import annotations
-
 from bisect import bisect_right
 from collections import Counter
 from itertools import groupby, pairwise

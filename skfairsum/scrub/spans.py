@@ -1,7 +1,5 @@
 """What recognizers return, and the step that settles their overlaps."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from typing import NamedTuple
 

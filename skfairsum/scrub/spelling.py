@@ -1,7 +1,5 @@
 """Read a text in plain spelling, with its mistyped pronouns put right."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 

@@ -1,7 +1,5 @@
 """Turn "he" and "she" into singular "they", and make their verbs agree."""
 
-from __future__ import annotations
-
 import re
 from bisect import bisect_left
 from functools import cache

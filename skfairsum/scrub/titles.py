@@ -1,7 +1,5 @@
 """Recognize a name after a title, and complete any name with its titles, initials and suffixes."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator
 from collections.abc import Set as AbstractSet

@@ -1,7 +1,5 @@
 """The words of one text in plain spelling, and what stands between them."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from bisect import bisect_left, bisect_right

@@ -1,7 +1,5 @@
 """Recognize names with the user's own function, or with a token-classification model."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping

@@ -1,7 +1,5 @@
 """Replace or delete pronouns, titles, gendered nouns and the user's own words."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Mapping
 from collections.abc import Set as AbstractSet

@@ -1,7 +1,5 @@
 """Whether a full stop in English ends its sentence, or only shortens a word."""
 
-from __future__ import annotations
-
 import re
 
 from skfairsum.text.words import word_set

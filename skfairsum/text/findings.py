@@ -1,7 +1,5 @@
 """What was found in a text, and what to do about it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from enum import Enum
 from itertools import pairwise

@@ -1,7 +1,5 @@
 """Put the kept sentences of a text back together."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from functools import lru_cache

@@ -1,7 +1,5 @@
 """Tell line breaks that only wrap a long line from those that end a sentence."""
 
-from __future__ import annotations
-
 import re
 from itertools import pairwise
 

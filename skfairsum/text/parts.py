@@ -1,7 +1,5 @@
 """Find where a paragraph or bullet starts, and sentences that depend on the one before."""
 
-from __future__ import annotations
-
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc

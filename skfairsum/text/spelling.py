@@ -3,8 +3,6 @@
 Every stage reads this spelling. Summaries are cut from the original.
 """
 
-from __future__ import annotations
-
 import html
 import re
 import unicodedata

@@ -4,8 +4,6 @@ Two properties make summaries split again into the sentences they were made of: 
 always ends a sentence, and every sentence, taken alone, splits into just itself.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass

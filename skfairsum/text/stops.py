@@ -3,8 +3,6 @@
 The copy has the same length, so the places where sentencex splits it hold for the text too.
 """
 
-from __future__ import annotations
-
 import re
 from functools import partial
 from itertools import groupby

@@ -1,7 +1,5 @@
 """Count words, in the same way for lengths, scores and reports."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 

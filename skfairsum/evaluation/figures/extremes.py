@@ -5,8 +5,6 @@ percentiles lie too high, and never reach a true gap of 0. These limits come fro
 the several figures, which have no such bias.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self

@@ -1,7 +1,5 @@
 """Pool what the splits show of one version of the texts into figures with intervals."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any

@@ -1,7 +1,5 @@
 """The phrases that a summarizer drops most, and those that still give a group away."""
 
-from __future__ import annotations
-
 import numpy as np
 import pandas as pd
 from scipy.stats import binom, false_discovery_control, hypergeom, norm

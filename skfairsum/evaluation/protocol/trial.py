@@ -1,7 +1,5 @@
 """The paper's protocol: train fresh models on one version of the texts, and test them on it."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 

@@ -1,7 +1,5 @@
 """The versions of a corpus that an audit compares: summaries, and their controls."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise

@@ -1,7 +1,5 @@
 """The verdict in words, for the command, the page and the JSON alike: three plain answers."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple

@@ -1,7 +1,5 @@
 """An audit as one self-contained HTML page."""
 
-from __future__ import annotations
-
 import base64
 import io
 from collections.abc import Iterator, Mapping

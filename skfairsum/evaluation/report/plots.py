@@ -1,7 +1,5 @@
 """Plots in scikit-learn's Display style: `plot` draws, and keeps `ax_` and `figure_`."""
 
-from __future__ import annotations
-
 import textwrap
 from typing import Any, Self
 

@@ -1,7 +1,5 @@
 """Describe the estimators and the data, so that an audit can be repeated."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from typing import Any
 

@@ -1,7 +1,5 @@
 """The page's tables, as frames of text. A cell's second line is its note."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping
 
 import numpy as np

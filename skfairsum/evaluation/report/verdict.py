@@ -1,7 +1,5 @@
 """What an audit's figures show, as facts. `answers.py` puts them into words."""
 
-from __future__ import annotations
-
 import math
 import re
 from collections.abc import Iterable, Sequence

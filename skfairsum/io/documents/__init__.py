@@ -1,7 +1,5 @@
 """A folder of letters or reports, as a table with a row for each file."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from itertools import islice

@@ -1,7 +1,5 @@
 """A Word table's parts: one for each cell, but a tick box stays with its labels."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 

@@ -1,7 +1,5 @@
 """Word's equations as one line of text, such as 1/2 or x^(n+1)."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable
 from typing import Any

@@ -1,7 +1,5 @@
 """Why a document is refused, and the mend."""
 
-from __future__ import annotations
-
 from pathlib import Path
 
 

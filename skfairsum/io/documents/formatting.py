@@ -1,7 +1,5 @@
 """How Word's text looks: whether it can be seen, and in which font."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from typing import Any

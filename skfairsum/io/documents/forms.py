@@ -1,7 +1,5 @@
 """What a PDF's form says: its fields, and the tick boxes that are only drawn."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import closing
 from typing import Any, NamedTuple

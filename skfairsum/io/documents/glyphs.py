@@ -1,7 +1,5 @@
 """The words that a page of a PDF shows its reader. Points on the page are complex numbers."""
 
-from __future__ import annotations
-
 import ctypes
 import re
 import unicodedata

@@ -1,7 +1,5 @@
 """Whether a hyphen at the end of a line belongs to the word, or only to the layout."""
 
-from __future__ import annotations
-
 import re
 
 from skfairsum.text.words import word_set

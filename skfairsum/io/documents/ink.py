@@ -1,7 +1,5 @@
 """Which characters put ink on a page: it is rendered with and without them, and compared."""
 
-from __future__ import annotations
-
 import math
 from typing import Any
 

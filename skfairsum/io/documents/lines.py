@@ -1,7 +1,5 @@
 """A page's lines, from where its words stand. Lengths are in points, down and to the right."""
 
-from __future__ import annotations
-
 import math
 import re
 import unicodedata

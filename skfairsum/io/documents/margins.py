@@ -1,7 +1,5 @@
 """Which lines of a PDF are running headers and footers. In doubt, a line is kept."""
 
-from __future__ import annotations
-
 import re
 from collections import defaultdict
 from collections.abc import Iterator

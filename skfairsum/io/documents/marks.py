@@ -1,7 +1,5 @@
 """What a PDF's own tags say of its runs of text."""
 
-from __future__ import annotations
-
 import ctypes
 import re
 

@@ -1,7 +1,5 @@
 """The numbers that Word gives to list items, headings and notes. The file holds only the rules."""
 
-from __future__ import annotations
-
 import re
 from collections import defaultdict
 from collections.abc import Iterable

@@ -1,7 +1,5 @@
 """The order of reading: that of drawing, but with answers beside or under their questions."""
 
-from __future__ import annotations
-
 from skfairsum.io.documents.lines import Line, Word, are_level, cells_of, line_of, rows_of
 from skfairsum.io.documents.symbols import BOXES, TICKED, TICKS
 

@@ -1,7 +1,5 @@
 """The parts inside a .docx file, and the links between them."""
 
-from __future__ import annotations
-
 import posixpath
 import re
 from typing import Any

@@ -1,7 +1,5 @@
 """One page of a PDF: the lines that it shows, with a form's answers in their places."""
 
-from __future__ import annotations
-
 import hashlib
 from contextlib import closing
 from typing import Any, NamedTuple

@@ -1,7 +1,5 @@
 """A PDF's paragraphs, or why it cannot be read."""
 
-from __future__ import annotations
-
 import math
 import re
 import threading

@@ -1,7 +1,5 @@
 """Whether a picture may be scanned text, in Word and PDF alike."""
 
-from __future__ import annotations
-
 import numpy as np
 
 FAINT, BLACK = 16, 40  # of 255: a difference that nobody sees, and what all looks black

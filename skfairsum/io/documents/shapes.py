@@ -1,7 +1,5 @@
 """The pictures, shapes and embedded objects in a Word document, which may hold or cover text."""
 
-from __future__ import annotations
-
 import re
 import warnings
 from io import BytesIO

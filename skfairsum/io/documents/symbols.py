@@ -1,7 +1,5 @@
 """Tick boxes, raised digits, and what the codes of symbol fonts show."""
 
-from __future__ import annotations
-
 TICKED, UNTICKED = "☒", "☐"
 BOXES = frozenset((TICKED, UNTICKED))
 TICKS = frozenset("xX✓✔✕✖✗✘×√")  # what marks a box or a cell

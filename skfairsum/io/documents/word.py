@@ -1,7 +1,5 @@
 """A Word document's paragraphs, as they read once its tracked changes are accepted."""
 
-from __future__ import annotations
-
 import re
 import zlib
 from collections import Counter

@@ -1,7 +1,5 @@
 """The container: a zip file of one JSON document and NumPy arrays."""
 
-from __future__ import annotations
-
 import io
 import json
 import os

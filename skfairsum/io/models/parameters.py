@@ -1,7 +1,5 @@
 """The transformer's parameters and its encoder, to JSON and back."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Iterable, Mapping

@@ -1,7 +1,5 @@
 """Format version 4: what a model file holds, and the checks on it."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Mapping
 from types import NoneType

@@ -1,7 +1,5 @@
 """Save and load a model's state."""
 
-from __future__ import annotations
-
 import json
 import os
 import re

@@ -1,7 +1,5 @@
 """A text file's encoding, and its lines."""
 
-from __future__ import annotations
-
 import gzip
 import io
 from collections.abc import Iterator

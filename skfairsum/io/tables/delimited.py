@@ -1,7 +1,5 @@
 """CSV and TSV, with any of the usual separators."""
 
-from __future__ import annotations
-
 import csv
 from collections import deque
 from collections.abc import Iterator, Sequence

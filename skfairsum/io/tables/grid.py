@@ -1,7 +1,5 @@
 """Find the header and the rows of data in a CSV file or a worksheet."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass

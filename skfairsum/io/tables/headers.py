@@ -1,7 +1,5 @@
 """Find the wanted columns in a header."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from typing import Any

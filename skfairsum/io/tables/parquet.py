@@ -1,7 +1,5 @@
 """Parquet: one file, or a folder of them."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress

@@ -1,7 +1,5 @@
 """Write Parquet a chunk at a time, each column in a type that holds all its values."""
 
-from __future__ import annotations
-
 import pickle
 import tempfile
 from collections.abc import Callable, Iterator, Mapping, Sequence

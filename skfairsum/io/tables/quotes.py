@@ -1,7 +1,5 @@
 """Detect two stray quotes, which turn the CSV rows between them into one well-formed cell."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 

@@ -1,7 +1,5 @@
 """Write a worksheet with wrapped text, fitted rows and a frozen header."""
 
-from __future__ import annotations
-
 import datetime
 import math
 import tempfile

@@ -1,7 +1,5 @@
 """Which kind of table a file is, and a table as a stream of rows, whatever its kind."""
 
-from __future__ import annotations
-
 import gzip
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence

@@ -1,7 +1,5 @@
 """Cells as texts, labels, numbers and dates."""
 
-from __future__ import annotations
-
 import datetime
 import json
 import math

@@ -1,7 +1,5 @@
 """Excel workbooks: which sheet holds the table, and what its rows say."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any

@@ -1,7 +1,5 @@
 """Write a table a chunk at a time, so that text stays text. The same rows give the same bytes."""
 
-from __future__ import annotations
-
 import csv
 import gzip
 import io

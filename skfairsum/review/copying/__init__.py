@@ -1,7 +1,5 @@
 """`write_copy`: from a file to the copy, the record, the page and the receipt."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
 from dataclasses import asdict, replace

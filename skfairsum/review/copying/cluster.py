@@ -3,8 +3,6 @@
 Workers read and write the shared folders themselves, so no text passes through the client.
 """
 
-from __future__ import annotations
-
 import uuid
 from contextlib import ExitStack
 from copy import copy

@@ -1,7 +1,5 @@
 """Turn rows of the input into rows of the copy and of the record."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field, replace

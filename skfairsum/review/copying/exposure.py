@@ -1,7 +1,5 @@
 """Refuse a copy that would give the group away by a whole column, or by its order."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress

@@ -1,7 +1,5 @@
 """What a run tells its user when it ends."""
 
-from __future__ import annotations
-
 import logging
 from collections import Counter
 from collections.abc import Mapping

@@ -1,7 +1,5 @@
 """What a run did, with no text and no group."""
 
-from __future__ import annotations
-
 import hashlib
 import json
 from collections.abc import Iterable, Mapping

@@ -1,7 +1,5 @@
 """The copy to hand on, as a document: what was done, then a section for each subject."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from pathlib import Path
 

@@ -1,7 +1,5 @@
 """A packet's paragraphs as they are shown, the same in Word and in HTML."""
 
-from __future__ import annotations
-
 import datetime
 import re
 from collections import Counter

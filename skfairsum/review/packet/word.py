@@ -1,7 +1,5 @@
 """Write a packet as a Word document."""
 
-from __future__ import annotations
-
 import io
 from copy import deepcopy
 from pathlib import Path

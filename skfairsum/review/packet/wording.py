@@ -1,7 +1,5 @@
 """The packet's own words, for a reader who has never heard of the method."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple

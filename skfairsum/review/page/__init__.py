@@ -1,7 +1,5 @@
 """The review page: one file in which a person checks the summaries and changes them."""
 
-from __future__ import annotations
-
 import base64
 import hashlib
 import math

@@ -1,7 +1,5 @@
 """The balanced rule. docs/method.md gives the reasons for each step."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import ClassVar, Self

@@ -1,7 +1,5 @@
 """How the fitted balanced rule weighs sentences and chooses among them."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np

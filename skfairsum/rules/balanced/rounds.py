@@ -1,7 +1,5 @@
 """Fit the balanced rule: cut the training texts, see what a new probe still finds, cut again."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 import numpy as np

@@ -9,8 +9,6 @@ and an empty one costs extra. The search drops or restores one sentence at a tim
 at once, for as long as that lowers the cost.
 """
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np

@@ -1,7 +1,5 @@
 """The faithful rule's cost, where its search starts, and the reason for each outcome."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np

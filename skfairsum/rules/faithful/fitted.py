@@ -1,7 +1,5 @@
 """The faithful rule's fitted probes, and what they say of sentences."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Fit the faithful rule: sample the training texts, see what a new probe finds, sample again."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 import numpy as np

@@ -1,7 +1,5 @@
 """The faithful rule's constants. A fitted rule keeps its own, so these may change."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 

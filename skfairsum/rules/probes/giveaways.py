@@ -1,7 +1,5 @@
 """Giveaways: sentences that point to the group on their own, such as a planted trigger."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from skfairsum._core.targets import Target

@@ -6,8 +6,6 @@ which go with the group for no reason in the text: it would hide the very words 
 model learns the bias. The texts tell the two apart.
 """
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 import numpy as np

@@ -4,8 +4,6 @@ A text's features are the sum of its sentences' over the root of their count, so
 each sentence additive evidence, and what it will say of any summary is known in advance.
 """
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import Any
 
