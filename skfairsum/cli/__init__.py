@@ -1,5 +1,6 @@
 """The `skfairsum` command. A command's own imports wait until it runs, so `--help` is instant."""
 
+import atexit
 import gc
 import signal
 import sys
@@ -48,6 +49,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 @contextmanager
 def _collecting_seldom() -> Iterator[None]:
     """Words and findings are many and small. Searching them for cycles took a tenth of a run."""
+    atexit.register(gc.freeze)  # or Python's exit searches the libraries' objects several times
     usual = gc.get_threshold()
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     try:

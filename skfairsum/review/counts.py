@@ -49,7 +49,8 @@ def counts_of(result: Result, record: pd.DataFrame | None = None) -> Counts:
     """Its `record`, where one was made, saves looking for serious remarks again."""
     serious = serious_of(result, only_cut=True) if record is None else record["serious"]
     table, kept = result.table, result.table["kept"].to_numpy(bool)
-    is_edited = (table["sentence"] != table["model_sentence"]).to_numpy()
+    chosen = table["model_sentence"].to_numpy(object)
+    is_edited = table["sentence"].to_numpy(object) != chosen
     cues = [{kind for _, kind in own} for own in compress(cues_left(result), kept) if own]
     return Counts(
         copy_rows=len(result.texts),
@@ -58,7 +59,7 @@ def counts_of(result: Result, record: pd.DataFrame | None = None) -> Counts:
         kept_sentences=int(kept.sum()),
         overrides=int((kept != table["model_kept"]).sum()),
         edits=int((kept & is_edited).sum()),
-        choices=sum(compress(map(ne, table["model_sentence"], result.wording.strings), kept)),
+        choices=sum(compress(map(ne, chosen, result.wording.strings), kept)),
         serious_cut=int(pd.notna(serious).sum()),
         kept_with_cues=len(cues),
         cues=dict(Counter(sorted(kind for kinds in cues for kind in kinds))),

@@ -39,20 +39,22 @@ def cues_in(reading: Reading) -> list[Sequence[Cue]]:
     return cues
 
 
-def quoted(sentence: str, cues: Sequence[Cue]) -> list[QuotedCue]:
-    return [(sentence[start:end], kind) for start, end, kind in cues]
+def quoted(sentence: str, cues: Sequence[Cue]) -> Sequence[QuotedCue]:
+    return [(sentence[start:end], kind) for start, end, kind in cues] if cues else ()
 
 
 def in_words(cues: Sequence[QuotedCue]) -> str | None:
     """Such as "gendered word: women; pregnancy: pregnant"."""
+    if not cues:
+        return None
     shown = (kind if len(words) > _LONGEST_QUOTE else f"{kind}: {words}" for words, kind in cues)
-    return "; ".join(dict.fromkeys(shown)) if cues else None
+    return "; ".join(dict.fromkeys(shown))
 
 
-def cues_left(result: Result) -> list[list[QuotedCue]]:
+def cues_left(result: Result) -> list[Sequence[QuotedCue]]:
     """Those of each sentence as a person's choices and edits word it. page/wording.js agrees."""
     scrubbed, wordings = result.wording.strings, result.table["sentence"].tolist()
-    cues = list(map(quoted, scrubbed, result.table["cue_spans"]))
+    cues = list(map(quoted, scrubbed, result.table["cue_spans"].tolist()))
     names_in = cache(partial(_hidden_names, result))
     for at in compress(count(), map(ne, scrubbed, wordings)):
         names = names_in(result.wording.layout.owner[at])

@@ -12,7 +12,6 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import pandas as pd
-from filelock import FileLock, Timeout
 
 from skfairsum._core.files import check_destination, naming_errors
 from skfairsum._core.guards import refuse
@@ -53,6 +52,8 @@ def entries_of(result: Result) -> Iterator[Entry]:
 @contextmanager
 def open_key(path: Path) -> Iterator[Key]:
     """The key, for this run alone. The file takes the new codes if the block succeeds."""
+    from filelock import FileLock, Timeout
+
     kind_of(path)
     check_destination(path)
     lock = path.resolve().with_name(f".{path.resolve().name}.lock")
