@@ -15,6 +15,7 @@ from skfairsum.text.findings import Action, Finding, rewritten
 PIECES = [
     *"abKsi_0 .|()?*+^$éÉſ’\n\v",
     *str.split(r"\b \B \w \W \s \S \d \D \A \Z \1 \. (?: (?= (?! (?<= (?> (?a: (?-i: (?s: (a)"),
+    *str.split(r"(?=a) (?=\s|$) (?=b\b) (?!a) (a|$)"),
     *str.split(r"[a-c] [^a] [^\w] [\W_] [A-z] [à-ÿ] [\s\d] [^\sé] {2} {0,9} {1,2}? (?(1)a|b)"),
 ]
 LETTERS = "abABkKsSiI_0 .~\n\v\x1c\0éÉſİı\u212a٣²\xa0’😀\u0301\ud800"
@@ -32,13 +33,14 @@ def test_the_fast_search_finds_what_re_finds(sources, sentences, flags):
             pattern = re.compile("".join(pieces), flags)
         except re.error:
             continue
-        assert haystack.has(pattern).tolist() == [bool(pattern.search(s)) for s in sentences]
+        expected = {row for row, sentence in enumerate(sentences) if pattern.search(sentence)}
+        assert set(haystack.rows_with(pattern)) == expected
 
 
 def test_the_fast_search_rules_sentences_out():
-    sentences = ["So HOT, café.", *["The photo is from a café’s hotel."] * 40]
-    candidates = patterns.Haystack(sentences)._candidates(patterns.compiled(r"\b(hot|cute)\b"))
-    assert candidates.tolist() == [True] + [False] * 40
+    sentences = ["So HOT, café.", "The photo of a café’s hotel.", "A hot room.", "Too hot"]
+    pattern = patterns.compiled(r"\b(cute|hot(?=,|$))\b")
+    assert patterns.Haystack(sentences).candidates(pattern) == [0, 3]
 
 
 @pytest.mark.parametrize(

@@ -155,7 +155,7 @@ def _hits(criteria: Sequence[_Criterion], forms: Sequence[str]) -> np.ndarray:
     for number, criterion in enumerate(criteria):
         if isinstance(criterion, _Pattern):
             for pattern in criterion.spellings:
-                hits[:, number] |= haystack.has(pattern)
+                hits[haystack.rows_with(pattern), number] = True
         elif isinstance(criterion, _Function):
             hits[:, number] = [bool(criterion.holds(form)) for form in forms]
     if by_number := {n: topic for n, topic in enumerate(criteria) if isinstance(topic, Topic)}:

@@ -1,4 +1,4 @@
-"""Searching many sentences for a regular expression, with the results of `re` at RE2's speed.
+"""Search many sentences for a regular expression, with the results of `re` at RE2's speed.
 
 RE2 reads all sentences in one linear pass, with a looser copy of the pattern that matches
 wherever the pattern does. `re` then decides on the few that are left.
@@ -6,14 +6,14 @@ wherever the pattern does. `re` then decides on the few that are left.
 
 import re
 import unicodedata
+from bisect import bisect_right
 from collections.abc import Sequence
-from functools import cached_property, lru_cache
+from functools import lru_cache
+from itertools import accumulate
 from re import _parser  # type: ignore[attr-defined]
 from typing import Any
 
-import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
+import re2
 
 from skfairsum.text.spelling import plain_characters
 
@@ -21,12 +21,15 @@ from skfairsum.text.spelling import plain_characters
 TOKEN = re.compile(r"\\.|\[\^?\]?(?:\\.|[^\]\\])*\]|\{\d*,?\d*\}", re.DOTALL)
 
 _BEYOND_ASCII = re.compile(r"\\?([^\0-\x7f]+)")
-_FEW_SENTENCES = 32  # RE2 compiles the pattern at each call, which is slower for so few
-_ANY = "(?s:.)"
 _CATEGORIES = {"DIGIT": r"\d", "SPACE": r"\s", "WORD": r"\w"}
 _CATEGORIES |= {f"NOT_{name}": escape.upper() for name, escape in _CATEGORIES.items()}
-_UNCOMMON = re.compile(r"[^\t\n\f\r -~]")
+_UNCOMMON = re.compile(r"[^\n\f -~]")
 _FOLDED = {"İ": "i", "ı": "i", "ſ": "s", "\u212a": "k"}  # `re` ignores these differences too
+_MORE = "(?:)"  # matches nothing, and stands for a part of the pattern that is still to come
+_OPTIONS = re2.Options()
+_OPTIONS.never_nl = True
+_OPTIONS.log_errors = False
+_OPTIONS.max_mem = 64 << 20  # bytes: with less, RE2 forgets its states and must build them again
 
 
 def compiled(source: str) -> re.Pattern[str]:
@@ -59,87 +62,76 @@ class Haystack:
 
     def __init__(self, sentences: Sequence[str]) -> None:
         self._sentences = sentences
+        self._ends = [*accumulate(len(sentence) + 1 for sentence in sentences)]
+        # A line of lower-case ASCII for each, on which RE2 and `re` agree about \w, \s and \d.
+        lines = "\n".join([sentence.replace("\n", "\f") for sentence in sentences])
+        self._lines = _UNCOMMON.sub(_ascii_like, lines).encode().lower()
 
-    def has(self, pattern: re.Pattern[str]) -> np.ndarray:
-        """Whether `pattern.search` finds anything, for each sentence."""
-        found = self._candidates(pattern)
-        rows = np.flatnonzero(found).tolist()
-        found[rows] = [pattern.search(self._sentences[row]) is not None for row in rows]
-        return found
+    def candidates(self, pattern: re.Pattern[str]) -> list[int]:
+        """The sentences that RE2 cannot rule out."""
+        found = _filter(pattern).finditer(self._lines) if self._ends else ()
+        return [bisect_right(self._ends, line.start()) for line in found]
 
-    def _candidates(self, pattern: re.Pattern[str]) -> np.ndarray:
-        if len(self._sentences) > _FEW_SENTENCES and (loose := _loosened(pattern)):
-            try:
-                found = pc.match_substring_regex(self._ascii, loose)
-                return found.to_numpy(zero_copy_only=False, writable=True)
-            except pa.ArrowInvalid:  # too large for RE2
-                pass
-        return np.ones(len(self._sentences), bool)
-
-    @cached_property
-    def _ascii(self) -> pa.Array:
-        """The sentences in lower-case ASCII, on which RE2 and `re` agree about \\w, \\s and \\d."""
-        common = [
-            s if s.isascii() and s.isprintable() else _UNCOMMON.sub(lambda c: _ascii_like(c[0]), s)
-            for s in self._sentences
-        ]
-        return pc.ascii_lower(pa.array(common, pa.large_string())).cast(pa.large_binary())
+    def rows_with(self, pattern: re.Pattern[str]) -> list[int]:
+        return [row for row in self.candidates(pattern) if pattern.search(self._sentences[row])]
 
 
-@lru_cache(maxsize=4096)
-def _ascii_like(character: str) -> str:
-    if character in _FOLDED:
-        return _FOLDED[character]
-    if character.isalnum():
-        return "0" if character.isdecimal() else "_"
-    return " " if character.isspace() else "~"
+def _ascii_like(match: re.Match[str]) -> str:
+    if match[0].isalnum():
+        return _FOLDED.get(match[0], "0" if match[0].isdecimal() else "_")
+    return " " if match[0].isspace() else "~"
 
 
 @lru_cache(maxsize=256)
-def _loosened(pattern: re.Pattern[str]) -> str:
-    """An RE2 pattern that matches `Haystack._ascii` at least where `pattern` matches, or ""."""
-    tree = _parser.parse(pattern.pattern, pattern.flags)
-    loose = "" if pattern.flags & re.ASCII else "".join(map(_loose, tree))
-    # Without an anchor RE2 tells apart the places where a match may start, and builds more states.
-    return loose and f"^{_ANY}*{loose}"
+def _filter(pattern: re.Pattern[str]) -> Any:
+    """An RE2 pattern that matches each line of a `Haystack` where `pattern` may find something."""
+    tree = [] if pattern.flags & re.ASCII else _parser.parse(pattern.pattern, pattern.flags)
+    try:  # without the anchor RE2 tells apart where a match may start, and builds more states
+        return re2.compile(f"(?m)^.*{_loose(tree, '')}".encode(), _OPTIONS)
+    except re2.error:  # too large for RE2
+        return re2.compile(b"(?m)^.*", _OPTIONS)
 
 
-def _loose(node: tuple[Any, Any]) -> str:
-    match node[0].name, node[1]:
-        case "LITERAL", code if not _UNCOMMON.match(chr(code)):
-            return _escaped(code)
-        case "IN", members:
-            pieces = [*map(_members, members)]
-            return f"[{''.join(pieces)}]" if all(pieces) else _ANY
-        case "LITERAL" | "NOT_LITERAL" | "ANY", _:
-            return _ANY
-        case "AT", place:
-            return r"\b" if place.name == "AT_BOUNDARY" else ""
-        case "ASSERT" | "ASSERT_NOT", _:
-            return ""
-        case "BRANCH", (_, branches):
-            ordered = sorted("".join(map(_loose, branch)) for branch in branches)
-            return f"(?:{'|'.join(ordered)})"  # RE2 merges the common starts of neighbours
-        case "SUBPATTERN", (_, flags, _, inner) if not flags & re.ASCII:
-            return "".join(map(_loose, inner))
-        case "MAX_REPEAT" | "MIN_REPEAT" | "POSSESSIVE_REPEAT", (least, most, inner):
-            times = f"{{{least},{most}}}" if most <= 4 else "+" if least else "*"
-            return f"(?:{''.join(map(_loose, inner))}){times}"
-    return f"{_ANY}*"
+def _loose(nodes: Any, rest: str = _MORE) -> str:
+    """A parsed pattern for RE2, followed by `rest`."""
+    for kind, value in reversed(nodes):
+        is_last = rest in ("", r"\b")  # RE2 cannot look ahead, but at the end it can read on
+        match kind.name, value:
+            case "LITERAL", _:
+                rest = (_member(kind, value) or ".") + rest
+            case "IN", members:
+                pieces = [_member(*member) for member in members]
+                rest = (f"[{''.join(pieces)}]" if all(pieces) else ".") + rest
+            case "NOT_LITERAL" | "ANY", _:
+                rest = f".{rest}"
+            case "AT", place if place.name == "AT_BOUNDARY":
+                rest = rf"\b{rest}"
+            case "AT", place if is_last and place.name == "AT_END":
+                rest = r"(?:$|\f)"
+            case "ASSERT", (1, ahead) if is_last:
+                rest = _loose(ahead, "")
+            case "AT" | "ASSERT" | "ASSERT_NOT", _:
+                pass
+            case "BRANCH", (_, branches):  # sorted, since RE2 merges neighbours' common starts
+                loose = sorted(_loose(one, rest if is_last else _MORE) for one in branches)
+                rest = f"(?:{'|'.join(loose)}){'' if is_last else rest}"
+            case "SUBPATTERN", (_, flags, _, inner) if not flags & re.ASCII:
+                rest = _loose(inner, rest)
+            case "MAX_REPEAT" | "MIN_REPEAT" | "POSSESSIVE_REPEAT", (least, most, inner):
+                times = f"{{{least},{most}}}" if most <= 4 else "+" if least else "*"
+                rest = f"(?:{_loose(inner)}){times}{rest}"
+            case _:
+                rest = f".*{rest}"
+    return rest
 
 
-def _members(node: tuple[Any, Any]) -> str:
+def _member(kind: Any, value: Any) -> str:
     """One member of a character class for RE2, or "" if it could match beyond ASCII."""
-    match node[0].name, node[1]:
-        case "LITERAL", code if not _UNCOMMON.match(chr(code)):
-            return _escaped(code)
+    match kind.name, value:
+        case "LITERAL", code if 32 <= code < 127:
+            return f"\\x{ord(chr(code).lower()):02x}"
         case "RANGE", (low, high) if low >= 32 and high < 127:
-            return "".join(map(_escaped, range(low, high + 1)))
+            return re.escape("".join(map(chr, range(low, high + 1))).lower())
         case "CATEGORY", category:
             return _CATEGORIES[category.name.removeprefix("CATEGORY_")]
     return ""
-
-
-def _escaped(code: int) -> str:
-    character = chr(code).lower()
-    return character if character.isalnum() else f"\\x{code:02x}"

@@ -11,6 +11,7 @@ import numpy as np
 
 from skfairsum.criteria import clauses
 from skfairsum.criteria.matching import Criteria, Matches
+from skfairsum.criteria.patterns import Haystack
 from skfairsum.text.rewriting import Span
 from skfairsum.text.sentences import Sentences
 from skfairsum.text.spelling import respelled
@@ -66,13 +67,16 @@ def _cuts(
 
 def _matches(patterns: Mapping[str, re.Pattern[str]], sentence: str) -> dict[Span, str]:
     found: dict[Span, str] = {}
+    line = sentence.replace("\n", " ")
+    whole = Haystack([line])
     for name, pattern in patterns.items():
         # A block with `unless` matches only once, so hide each match and search again.
-        rest = sentence.replace("\n", " ")
-        while match := pattern.search(rest):
+        rest, haystack = line, whole
+        while haystack.candidates(pattern) and (match := pattern.search(rest)):
             start, end = match.start(match.lastindex or 0), match.end()
             if not rest[start:end].strip("~"):
                 break
             found.setdefault((start, end), name)
             rest = rest[:start] + "~" * (end - start) + rest[end:]
+            haystack = Haystack([rest])
     return found
