@@ -5,7 +5,7 @@ from PIL import Image
 
 from skfairsum._core import limits
 from skfairsum.io.documents import open_documents
-from skfairsum.io.documents.hyphens import Hyphens
+from skfairsum.io.documents.pdf.paragraphs import Hyphens
 from tests.documents import PICTURE, line, lines, scan, write_pdf
 
 FIRST = (

@@ -165,7 +165,7 @@ def test_a_huge_cell_is_refused_by_its_row(path, book, sheet, part, old, new):
 
 @pytest.mark.parametrize("limit", ["MAX_WORKBOOK_BYTES", "MAX_MERGED_RANGES"])
 def test_a_workbook_past_a_limit_is_refused(path, book, sheet, monkeypatch, limit):
-    monkeypatch.setattr(f"skfairsum.io.tables.xlsx.{limit}", 0)
+    monkeypatch.setattr(f"skfairsum._core.limits.{limit}", 0)
     sheet.merge_range("A2:A3", "Ann")
     book.close()
     with pytest.raises(ValueError, match="over the limit of 0"):

@@ -12,9 +12,8 @@ import pandas as pd
 from skfairsum._core.limits import TextLimitError
 from skfairsum._core.validation import as_list
 from skfairsum.io.documents import holds_documents
-from skfairsum.io.identity import are_names, check_folders, check_subjects
 from skfairsum.io.sources import sources_in, with_sources
-from skfairsum.io.subjects import Subjects
+from skfairsum.io.subjects import Subjects, are_names, check_folders, check_subjects
 from skfairsum.io.tables.values import (
     as_text,
     as_texts,
@@ -46,25 +45,16 @@ class Columns:
     def of(
         cls, path: Path, text: Any, subject: str | None, name: Any, keep: Any, mean: Any, cite: Any
     ) -> Self:
-        kept = distinct([*as_list(subject), *as_list(keep)])
-        columns = cls(
-            path.resolve().name,
-            distinct(text),
-            subject,
-            distinct(name),
-            kept,
-            distinct(mean),
-            distinct(cite),
-            path.is_dir() and holds_documents(path),
-        )
-        if not columns.text:
+        kept = [*as_list(subject), *as_list(keep)]
+        text, name, keep, mean, cite = map(distinct, (text, name, kept, mean, cite))
+        if not text:
             raise ValueError('Name the column with the texts, as in text="review".')
-        if columns.mean and not subject:
+        if mean and not subject:
             raise ValueError("--mean averages each subject's rows. Add --subject, or use --keep.")
-        check_apart({"--text": columns.text, "--name": columns.name})
-        check_apart({"--text": columns.text, "--subject": [subject]})
-        check_apart({"--text": columns.text, "--cite": columns.cite})
-        return columns
+        for flag, own in {"--name": name, "--subject": [subject], "--cite": cite}.items():
+            check_apart({"--text": text, flag: own})
+        of_documents = path.is_dir() and holds_documents(path)
+        return cls(path.resolve().name, text, subject, name, keep, mean, cite, of_documents)
 
     @property
     def wanted(self) -> list[str]:
@@ -101,12 +91,6 @@ class Columns:
             return names
         return ["; ".join(filter(None, both)) for both in zip(names, subjects, strict=True)]
 
-    def labels(self, cells: pd.DataFrame, subjects: Subjects) -> np.ndarray:
-        """What a report calls each subject."""
-        names = subjects.first(cells[self.subject]) if self.subject else [None] * len(subjects)
-        pairs = zip(names, subjects.first_rows, strict=True)
-        return np.array([f"row {r}" if is_missing(n) else as_text(n) for n, r in pairs], object)
-
     def details(self, cells: pd.DataFrame, subjects: Subjects) -> pd.DataFrame:
         """The kept columns and the means, indexed by each text's first row in the file."""
         if self.subject is None:
@@ -124,25 +108,21 @@ class Columns:
 
     def texts(self, cells: pd.DataFrame, subjects: Subjects, details: pd.DataFrame) -> pd.DataFrame:
         """Each text, then any names, with the sources attached."""
-        names = {name: _names(subjects.distinct(as_texts(cells[name]))) for name in self.name}
-        citations = self._citations(cells)
+        names = {name: subjects.names(as_texts(cells[name])) for name in self.name}
+        citations, own_names = self._citations(cells), subjects.names(self.names(cells))
         files = cells["file"].to_dict() if self.of_documents else {}
-        own_names = _names(subjects.distinct(self.names(cells)))
-        texts, sources = [], []
         # By position, since a frame of no columns has no records.
-        rows = zip(details.index.tolist(), details.to_numpy(object).tolist(), strict=True)
-        for at, ((row, values), (text, places)) in enumerate(
-            zip(rows, subjects.texts(cells[self.text]), strict=True)
-        ):
+        rows, kept_cells = details.index.tolist(), details.to_numpy(object).tolist()
+        texts, sources, headings = [], [], details.columns.tolist()
+        for at, (text, places) in enumerate(subjects.texts(cells[self.text])):
             own = [Cell(a, n, c, citations.get(n, ""), files.get(n, "")) for a, n, c in places]
-            kept = dict(zip(details.columns, values, strict=True))
+            row, kept = rows[at], dict(zip(headings, kept_cells[at], strict=True))
             subject = kept.pop(self.subject) if self.subject else None
             subject = "" if self.subject and subject is None else subject
             path = f"{cells['folder'][row]}/{files[row]}".lstrip("/") if files else ""
+            source = Source(self.file, row, self.text, own, subject, kept, own_names[at], path)
             texts.append(text)
-            sources.append(
-                Source(self.file, row, self.text, own, subject, kept, own_names[at], path)
-            )
+            sources.append(source)
         frame = pd.DataFrame({self.text[0]: texts, **names}, details.index, dtype=object)
         return with_sources(frame, texts, sources)
 
@@ -183,10 +163,6 @@ def _joined_names(parts: pd.DataFrame) -> list[str]:
     given = {cell: "" if is_missing(cell) else cell.strip() for cell in set().union(*columns)}
     rows = zip(*columns, strict=True) if columns else [()] * len(parts)
     return [" ".join(filter(None, map(given.get, row))) for row in rows]
-
-
-def _names(spellings: list[list[str]]) -> list[str]:
-    return ["; ".join(name for name in own if not is_missing(name)) for own in spellings]
 
 
 def distinct(columns: Any) -> list[str]:

@@ -7,7 +7,7 @@ from skfairsum.io.documents import holds_documents, open_documents
 from skfairsum.io.tables.delimited import open_delimited
 from skfairsum.io.tables.headers import matches
 from skfairsum.io.tables.json_lines import open_json_lines
-from skfairsum.io.tables.table import Table, clear_errors, kind_of
+from skfairsum.io.tables.table import SEPARATORS, Table, clear_errors, kind_of
 
 
 def open_table(
@@ -18,14 +18,11 @@ def open_table(
     optional: Sequence[str] = (),
 ) -> Table:
     """The named columns, and the optional ones that it has, whatever their case and spaces."""
-    table = _open(path, columns, sheet, encoding)
-    present = [name for name in optional if matches(table.header, name)]
-    return _open(path, [*columns, *present], sheet, encoding) if present else table
-
-
-def _open(path: Path, columns: Sequence[str], sheet: str | None, encoding: str | None) -> Table:
     if not path.exists():
         raise FileNotFoundError(f"There is no file {path}. Check its name and folder.")
+    if optional:
+        header = open_table(path, columns, sheet, encoding).header
+        columns = [*columns, *(name for name in optional if matches(header, name))]
     columns = list(dict.fromkeys(columns))
     if path.is_dir():
         kind = "documents" if holds_documents(path) else "parquet"
@@ -35,7 +32,7 @@ def _open(path: Path, columns: Sequence[str], sheet: str | None, encoding: str |
         raise ValueError(f"{path} is not a workbook, so it has no sheet {sheet!r}.")
     with clear_errors(path):
         if kind == "xlsx":
-            from skfairsum.io.tables.workbook import open_workbook
+            from skfairsum.io.tables.xlsx import open_workbook
 
             return open_workbook(path, columns, sheet)
         if kind == "parquet":
@@ -46,4 +43,4 @@ def _open(path: Path, columns: Sequence[str], sheet: str | None, encoding: str |
             return open_documents(path, columns, encoding)
         if kind == "jsonl":
             return open_json_lines(path, columns, encoding)
-        return open_delimited(path, columns, encoding, "\t" if kind == "tsv" else ",")
+        return open_delimited(path, columns, encoding, SEPARATORS[kind])

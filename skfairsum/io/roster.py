@@ -2,32 +2,61 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
 from itertools import filterfalse
 from pathlib import Path
 
 import pandas as pd
 
+from skfairsum._core.files import PathLike
 from skfairsum._core.guards import peeking
 from skfairsum._core.validation import listing
+from skfairsum._core.warn import warn
+from skfairsum.io.columns import Columns
 from skfairsum.io.ids import pair_up
 from skfairsum.io.reading import open_table
-from skfairsum.io.tables.headers import MissingColumnError
+from skfairsum.io.tables.headers import MissingColumnError, matches
+from skfairsum.io.tables.table import Table
 from skfairsum.io.tables.values import as_texts, first_spellings, is_missing, label_key
+
+
+def open_with_roster(
+    path: Path,
+    columns: Columns,
+    wanted: list[str],
+    roster: PathLike | None,
+    sheet: str | None,
+    encoding: str | None,
+) -> tuple[Table, Columns]:
+    """The wanted columns, and `columns` knowing those that the file lacks and the roster has."""
+    if roster is None:
+        return open_table(path, wanted, sheet, encoding), columns
+    if (subject := columns.subject) is None:
+        raise ValueError("--roster is joined on the --subject column. Add --subject.")
+    roster, needed = Path(roster).expanduser(), [*columns.text, subject]
+    header = open_table(path, needed, sheet, encoding).header
+    supplied = roster_columns(roster, [name for name in wanted if not matches(header, name)])
+    try:
+        table = open_table(path, [name for name in wanted if name not in supplied], sheet, encoding)
+    except MissingColumnError as error:
+        raise MissingColumnError(f"{error} The roster {roster} lacks it too.") from None
+    if not supplied:
+        warn(f"The roster {roster} supplies nothing: {path} has every column that was named.")
+        return table, columns
+    cells = joined(table.read(), subject, roster, supplied)
+    rows = list(zip(cells.index, cells.to_numpy(object).tolist(), strict=True))
+    table = replace(table, columns=list(cells), rows=lambda: rows)
+    return table, replace(columns, from_roster=supplied)
 
 
 def roster_columns(roster: Path, wanted: Sequence[str]) -> list[str]:
     """Those of the wanted columns that the roster has."""
-    return [name for name in wanted if _has(roster, name)]
-
-
-def _has(roster: Path, column: str) -> bool:
-    # One at a time, since the name is what finds the header among titles and other sheets.
-    try:
-        with peeking():
-            open_table(roster, [column])
-    except MissingColumnError:
-        return False
-    return True
+    found: list[str] = []
+    for name in wanted:  # one at a time, since the name is what finds the header among titles
+        with peeking(), suppress(MissingColumnError):
+            found += open_table(roster, [name]).columns
+    return found
 
 
 def joined(cells: pd.DataFrame, subject: str, roster: Path, columns: Sequence[str]) -> pd.DataFrame:

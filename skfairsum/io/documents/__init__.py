@@ -1,43 +1,79 @@
 """A folder of letters or reports, as a table with a row for each file."""
 
+import re
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from itertools import islice
 from pathlib import Path
 
+from skfairsum._core.files import naming_errors
 from skfairsum._core.guards import RefusalError, refuse
 from skfairsum._core.limits import MAX_DOCUMENT_BYTES, MAX_DOCUMENTS, MAX_TEXT_LENGTH
-from skfairsum._core.validation import listing
+from skfairsum._core.runtime import require
+from skfairsum._core.validation import count, listing
 from skfairsum._core.warn import warn
-from skfairsum.io.documents.faults import damaged, too_large
-from skfairsum.io.documents.folder import document_files, holds_documents, sort_files
-from skfairsum.io.documents.pdf import read_pdf
-from skfairsum.io.documents.word import read_word
+from skfairsum.io.documents.faults import UnreadableError, check_limit, damaged
 from skfairsum.io.tables.decoding import find_encoding, read_lines
 from skfairsum.io.tables.headers import locate
-from skfairsum.io.tables.table import Row, Table, clear_errors
+from skfairsum.io.tables.table import Row, Table, clear_errors, is_parquet, natural_order
 
-__all__ = ["document_files", "holds_documents", "open_documents"]
-
-_MOST_FAULTS = 10
+_READ = (".docx", ".pdf", ".txt")
+_OTHER_LETTERS = (".doc", ".docm", ".odt", ".pages", ".rtf")
 # A roster, criteria or a model, if they lie in the top folder.
 _NO_LETTERS = (".csv", ".tsv", ".xlsx", ".json", ".jsonl", ".toml", ".fairsum")
+_CLUTTER = re.compile(r"(?is)~\$.*|thumbs\.db|desktop\.ini|icon\r|.*(?:\.tmp|\.lock|\.lck|\.swp|~)")
+_MOST_FAULTS = 10
+
+
+def holds_documents(folder: Path) -> bool:
+    """Whether it is a folder of documents. One that holds Parquet is a Parquet table."""
+    found = False
+    for path in _walk(folder):
+        if path.suffix.lower() in _READ + _OTHER_LETTERS:
+            found = True
+        elif path.is_file() and is_parquet(path):
+            return False
+    return found
+
+
+def document_files(folder: Path) -> list[Path]:
+    """The documents in the folder and those below it, in the order of the table's rows."""
+    return [path for path in _files(folder) if path.suffix.lower() in _READ]
+
+
+def _files(folder: Path) -> Iterator[Path]:
+    """Without lock files, devices and the like. A broken link stays, to be reported."""
+    for path in _walk(folder):
+        if (path.is_file() or not path.exists()) and not _CLUTTER.fullmatch(path.name):
+            yield path
+
+
+def _walk(folder: Path, above: tuple[Path, ...] = ()) -> Iterator[Path]:
+    """The files that are not hidden, as a file manager orders them."""
+    if (real := folder.resolve()) in above:  # a link that leads back up
+        return
+    with naming_errors(folder, "read"):
+        paths = sorted(folder.iterdir(), key=lambda p: (natural_order(p.name.casefold()), p.name))
+    for path in paths:
+        if not path.name.startswith(".") and path.name != "__MACOSX":
+            yield from _walk(path, (*above, real)) if path.is_dir() else [path]
 
 
 def open_documents(folder: Path, columns: Sequence[str], encoding: str | None = None) -> Table:
     """Some of the columns text, file, folder and folder_1 on. `encoding` is for .txt files."""
-    files, others = sort_files(folder)
+    files = document_files(folder)
     depth = max((len(path.relative_to(folder).parts) - 1 for path in files), default=0)
     header = ("text", "file", "folder", *(f"folder_{level + 1}" for level in range(depth)))
     places = locate(header, columns, f"The folder of documents {folder}")
     if not files:
         raise ValueError(f"The folder {folder} holds no .docx, .pdf or .txt files. Save them so.")
     if len(files) > MAX_DOCUMENTS:
-        raise too_large(folder, f"{MAX_DOCUMENTS:,} documents", "Split it into several folders.")
+        excess = f"is over the limit of {MAX_DOCUMENTS:,} documents"
+        raise ValueError(f"{folder} {excess}. Split it into several folders.")
 
     def rows() -> Iterator[Row]:
-        texts = _texts(folder, files, others, encoding) if 0 in places else None
-        for number, text in texts or ((number, "") for number in range(len(files))):
+        texts = _texts(folder, files, encoding) if 0 in places else enumerate([""] * len(files))
+        for number, text in texts:
             *levels, _ = map(_name, files[number].relative_to(folder).parts)
             cells = [text, _name(files[number].stem), "/".join(levels), *levels, *[""] * depth]
             yield number + 1, [cells[place] for place in places]
@@ -45,9 +81,7 @@ def open_documents(folder: Path, columns: Sequence[str], encoding: str | None = 
     return Table(folder, header, columns, rows)
 
 
-def _texts(
-    folder: Path, files: list[Path], others: list[Path], encoding: str | None
-) -> Iterator[tuple[int, str]]:
+def _texts(folder: Path, files: list[Path], encoding: str | None) -> Iterator[tuple[int, str]]:
     """Each readable file's place and text. Faults are collected, to be mended all at once."""
     faults: list[str] = []
     empty, earlier = [], (folder / ".none", "")
@@ -58,14 +92,13 @@ def _texts(
         except RefusalError:
             faults.append(why)
 
-    for path in others:
+    for path in (path for path in _files(folder) if path.suffix.lower() not in _READ):
         if path.parent == folder and path.suffix.lower() in _NO_LETTERS:
             warn(f"Left out {path}, which is no document.")
         elif len(faults) < _MOST_FAULTS:
+            fault = f"{path} is not a .docx, .pdf or .txt file, so it cannot be read."
             mend = "Save it as .docx or .pdf (a scan with OCR), or move it out of the folder."
-            leave_out(
-                path, f"{path} is not a .docx, .pdf or .txt file, so it cannot be read. {mend}"
-            )
+            leave_out(path, f"{fault} {mend}")
     for number, path in enumerate(files):
         if len(faults) >= _MOST_FAULTS:
             break
@@ -94,32 +127,37 @@ def _likeness(one: str, other: str) -> float:
 
 
 def _text(path: Path, encoding: str | None) -> str:
-    ending, n_hidden = path.suffix.lower(), 0
-    with clear_errors(path):
-        if path.stat().st_size > MAX_DOCUMENT_BYTES:
-            raise too_large(path, f"{MAX_DOCUMENT_BYTES:,} bytes")
-        if ending == ".txt":
-            text = "".join(islice(_lines(path, encoding), MAX_TEXT_LENGTH + 1))
-        else:
-            parts, n_hidden = (read_word if ending == ".docx" else read_pdf)(path)
-            text = "\n\n".join(parts)
-    if len(text) > MAX_TEXT_LENGTH:
-        raise too_large(path, f"{MAX_TEXT_LENGTH:,} characters")
+    try:
+        with clear_errors(path):
+            check_limit(path.stat().st_size, MAX_DOCUMENT_BYTES, "bytes")
+            parts, n_hidden = _parts(path, encoding)
+        check_limit(len(text := "\n\n".join(parts)), MAX_TEXT_LENGTH, "characters")
+    except UnreadableError as error:
+        raise ValueError("{} {}. {}".format(path, *error.args)) from error
     if n_hidden:
-        characters = f"{n_hidden:,} character{'s' * (n_hidden > 1)}"
+        characters = count(n_hidden, "character")
         warn(f"Left out {characters} of hidden, covered or struck text in {path}.")
     return text.strip()
 
 
-def _lines(path: Path, encoding: str | None) -> Iterator[str]:
-    with path.open("rb") as file:
-        is_foreign = file.read(5).startswith((b"%PDF-", b"PK\x03\x04", b"{\\rtf", b"\xd0\xcf\x11"))
-    if is_foreign:
-        raise damaged(path)
-    for _, line in read_lines(path, find_encoding(path, encoding)):
-        if "\0" in line:
-            raise damaged(path)
-        yield line
+def _parts(path: Path, encoding: str | None) -> tuple[list[str], int]:
+    """The document's paragraphs, and how many characters are hidden."""
+    content = path.read_bytes()
+    if path.suffix.lower() == ".docx":
+        from skfairsum.io.documents.word import read_word
+
+        return read_word(content)
+    if path.suffix.lower() == ".pdf":
+        require("pypdfium2", "documents")
+        from skfairsum.io.documents.pdf import read_pdf
+
+        return read_pdf(content)
+    if content.startswith((b"%PDF-", b"PK\x03\x04", b"{\\rtf", b"\xd0\xcf\x11")):
+        raise damaged(".txt")
+    text = "".join(islice(read_lines(path, find_encoding(path, encoding)), MAX_TEXT_LENGTH + 1))
+    if "\0" in text:
+        raise damaged(".txt")
+    return [text], 0
 
 
 def _name(name: str) -> str:

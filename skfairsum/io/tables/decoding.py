@@ -47,14 +47,14 @@ def find_encoding(path: Path, given: str | None) -> str:
     return "utf-8" if found in (None, "ascii") else found
 
 
-def read_lines(path: Path, encoding: str) -> Iterator[tuple[int, str]]:
-    """Numbered lines, with every kind of line ending read as "\\n"."""
+def read_lines(path: Path, encoding: str) -> Iterator[str]:
+    """The lines, with every kind of line ending read as "\\n"."""
     try:
         for number, line in enumerate(_lines(path, encoding, "strict"), start=1):
             if len(line) > MAX_ROW_BYTES:
                 raise too_long(f"Line {number} of {path}")
             # Joined files keep their byte order marks, and DOS ended a file with Ctrl-Z.
-            yield number, line.lstrip("\ufeff").rstrip("\x1a\0")
+            yield line.lstrip("\ufeff").rstrip("\x1a\0")
     except LookupError as error:
         raise ValueError(
             f"There is no encoding {encoding!r}. Name one such as utf-8, cp1250 or shift_jis."

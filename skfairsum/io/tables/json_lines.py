@@ -9,7 +9,7 @@ from typing import Any
 from skfairsum._core.limits import MAX_COLUMNS, MAX_NESTING
 from skfairsum.io.tables.decoding import find_encoding, read_lines
 from skfairsum.io.tables.headers import locate, matches
-from skfairsum.io.tables.table import Row, Table
+from skfairsum.io.tables.table import Row, Table, too_wide
 
 # Objects come as tuples of pairs: a dict would keep the last of two equal keys in silence.
 _DECODER = json.JSONDecoder(strict=False, object_pairs_hook=tuple)
@@ -20,7 +20,7 @@ def open_json_lines(path: Path, columns: Sequence[str], encoding: str | None) ->
     find = lru_cache(maxsize=16 * len(columns))(matches)
 
     def records() -> Iterator[tuple[int, tuple[str, ...], list[Any]]]:
-        for number, line in read_lines(path, encoding):
+        for number, line in enumerate(read_lines(path, encoding), 1):
             if line := line.strip():
                 yield number, *_keys_and_values(line, f"Line {number} of {path}")
 
@@ -49,16 +49,13 @@ def _keys_and_values(line: str, place: str) -> tuple[tuple[str, ...], list[Any]]
         pairs: Any = _DECODER.decode(line) if line.startswith("{") else None
         values = [_with_dicts(value, 1) for _, value in pairs]
     except RecursionError:
-        raise ValueError(
-            f"{place} is nested over the limit of {MAX_NESTING} levels. Flatten it."
-        ) from None
+        fault = f"is nested over the limit of {MAX_NESTING} levels. Flatten it."
+        raise ValueError(f"{place} {fault}") from None
     except (ValueError, TypeError):
-        raise ValueError(
-            f"{place} is not a JSON object. JSON Lines has one whole "
-            '{"column": value} object on each line.'
-        ) from None
+        rule = 'JSON Lines has one whole {"column": value} object on each line.'
+        raise ValueError(f"{place} is not a JSON object. {rule}") from None
     if len(values) > MAX_COLUMNS:
-        raise ValueError(f"{place} is over the limit of {MAX_COLUMNS:,} columns.")
+        raise too_wide(place)
     return tuple(key for key, _ in pairs), values
 
 

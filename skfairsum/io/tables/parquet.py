@@ -1,6 +1,5 @@
 """Parquet: one file, or a folder of them."""
 
-import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
@@ -19,7 +18,7 @@ from skfairsum._core.ragged import runs
 from skfairsum._core.validation import listing
 from skfairsum._core.warn import warn
 from skfairsum.io.tables.headers import locate
-from skfairsum.io.tables.table import Row, Table, too_long
+from skfairsum.io.tables.table import Row, Table, is_parquet, natural_order, too_long
 
 _BATCH_ROWS = 256
 _PIECE_BYTES = 2**24
@@ -147,7 +146,7 @@ def files_of(path: Path) -> list[Path]:
     root = path.resolve()
     found = pyarrow.dataset.dataset(root, pa.schema([]), "parquet").files
     files = [path / Path(name).relative_to(root) for name in found]
-    if foreign := {file for file in files if not _is_meant_as_parquet(file)}:
+    if foreign := {file for file in files if not is_parquet(file)}:
         names = listing(sorted(file.name for file in foreign), 5)
         message = f"{path} also holds what is not Parquet, and is not read: {names}."
         if all(file.stem.lower() == "readme" or file.suffix in _NOTES for file in foreign):
@@ -160,17 +159,7 @@ def files_of(path: Path) -> list[Path]:
         refuse("repeated rows", f"{path} is a Delta table, with old rows. Export it as Parquet.")
     if len(files) == len(foreign):
         raise ValueError(f"The folder {path} holds no .parquet files. Name a file instead.")
-    return sorted({*files} - foreign, key=_natural_order)
-
-
-def _natural_order(path: Path) -> tuple[str, Path]:
-    """So that part.10 follows part.9."""
-    return re.sub(r"\d+", lambda number: number[0].zfill(20), str(path)), path
-
-
-def _is_meant_as_parquet(path: Path) -> bool:
-    with path.open("rb") as file:
-        return file.read(4) == b"PAR1" or path.suffix.lower() in (".parquet", ".pq", ".parq")
+    return sorted({*files} - foreign, key=lambda file: (natural_order(str(file)), file))
 
 
 @contextmanager

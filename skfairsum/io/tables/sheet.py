@@ -30,7 +30,7 @@ _DAY, _MOMENT, _TIME, _DURATION = "yyyy-mm-dd", "yyyy-mm-dd hh:mm:ss", "hh:mm:ss
 @contextmanager
 def sheet_writer(
     file: IO[bytes], columns: Sequence[str], path: Path
-) -> Iterator[Callable[[list[list[Any]]], None]]:
+) -> Iterator[Callable[[list[list[Any]]], object]]:
     # XlsxWriter's scratch files hold the text, so they go beside the output and not to /tmp.
     with tempfile.TemporaryDirectory(prefix=SCRATCH_PREFIX, dir=Path(file.name).parent) as folder:
         options = {"constant_memory": True, "tmpdir": folder, "use_zip64": True}

@@ -1,6 +1,7 @@
 """Which kind of table a file is, and a table as a stream of rows, whatever its kind."""
 
 import gzip
+import re
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -11,10 +12,11 @@ from typing import Any
 import pandas as pd
 
 from skfairsum._core.files import naming_errors
-from skfairsum._core.limits import MAX_ROW_BYTES
+from skfairsum._core.limits import MAX_COLUMNS, MAX_ROW_BYTES
 
 Row = tuple[int, Sequence[Any]]  # where it stands in the file, and its cells
 
+SEPARATORS = {"csv": ",", "tsv": "\t"}
 _CHUNK_CHARACTERS = 1_000_000
 _ROW_OVERHEAD = 250  # counted for each row, so that short rows too come in bounded chunks
 _ENDINGS = {
@@ -39,6 +41,17 @@ def kind_of(path: Path, other_mend: str = "") -> str:
             f".jsonl (each also with .gz), .xlsx or .parquet. {other_mend}".rstrip()
         )
     return kind
+
+
+def is_parquet(path: Path) -> bool:
+    """By its name or by its content, since the files of a folder may have no endings."""
+    with naming_errors(path, "read"), path.open("rb") as file:
+        return path.suffix.lower() in (".parquet", ".pq", ".parq") or file.read(4) == b"PAR1"
+
+
+def natural_order(name: str) -> str:
+    """A key by which part 10 follows part 9."""
+    return re.sub(r"\d+", lambda number: number[0].zfill(20), name)
 
 
 @dataclass(frozen=True)
@@ -84,6 +97,12 @@ def too_long(place: str) -> ValueError:
     return ValueError(
         f"{place} is over the limit of {MAX_ROW_BYTES:,} bytes for one row. Shorten it, or split "
         "it into several rows."
+    )
+
+
+def too_wide(place: str) -> ValueError:
+    return ValueError(
+        f"{place} is over the limit of {MAX_COLUMNS:,} columns. Save only those that you need."
     )
 
 

@@ -5,17 +5,21 @@ import gzip
 import io
 import json
 import math
+import pickle
 import re
+import tempfile
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, suppress
+from decimal import Decimal
 from pathlib import Path
 from typing import IO, Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from skfairsum._core.files import atomic, naming_errors
-from skfairsum.io.tables.table import is_named_gzip, kind_of
+from skfairsum.io.tables.table import SEPARATORS, is_named_gzip, kind_of
 from skfairsum.io.tables.values import as_text
 
 _Append = Callable[[list[list[Any]]], object]  # takes a list of cells for each column
@@ -38,17 +42,11 @@ def table_writer(
         if kind == "xlsx":
             from skfairsum.io.tables.sheet import sheet_writer
 
-            writer: AbstractContextManager[_Append] = sheet_writer(
-                file, [*map(_plain, columns)], path
-            )
+            writer = sheet_writer(file, [*map(_plain, columns)], path)
         elif kind == "parquet":
-            from skfairsum.io.tables.parquet_writing import parquet_writer
-
-            writer = parquet_writer(file, columns, types)
-        elif kind == "jsonl":
-            writer = _json_lines(_text(file, path), columns)
+            writer = _parquet_writer(file, columns, types)
         else:
-            writer = _delimited(_text(file, path), columns, "\t" if kind == "tsv" else ",")
+            writer = _text_writer(file, columns, path)
         with writer as append:
 
             def write(frame: pd.DataFrame) -> None:
@@ -67,9 +65,20 @@ def _plain(cell: Any) -> Any:
     return cell.item() if isinstance(cell, np.number | np.bool_) else cell
 
 
-def _text(file: IO[bytes], path: Path) -> IO[str]:
+@contextmanager
+def _text_writer(file: IO[bytes], columns: Sequence[str], path: Path) -> Iterator[_Append]:
+    def json_line(*row: Any) -> str:
+        return json.dumps(_finite(dict(zip(columns, row, strict=True))), default=as_text) + "\n"
+
     packed: Any = gzip.GzipFile("", "wb", 6, file, mtime=0) if is_named_gzip(path) else file
-    return io.TextIOWrapper(packed, "utf-8", "replace", newline="")
+    with io.TextIOWrapper(packed, "utf-8", "replace", newline="") as text:
+        if (kind := kind_of(path)) == "jsonl":
+            yield lambda cells: text.writelines(map(json_line, *cells))
+        else:
+            # All in quotes, or a spreadsheet set to semicolons would find formulas after them.
+            writer = csv.writer(text, delimiter=SEPARATORS[kind], quoting=csv.QUOTE_ALL)
+            writer.writerow(map(_guarded, columns))
+            yield lambda cells: writer.writerows(map(_guarded, r) for r in zip(*cells, strict=True))
 
 
 def _guarded(cell: Any) -> str:
@@ -84,24 +93,6 @@ def unguarded(cell: Any) -> str:
     return text[1:] if _guarded(text[1:]) == text else text
 
 
-@contextmanager
-def _delimited(file: IO[str], columns: Sequence[str], separator: str) -> Iterator[_Append]:
-    with file:
-        # All in quotes, or a spreadsheet set to semicolons would find formulas after them.
-        writer = csv.writer(file, delimiter=separator, quoting=csv.QUOTE_ALL)
-        writer.writerow(map(_guarded, columns))
-        yield lambda cells: writer.writerows(map(_guarded, r) for r in zip(*cells, strict=True))
-
-
-@contextmanager
-def _json_lines(file: IO[str], columns: Sequence[str]) -> Iterator[_Append]:
-    def line(*row: Any) -> str:
-        return json.dumps(_finite(dict(zip(columns, row, strict=True))), default=as_text) + "\n"
-
-    with file:
-        yield lambda cells: file.writelines(map(line, *cells))
-
-
 def _finite(value: Any) -> Any:
     """JSON has neither NaN nor infinity."""
     if isinstance(value, dict):
@@ -111,3 +102,62 @@ def _finite(value: Any) -> Any:
     if isinstance(value, float) and not math.isfinite(value):
         return as_text(value) or None
     return value
+
+
+@contextmanager
+def _parquet_writer(
+    file: IO[bytes], columns: Sequence[str], types: Mapping[str, Any]
+) -> Iterator[_Append]:
+    """Each column gets a type that holds all its values."""
+    import pyarrow.parquet as pq
+
+    examples: list[dict[object, Any]] = [{} for _ in columns]
+
+    def append(chunk: list[list[Any]]) -> None:
+        for seen, cells in zip(examples, chunk, strict=True):
+            if str not in seen:  # which settles the column's type
+                seen.update((_kind(cell), cell) for cell in cells if cell is not None)
+        pickle.dump(chunk, waiting)
+
+    # A file has one schema, and the last row can change it, so the chunks wait on disk.
+    with tempfile.TemporaryFile(dir=Path(file.name).parent) as waiting:
+        yield append
+        schema = pa.schema(
+            (name, _arrow_type(list(seen.values()), types.get(name)))
+            for name, seen in zip(columns, examples, strict=True)
+        )
+        end = waiting.tell()
+        waiting.seek(0)
+        with pq.ParquetWriter(file, schema) as writer:
+            while waiting.tell() < end:
+                arrays = map(_array, pickle.load(waiting), schema.types)
+                writer.write_table(pa.table(list(arrays), schema=schema))
+
+
+def _kind(cell: Any) -> object:
+    """Cells of one kind fit the same Arrow types."""
+    if isinstance(cell, str):
+        return str
+    n_bits = cell.bit_length() if isinstance(cell, int) else None
+    return type(cell), n_bits, getattr(cell, "tzinfo", None) is None
+
+
+def _arrow_type(examples: list[Any], given: Any) -> Any:
+    """The given type, or else the one that Arrow infers. Text, where that cannot hold them all."""
+    kinds = set(map(type, examples))
+    if any(issubclass(kind, str) for kind in kinds):  # such as a subject's values, listed
+        return given if given == pa.large_string() else pa.string()
+    is_plain = not any(
+        isinstance(cell, dict | list | Decimal) or getattr(cell, "tzinfo", None)
+        for cell in examples
+    )
+    if given or (is_plain and (len(kinds) == 1 or kinds == {int, float})):
+        with suppress(OverflowError, pa.ArrowInvalid):  # such as an id of 20 digits
+            return pa.array(examples, given).type
+    return pa.string()
+
+
+def _array(cells: list[Any], arrow_type: Any) -> Any:
+    if arrow_type in (pa.string(), pa.large_string()):
+        cells = [cell if cell is None else as_text(cell) for cell in cells]
+    return pa.array(cells, arrow_type)

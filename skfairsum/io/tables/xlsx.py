@@ -1,22 +1,18 @@
-"""The cells of an .xlsx file, streamed from its XML.
+"""The table in an Excel workbook, streamed from its XML.
 
 The libraries change or refuse cells that Excel shows. openpyxl reads no Strict workbook, fails on
 slight faults in styles, and garbles escaped characters. calamine loses errors and leading zeros,
 and refuses a sheet with one far cell. openpyxl serves here to interpret formats and dates.
 """
 
-from __future__ import annotations
-
 import errno
 import posixpath
 import re
-from array import array
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 from xml.etree.ElementTree import Element, XMLPullParser
 from zipfile import BadZipFile, ZipFile
 
@@ -24,15 +20,13 @@ from openpyxl.styles import numbers
 from openpyxl.utils import column_index_from_string
 from openpyxl.utils.datetime import MAC_EPOCH, WINDOWS_EPOCH, from_excel, from_ISO8601
 
-from skfairsum._core.limits import (
-    MAX_COLUMNS,
-    MAX_MERGED_RANGES,
-    MAX_NESTING,
-    MAX_ROW_BYTES,
-    MAX_WORKBOOK_BYTES,
-    MAX_WORKBOOK_PACKING,
-)
-from skfairsum.io.tables.table import too_long
+from skfairsum._core import limits
+from skfairsum._core.guards import refuse
+from skfairsum._core.validation import listing
+from skfairsum._core.warn import warn
+from skfairsum.io.tables.headers import Header, body, find_header, locate
+from skfairsum.io.tables.table import Row, Table, too_long
+from skfairsum.io.tables.values import MergedDown, label_key
 
 _BLOCK = 1 << 16
 _DAMAGE = (BadZipFile, OSError, UnicodeError, LookupError, SyntaxError, RuntimeError)
@@ -42,34 +36,82 @@ _PROSE = re.compile(r"^\)|^[(\[]$|[^\W\d] +[^\W\d]")
 _ESCAPES = re.compile("(?:_x[0-9A-Fa-f]{4}_)+")
 
 
-class ErrorValue(str):
-    """Such as #REF!."""
-
-
-class Uncalculated(str):
-    """A formula whose value was never stored."""
+class _Error(str):
+    """A cell such as #REF!, or "=" for a formula whose value was never stored."""
 
 
 class _TooLongError(Exception):
-    def __init__(self, element: Element | None = None) -> None:
-        self.element = element  # the one that was being read
+    """Its argument is the element that was being read, if any."""
 
 
-@dataclass(frozen=True)
-class Sheet:
+class Sheet(NamedTuple):
     title: str
     part: str
     is_visible: bool
+    place: str  # as messages name it
 
-    def place(self, path: Path) -> str:
-        return f"sheet {self.title!r} of {path}"
+
+def open_workbook(path: Path, columns: Sequence[str], title: str | None) -> Table:
+    with open_book(path) as book:
+        sheet, header = book.find_table(columns, title)
+    others = [other.title for other in book.sheets if other != sheet]
+    aside = f" (--sheet can choose {listing(others)})" if others else ""
+    places = locate(header.names, columns, f"The {sheet.place}{aside}")
+
+    def named(numbers: list[int]) -> str:
+        return f"{listing(dict.fromkeys(numbers), 5)} of {sheet.place}"
+
+    def rows() -> Iterator[Row]:
+        hidden, faulty, lost = list[int](), list[int](), list[int]()
+        with open_book(path) as book:
+            below = _listed(book.merged_rows(sheet, hidden), header)
+            for number, cells in body(below, header, sheet.place):
+                wanted = [cells[place] for place in places]
+                for at in (at for at, cell in enumerate(wanted) if isinstance(cell, _Error)):
+                    if wanted[at] == "=":
+                        raise ValueError(
+                            f"Row {named([number])} has a formula with no stored value in column "
+                            f"{columns[at]!r}. Open the workbook in a spreadsheet program and "
+                            "save it again."
+                        )
+                    (lost if wanted[at] == "#NAME?" else faulty).append(number)
+                    wanted[at] = None
+                yield number, wanted
+        if lost:
+            refuse(
+                "error cells",
+                f"Row {named(lost)} has #NAME?, as Excel shows for text that starts with - or =. "
+                "Put an apostrophe before that text, or empty it.",
+            )
+        if hidden:
+            warn(f"Hidden rows are read like the others: row {named(hidden)}.")
+        if faulty:
+            warn(f"Errors such as #N/A are read as empty cells: row {named(faulty)}.")
+
+    return Table(path, header.names, columns, rows)
+
+
+def _listed(
+    rows: Iterable[tuple[int, dict[int, Any]]], header: Header | None = None
+) -> Iterator[Row]:
+    """The rows as lists: all of them, or what stands under the header."""
+    for number, cells in rows:
+        width = len(header.names) if header else max(cells) + 1
+        if number > (header.number if header else 0) and min(cells) < width:
+            yield number, [cells.get(place) for place in range(width)]
 
 
 @contextmanager
-def open_book(path: Path) -> Iterator[Book]:
+def open_book(path: Path) -> Iterator["Book"]:
     try:
         with ZipFile(path) as archive:
-            _check_size(path, sum(part.file_size for part in archive.infolist()))
+            unpacked, most = sum(m.file_size for m in archive.infolist()), limits.MAX_WORKBOOK_BYTES
+            plausible = max(limits.MAX_WORKBOOK_PACKING * path.stat().st_size, most // 5)
+            if unpacked > (limit := min(plausible, most)):
+                raise ValueError(
+                    f"{path} unpacks to {unpacked:,} bytes, over the limit of {limit:,} for a "
+                    "workbook of its size. Save the sheet as .csv."
+                )
             yield Book(path, archive)
     except (*_DAMAGE, _TooLongError) as error:
         if getattr(error, "errno", None) not in (None, errno.EINVAL):  # the disk's fault
@@ -78,15 +120,6 @@ def open_book(path: Path) -> Iterator[Book]:
             f"{path} is not a readable .xlsx workbook: it may be damaged, protected by a "
             "password, or another format. Save it again as .xlsx."
         ) from error
-
-
-def _check_size(path: Path, unpacked: int) -> None:
-    plausible = max(MAX_WORKBOOK_PACKING * path.stat().st_size, MAX_WORKBOOK_BYTES // 5)
-    if unpacked > (limit := min(plausible, MAX_WORKBOOK_BYTES)):
-        raise ValueError(
-            f"{path} unpacks to {unpacked:,} bytes, over the limit of {limit:,} for a workbook of "
-            "its size. Save the sheet as .csv."
-        )
 
 
 class Book:
@@ -100,13 +133,46 @@ class Book:
         for element in self._elements(main, *kinds):
             given = {_local(key): value for key, value in element.items()}
             if _local(element.tag) == "sheet":
-                is_visible = given.get("state", "visible") == "visible"
-                self.sheets.append(Sheet(given["name"], self._parts[given["id"]], is_visible))
+                title, is_visible = given["name"], given.get("state", "visible") == "visible"
+                place = f"sheet {title!r} of {path}"
+                self.sheets.append(Sheet(title, self._parts[given["id"]], is_visible, place))
             else:
                 settings |= given
         self._epoch = MAC_EPOCH if _is_true(settings.get("date1904")) else WINDOWS_EPOCH
         self._awaits_calculation = _is_true(settings.get("fullCalcOnLoad"))
-        self._shared_text = lru_cache(maxsize=16)(self._shared_string)
+
+    def find_table(self, columns: Sequence[str], title: str | None) -> tuple[Sheet, Header]:
+        if title is None:
+            sheets = [sheet for sheet in self.sheets if sheet.is_visible]
+        elif not (sheets := [s for s in self.sheets if label_key(s.title) == label_key(title)]):
+            titles = listing(sheet.title for sheet in self.sheets)
+            raise ValueError(f"{self.path} has no sheet {title!r}. Its sheets are {titles}.")
+        headers = ((s, find_header(_listed(self.merged_rows(s, [])), columns)) for s in sheets)
+        found = [(sheet, header) for sheet, header in headers if header]
+        if not found:
+            raise ValueError(f"{self.path} is empty. It needs a header row and rows of data.")
+        if len(complete := [s.title for s, header in found if header.n_wanted == len(columns)]) > 1:
+            raise ValueError(
+                f"Several sheets of {self.path} have these columns: {listing(complete)}. "
+                "Choose one with --sheet."
+            )
+        return max(found, key=lambda candidate: (candidate[1].n_wanted, candidate[1].n_filled))
+
+    def merged_rows(self, sheet: Sheet, hidden: list[int]) -> Iterator[tuple[int, dict[int, Any]]]:
+        """The rows that have cells of their own, each with the cells merged down into it."""
+        last_rows = self._merged_down(sheet)
+        carried: dict[int, tuple[Any, int]] = {}
+        for number, cells, is_hidden in self.rows(sheet):
+            carried = {place: merged for place, merged in carried.items() if merged[1] >= number}
+            if cells := {place: cell for place, cell in cells.items() if place not in carried}:
+                from_above = {place: cell for place, (cell, _) in carried.items()}
+                for place, cell in cells.items():
+                    if last := last_rows.get((number, place)):
+                        carried[place] = MergedDown(cell) if type(cell) is str else cell, last
+                cells |= from_above
+                if is_hidden:
+                    hidden.append(number)
+                yield number, cells
 
     def rows(self, sheet: Sheet) -> Iterator[tuple[int, dict[int, Any], bool]]:
         """Each row's number, its filled cells by their place, and whether it is hidden."""
@@ -118,10 +184,10 @@ class Book:
         except (ValueError, OverflowError) as error:
             raise BadZipFile from error
         except _TooLongError as error:
-            at = number if error.element is None else error.element.get("r", number + 1)
-            raise too_long(f"Row {at} of {sheet.place(self.path)}") from None
+            at = number if (current := error.args[0]) is None else current.get("r", number + 1)
+            raise too_long(f"Row {at} of {sheet.place}") from None
 
-    def merged_down(self, sheet: Sheet) -> dict[tuple[int, int], int]:
+    def _merged_down(self, sheet: Sheet) -> dict[tuple[int, int], int]:
         """Each merged range's last row, by its first cell. A sheet lists them after its rows."""
         ranges, text = {}, b""
         with self._archive.open(sheet.part) as file:
@@ -129,11 +195,9 @@ class Book:
                 text = text[-100:] + block
                 for column, first, last in _MERGED.findall(text) if b"mergeCell" in text else ():
                     ranges[int(first), column_index_from_string(column.decode()) - 1] = int(last)
-                if len(ranges) > MAX_MERGED_RANGES:
-                    raise ValueError(
-                        f"The {sheet.place(self.path)} is over the limit of "
-                        f"{MAX_MERGED_RANGES:,} merged ranges. Unmerge its cells."
-                    )
+                if len(ranges) > (limit := limits.MAX_MERGED_RANGES):
+                    excess = f"is over the limit of {limit:,} merged ranges"
+                    raise ValueError(f"The {sheet.place} {excess}. Unmerge its cells.")
         return ranges
 
     def _cells(self, row: Element) -> dict[int, Any]:
@@ -142,12 +206,11 @@ class Book:
             letters = cell.get("r", "").rstrip("0123456789")
             place = column_index_from_string(letters) - 1 if letters else place + 1
             value = self._value(cell, space) if len(cell) else ""
-            if isinstance(value, str):
-                if (size := size + len(value)) > MAX_ROW_BYTES:
-                    raise _TooLongError
-                if not value.strip():
-                    continue
-            cells[place] = value
+            size += len(value) if isinstance(value, str) else 0
+            if value is None or size > limits.MAX_ROW_BYTES:
+                raise _TooLongError(None)
+            if not isinstance(value, str) or value.strip():
+                cells[place] = value
         return cells
 
     def _value(self, cell: Element, space: str) -> Any:
@@ -160,14 +223,15 @@ class Book:
             if stored is None or is_placeholder or (not stored and kind != "str"):
                 # They also take any text that starts with "=" for a formula, such as "=) Thanks".
                 is_prose = _PROSE.search(_QUOTED.sub("", formula))
-                return f"={formula}" if is_prose else Uncalculated("=")
+                return f"={formula}" if is_prose else _Error("=")
         if not stored:
             return ""
         if kind == "s":
-            return self._shared_text(int(stored))
+            is_unread = self._shared[-1] is None and int(stored) >= len(self._shared)
+            return None if is_unread else self._shared[int(stored)]
         if kind == "n":
             return self._number(stored, self._formats.get(int(cell.get("s") or 0), ""))
-        return {"b": _is_true, "e": ErrorValue, "d": from_ISO8601}.get(kind, _unescaped)(stored)
+        return {"b": _is_true, "e": _Error, "d": from_ISO8601}.get(kind, _unescaped)(stored)
 
     def _number(self, stored: str, layout: str) -> Any:
         number = int(stored) if stored.lstrip("-").isdigit() else float(stored)
@@ -192,22 +256,14 @@ class Book:
         return {style: layouts.get(layout, "") for style, layout in enumerate(styles)}
 
     @cached_property
-    def _shared(self) -> tuple[bytearray, array[int], bool]:
-        """The shared strings as one run of UTF-8, their bounds, and whether that is all."""
-        content, bounds = bytearray(), array("I", [0])
+    def _shared(self) -> list[str | None]:
+        """The shared strings. One that is too long ends them as None, for its row to be named."""
+        strings: list[str | None] = []
         try:
-            for item in self._elements(self._parts.get("sharedStrings"), "sst/si"):
-                content += _text(item).encode()
-                bounds.append(len(content))
-        except _TooLongError:  # refused at the row that uses it
-            return content, bounds, False
-        return content, bounds, True
-
-    def _shared_string(self, index: int) -> str:
-        content, bounds, is_whole = self._shared
-        if not is_whole and index + 1 >= len(bounds):
-            raise _TooLongError
-        return content[bounds[index] : bounds[index + 1]].decode()
+            strings += map(_text, self._elements(self._parts.get("sharedStrings"), "sst/si"))
+        except _TooLongError:
+            strings.append(None)
+        return strings
 
     def _links(self, part: str) -> dict[str, str]:
         """The parts that this one refers to, both by their id and by their kind."""
@@ -228,8 +284,9 @@ class Book:
         current, depth, n_pending = None, 0, 0
         with self._archive.open(part) as file:
             while block := file.read(_BLOCK):
-                is_too_wide = current is not None and len(current) > MAX_COLUMNS
-                if is_too_wide or depth > MAX_NESTING or (depth == 0 and b"<!DOCTYPE" in block):
+                is_too_wide = current is not None and len(current) > limits.MAX_COLUMNS
+                has_entities = depth == 0 and b"<!DOCTYPE" in block
+                if is_too_wide or has_entities or depth > limits.MAX_NESTING:
                     raise BadZipFile  # no spreadsheet writes these, and they can exhaust memory
                 try:
                     parser.feed(block)
@@ -252,7 +309,7 @@ class Book:
                         outer.append(element)
                 for element in outer:
                     del element[:]
-                if n_pending > MAX_ROW_BYTES:
+                if n_pending > limits.MAX_ROW_BYTES:
                     raise _TooLongError(current)
         parser.close()
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 
-from skfairsum.io.documents.package import END
 from skfairsum.io.documents.symbols import BOXES, TICKED, TICKS, UNTICKED
+from skfairsum.io.documents.word.markup import END
 
 _ANSWERS = BOXES | TICKS | {""}
 

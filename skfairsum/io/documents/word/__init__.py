@@ -1,33 +1,26 @@
 """A Word document's paragraphs, as they read once its tracked changes are accepted."""
 
+import posixpath
 import re
 import zlib
 from collections import Counter
 from io import BytesIO
 from itertools import chain
-from pathlib import Path
 from typing import Any
-from zipfile import BadZipFile, ZipFile, ZipInfo
+from urllib.parse import unquote
+from zipfile import BadZipFile, ZipFile
+
+from docx.oxml import parse_xml
 
 from skfairsum._core.limits import MAX_DOCUMENT_BYTES, MAX_DOCUMENT_MARKUP_BYTES
-from skfairsum.io.documents import equations, shapes, symbols
-from skfairsum.io.documents.cells import table_parts
-from skfairsum.io.documents.faults import damaged, encrypted, too_large
-from skfairsum.io.documents.formatting import Formatting
-from skfairsum.io.documents.numbering import Numbering, numeral
-from skfairsum.io.documents.package import (
-    END,
-    A,
-    R,
-    W,
-    find,
-    is_on,
-    local_name,
-    read_links,
-    read_xml,
-    value,
-)
+from skfairsum.io.documents import symbols
+from skfairsum.io.documents.faults import check_limit, damaged, encrypted
 from skfairsum.io.documents.symbols import TICKED, UNTICKED
+from skfairsum.io.documents.word import equations, shapes
+from skfairsum.io.documents.word.cells import table_parts
+from skfairsum.io.documents.word.formatting import Formatting
+from skfairsum.io.documents.word.markup import END, A, R, W, find, is_on, local_name, value
+from skfairsum.io.documents.word.numbering import Numbering, numeral
 
 _LABEL = "\x02"  # around an item's number
 _UNREAD = {"del", "moveFrom", "rt"}
@@ -35,51 +28,59 @@ _CHARACTERS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen":
 _NOTES = {"footnoteReference": "footnote", "endnoteReference": "endnote"}
 # Where a child says that the whole element is deleted, or is only a form's prompt.
 _MARKS_OF_UNREAD = {"tr": "trPr/del", "tc": "tcPr/cellDel", "sdt": "sdtPr/showingPlcHdr"}
+_STRICT = re.compile(rb"purl\.oclc\.org/ooxml/(\w+)/")
 _FAULTS = (BadZipFile, EOFError, zlib.error, LookupError, SyntaxError, RuntimeError, ValueError)
 
 
-def read_word(path: Path) -> tuple[list[str], int]:
+def read_word(content: bytes) -> tuple[list[str], int]:
     """Its paragraphs with its footnotes last, and how many characters are hidden."""
-    content = path.read_bytes()
     if content.startswith(b"\xd0\xcf\x11\xe0") and "Encrypt".encode("utf-16-le") in content:
-        raise encrypted(path)
+        raise encrypted()
     try:
         archive = ZipFile(BytesIO(content))
-    except _FAULTS as error:
-        raise damaged(path) from error
-    _check_size(path, archive.infolist())
-    try:
+        members = archive.infolist()
+        if any(member.flag_bits & 1 for member in members):
+            raise encrypted()
+        check_limit(sum(m.file_size for m in members), MAX_DOCUMENT_BYTES, "bytes when unpacked")
+        markup = sum(member.file_size for member in members if "/media/" not in member.filename)
+        check_limit(markup, MAX_DOCUMENT_MARKUP_BYTES, "bytes unpacked, pictures aside")
         reader = _Reader(archive)
         parts = reader.parts()
+        shapes.check(reader.body, archive, reader.links, sum(map(len, parts)))
     except (*_FAULTS, AttributeError, TypeError) as error:
-        raise damaged(path) from error
-    try:
-        shapes.check(path, reader.body, archive, reader.links, sum(map(len, parts)))
-    except (BadZipFile, EOFError, zlib.error, NotImplementedError) as error:
-        raise damaged(path) from error
+        raise damaged(".docx") from error
     return parts, reader.n_hidden
 
 
-def _check_size(path: Path, members: list[ZipInfo]) -> None:
-    if any(member.flag_bits & 1 for member in members):
-        raise encrypted(path)
-    if sum(member.file_size for member in members) > MAX_DOCUMENT_BYTES:
-        raise too_large(path, f"{MAX_DOCUMENT_BYTES:,} bytes when unpacked")
-    markup = (member.file_size for member in members if "/media/" not in member.filename)
-    if sum(markup) > MAX_DOCUMENT_MARKUP_BYTES:
-        raise too_large(path, f"{MAX_DOCUMENT_MARKUP_BYTES:,} bytes unpacked, pictures aside")
+def _read_xml(archive: ZipFile, part: str) -> Any:
+    """A part, with the usual names even in a Strict file."""
+    return parse_xml(_STRICT.sub(rb"schemas.openxmlformats.org/\1/2006/", archive.read(part)))
+
+
+def _read_links(archive: ZipFile, part: str) -> dict[str, str]:
+    """The parts that this one refers to and that exist, both by their id and by their kind."""
+    folder, name = posixpath.split(part)
+    listed, parts = posixpath.join(folder, "_rels", f"{name}.rels"), {*archive.namelist()}
+    links = {}
+    for link in _read_xml(archive, listed) if listed in parts else ():
+        target = posixpath.normpath(posixpath.join(folder, unquote(link.get("Target", ""))))
+        if (target := target.lstrip("/")) in parts:
+            links[link.get("Id")] = links[posixpath.basename(link.get("Type"))] = target
+    return links
 
 
 class _Reader:
     """python-docx's own text leaves out insertions, forms and text boxes, and has hidden text."""
 
     def __init__(self, archive: ZipFile) -> None:
-        main = read_links(archive, "")["officeDocument"]
-        self._archive, self.links = archive, read_links(archive, main)
-        document = read_xml(archive, main)
+        main = _read_links(archive, "")["officeDocument"]
+        self._archive, self.links = archive, _read_links(archive, main)
+        document = _read_xml(archive, main)
         (self.body,) = document.findall(W + "body")
         styles, numbering, self._settings, *notes = (
-            read_xml(archive, self.links[kind]) if kind in self.links else document.makeelement("_")
+            _read_xml(archive, self.links[kind])
+            if kind in self.links
+            else document.makeelement("_")
             for kind in ("styles", "numbering", "settings", "footnotes", "endnotes")
         )
         self._formatting, self._numbering = Formatting(document, styles), Numbering(numbering)
@@ -212,7 +213,7 @@ class _Reader:
         """The text of a text box, of WordArt, or of SmartArt or a chart in a part of its own."""
         if not (link := element.get(R + "dm") or element.get(R + "id")):
             return str(element.get("string") or self._below(element))
-        labels = read_xml(self._archive, self.links[link]).iter(A + "p", "{*}strCache")
+        labels = _read_xml(self._archive, self.links[link]).iter(A + "p", "{*}strCache")
         return END.join(dict.fromkeys(map(shapes.label, labels)))
 
 

@@ -7,7 +7,8 @@ import numpy as np
 from pypdfium2 import raw
 
 from skfairsum._core.limits import MAX_PAGE_OVERDRAW, MAX_PAGE_PIXELS, MAX_PAGE_POINTS
-from skfairsum.io.documents.drawing import Drawing, PageLimitError, each
+from skfairsum.io.documents.faults import check_limit
+from skfairsum.io.documents.pdf.objects import each, objects_of
 from skfairsum.io.documents.pictures import BLACK, FAINT
 
 _SCALE, _MOST_PIXELS = 1.5, 6e6  # pixels a point, but fewer on a poster
@@ -16,16 +17,30 @@ _MOST_LAYERS = 6
 
 
 class Canvas:
-    """Renders a page that is not turned. `ground` is the page without `runs`, its text objects."""
+    """A page, turned upright, with its objects. `ground` is its picture without the `runs`.
 
-    def __init__(self, page: Any, drawing: Drawing, runs: np.ndarray) -> None:
-        self._page, self.runs = page, runs
+    Those are its text objects, or with `only_last` those in the object that is drawn last.
+    """
+
+    def __init__(self, page: Any, only_last: bool = False) -> None:
+        page.set_rotation(0)
+        self.page = page
+        self.objects, self.kinds, self.boxes, is_last = objects_of(page)
+        is_text = self.kinds == raw.FPDF_PAGEOBJ_TEXT
+        self.runs = self.objects[is_text & is_last if only_last else is_text]
+        self.is_image = self.kinds == raw.FPDF_PAGEOBJ_IMAGE
+        self.is_drawn = self.kinds != raw.FPDF_PAGEOBJ_FORM  # which only holds others
         self._left, _, _, self._top = page.get_bbox()
         width, height = page.get_size()
-        _check_limits(drawing, width, height)
+        check_limit(max(width, height), MAX_PAGE_POINTS, "points a side")
+        pixels = each(raw.FPDFImageObj_GetImagePixelSize, self.objects[self.is_image])
+        check_limit(pixels.prod(axis=1).sum(), MAX_PAGE_PIXELS, "pixels of pictures")
+        sides = np.minimum(self.boxes[:, 2:] - self.boxes[:, :2], (width, height))[self.is_drawn]
+        overdraw = sides.prod(axis=1).sum() / max(width * height, 1)
+        check_limit(overdraw, MAX_PAGE_OVERDRAW, "times its area in drawings")
         self.scale = min(_SCALE, math.sqrt(_MOST_PIXELS / max(width * height, 1)))
         self._shape = max(round(height * self.scale), 1), max(round(width * self.scale), 1)
-        self.ground = self.render(without=runs)
+        self.ground = self.render(without=self.runs)
         self.grey = self.ground[..., 1]  # green is most of a colour's brightness
 
     def render(self, without: np.ndarray, flags: int = raw.FPDF_ANNOT) -> np.ndarray:
@@ -34,7 +49,7 @@ class Canvas:
         pixels = np.full((height, width, 4), 255, np.uint8)
         kind = raw.FPDFBitmap_BGRx
         bitmap = raw.FPDFBitmap_CreateEx(width, height, kind, pixels.ctypes.data, 4 * width)
-        raw.FPDF_RenderPageBitmap(bitmap, self._page, 0, 0, width, height, 0, flags)
+        raw.FPDF_RenderPageBitmap(bitmap, self.page, 0, 0, width, height, 0, flags)
         raw.FPDFBitmap_Destroy(bitmap)
         each(raw.FPDFPageObj_SetIsActive, without, 1)
         return pixels
@@ -125,15 +140,3 @@ class Canvas:
 
 def shrunk(boxes: np.ndarray, points: float) -> np.ndarray:
     return boxes + np.array([points, points, -points, -points])
-
-
-def _check_limits(drawing: Drawing, width: float, height: float) -> None:
-    if max(width, height) > MAX_PAGE_POINTS:
-        raise PageLimitError(f"{MAX_PAGE_POINTS:,} points a side")
-    images = drawing.addresses[drawing.kinds == raw.FPDF_PAGEOBJ_IMAGE]
-    if each(raw.FPDFImageObj_GetImagePixelSize, images).prod(axis=1).sum() > MAX_PAGE_PIXELS:
-        raise PageLimitError(f"{MAX_PAGE_PIXELS:,} pixels of pictures")
-    boxes = drawing.boxes[drawing.kinds != raw.FPDF_PAGEOBJ_FORM]
-    areas = np.minimum(boxes[:, 2:] - boxes[:, :2], (width, height)).prod(axis=1)
-    if areas.sum() > MAX_PAGE_OVERDRAW * width * height:
-        raise PageLimitError(f"{MAX_PAGE_OVERDRAW:,} times its area in drawings")

@@ -1,6 +1,6 @@
 """The order of reading: that of drawing, but with answers beside or under their questions."""
 
-from skfairsum.io.documents.lines import Line, Word, are_level, cells_of, line_of, rows_of
+from skfairsum.io.documents.pdf.lines import Line, Word, are_level, cells_of, line_of, rows_of
 from skfairsum.io.documents.symbols import BOXES, TICKED, TICKS
 
 _Cell = tuple[Line, list[Word]]

@@ -1,16 +1,13 @@
 """A PDF's lines, rejoined as the paragraphs that were typed."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import pairwise
 
-from skfairsum.io.documents.hyphens import Hyphens
-from skfairsum.io.documents.lines import MARKER, Line, Page, are_level
+from skfairsum.io.documents.pdf.lines import MARKER, Line, Page, are_level
 from skfairsum.io.documents.symbols import BOXES
+from skfairsum.scrub.lexicon import english_words
 from skfairsum.text.stops import BULLETS
 from skfairsum.text.words import UNSPACED, word_set
 
@@ -20,10 +17,15 @@ _JOINING_WORDS = word_set("a an the and or but of to for with from by at that in
 _NO_SPACES = re.compile(f"[{UNSPACED}、。，]")
 _NARROWEST = 15  # a block of prose, in heights of its lines; an address is narrower
 _SHORTEST_COLUMN = 15  # likewise; a table's row is shorter
+_LETTERS = r"[^\W\d_]+"
+_HYPHENS = "-‐"
+_PREFIXES = word_set("anti co cross ex mid non post pre self semi well")
+_SUFFIXES = word_set("able age ally ant ate er ers est ful ing ion ions ism ist less ly ness ship")
+_CONJUNCTIONS = word_set("and or to")  # as in "first- and second-year"
 
 
 def paragraphs(pages: list[Page]) -> Iterator[str]:
-    layout = _Layout.of(pages)
+    layout = _Layout(pages)
     hyphens = Hyphens(" ".join(line.text for page in pages for line in page.lines))
     pieces: list[str] = []
     asides: list[str] = []  # they wait for the end of the paragraph that runs past them
@@ -47,30 +49,25 @@ def _tidied(texts: list[str]) -> Iterator[str]:
     return filter(None, (text.replace("\xad", "").lstrip(BULLETS + " ") for text in texts))
 
 
-@dataclass(frozen=True)
 class _Layout:
-    leading: float  # from one line of a paragraph to the next, in heights of the line
-    has_gaps: bool  # whether paragraphs are set apart by space
-    edges: dict[int, float]  # how far right the lines reach, by where they start
-
-    @classmethod
-    def of(cls, pages: list[Page]) -> _Layout:
+    def __init__(self, pages: list[Page]) -> None:
         pairs = [pair for page in pages for pair in pairwise(page.lines) if _is_below(*pair)]
         steps = [_step(*pair) for pair in pairs]
         wraps = Counter(round(_step(*pair), 1) for pair in pairs if _is_mid_sentence(*pair))
-        leading = max(wraps, key=wraps.__getitem__, default=min([1.3, *steps]))
-        edges: dict[int, float] = {}
+        # From one line of a paragraph to the next, in heights of the line.
+        self.leading = max(wraps, key=wraps.__getitem__, default=min([1.3, *steps]))
+        self.has_gaps = any(step > 1.2 * self.leading for step in steps)  # between paragraphs
+        self.edges: dict[int, float] = {}  # how far right the lines reach, by where they start
         for line in (line for page in pages for line in page.lines):
             start = round(line.left / 10)
-            edges[start] = max(edges.get(start, line.right), line.right)
-        return cls(leading, any(step > 1.2 * leading for step in steps), edges)
+            self.edges[start] = max(self.edges.get(start, line.right), line.right)
 
     def runs_on(self, line: Line, below: Line, is_same_page: bool, is_first: bool) -> bool:
         """Whether the break between two lines is only the layout's."""
-        if is_same_page and _is_below(line, below):
-            if _step(line, below) > 1.2 * self.leading:
-                return False
-        elif is_same_page and line.top - below.top < _SHORTEST_COLUMN * line.height:
+        is_under = is_same_page and _is_below(line, below)
+        if is_under and _step(line, below) > 1.2 * self.leading:
+            return False
+        if is_same_page and not is_under and line.top - below.top < _SHORTEST_COLUMN * line.height:
             return False  # another cell of a table
         if not BOXES.isdisjoint(below.text) or line.text[-1] in BOXES:
             return False
@@ -81,7 +78,6 @@ class _Layout:
             return False
         if _is_mid_sentence(line, below):
             return True
-        is_under = is_same_page and _is_below(line, below)
         is_indented = is_under and below.left > line.left + line.height
         is_resized = not 0.8 < below.height / max(line.height, 1) < 1.25
         is_new = is_resized or (is_indented and is_ended and not MARKER.match(line.text))
@@ -116,3 +112,41 @@ def _is_mid_sentence(line: Line, below: Line) -> bool:
         or line.text.split()[-1] in _JOINING_WORDS
         or bool(re.search(r"\w[-‐\xad]$", line.text[-2:]))
     )
+
+
+class Hyphens:
+    """Whether a hyphen that ends a line is the word's, by the document and then the dictionary."""
+
+    def __init__(self, text: str) -> None:
+        text = text.lower().replace("‐", "-")
+        self._words = set(re.findall(_LETTERS, text))
+        self._pairs = set(re.findall(rf"\b(?=({_LETTERS}-{_LETTERS}))", text))
+
+    def ending(self, line: str, below: str) -> str:
+        """The line, ending as it must for the one below to follow it."""
+        if line[-1] == "\xad":
+            return line[:-1]
+        if line[-1] not in _HYPHENS + "–—/" or line[-2:-1] in ("", " ", "-"):
+            return line + " "
+        left = re.search(rf"({_LETTERS})[{_HYPHENS}]$", line[-50:])
+        right = re.match(_LETTERS, below)
+        if not left or not right:
+            return line
+        if self._is_one_word(left[1], right[0]):
+            return line[:-1]
+        return line + " " * (right[0] in _CONJUNCTIONS and below[right.end() :][:1] == " ")
+
+    def _is_one_word(self, left: str, right: str) -> bool:
+        is_capitalised = right[0].isupper() and not (left + right).isupper()
+        left, right = left.lower(), right.lower()
+        if f"{left}-{right}" in self._pairs:
+            return False
+        if left + right in self._words:
+            return True
+        words = english_words()
+        if is_capitalised or left + right in words:
+            return not is_capitalised
+        if right in _SUFFIXES:
+            return True
+        is_whole = right in words and (len(right) > 2 or right in ("in", "on", "up", "to", "of"))
+        return not (len(left) == 1 or (is_whole and (left in words or left in _PREFIXES)))

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from skfairsum.io.documents.package import local_name
+from skfairsum.io.documents.word.markup import local_name
 from skfairsum.text.words import word_set
 
 M = "{http://schemas.openxmlformats.org/officeDocument/2006/math}"

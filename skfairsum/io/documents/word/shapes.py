@@ -3,16 +3,16 @@
 import re
 import warnings
 from io import BytesIO
-from pathlib import Path
 from typing import Any
 from zipfile import ZipFile
 
 import numpy as np
+from PIL import Image
 
 from skfairsum._core.limits import MAX_PAGE_PIXELS
 from skfairsum.io.documents import pictures
-from skfairsum.io.documents.faults import scanned, too_large
-from skfairsum.io.documents.package import A, R, W, local_name
+from skfairsum.io.documents.faults import UnreadableError, check_limit, scanned, too_large
+from skfairsum.io.documents.word.markup import A, R, W, local_name
 
 _PAGE = 595 * 842  # square points
 _POINTS = {"": 1 / 12_700, "pt": 1, "in": 72, "cm": 28.35, "mm": 2.835, "px": 0.75}
@@ -32,30 +32,29 @@ def label(element: Any) -> str:
     return "".join(own.text or " " for own in element.iter(A + "t", A + "br"))
 
 
-def check(path: Path, body: Any, archive: ZipFile, links: dict[str, str], n_typed: int) -> None:
+def check(body: Any, archive: ZipFile, links: dict[str, str], n_typed: int) -> None:
     """Raise if a person would see other text than the paragraphs hold."""
     if next(body.iter(W + "altChunk"), None) is not None:
-        raise ValueError(f"{path} has text in an embedded file. Open it in Word and save it again.")
+        raise UnreadableError("has text in an embedded file", "Open it in Word and save it again.")
     embedded = (own.get("DrawAspect") != "Icon" for own in body.iter("{*}OLEObject", W + "control"))
     codes = "".join(code.text or "" for code in body.iter(W + "instrText"))
     has_old_equation = re.search(r"(?i)\b(?:EQ +|SYMBOL +\d+ +)\\", codes)
     covers = map(_may_cover_text, body.iter("{*}anchor", "{*}rect"))
     if any(embedded) or has_old_equation or any(covers):
-        raise ValueError(
-            f"{path} has an embedded object, an old equation or a box drawn over its page, which "
-            "only Word shows rightly. Save it as a PDF, and use that."
-        )
+        fault = "has an embedded object, an old equation or a box drawn over its page"
+        mend = "Save it as a PDF, and use that."
+        raise UnreadableError(f"{fault}, which only Word shows rightly", mend)
     for picture in body.iter(A + "blip", "{*}imagedata"):
         width, height = _size(picture)
         share = width * height / _PAGE
         may_be_letterhead = next(picture.iterancestors("{*}anchor"), None) is not None
         if pictures.stands_alone(0 if may_be_letterhead else share, n_typed):
-            raise scanned(path)
+            raise scanned()
         part = links.get(picture.get(R + "embed") or picture.get(R + "id"))
         if part and share > pictures.SMALL:
-            grey = _grey(path, archive.read(part), width, height)
+            grey = _grey(archive.read(part), width, height)
             if pictures.may_be_scan(grey, share, n_typed):
-                raise scanned(path)
+                raise scanned()
 
 
 def _size(element: Any) -> tuple[float, float]:
@@ -110,20 +109,17 @@ def _fill(figure: Any) -> str | None:
     return str(fills[0][0].get("val", "several"))
 
 
-def _grey(path: Path, content: bytes, width: float, height: float) -> np.ndarray:
+def _grey(content: bytes, width: float, height: float) -> np.ndarray:
     """The picture on white paper, or black all over if its format is unknown."""
-    from PIL import Image
-
     columns, rows = (min(max(round(1.5 * side), 1), 2000) for side in (width, height))
     paper = Image.new("L", (columns, rows), 255)
     try:
         with warnings.catch_warnings(action="ignore"), Image.open(BytesIO(content)) as image:
-            if image.width * image.height > MAX_PAGE_PIXELS:
-                raise Image.DecompressionBombError
+            check_limit(image.width * image.height, MAX_PAGE_PIXELS, "pixels in a picture")
             image.draft("L", paper.size)
             grey = image.convert("LA").resize(paper.size, Image.Resampling.BOX)
     except Image.DecompressionBombError:
-        raise too_large(path, f"{MAX_PAGE_PIXELS:,} pixels in a picture") from None
+        raise too_large(MAX_PAGE_PIXELS, "pixels in a picture") from None
     except (OSError, ValueError, SyntaxError):
         return np.zeros_like(paper)
     paper.paste(grey.getchannel("L"), mask=grey.getchannel("A"))

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from statistics import median
 
-from skfairsum.io.documents.lines import Line, Page, are_level
+from skfairsum.io.documents.pdf.lines import Line, Page, are_level
 
 _BAND = 0.15  # of the page's height, at its top and at its bottom
 _MARGIN = 60  # points

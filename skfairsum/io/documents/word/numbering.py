@@ -8,8 +8,8 @@ from typing import Any
 
 from roman_numerals import OutOfRangeError, RomanNumeral
 
-from skfairsum.io.documents.package import W, find, value
 from skfairsum.io.documents.symbols import BOXES, PLAIN_BOXES
+from skfairsum.io.documents.word.markup import W, find, value
 
 _DEPTHS = range(9)
 
@@ -23,10 +23,8 @@ class Numbering:
         self._lists: dict[str, tuple[Any, Any]] = {}
         for own in part.iter(W + "num"):
             if (scheme := schemes.get(value(own, "abstractNumId"))) is not None:
-                self._lists[own.get(W + "numId")] = (
-                    own,
-                    styled.get(value(scheme, "numStyleLink") or "", scheme),
-                )
+                scheme = styled.get(value(scheme, "numStyleLink") or "", scheme)
+                self._lists[own.get(W + "numId")] = own, scheme
         self._counts: dict[Any, dict[int, int]] = defaultdict(dict)  # by scheme and depth
         self._restarted: set[Any] = set()
 

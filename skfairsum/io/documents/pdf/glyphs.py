@@ -6,15 +6,15 @@ import unicodedata
 from collections.abc import Iterator
 from contextlib import closing
 from itertools import pairwise
-from typing import Any
 
 import numpy as np
 from pypdfium2 import raw
 
 from skfairsum._core.limits import MAX_PAGE_CHARACTERS
-from skfairsum.io.documents.drawing import PageLimitError, address_of, each
-from skfairsum.io.documents.ink import Canvas
-from skfairsum.io.documents.lines import Word
+from skfairsum.io.documents.faults import check_limit
+from skfairsum.io.documents.pdf.canvas import Canvas
+from skfairsum.io.documents.pdf.lines import Word
+from skfairsum.io.documents.pdf.objects import address_of, each
 from skfairsum.io.documents.symbols import PLAIN_BOXES, POWER, RAISED, symbol, symbol_font
 
 _BOUND_HYPHEN = 2  # what PDFium gives for one that ends a line
@@ -25,28 +25,26 @@ _ACCENTS |= {"`": "\u0300", "ˆ": "\u0302", "ˇ": "\u030c", "^": "\u0302", "~": 
 
 
 class Glyphs:
-    """A page's characters in PDFium's order, one element of each array for each.
+    """The characters of a canvas's runs in PDFium's order, one element of each array for each.
 
     PDFium orders a line and infers its spaces well only where it is upright. So the page is
-    given `turns` quarter turns first. `only` limits it to some runs, which are text objects.
+    given `turns` quarter turns first.
     """
 
-    def __init__(self, page: Any, turns: int, only: np.ndarray | None = None) -> None:
-        page.set_rotation(90 * turns)
-        with closing(page.get_textpage()) as text:
-            page.set_rotation(0)
-            if text.count_chars() > MAX_PAGE_CHARACTERS:
-                raise PageLimitError(f"{MAX_PAGE_CHARACTERS:,} characters")
+    def __init__(self, canvas: Canvas, turns: int) -> None:
+        canvas.page.set_rotation(90 * turns)
+        with closing(canvas.page.get_textpage()) as text:
+            canvas.page.set_rotation(0)
+            check_limit(text.count_chars(), MAX_PAGE_CHARACTERS, "characters")
             handle, at = address_of(text.raw), np.arange(text.count_chars())
-            codes = each(raw.FPDFText_GetUnicode, handle, at)
-            distinct, which = np.unique(codes, return_inverse=True)
-            is_space = np.array([_character(code).isspace() for code in distinct], bool)[which]
-            at = at[~is_space]
+            codes, which = np.unique(each(raw.FPDFText_GetUnicode, handle, at), return_inverse=True)
+            characters = np.array([_character(code) for code in codes], object)
+            at = at[~np.array([own.isspace() for own in characters], bool)[which]]
             runs = each(raw.FPDFText_GetTextObject, handle, at)
-            is_wanted = runs != 0 if only is None else np.isin(runs, only)
+            is_wanted = np.isin(runs, canvas.runs)
             at, runs = at[is_wanted], runs[is_wanted]
             self.follows_space = np.diff(at, prepend=-2) > 1
-            self.texts = np.array([_character(code) for code in distinct], object)[which[at]]
+            self.texts = characters[which[at]]
             self.boxes = each(raw.FPDFText_GetCharBox, handle, at)[:, [0, 2, 1, 3]]
             self.loose = each(raw.FPDFText_GetLooseCharBox, handle, at)[:, [0, 3, 2, 1]]
             self.origins = each(raw.FPDFText_GetCharOrigin, handle, at) @ (1, 1j)
@@ -56,14 +54,14 @@ class Glyphs:
         self.angles = np.angle(matrices[:, :2] @ (1, 1j) * font_sizes)[self.run]
         self.turns = np.round(self.angles / (np.pi / 2)).astype(int) % 4
         self.is_mirrored = (np.linalg.det(matrices[:, :4].reshape(-1, 2, 2)) < 0)[self.run]
-        along = np.exp(1j * self.angles)
+        self._along = np.exp(1j * self.angles)
         centres = self.loose @ (0.5, 0.5j, 0.5, 0.5j)
-        self.widths = 2 * ((centres - self.origins) / along).real.clip(0)
+        self.widths = 2 * ((centres - self.origins) / self._along).real.clip(0)
         # A box's height depends on its letter, so the font's size serves, where the font has one.
         sizes = abs(matrices[:, 2:4] @ (1, 1j) * font_sizes)[self.run]
         heights = (self.loose[:, 2:] - self.loose[:, :2])[np.arange(len(at)), 1 - self.turns % 2]
         self.sizes = np.where(sizes > heights / 3, sizes, heights).clip(0, _LARGEST)
-        self.is_seen = self.is_repeat = self.is_in_ground = np.zeros(len(at), bool)
+        self.is_repeat = np.zeros(len(at), bool)
         self._read_symbols()
 
     def _read_symbols(self) -> None:
@@ -105,9 +103,8 @@ class Glyphs:
             has_ink[in_ground] = self._by_word(in_ground, shown)
         # So are those that a browser fills with a gradient, and then writes over transparently.
         if is_clear.any() and not is_recognised:
-            shown = canvas.has_letters(
-                self.boxes[is_clear], self.runs[np.unique(self.run[is_clear])]
-            )
+            runs = self.runs[np.unique(self.run[is_clear])]
+            shown = canvas.has_letters(self.boxes[is_clear], runs)
             has_ink[is_clear] = self._by_word(is_clear, shown)
             in_ground |= is_clear
         # A font that is neither in the file nor on this computer draws nothing, hidden or not.
@@ -121,11 +118,8 @@ class Glyphs:
         if layers.any():
             self._find_repeats(canvas.runs)
         self.is_in_ground = self.is_seen & in_ground
-
-    @property
-    def is_hidden(self) -> np.ndarray:
-        """Underscores do not count: they often lie on a ruled line."""
-        return np.asarray(~self.is_seen & ~self.is_repeat & (self.texts != "_"))
+        # Underscores do not count as hidden: they often lie on a ruled line.
+        self.is_hidden = ~self.is_seen & ~self.is_repeat & (self.texts != "_")
 
     def _by_word(self, among: np.ndarray, votes: np.ndarray) -> np.ndarray:
         """For some characters, what holds for most of those in their word."""
@@ -134,15 +128,14 @@ class Glyphs:
 
     def _cores(self) -> np.ndarray:
         """The box of each character's lower-case height."""
-        along = np.exp(1j * self.angles)
-        ends = self.origins + along * np.array([0.1j * self.sizes, self.widths + 0.5j * self.sizes])
-        return np.column_stack(
-            [f(v, axis=0) for f in (np.min, np.max) for v in (ends.real, ends.imag)]
-        )
+        corners = np.array([0.1j * self.sizes, self.widths + 0.5j * self.sizes])
+        ends = self.origins + self._along * corners
+        points = np.stack([ends.real, ends.imag], axis=2)
+        return np.hstack([points.min(axis=0), points.max(axis=0)])
 
     def _is_struck(self, canvas: Canvas) -> np.ndarray:
         """A line that strikes text out ends with it, and a line to write on runs further."""
-        along = np.exp(1j * self.angles)
+        along = self._along
         up, ends = 1j * along * self.sizes, self.origins + along * self.widths
         is_struck = canvas.is_crossed((self.origins + ends) / 2, up)
         if not is_struck.any():
@@ -166,7 +159,7 @@ class Glyphs:
         places = np.column_stack([self.origins.real, self.origins.imag, 1e4 * letters])
         _, nearest = KDTree(places).query(places, 2 * 6, distance_upper_bound=3)
         own, other = np.nonzero(nearest < len(places))[0], nearest[nearest < len(places)]
-        shifts = (self.origins[own] - self.origins[other]) / np.exp(1j * self.angles[own])
+        shifts = (self.origins[own] - self.origins[other]) / self._along[own]
         is_copy = (abs(shifts.real) < 0.4 * self.widths[own]) | (abs(shifts.imag) > 0.5)
         is_copy &= (self.run[own] != self.run[other]) & (abs(shifts) < 0.25 * self.sizes[own])
         depths = np.intersect1d(self.runs, drawn, return_indices=True)[2][self.run]

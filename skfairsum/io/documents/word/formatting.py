@@ -2,31 +2,19 @@
 
 import re
 from collections.abc import Iterator
+from itertools import product
 from typing import Any
 
-from skfairsum.io.documents.package import W, find, is_on, local_name, value
 from skfairsum.io.documents.pictures import BLACK, FAINT
+from skfairsum.io.documents.word.markup import W, find, is_on, local_name, value
 
 _Colour = tuple[int, ...]
 _WHITE = (255, 255, 255)
-_HIGHLIGHTS = {
-    "black": "000000",
-    "white": "FFFFFF",
-    "darkGray": "808080",
-    "lightGray": "C0C0C0",
-    "red": "FF0000",
-    "green": "00FF00",
-    "blue": "0000FF",
-    "cyan": "00FFFF",
-    "magenta": "FF00FF",
-    "yellow": "FFFF00",
-    "darkRed": "800000",
-    "darkGreen": "008000",
-    "darkBlue": "000080",
-    "darkCyan": "008080",
-    "darkMagenta": "800080",
-    "darkYellow": "808000",
-}
+# The highlighter's colours: each of red, green and blue is off or on, in full or by half.
+_HUES = ("black", "blue", "green", "cyan", "red", "magenta", "yellow", "white")
+_HIGHLIGHTS = dict(zip(_HUES, product((0, 255), repeat=3), strict=True))
+_HIGHLIGHTS |= {f"dark{hue.title()}": tuple(min(c, 128) for c in _HIGHLIGHTS[hue]) for hue in _HUES}
+_HIGHLIGHTS |= {"darkGray": (128, 128, 128), "lightGray": (192, 192, 192)}
 
 
 class Formatting:
@@ -61,7 +49,7 @@ class Formatting:
                 if fill.values() in ([], ["100000"]):
                     return True
         colour = _colour(given.get("color"))
-        if highlight := _colour(_HIGHLIGHTS.get(given.get("highlight", ""))):
+        if highlight := _HIGHLIGHTS.get(given.get("highlight", "")):
             return _is_alike(colour or (0, 0, 0), highlight)
         # Word makes the automatic colour black or white, to suit the shading.
         return bool(colour) and all(_is_alike(colour, g) for g in self._grounds(run, properties))

@@ -8,14 +8,13 @@ import numpy as np
 from pypdfium2 import raw
 
 from skfairsum.io.documents import pictures
-from skfairsum.io.documents.drawing import Drawing
-from skfairsum.io.documents.forms import Field, answers_of, as_word, fields, tick_boxes
-from skfairsum.io.documents.glyphs import Glyphs
-from skfairsum.io.documents.ink import Canvas, shrunk
-from skfairsum.io.documents.lines import Line, Page, Word
-from skfairsum.io.documents.marks import read_marks
-from skfairsum.io.documents.order import lines_in_order
-from skfairsum.io.documents.paragraphs import paragraphs
+from skfairsum.io.documents.pdf.canvas import Canvas, shrunk
+from skfairsum.io.documents.pdf.forms import Field, answers_of, as_word, fields, tick_boxes
+from skfairsum.io.documents.pdf.glyphs import Glyphs
+from skfairsum.io.documents.pdf.lines import Line, Page, Word
+from skfairsum.io.documents.pdf.objects import read_marks
+from skfairsum.io.documents.pdf.order import lines_in_order
+from skfairsum.io.documents.pdf.paragraphs import paragraphs
 
 
 class PageContent(NamedTuple):
@@ -27,15 +26,13 @@ class PageContent(NamedTuple):
 
 def read_page(document: Any, number: int) -> PageContent:
     with closing(document[number]) as page:
-        drawing = Drawing.of(page)
-        runs = drawing.addresses[drawing.kinds == raw.FPDF_PAGEOBJ_TEXT]
-        running = read_marks(runs)
-        shown_turns = page.get_rotation() // 90
-        as_shown = Glyphs(page, shown_turns)
-        canvas = Canvas(page, drawing, runs)
-        filled, bounds = list(fields(page, canvas)), np.array(page.get_bbox())
-        images = canvas.regions(drawing.boxes[drawing.kinds == raw.FPDF_PAGEOBJ_IMAGE])
-        is_pictured = sum(image.size for image in images) > pictures.LARGE * canvas.grey.size
+        shown_turns, bounds = page.get_rotation() // 90, np.array(page.get_bbox())
+        canvas = Canvas(page)
+        running = read_marks(canvas.runs)
+        as_shown, filled = Glyphs(canvas, shown_turns), list(fields(canvas))
+        shares = np.zeros(len(canvas.objects))  # of the page, that each picture takes
+        images = canvas.regions(canvas.boxes[canvas.is_image])
+        shares[canvas.is_image] = [image.size / canvas.grey.size for image in images]
 
         # The page is read in the direction of most of its text, and the rest as asides.
         counts = np.bincount(as_shown.turns, minlength=4)
@@ -45,14 +42,14 @@ def read_page(document: Any, number: int) -> PageContent:
         words, asides, recognised = [], [], []
         n_hidden, n_typed = 0, sum(len(own.value or "") for own in filled)
         for turns in np.flatnonzero(counts).tolist():
-            glyphs = as_shown if turns == shown_turns else Glyphs(page, turns)
-            glyphs.look(canvas, is_pictured)
+            glyphs = as_shown if turns == shown_turns else Glyphs(canvas, turns)
+            glyphs.look(canvas, is_pictured=shares.sum() > pictures.LARGE)
             among = glyphs.turns == turns
             recognised += glyphs.loose[among & glyphs.is_in_ground].tolist()
             if len(document) > 1:  # on a single page, nothing is running
                 among &= ~np.isin(glyphs.runs, running)[glyphs.run]
             if turns == main:
-                boxes, taken = tick_boxes(drawing, canvas, glyphs, filled)
+                boxes, taken = tick_boxes(canvas, glyphs, filled)
                 among &= ~taken
             n_hidden += (among & glyphs.is_hidden).sum()
             n_typed += (among & glyphs.is_seen).sum()
@@ -61,7 +58,7 @@ def read_page(document: Any, number: int) -> PageContent:
                     words = glyphs.words(own, angle)
                 else:
                     asides += _asides(glyphs.words(own, direction), direction, angle)
-        found = _pictures(canvas, drawing, main, n_typed, np.reshape(recognised, (-1, 4)))
+        found = _pictures(canvas, shares, main, n_typed, np.reshape(recognised, (-1, 4)))
 
         # Flattening makes text of the annotations. It takes an inherited page size for Letter.
         page.set_mediabox(*bounds)
@@ -84,20 +81,16 @@ def _asides(words: list[Word], direction: float, angle: float) -> list[Line]:
 
 
 def _pictures(
-    canvas: Canvas, drawing: Drawing, turns: int, n_typed: int, recognised: np.ndarray
+    canvas: Canvas, shares: np.ndarray, turns: int, n_typed: int, recognised: np.ndarray
 ) -> tuple[set[bytes], set[bytes]]:
     """The scans and the backgrounds. `recognised` are the boxes of a scan's recognised letters."""
-    is_image = drawing.kinds == raw.FPDF_PAGEOBJ_IMAGE
-    if not n_typed and not is_image.any():  # its letters may be drawn as outlines
+    if not n_typed and not canvas.is_image.any():  # its letters may be drawn as outlines
         return {b""} if pictures.has_writing(canvas.grey) else set(), set()
-    shares = np.zeros(len(is_image))
-    shares[is_image] = [r.size / canvas.grey.size for r in canvas.regions(drawing.boxes[is_image])]
     scans, backgrounds = set(), set()
     # A scan may come in strips, so the smaller pictures are looked at together.
-    for group in (is_whole := shares > pictures.WHOLE_PAGE, is_image & ~is_whole):
+    for group in (is_whole := shares > pictures.WHOLE_PAGE, canvas.is_image & ~is_whole):
         if (share := shares[group].sum()) > pictures.SMALL:
-            others = drawing.addresses[~group & (drawing.kinds != raw.FPDF_PAGEOBJ_FORM)]
-            grey = canvas.render(without=others, flags=0)[..., 1]
+            grey = canvas.render(without=canvas.objects[~group & canvas.is_drawn], flags=0)[..., 1]
             digest = hashlib.sha256(grey.tobytes()).digest()
             for top, bottom, left, right in canvas.in_pixels(shrunk(recognised, -3)).tolist():
                 grey[top:bottom, left:right] = 255

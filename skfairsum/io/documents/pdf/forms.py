@@ -7,22 +7,18 @@ from typing import Any, NamedTuple
 import numpy as np
 from pypdfium2 import raw
 
-from skfairsum.io.documents.drawing import Drawing, each, string
-from skfairsum.io.documents.glyphs import Glyphs
-from skfairsum.io.documents.ink import Canvas, shrunk
-from skfairsum.io.documents.lines import Word
-from skfairsum.io.documents.order import lines_in_order
+from skfairsum.io.documents.pdf.canvas import Canvas, shrunk
+from skfairsum.io.documents.pdf.glyphs import Glyphs
+from skfairsum.io.documents.pdf.lines import Word
+from skfairsum.io.documents.pdf.objects import each, string
+from skfairsum.io.documents.pdf.order import lines_in_order
 from skfairsum.io.documents.symbols import BOXES, TICKED, TICKS, UNTICKED
 
-_WITH_TEXT = (
-    raw.FPDF_ANNOT_WIDGET,
-    raw.FPDF_ANNOT_FREETEXT,
-    raw.FPDF_ANNOT_STAMP,
-    raw.FPDF_ANNOT_REDACT,
-)
+_WITH_TEXT = ("Widget", "FreeText", "Stamp", "Redact")
 _BUTTONS = (raw.FPDF_FORMFIELD_CHECKBOX, raw.FPDF_FORMFIELD_RADIOBUTTON)
 _CHOICES = (raw.FPDF_FORMFIELD_COMBOBOX, raw.FPDF_FORMFIELD_LISTBOX)
 _PASSWORD = 1 << 13  # among a field's flags
+_EMPTY = ("square", "ring")
 _BOX_POINTS = (6, 22)  # the least and the greatest side
 
 
@@ -31,13 +27,13 @@ class Field(NamedTuple):
     box: np.ndarray
 
 
-def fields(page: Any, canvas: Canvas) -> Iterator[Field]:
+def fields(canvas: Canvas) -> Iterator[Field]:
     """The annotations that may show text. Those that are not on screen are made hidden."""
-    for at in range(raw.FPDFPage_GetAnnotCount(page)):
+    for at in range(raw.FPDFPage_GetAnnotCount(page := canvas.page)):
         annotation, box = raw.FPDFPage_GetAnnot(page, at), raw.FS_RECTF()
         if not _is_on_screen(annotation, canvas):
             raw.FPDFAnnot_SetFlags(annotation, raw.FPDF_ANNOT_FLAG_HIDDEN)
-        elif raw.FPDFAnnot_GetSubtype(annotation) in _WITH_TEXT:
+        elif _entry(annotation, "Subtype") in _WITH_TEXT:
             raw.FPDFAnnot_GetRect(annotation, box)
             corners = np.sort([[box.left, box.bottom], [box.right, box.top]], axis=0)
             yield Field(_value(page.pdf.formenv, annotation), corners.ravel())
@@ -60,10 +56,10 @@ def _is_on_screen(annotation: Any, canvas: Canvas) -> bool:
 def _value(form: Any, annotation: Any) -> str | None:
     field = form, annotation
     kind = raw.FPDFAnnot_GetFormFieldType(*field) if form else -1
-    if kind in _BUTTONS or string(raw.FPDFAnnot_GetStringValue, annotation, b"FT") == "Btn":
+    if kind in _BUTTONS or _entry(annotation, "FT") == "Btn":
         if kind == raw.FPDF_FORMFIELD_PUSHBUTTON:
             return None
-        state = string(raw.FPDFAnnot_GetStringValue, annotation, b"AS")
+        state = _entry(annotation, "AS")
         is_ticked = state != "Off" if state else form and raw.FPDFAnnot_IsChecked(*field)
         return TICKED if is_ticked else UNTICKED
     if kind in _CHOICES:
@@ -75,35 +71,31 @@ def _value(form: Any, annotation: Any) -> str | None:
         return "" if is_secret else string(raw.FPDFAnnot_GetFormFieldValue, *field) or None
     if raw.FPDFAnnot_HasKey(annotation, b"AP"):
         return None
-    is_typed = raw.FPDFAnnot_GetSubtype(annotation) == raw.FPDF_ANNOT_FREETEXT
-    return string(raw.FPDFAnnot_GetStringValue, annotation, b"Contents" if is_typed else b"V")
+    return _entry(annotation, "Contents" if _entry(annotation, "Subtype") == "FreeText" else "V")
 
 
-def _drawn_boxes(drawing: Drawing, canvas: Canvas, glyphs: Glyphs) -> list[Field]:
+def _entry(annotation: Any, key: str) -> str:
+    return string(raw.FPDFAnnot_GetStringValue, annotation, key.encode())
+
+
+def _drawn_boxes(canvas: Canvas, glyphs: Glyphs) -> Iterator[Field]:
     """Small squares and rings, as a form has once it is printed to PDF. A mark inside ticks it."""
-    sides = drawing.boxes[:, 2:] - drawing.boxes[:, :2]
-    is_square = (drawing.kinds == raw.FPDF_PAGEOBJ_PATH) & (np.ptp(sides, axis=1) < 1)
+    sides = canvas.boxes[:, 2:] - canvas.boxes[:, :2]
+    is_square = (canvas.kinds == raw.FPDF_PAGEOBJ_PATH) & (np.ptp(sides, axis=1) < 1)
     is_square &= (sides[:, 0] > _BOX_POINTS[0]) & (sides[:, 0] < _BOX_POINTS[1])
-    is_square[is_square] = each(raw.FPDFPath_CountSegments, drawing.addresses[is_square]) >= 4
-    boxes = drawing.boxes[is_square]
-    found = [(look, box) for box in boxes if (look := _look(canvas, box))]
-    empty = np.reshape([box for look, box in found if look in ("square", "ring")], (-1, 4))
+    is_square[is_square] = each(raw.FPDFPath_CountSegments, canvas.objects[is_square]) >= 4
+    found = [(look, box) for box in canvas.boxes[is_square] if (look := _look(canvas, box))]
+    empty = np.reshape([box for look, box in found if look in _EMPTY], (-1, 4))
     has_empty_ring = any(look == "ring" for look, _ in found)
-
-    def is_box(look: str, box: np.ndarray) -> bool:
-        is_in_line = (abs(empty[:, :2] - box[:2]) < 1).any(axis=1)
-        is_alike = abs(empty[:, 2] - empty[:, 0] - box[2] + box[0]) < 1
+    for look, box in found:
         if look == "solid":  # alone, it is a bullet or a swatch
-            return bool((is_in_line & is_alike).any())
-        # Rings that are all marked are icons, since only one radio button of a group is.
-        is_level = (glyphs.boxes[:, 1] < box[3]) & (glyphs.boxes[:, 3] > box[1])
-        return "square" in look or (has_empty_ring and bool(is_level.any()))
-
-    return [
-        Field(UNTICKED if look in ("square", "ring") else TICKED, box)
-        for look, box in found
-        if is_box(look, box)
-    ]
+            is_in_line = (abs(empty[:, :2] - box[:2]) < 1).any(axis=1)
+            is_box = (is_in_line & (abs(empty[:, 2] - empty[:, 0] - box[2] + box[0]) < 1)).any()
+        else:  # rings that are all marked are icons, since only one radio button of a group is
+            is_level = (glyphs.boxes[:, 1] < box[3]) & (glyphs.boxes[:, 3] > box[1])
+            is_box = "square" in look or (has_empty_ring and is_level.any())
+        if is_box:
+            yield Field(UNTICKED if look in _EMPTY else TICKED, box)
 
 
 def _look(canvas: Canvas, box: np.ndarray) -> str | None:
@@ -124,13 +116,12 @@ def _look(canvas: Canvas, box: np.ndarray) -> str | None:
     if frame[margin:-margin, margin:-margin].mean() > 0.08:
         return f"marked {shape}"
     n_touching = (around[[0, -1]] < dark).sum() + (around[:, [0, -1]] < dark).sum()
-    return (
-        None if shape == "ring" and 0 < n_touching < len(around) / 2 else shape
-    )  # a diagram's line
+    is_node = shape == "ring" and 0 < n_touching < len(around) / 2  # a diagram's line ends at it
+    return None if is_node else shape
 
 
 def tick_boxes(
-    drawing: Drawing, canvas: Canvas, glyphs: Glyphs, filled: list[Field]
+    canvas: Canvas, glyphs: Glyphs, filled: list[Field]
 ) -> tuple[list[Field], np.ndarray]:
     """The boxes that are drawn or typed, and which characters are those boxes or marks in them."""
     is_box = glyphs.is_seen & np.isin(glyphs.texts, [*BOXES])
@@ -138,7 +129,7 @@ def tick_boxes(
     typed = map(Field, np.where(is_marked, TICKED, glyphs.texts[is_box]), glyphs.boxes[is_box])
     boxes = [own for own in filled if own.value in BOXES]
     n_filled, taken = len(boxes), is_box.copy()
-    for value, box in (*_drawn_boxes(drawing, canvas, glyphs), *typed):
+    for value, box in (*_drawn_boxes(canvas, glyphs), *typed):
         inside = _is_inside(glyphs, box) & glyphs.is_seen
         marks = {*glyphs.texts[inside]} - {UNTICKED}
         if marks <= TICKS | {TICKED} and not _overlaps(box, boxes):  # else a frame around a letter
@@ -154,12 +145,9 @@ def answers_of(
     if not is_flattened:
         return [as_word(own, angle) for own in filled if own.value], 0
     with closing(document[number]) as page:
-        drawing = Drawing.of(page)
-        # Flattening has put them all into one form, which is drawn last.
-        is_last = drawing.outermost == drawing.outermost.max(initial=0)
-        runs = drawing.addresses[is_last & (drawing.kinds == raw.FPDF_PAGEOBJ_TEXT)]
-        glyphs = Glyphs(page, round(angle / (np.pi / 2)), only=runs)
-        glyphs.look(Canvas(page, drawing, runs), is_pictured=False)
+        canvas = Canvas(page, only_last=True)  # flattening has put them all into one form
+        glyphs = Glyphs(canvas, round(angle / (np.pi / 2)))
+        glyphs.look(canvas, is_pictured=False)
     is_hidden = glyphs.is_hidden
     words, n_hidden = [], 0
     unread = np.ones(len(is_hidden), bool)
