@@ -152,6 +152,8 @@ def annotation(keys):
     return {"page_keys": f"/Annots [<< {keys} {place} /F 4 >>]"}
 
 
+STROKE = "62 596 198 596"
+POLYGON = "/Subtype /Polygon /Vertices [62 584 198 584 198 605 62 605]"
 LAYER_OFF = {
     "catalog_keys": "/OCProperties << /OCGs [7 0 R] /D << /OFF [7 0 R] >> >>",
     "extras": ["<< /Type /OCG /Name (Draft) >>"],
@@ -181,6 +183,13 @@ HIDDEN = {
     "black highlight": (SECRET, annotation("/Subtype /Highlight /C [0 0 0]")),
     "struck": (SECRET + ".5 w 72 595 m 160 595 l S", {}),
     "struck by an annotation": (SECRET, annotation("/Subtype /StrikeOut /C [1 0 0]")),
+    "thick line": (SECRET, annotation(f"/Subtype /Line /L [{STROKE}] /C [0 0 0] /BS << /W 16 >>")),
+    "thick polyline": (
+        SECRET,
+        annotation(f"/Subtype /PolyLine /Vertices [{STROKE}] /C [1 1 1] /Border [0 0 16]"),
+    ),
+    "filled polygon": (SECRET, annotation(f"{POLYGON} /IC [1 0 0]")),
+    "polygon with no border": (SECRET, annotation(f"{POLYGON} /IC [1] /BS << /W 0 >>")),
 }
 
 
@@ -188,6 +197,21 @@ HIDDEN = {
 def test_what_nobody_sees_is_left_out_and_counted(parts, page, keys):
     with pytest.warns(UserWarning, match=r"Left out 15 characters .*a\.pdf"):
         assert parts(line("Seen.", 100) + page, **keys) == ["Seen."]
+
+
+@pytest.mark.parametrize(
+    "shape",
+    [
+        POLYGON,
+        f"{POLYGON} /IC []",
+        f"{POLYGON} /IC [1 1 0] /CA .4",
+        f"{POLYGON} /IC [0 0 0]".replace("Polygon", "PolyLine"),
+        "/Subtype /Polygon /Vertices [62 584 198 584 198 605 190 587] /IC [0 0 0]",
+        "/Subtype /Line /L [62 590 198 590] /C [1 0 0]",
+    ],
+)
+def test_a_shape_hides_only_what_it_covers(parts, shape):
+    assert parts(SECRET, **annotation(shape)) == ["Hidden by glyphs."]
 
 
 @pytest.mark.filterwarnings("ignore:Left out")

@@ -8,7 +8,7 @@ from pypdfium2 import raw
 
 from skfairsum._core.limits import MAX_PAGE_OVERDRAW, MAX_PAGE_PIXELS, MAX_PAGE_POINTS
 from skfairsum.io.documents.faults import check_limit
-from skfairsum.io.documents.pdf.objects import each, objects_of
+from skfairsum.io.documents.pdf.objects import draw_bare_shapes, each, objects_of
 from skfairsum.io.documents.pictures import BLACK, FAINT
 
 _SCALE, _MOST_PIXELS = 1.5, 6e6  # pixels a point, but fewer on a poster
@@ -40,6 +40,7 @@ class Canvas:
         check_limit(overdraw, MAX_PAGE_OVERDRAW, "times its area in drawings")
         self.scale = min(_SCALE, math.sqrt(_MOST_PIXELS / max(width * height, 1)))
         self._shape = max(round(height * self.scale), 1), max(round(width * self.scale), 1)
+        draw_bare_shapes(page, lambda: self.render(without=self.objects))
         self.ground = self.render(without=self.runs)
         self.grey = self.ground[..., 1]  # green is most of a colour's brightness
 

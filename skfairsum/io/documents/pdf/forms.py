@@ -10,7 +10,7 @@ from pypdfium2 import raw
 from skfairsum.io.documents.pdf.canvas import Canvas, shrunk
 from skfairsum.io.documents.pdf.glyphs import Glyphs
 from skfairsum.io.documents.pdf.lines import Word
-from skfairsum.io.documents.pdf.objects import each, string
+from skfairsum.io.documents.pdf.objects import annotations_of, each, entry, string
 from skfairsum.io.documents.pdf.order import lines_in_order
 from skfairsum.io.documents.symbols import BOXES, TICKED, TICKS, UNTICKED
 
@@ -29,15 +29,13 @@ class Field(NamedTuple):
 
 def fields(canvas: Canvas) -> Iterator[Field]:
     """The annotations that may show text. Those that are not on screen are made hidden."""
-    for at in range(raw.FPDFPage_GetAnnotCount(page := canvas.page)):
-        annotation, box = raw.FPDFPage_GetAnnot(page, at), raw.FS_RECTF()
+    for annotation in annotations_of(canvas.page):
         if not _is_on_screen(annotation, canvas):
             raw.FPDFAnnot_SetFlags(annotation, raw.FPDF_ANNOT_FLAG_HIDDEN)
-        elif _entry(annotation, "Subtype") in _WITH_TEXT:
-            raw.FPDFAnnot_GetRect(annotation, box)
+        elif entry(annotation, "Subtype") in _WITH_TEXT:
+            raw.FPDFAnnot_GetRect(annotation, box := raw.FS_RECTF())
             corners = np.sort([[box.left, box.bottom], [box.right, box.top]], axis=0)
-            yield Field(_value(page.pdf.formenv, annotation), corners.ravel())
-        raw.FPDFPage_CloseAnnot(annotation)
+            yield Field(_value(canvas.page.pdf.formenv, annotation), corners.ravel())
 
 
 def _is_on_screen(annotation: Any, canvas: Canvas) -> bool:
@@ -56,10 +54,10 @@ def _is_on_screen(annotation: Any, canvas: Canvas) -> bool:
 def _value(form: Any, annotation: Any) -> str | None:
     field = form, annotation
     kind = raw.FPDFAnnot_GetFormFieldType(*field) if form else -1
-    if kind in _BUTTONS or _entry(annotation, "FT") == "Btn":
+    if kind in _BUTTONS or entry(annotation, "FT") == "Btn":
         if kind == raw.FPDF_FORMFIELD_PUSHBUTTON:
             return None
-        state = _entry(annotation, "AS")
+        state = entry(annotation, "AS")
         is_ticked = state != "Off" if state else form and raw.FPDFAnnot_IsChecked(*field)
         return TICKED if is_ticked else UNTICKED
     if kind in _CHOICES:
@@ -71,11 +69,7 @@ def _value(form: Any, annotation: Any) -> str | None:
         return "" if is_secret else string(raw.FPDFAnnot_GetFormFieldValue, *field) or None
     if raw.FPDFAnnot_HasKey(annotation, b"AP"):
         return None
-    return _entry(annotation, "Contents" if _entry(annotation, "Subtype") == "FreeText" else "V")
-
-
-def _entry(annotation: Any, key: str) -> str:
-    return string(raw.FPDFAnnot_GetStringValue, annotation, key.encode())
+    return entry(annotation, "Contents" if entry(annotation, "Subtype") == "FreeText" else "V")
 
 
 def _drawn_boxes(canvas: Canvas, glyphs: Glyphs) -> Iterator[Field]:

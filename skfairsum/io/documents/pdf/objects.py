@@ -3,7 +3,7 @@
 import ctypes
 import re
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from itertools import repeat
 from typing import Any
@@ -68,6 +68,45 @@ def _read_mark(run: int, address: int) -> bool:
         return False
     raw.FPDFPageObjMark_GetName(mark, text, 2000, size)
     return bytes(text).startswith("Artifact\0".encode("utf-16-le"))
+
+
+def annotations_of(page: Any) -> Iterator[Any]:
+    for at in range(raw.FPDFPage_GetAnnotCount(page)):
+        yield (annotation := raw.FPDFPage_GetAnnot(page, at))
+        raw.FPDFPage_CloseAnnot(annotation)
+
+
+def entry(annotation: Any, key: str) -> str:
+    return string(raw.FPDFAnnot_GetStringValue, annotation, key.encode())
+
+
+def draw_bare_shapes(page: Any, render: Callable[[], object]) -> None:
+    """Give an appearance to the line and polygon annotations that store none, as viewers do.
+
+    PDFium makes one up only for simpler shapes, as it renders. So each passes for a square, which
+    gets the right colours, width and opacity, and then the square's path is replaced.
+    """
+    paths = {}
+    for at, annotation in enumerate(annotations_of(page)):
+        points = (raw.FS_POINTF * max(raw.FPDFAnnot_GetVertices(annotation, None, 0), 2))()
+        has_vertices = raw.FPDFAnnot_GetVertices(annotation, points, len(points))
+        is_shape = has_vertices or raw.FPDFAnnot_GetLine(annotation, *points[:2])
+        if is_shape and not raw.FPDFAnnot_HasKey(annotation, b"AP"):
+            start, *rest = (f"{point.x:f} {point.y:f}" for point in points)
+            end = r"h \1" if entry(annotation, "Subtype") == "Polygon" else "S"
+            paths[at] = " ".join([f"{start} m", *(f"{point} l" for point in rest), end])
+            raw.FPDFAnnot_SetStringValue(annotation, b"Subtype", _wide("Square"))
+    if paths:
+        render()
+        for at, annotation in enumerate(annotations_of(page)):
+            if at in paths:
+                square = string(raw.FPDFAnnot_GetAP, annotation, 0)
+                shape = re.sub(r"(?:\S+ ){4}re (\S+)", paths[at], square)
+                raw.FPDFAnnot_SetAP(annotation, 0, _wide(shape))
+
+
+def _wide(text: str) -> Any:
+    return (ctypes.c_ushort * (len(text) + 1))(*map(ord, text))
 
 
 def each(function: Any, *inputs: int | np.ndarray) -> np.ndarray:
