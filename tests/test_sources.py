@@ -23,9 +23,7 @@ def traced(X):
 
 
 def merged(frame):
-    result = frame.merge(pd.DataFrame({"who": ["c", "b", "a"], "year": 2024}))
-    result.attrs = frame.attrs
-    return result
+    return pd.DataFrame({"who": ["c", "b", "a"], "year": 2024}).merge(frame)
 
 
 @pytest.mark.parametrize(
@@ -37,7 +35,10 @@ def merged(frame):
         lambda frame: frame.sort_values("review", ascending=False).reset_index(drop=True),
         lambda frame: pd.concat([frame[1:], frame[:1]]),
         lambda frame: pickle.loads(pickle.dumps(frame)),
+        lambda frame: frame.astype(str),
         merged,
+        lambda frame: merged(frame).assign(review=lambda own: own["review"].str.upper()),
+        lambda frame: pickle.loads(pickle.dumps(merged(frame))),
     ],
 )
 def test_sources_last(frame, step):
@@ -46,12 +47,25 @@ def test_sources_last(frame, step):
 
 
 def test_a_text_that_cannot_be_traced_gets_nobody_elses_subject(frame):
-    changed = frame[::-1].reset_index(drop=True).replace("Good.", "Bad.")
+    changed = frame["review"][::-1].reset_index(drop=True).replace("Good.", "Bad.")
     with pytest.warns(UserWarning, match="1 text from read_texts"):
-        sources = Redactor(text_column="review").explain(changed).sources
+        sources = Redactor().explain(changed).sources
     assert [source and source.subject for source in sources] == ["c", None, "a"]
 
 
-def test_no_subject_reaches_a_file_unseen(frame, tmp_path):
-    frame[["review"]].to_parquet(tmp_path / "texts.parquet")
-    assert pd.read_parquet(tmp_path / "texts.parquet").attrs == {"skfairsum": {}}
+def test_two_files_keep_their_own_names(tmp_path):
+    frames = []
+    for name in ("Quill", "Marsh"):
+        (path := tmp_path / f"{name}.csv").write_text(f"name,review\n{name},{name} is fair.\n")
+        frames.append(read_texts(path, text="review", name="name").drop(columns="name"))
+    both = pd.concat([*frames, pd.DataFrame({"review": ["Late."]})], ignore_index=True)
+    assert list(Redactor().transform(both)) == ["The person is fair."] * 2 + ["Late."]
+
+
+def test_no_subject_reaches_a_file_unseen_and_the_loss_is_told(frame, tmp_path):
+    frame.drop(columns="who").to_parquet(tmp_path / "texts.parquet")
+    saved = pd.read_parquet(tmp_path / "texts.parquet")
+    assert saved.attrs == {"skfairsum": {}}
+    assert list(saved["skfairsum_source"]) == ["row 2", "row 3", "row 5"]
+    with pytest.warns(UserWarning, match="3 texts from read_texts"):
+        Redactor().explain(saved)

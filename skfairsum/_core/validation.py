@@ -11,6 +11,8 @@ from scipy import sparse
 
 from skfairsum._core.limits import MAX_TEXT_LENGTH, TextLimitError
 
+SOURCE_COLUMN = "skfairsum_source"  # which `read_texts` adds
+
 
 def is_frame(X: Any) -> bool:
     return hasattr(X, "columns") and not isinstance(X, pd.Series)
@@ -50,7 +52,8 @@ def find_text_column(X: Any, text_column: Any, other_columns: Any = None) -> Any
     """The name of the column of frame `X` that holds the texts."""
     if text_column is not None:
         return text_column
-    candidates = [name for name in X.columns if name not in as_list(other_columns)]
+    others = [*as_list(other_columns), SOURCE_COLUMN]
+    candidates = [name for name in X.columns if name not in others]
     if len(candidates) != 1:
         raise ValueError(
             f"X has the columns {listing(X.columns, 30)}. Say which one holds the texts with "

@@ -10,9 +10,9 @@ import numpy as np
 import pandas as pd
 
 from skfairsum._core.limits import TextLimitError
-from skfairsum._core.validation import as_list
+from skfairsum._core.validation import SOURCE_COLUMN, as_list
 from skfairsum.io.documents import holds_documents
-from skfairsum.io.sources import sources_in, with_sources
+from skfairsum.io.sources import source_cells, sources_in, with_sources
 from skfairsum.io.subjects import Subjects, are_names, check_folders, check_subjects
 from skfairsum.io.tables.values import (
     as_text,
@@ -127,11 +127,13 @@ class Columns:
         return with_sources(frame, texts, sources)
 
     def frame(self, cells: pd.DataFrame, subjects: Subjects) -> pd.DataFrame:
-        """The details and the texts, side by side."""
+        """The details, the texts and their sources, side by side."""
         details = self.details(cells, subjects)
         texts = self.texts(cells, subjects, details)
         frame = details.assign(**texts)
         frame.attrs = texts.attrs
+        if self.subject or self.name or self.cite:
+            frame[SOURCE_COLUMN] = source_cells(texts)
         return frame
 
     def _citations(self, cells: pd.DataFrame) -> dict[int, str]:

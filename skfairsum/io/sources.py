@@ -1,7 +1,8 @@
 """Keep each text's source with the frame of `read_texts`, and find it again.
 
-The texts are plain strings. Their sources are in the frame's `attrs`, which pandas passes on to
-its columns and to whatever is sorted, filtered or reworded from it.
+The texts are plain strings, and their sources are a column of the frame, which lasts through all
+that pandas does to rows. For texts that are taken without that column, the frame's `attrs` have
+the sources too.
 """
 
 import re
@@ -13,7 +14,7 @@ from typing import Any, NamedTuple, Self
 
 import pandas as pd
 
-from skfairsum._core.validation import count
+from skfairsum._core.validation import SOURCE_COLUMN, count
 from skfairsum._core.warn import warn
 from skfairsum.io.upgrade import SourcedText
 from skfairsum.text.source import Source
@@ -26,6 +27,12 @@ class _Entry(NamedTuple):
     source: Source
     checksum: int  # of the text as it was read
     paragraphs: Sequence[int]  # where each of that text's paragraphs starts
+
+
+class _SourceCell(str):
+    """Says only "row 2", so that a frame which is shown or saved gives away no name."""
+
+    entry: _Entry
 
 
 class _Sources(dict[str, Any]):
@@ -51,17 +58,29 @@ def with_sources(frame: pd.DataFrame, texts: Sequence[str], sources: Sequence[So
     return frame
 
 
+def source_cells(frame: pd.DataFrame) -> pd.Series:
+    """The column of sources for a frame that has them attached."""
+    cells = [_SourceCell(f"row {row}") for row in frame.index]
+    for cell, row in zip(cells, frame.index, strict=True):
+        cell.entry = frame.attrs[_ATTRIBUTE].by_row[row]
+    return pd.Series(cells, frame.index, object)
+
+
 def sources_in(X: Any, texts: Sequence[str]) -> list[Source | None]:
     """The source of each of the texts in `X`, or None for one that was read from no file."""
     known = X.attrs.get(_ATTRIBUTE) if isinstance(X, pd.DataFrame | pd.Series) else None
-    if not isinstance(known, _Sources):
+    cells = list(X[SOURCE_COLUMN]) if SOURCE_COLUMN in list(getattr(X, "columns", ())) else []
+    if not (cells or isinstance(known, _Sources)):
         return [text.source if isinstance(text, SourcedText) else None for text in texts]
-    checksums = list(map(_checksum, texts))
-    entries = _entries(known.by_row, X.index, checksums)
-    if n_lost := entries.count(None):
+    checksums, entries = list(map(_checksum, texts)), [getattr(c, "entry", None) for c in cells]
+    n_lost = sum(type(cell) is str for cell in cells)  # as once they were converted or saved
+    if isinstance(known, _Sources) and not any(entries):
+        entries = _entries(known.by_row, X.index, checksums)
+        n_lost = entries.count(None)
+    if n_lost:
         warn(
-            f"The subject and name of {count(n_lost, 'text')} from read_texts cannot be told, "
-            "since the frame's index has changed. Keep the index that read_texts gave."
+            f"The subject and name of {count(n_lost, 'text')} from read_texts cannot be told. "
+            f"Keep the index that it gave, and its column {SOURCE_COLUMN!r} as it is."
         )
     return [
         entry and (entry.source if entry.checksum == checksum else _reworded(entry, text))

@@ -47,10 +47,11 @@ def read_texts(
 ) -> pd.DataFrame:
     """Read a file as the command does, with a row for each text.
 
-    The arguments are the command's flags of the same names, and errors call them so. The frame's
-    ``attrs`` hold each text's subject and cells, for :meth:`Explanation.to_page` and
-    :meth:`Explanation.to_document`. They last through sorting, filtering, rewording and taking the
-    column of texts. After a merge, hand them on: ``merged.attrs = frame.attrs``.
+    The arguments are the command's flags of the same names, and errors call them so. With
+    ``subject``, ``name`` or ``cite``, the frame has one more column, ``skfairsum_source``. It holds
+    each text's subject, name and cells, for the scrubber, :meth:`Explanation.to_page` and
+    :meth:`Explanation.to_document`, and lasts through sorting, rewording, ``merge`` and ``concat``.
+    The column of texts alone knows them too, unless it comes from a ``merge`` or a ``concat``.
 
     Parameters
     ----------
