@@ -1,7 +1,7 @@
 """The sentence CNN in Keras. Importing this module starts TensorFlow.
 
 A batch is the sentences of all its texts, end to end. A window starts at every sentence, and those
-that run past the end of their text are masked. Nothing is padded to the longest text.
+that run past the end of their text are left out. Nothing is padded to the longest text.
 """
 
 from dataclasses import dataclass
@@ -27,26 +27,26 @@ class Architecture:
     n_hidden: int
     n_outputs: tuple[int, ...]  # for each head
 
-    def pack(self, vectors: Vectors) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """The model's input: rows of sentences, each row's text, and the windows that start there.
+    def pack(self, vectors: Vectors) -> tuple[np.ndarray, np.ndarray]:
+        """The model's input: rows of sentences, and for each size the pool of each row's window.
 
-        Rows of zeros fill a short text up to the widest window, and follow the last text.
+        Text i has pool 2i, and the windows that run past its end go to pool 2i + 1. Rows of zeros
+        fill a short text up to the widest window, and follow the last text.
         """
         counts, sizes = vectors.layout.counts, np.array(self.window_sizes)
         padded = Ragged(np.maximum(counts, sizes.max()))
         position, n_sentences = padded.position, counts[padded.owner]
-        sentences = np.zeros((len(position) + sizes.max() - 1, self.n_dimensions), np.float32)
-        sentences[np.flatnonzero(position < n_sentences)] = vectors.table[vectors.rows]
-        starts = position < np.maximum(n_sentences - sizes[:, None] + 1, 1)
-        return sentences, padded.owner.astype(np.int32), starts.astype(np.float32)[:, :, None]
+        rows = np.full(len(position) + sizes.max() - 1, -1)
+        rows[np.flatnonzero(position < n_sentences)] = vectors.rows
+        sentences = vectors.table.take(rows, axis=0)
+        sentences[rows < 0] = 0
+        runs_past = position >= np.maximum(n_sentences - sizes[:, None] + 1, 1)
+        return sentences, (2 * padded.owner + runs_past).astype(np.int32)
 
     @property
     def signature(self) -> tuple[Any, ...]:
-        return (
-            tf.TensorSpec([None, self.n_dimensions]),
-            tf.TensorSpec([None], tf.int32),
-            tf.TensorSpec([len(self.window_sizes), None, 1]),
-        )
+        pools = tf.TensorSpec([len(self.window_sizes), None], tf.int32)
+        return tf.TensorSpec([None, self.n_dimensions]), pools
 
 
 class SentenceCNN(keras.Model):
@@ -72,16 +72,16 @@ class SentenceCNN(keras.Model):
         self.built = True
 
     def call(self, inputs: tuple[Any, ...], dropout_mask: Any = 1.0) -> list[Any]:
-        sentences, owner, starts = inputs
-        pooled, n_windows = [], tf.size(owner)
-        for number, layer in enumerate(self.convolutions):
+        sentences, pools = inputs
+        pooled, n_windows = [], tf.shape(pools)[1]
+        for layer, size, pool in zip(
+            self.convolutions, self.architecture.window_sizes, tf.unstack(pools), strict=True
+        ):
             # A product for each place in the window: on a CPU, faster than Conv1D or a gather.
-            kernels = enumerate(tf.split(layer.kernel, self.architecture.window_sizes[number]))
+            kernels = enumerate(tf.split(layer.kernel, size))
             totals = tf.add_n([sentences[at : at + n_windows] @ kernel for at, kernel in kernels])
-            # A masked window counts as 0, which is below no output of the ReLU.
-            active = tf.nn.relu(tf.nn.bias_add(totals, layer.bias)) * starts[number]
-            mean = tf.math.segment_sum(active, owner) / tf.math.segment_sum(starts[number], owner)
-            pooled += [mean, tf.math.segment_max(active, owner)]
+            active = tf.nn.relu(tf.nn.bias_add(totals, layer.bias))
+            pooled += [of(active, pool)[::2] for of in (tf.math.segment_mean, tf.math.segment_max)]
         features = tf.concat(pooled, axis=1) * dropout_mask
         heads = zip(self.hidden, self.readouts, strict=True)
         return [readout(hidden(features)) for hidden, readout in heads]
@@ -101,6 +101,28 @@ class SentenceCNN(keras.Model):
             tuple(Convolution(kernel.reshape(shape), bias) for kernel, bias in convolutions),
             tuple(Head(*hidden.get_weights(), *out.get_weights()) for hidden, out in heads),
         )
+
+
+class Adam:
+    """Keras's Adam, by TensorFlow's fused kernel: one operation for each variable, not twenty."""
+
+    def __init__(self, model: SentenceCNN) -> None:
+        self.variables = [variable.value for variable in model.trainable_variables]
+        self.moments = [[tf.Variable(tf.zeros_like(v)) for _ in range(2)] for v in self.variables]
+        self.n_steps, self.learning_rate = tf.Variable(0.0), tf.Variable(0.0)
+
+    def reset(self, learning_rate: float) -> None:
+        for variable in tf.nest.flatten([self.moments, self.n_steps]):
+            variable.assign(tf.zeros_like(variable))
+        self.learning_rate.assign(learning_rate)
+
+    def apply(self, gradients: list[Any]) -> None:
+        step = self.n_steps.assign_add(1)
+        settings = {"lr": self.learning_rate, "beta1": 0.9, "beta2": 0.999, "epsilon": 1e-7}
+        settings |= {"beta1_power": 0.9**step, "beta2_power": 0.999**step}
+        for variable, (m, v), gradient in zip(self.variables, self.moments, gradients, strict=True):
+            handles = {"var": variable.handle, "m": m.handle, "v": v.handle}
+            tf.raw_ops.ResourceApplyAdam(**handles, **settings, grad=gradient)
 
 
 def _dense(name: str, n_inputs: int, n_units: int, activation: str | None) -> Any:

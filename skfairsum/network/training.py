@@ -79,7 +79,8 @@ def train(
     best, best_losses, best_epoch = None, np.full(len(targets), np.inf), 0
     bar = progress("Training", settings.max_epochs, "epochs", verbose)
     with bar, _borrowed_trainer(architecture) as trainer:
-        trainer.reset(rng, settings.learning_rate)
+        trainer.model.initialize(rng)
+        trainer.optimizer.reset(settings.learning_rate)
         for epoch in range(1, settings.max_epochs + 1):
             for _ in range(n_passes):
                 for batch in batches(rng.permutation(training)):
@@ -118,24 +119,17 @@ class _Trainer:
     """A model with its traced steps. TensorFlow never frees a trace, so fits reuse them."""
 
     def __init__(self, architecture: Architecture) -> None:
-        from skfairsum.network.keras_model import SentenceCNN, keras
+        from skfairsum.network.keras_model import Adam, SentenceCNN
 
         self.tf = tf = tensorflow()
         self.model = SentenceCNN(architecture)
-        self.optimizer = keras.optimizers.Adam(name="adam")
-        self.optimizer.build(self.model.trainable_variables)
+        self.optimizer = Adam(self.model)
         matrix = tf.TensorSpec([None, None])
         signature = [architecture.signature, matrix, matrix, matrix]
         self.losses, self.step = (
             tf.function(method, signature, autograph=False).get_concrete_function()
             for method in (self._losses, self._step)
         )
-
-    def reset(self, rng: np.random.Generator, learning_rate: float) -> None:
-        self.model.initialize(rng)
-        for variable in self.optimizer.variables:
-            variable.assign(np.zeros(variable.shape, variable.dtype))
-        self.optimizer.learning_rate = learning_rate
 
     def _losses(self, inputs: Any, labels: Any, weights: Any, dropout_mask: Any) -> Any:
         tf, totals = self.tf, []
@@ -149,10 +143,9 @@ class _Trainer:
         return tf.stack(totals)
 
     def _step(self, inputs: Any, labels: Any, weights: Any, dropout_mask: Any) -> None:
-        variables = self.model.trainable_variables
         with self.tf.GradientTape() as tape:
             loss = self.tf.reduce_sum(self._losses(inputs, labels, weights, dropout_mask))
-        self.optimizer.apply(tape.gradient(loss, variables), variables)
+        self.optimizer.apply(tape.gradient(loss, self.optimizer.variables))
 
 
 @lru_cache(maxsize=8)
