@@ -47,6 +47,9 @@ def test_pronouns_go_where_they_tell_the_group(tmp_path):
         (["She left."] * 5 + ["He left."] * 95, "f" * 5 + "m" * 95, True),
         (["She left.", "He left."] * 50, "aabb" * 25, False),
         (["Do not miss it.", "Fine."] * 50, "fm" * 50, False),
+        (["Miss a class and you fail.", "Fine."] * 50, "fm" * 50, False),
+        (["Ask Miss Doe.", "Fine. \ud800"] * 50, "fm" * 50, True),
+        (["Komm früher.", "Son désir."] * 50, "fm" * 50, False),
     ],
 )
 def test_whether_pronouns_tell(texts, groups, tell):
