@@ -110,8 +110,9 @@ class FairSumTransformer(Summarizer, SentenceCNNBase, auto_wrap_output_keys=None
         ``fit_transform`` summarizes each text by a rule fitted to the other folds, so that its
         labels are not written into its summary for the next model to read. ``"auto"`` is 3 folds.
         A number gives folds that are stratified by group and decision, follow ``random_state``,
-        and keep a subject's texts together. With None, ``fit_transform`` is ``fit`` and then
-        ``transform``. A model file does not store it.
+        and keep a subject's texts together. Their networks train for at most the epochs that were
+        best on all the texts. With None, ``fit_transform`` is ``fit`` and then ``transform``. A
+        model file does not store it.
     {network}
 
     Attributes
@@ -420,6 +421,13 @@ class FairSumTransformer(Summarizer, SentenceCNNBase, auto_wrap_output_keys=None
         self._rule = rule.fit(training, self._request())
         return self
 
+    def _for_folds(self) -> Self:
+        """A copy that trains no longer than this fit found best: finding that out takes epochs."""
+        if self.n_iter_ == self.max_epochs:
+            return self
+        best_epoch = max(self.n_iter_ - (self.n_iter_no_change or 0), 1)
+        return copy(self).set_params(max_epochs=best_epoch)
+
     def _warn_of_length(self) -> None:
         if RULES[self.selection].takes_length:
             if isinstance(self.length, Integral) and self.length == 1:
@@ -566,8 +574,9 @@ class CrossFit:
             folds = folds_of(sample, cv, source.randint(2**31 - 1))
         # One network's small batches leave cores idle, so the folds train side by side.
         n_threads = sample.corpus.n_jobs if RULES[fairsum.selection].needs_network else 1
+        blank = fairsum._for_folds()
         models = thread_map(
-            lambda fold: (copy(fairsum)._learn(sample.training(fold[0])), fold[1]), folds, n_threads
+            lambda fold: (copy(blank)._learn(sample.training(fold[0])), fold[1]), folds, n_threads
         )
         rest = np.ones(len(sample.weights), bool)
         for _, held in folds:

@@ -72,6 +72,16 @@ def test_each_fold_is_what_a_fit_on_the_others_gives(selection):
     assert list(fairsum.transform(TEXTS)) == list(clone(fairsum).fit(*DATA).transform(TEXTS))
 
 
+def test_folds_train_no_longer_than_was_best_on_all_the_texts():
+    fairsum = summarizer("paper", cv=KFold(2), max_epochs=30, n_iter_no_change=1)
+    summaries = fairsum.fit_transform(*DATA)
+    assert 1 < fairsum.n_iter_ < fairsum.max_epochs == 30
+    capped = clone(fairsum).set_params(max_epochs=fairsum.n_iter_ - 1)
+    for train, held in KFold(2).split(TEXTS):
+        capped.fit(*(column[train] for column in DATA))
+        assert list(summaries[held]) == list(capped.transform(TEXTS[held]))
+
+
 @pytest.mark.parametrize(("selection", "cv"), [("paper", None), ("faithful", None)])
 def test_without_folds_it_is_fit_and_then_transform(selection, cv):
     fairsum = summarizer(selection, cv=cv)

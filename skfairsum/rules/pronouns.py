@@ -22,7 +22,8 @@ def pronouns_tell(texts: Sequence[str], groups: Labels) -> bool:
     if len(groups.names) < 2:
         return False
     known = np.flatnonzero(groups.known)
-    strings = pa.array([texts[row].encode(errors="replace") for row in known], pa.large_string())
+    encoded = [texts[row].encode(errors="replace") for row in known.tolist()]
+    strings = pa.array(encoded, pa.large_string())
     male, female = (pc.count_substring_regex(strings, cue) for cue in (_MASCULINE, _FEMININE))
     leanings = np.sign(male.to_numpy() - female.to_numpy())
     table = np.zeros((3, len(groups.names)))
