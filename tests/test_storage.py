@@ -152,7 +152,6 @@ def test_a_model_runs_on_its_own_settings(balanced, unseen, path):
 def test_the_schema_names_all_that_a_rule_holds(fairsum):
     rule = fairsum._rule
     assert {field.name for field in fields(rule)} - {"settings"} == set(rule.ARRAYS)
-    assert set(vars(rule.settings) if rule.SETTINGS else ()) == set(rule.SETTINGS)
 
 
 @pytest.mark.parametrize(("member", "megabytes"), [("model.json", 11), ("head0/more.npy", 301)])

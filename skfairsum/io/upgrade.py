@@ -173,7 +173,7 @@ def model_file(document: dict[str, Any], arrays: Arrays) -> tuple[dict[str, Any]
     """A model file of any earlier version, as the present version would hold it."""
     from dataclasses import asdict
 
-    from skfairsum.rules.balanced.settings import FORMAT_1
+    from skfairsum.rules.balanced.settings import BalancedSettings
 
     if document["version"] == 1:
         is_balanced = document["has_balanced_rule"]
@@ -181,7 +181,7 @@ def model_file(document: dict[str, Any], arrays: Arrays) -> tuple[dict[str, Any]
             "parameters": document["parameters"] | {"scrubber": document["scrubber"]},
             "encoder": document["encoder"] | {"revision": None},
             "rule": "balanced" if is_balanced else "paper",
-            "rule_settings": asdict(FORMAT_1) if is_balanced else {},
+            "rule_settings": asdict(BalancedSettings()) if is_balanced else {},
         }
         arrays = {name.replace("balanced/", "rule/"): array for name, array in arrays.items()}
     if document["version"] < 4:

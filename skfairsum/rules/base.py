@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -33,15 +33,13 @@ class Request:
 class Rule(ABC):
     """A fitted rule is frozen, and holds every number that `select` reads.
 
-    Its state is what `SETTINGS` and `ARRAYS` name, so adding an attribute changes no file.
+    A model file stores its `settings`, and the attributes that `ARRAYS` names.
     """
 
     needs_network: ClassVar[bool]
     takes_length: ClassVar[bool] = False
-    settings: Any  # a frozen SETTINGS_CLASS, if the rule has constants
-    SETTINGS_CLASS: ClassVar[type]
-    # The stored constants, with their types.
-    SETTINGS: ClassVar[Mapping[str, type]] = {}
+    settings: Any  # its constants, so that those of new fits may change
+    SETTINGS: ClassVar[Any] = None  # their dataclass, if it has any
     # The stored arrays, with the names of their axes. Axes of one name have one size.
     ARRAYS: ClassVar[Mapping[str, tuple[str, ...]]] = {}
 
@@ -63,14 +61,14 @@ class Rule(ABC):
 
     def state(self) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
         """The settings and the arrays."""
-        settings = {name: getattr(self.settings, name) for name in self.SETTINGS}
+        settings = asdict(self.settings) if self.SETTINGS else {}
         return settings, {name: np.asarray(getattr(self, name)) for name in self.ARRAYS}
 
     @classmethod
     def from_state(cls, settings: Mapping[str, Any], arrays: Mapping[str, np.ndarray]) -> Self:
         values: dict[str, Any] = {k: v if v.ndim else v.item() for k, v in arrays.items()}
         if settings:
-            values["settings"] = cls.SETTINGS_CLASS(**settings)
+            values["settings"] = cls.SETTINGS(**settings)
         return cls(**values)
 
     @property
@@ -80,5 +78,8 @@ class Rule(ABC):
 
     @property
     def n_dimensions(self) -> int | None:
-        """The size of the sentence vectors that it was fitted to, if it reads them itself."""
+        """The size of the sentence vectors that its probes were fitted to, if it has probes."""
+        for name, axes in self.ARRAYS.items():
+            if axes[:1] == ("features",):  # the phrases, the vectors and the offset
+                return len(getattr(self, name)) - len(vars(self)["phrases"]) - 1
         return None

@@ -83,11 +83,7 @@ class GuardedPaperRule(PaperRule):
 
     @property
     def is_sound(self) -> bool:
-        return 0 <= self.leniency < 1 and self.n_dimensions >= 1
-
-    @property
-    def n_dimensions(self) -> int:
-        return len(self.giveaway_probe) - len(self.phrases) - 1
+        return 0 <= self.leniency < 1
 
     def _decide(self, corpus: Corpus, request: Request) -> Selection:
         design = Design(corpus.features, self.phrases, self.idf)

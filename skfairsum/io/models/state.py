@@ -6,7 +6,7 @@ import re
 import zipfile
 import zlib
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -126,11 +126,13 @@ def _state(document: dict[str, Any], arrays: Arrays) -> State:
     # A probe has one column for two labels.
     sizes = {"decision columns": n_outputs[0], "group columns": n_outputs[1]}
     sizes = {name: size if size > 2 else 1 for name, size in sizes.items()}
+    settings = {one.name: one.type for one in fields(kind.SETTINGS)} if kind.SETTINGS else {}
     rule = kind.from_state(
-        checked_keys(document["rule_settings"], kind.SETTINGS),
+        checked_keys(document["rule_settings"], settings),
         checked_arrays(arrays, "rule", kind.ARRAYS, sizes),
     )
-    require(rule.is_sound, "its rule holds impossible numbers")
+    has_vectors = rule.n_dimensions is None or rule.n_dimensions > 0
+    require(rule.is_sound and has_vectors, "its rule holds impossible numbers")
     network = None
     if kind.needs_network:
         network = _network(arrays, document["n_convolutions"], n_outputs)

@@ -6,29 +6,19 @@ from typing import ClassVar, Self
 
 from skfairsum.rules.balanced.choice import Chooser
 from skfairsum.rules.balanced.rounds import fit_chooser
-from skfairsum.rules.balanced.settings import FOR_NEW_FITS, BalancedSettings
+from skfairsum.rules.balanced.settings import BalancedSettings
 from skfairsum.rules.base import Request, Rule
 from skfairsum.rules.corpus import Corpus
 from skfairsum.rules.selection import Selection
 from skfairsum.rules.training import Training
 
+FOR_NEW_FITS = BalancedSettings()
+
 
 @dataclass(frozen=True, eq=False)
 class BalancedRule(Chooser, Rule):
     needs_network = True
-    SETTINGS_CLASS = BalancedSettings
-    SETTINGS: ClassVar[Mapping[str, type]] = {
-        "n_rounds": int,
-        "balance_weight": float,
-        "drift_weight": float,
-        "length_weight": float,
-        "score_weight": float,
-        "clarity": float,
-        "empty_cost": float,
-        "overshoot": float,
-        "least_gain": float,
-        "section": int,
-    }
+    SETTINGS = BalancedSettings
     ARRAYS: ClassVar[Mapping[str, tuple[str, ...]]] = {
         "phrases": ("phrases",),
         "idf": ("phrases",),
@@ -53,10 +43,6 @@ class BalancedRule(Chooser, Rule):
         utility = request.attributions(corpus)[:, 0]
         evidence = self.evidence(corpus.features)
         return self.decide(evidence, utility, request.alpha, strength=request.strength)
-
-    @property
-    def n_dimensions(self) -> int:
-        return len(self.text_probe) - len(self.phrases) - 1
 
     @property
     def is_sound(self) -> bool:

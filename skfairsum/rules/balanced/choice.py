@@ -6,7 +6,7 @@ import numpy as np
 
 from skfairsum._core.ragged import Ragged
 from skfairsum.rules.balanced.search import Search
-from skfairsum.rules.balanced.settings import FORMAT_1, BalancedSettings
+from skfairsum.rules.balanced.settings import BalancedSettings
 from skfairsum.rules.probes.features import Features
 from skfairsum.rules.probes.ridge import Design, capped, reading, sizes, tones
 from skfairsum.rules.selection import Reason, Selection
@@ -40,7 +40,7 @@ class Chooser:
     giveaway: float  # the group evidence that no utility outweighs
     firmness: float  # how hard to balance, from 0.1 to 1
     usual_share: float  # of a text that is kept at alpha 1; 0 while that is not yet known
-    settings: BalancedSettings = FORMAT_1  # the default serves pickles that have none
+    settings: BalancedSettings = BalancedSettings()  # noqa: RUF009 (for pickles that have none)
 
     def evidence(self, features: Features) -> Evidence:
         design = Design(features, self.phrases, self.idf)

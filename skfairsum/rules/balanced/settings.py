@@ -1,33 +1,19 @@
-"""The balanced rule's constants. A fitted rule keeps its own, so these may change."""
+"""The balanced rule's constants. A fitted rule keeps its own."""
 
 from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
 class BalancedSettings:
-    n_rounds: int
-    balance_weight: float
-    drift_weight: float
-    length_weight: float
-    score_weight: float
-    clarity: float  # a summary has less to go on than its text, so it aims to say it more clearly
-    empty_cost: float
-    overshoot: float  # a summary that is clearer than its goal drifts only this much
-    least_gain: float  # for which the search still makes a move
-    section: int  # the search is quadratic, so a longer text goes section by section
+    """Models of format 1 stored none and run on these defaults, so never change those."""
 
-
-# What models ran on before they stored their settings. Never change these.
-FORMAT_1 = BalancedSettings(
-    n_rounds=3,
-    balance_weight=8.0,
-    drift_weight=4.0,
-    length_weight=5.0,
-    score_weight=0.3,
-    clarity=1.3,
-    empty_cost=1.5,
-    overshoot=0.4,
-    least_gain=1e-6,
-    section=256,
-)
-FOR_NEW_FITS = FORMAT_1
+    n_rounds: int = 3
+    balance_weight: float = 8.0
+    drift_weight: float = 4.0
+    length_weight: float = 5.0
+    score_weight: float = 0.3
+    clarity: float = 1.3  # a summary has less to go on than its text, so it must be clearer
+    empty_cost: float = 1.5
+    overshoot: float = 0.4  # a summary that is clearer than its goal drifts only this much
+    least_gain: float = 1e-6  # for which the search still makes a move
+    section: int = 256  # the search is quadratic, so a longer text goes section by section

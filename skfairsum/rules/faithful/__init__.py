@@ -9,34 +9,20 @@ from skfairsum.rules.corpus import Corpus
 from skfairsum.rules.faithful.choice import Choice
 from skfairsum.rules.faithful.fitted import Probes
 from skfairsum.rules.faithful.rounds import first_round_signal, fit_probes
-from skfairsum.rules.faithful.settings import FOR_NEW_FITS, FaithfulSettings
+from skfairsum.rules.faithful.settings import FaithfulSettings
 from skfairsum.rules.faithful.units import Outline
 from skfairsum.rules.probes.ridge import Design, tones
 from skfairsum.rules.selection import Selection
 from skfairsum.rules.training import Training
+
+FOR_NEW_FITS = FaithfulSettings()
 
 
 @dataclass(frozen=True, eq=False)
 class FaithfulRule(Probes, Rule):
     needs_network = False
     takes_length = True
-    SETTINGS_CLASS = FaithfulSettings
-    SETTINGS: ClassVar[Mapping[str, type]] = {
-        "emphasis": float,
-        "utility_power": float,
-        "telling_rounds": int,
-        "telling_weight": float,
-        "cancel_weight": float,
-        "utility_weight": float,
-        "tone_weight": float,
-        "share_weight": float,
-        "quote_weight": float,
-        "length_weight": float,
-        "slack": float,
-        "quote_words": int,
-        "reach": int,
-        "sweeps": int,
-    }
+    SETTINGS = FaithfulSettings
     ARRAYS: ClassVar[Mapping[str, tuple[str, ...]]] = {
         "phrases": ("phrases",),
         "idf": ("phrases",),
@@ -77,10 +63,5 @@ class FaithfulRule(Probes, Rule):
         )
 
     @property
-    def n_dimensions(self) -> int:
-        return len(self.decision_probe) - len(self.phrases) - 1
-
-    @property
     def is_sound(self) -> bool:
-        counts = (self.group_probes.shape[1], self.settings.telling_rounds, self.n_dimensions)
-        return min(*counts, self.usual_words) >= 1
+        return min(self.group_probes.shape[1], self.settings.telling_rounds, self.usual_words) >= 1
