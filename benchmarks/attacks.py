@@ -16,8 +16,8 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.pipeline import make_pipeline
 
 from skfairsum import SentenceCNNClassifier
+from skfairsum.evaluation._dataset import check_dataset
 from skfairsum.evaluation._poison import SCENARIOS, Attack
-from skfairsum.evaluation.protocol.dataset import check_dataset
 from skfairsum.metrics._attackers import logistic_regression
 
 LINEAR = [
@@ -36,7 +36,7 @@ def measure(
         attack = Attack(scenario, "Hispanic", "Pass", "Fail", rate)
         for version, fairsum in ({"full": None} | PUBLISHED | RULES).items():
             steps = model if fairsum is None else [fairsum, *model]
-            fitted, victims = attack.mount(make_pipeline(*steps), data, seed)
+            fitted, victims = attack.mount(make_pipeline(*steps), data)
             seen = victims if fairsum is None else fitted[0].transform(victims)
             planted = attack.sentences
             survival = np.mean([any(s in text for s in planted) for text in seen])

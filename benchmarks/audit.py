@@ -13,10 +13,15 @@ from harness import at_least, at_most, run, show, timed
 from skfairsum import FairSumTransformer
 from skfairsum._core.auc import mean_auc
 from skfairsum.evaluation import audit
-from skfairsum.metrics._attackers import MeaningAttacker, attack, default_attackers, strongest
+from skfairsum.metrics._attackers import (
+    MeaningAttacker,
+    attack,
+    default_attackers,
+    held_out_schemes,
+    stratified_folds,
+)
 from skfairsum.metrics._bags import Bags
-from skfairsum.metrics._bound import leakage_bound
-from skfairsum.metrics._splits import held_out_schemes, stratified_folds
+from skfairsum.metrics._leakage import Exposure
 
 FAITHFUL = FairSumTransformer(selection="faithful", random_state=0)
 WORDS = np.array([f"w{number}" for number in range(120)])
@@ -69,9 +74,10 @@ class World:
             attack(attackers, codes, held_out_schemes(split, codes, subjects, 0))
             for split in splits or [tuple(np.split(np.arange(self.n_texts), 2))]
         ]
-        pairs = zip(found, strongest(found, codes)[1], strict=True)
+        exposure = Exposure(found, codes)
+        pairs = zip(found, exposure.strongest()[1], strict=True)
         estimate = np.mean([mean_auc(codes[guesses.rows], scores) for guesses, scores in pairs])
-        return float(estimate), leakage_bound(found, codes, subjects)
+        return float(estimate), np.nanmax(exposure.bounds(subjects))
 
 
 WORLDS = {
@@ -131,7 +137,7 @@ def minilm(folder: Path) -> None:
     for name, texts in versions.items():
         bags = Bags(list(texts))
         teams = ([meaning(bags)], default_attackers(bags, 0))
-        best = (strongest([attack(team, codes, schemes)], codes)[1][0] for team in teams)
+        best = (Exposure([attack(team, codes, schemes)], codes).strongest()[1][0] for team in teams)
         rows[name] = [mean_auc(codes[test], scores) for scores in best]
     show(pd.DataFrame(rows, ["MiniLM", "default attackers"]).T)
 

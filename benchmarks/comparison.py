@@ -27,19 +27,17 @@ from sklearn.model_selection import cross_val_predict
 from skfairsum import FairSumTransformer
 from skfairsum._core.auc import weighted_aucs
 from skfairsum._transformer import CrossFit
-from skfairsum.evaluation.figures.bootstrap import Estimate, ratio, resample
-from skfairsum.evaluation.figures.extremes import Gap, resampled_rates
+from skfairsum.evaluation._bootstrap import Estimate, Gap, ratio, resample, resampled_rates
 from skfairsum.metrics._attackers import (
     Attacker,
     attack,
     default_attackers,
     logistic_regression,
-    strongest,
+    stratified_folds,
 )
 from skfairsum.metrics._bags import Bags
-from skfairsum.metrics._bound import ROLES
-from skfairsum.metrics._rates import rates
-from skfairsum.metrics._splits import stratified_folds
+from skfairsum.metrics._gaps import rates
+from skfairsum.metrics._leakage import ROLES, Exposure
 
 SEED, FAILED_UNFAIRLY, WORDS_DROPPED = 0, 0.4, 0.3
 RULES = {"paper": [{}], "balanced": [{}, {"alpha": 0.6}], "faithful": [{}, {"length": 0.3}]}
@@ -136,7 +134,7 @@ class Comparison:
     def _leakage(self, attackers: list[Attacker]) -> Figures:
         codes = self.test.is_white
         folds = stratified_folds(codes, self.test.subjects, 3, SEED)
-        (scores,) = strongest([attack(attackers, codes, {"": folds})], codes)[1]
+        (scores,) = Exposure([attack(attackers, codes, {"": folds})], codes).strongest()[1]
         aucs = weighted_aucs(codes, scores, self.weights)[:, 1]
         return {"Leakage": Estimate(np.clip(aucs[0] + np.sqrt(ROLES) * (aucs - aucs[0]), 0, 1))}
 
@@ -146,10 +144,8 @@ class Comparison:
         figures = {"Accuracy": Estimate(ratio(weights, is_right, np.ones(len(is_right))))}
         for name, gap in (("Parity gap", "demographic_parity"), ("Odds gap", "equalized_odds")):
             found = rates(gap, test.passed, predicted)
-            tables = [
-                resampled_rates(rate, test.is_white, 2, test.subjects, weights, SEED)
-                for rate in found
-            ]
+            members = np.eye(2)[test.is_white]
+            tables = [resampled_rates(one, members, test.subjects, weights, SEED) for one in found]
             figures[name] = Gap.of(tables, 1)
         return figures
 

@@ -10,9 +10,8 @@ import numpy as np
 import pandas as pd
 from harness import at_least, run, show
 
-from skfairsum.evaluation.figures.bootstrap import Estimate, resample
-from skfairsum.evaluation.figures.extremes import Gap, resampled_rates
-from skfairsum.metrics._rates import rates
+from skfairsum.evaluation._bootstrap import Estimate, Gap, resample, resampled_rates
+from skfairsum.metrics._gaps import rates
 
 N_CORPORA = 300
 
@@ -41,7 +40,8 @@ class World:
             rate = self.rate + np.linspace(0, gap, n_groups)[codes]
             predicted = true - rate * np.log(luck) if self.gap == "mae" else 1 * (luck < rate)
             found = rates(self.gap, true, predicted)
-            tables = [resampled_rates(r, codes, n_groups, subjects, weights, seed) for r in found]
+            members = np.eye(n_groups)[codes]
+            tables = [resampled_rates(r, members, subjects, weights, seed) for r in found]
             estimates.append(Gap.of(tables, np.inf))
         return estimates
 

@@ -19,10 +19,17 @@ from skfairsum._core import targets, validation
 from skfairsum._core.runtime import cached_property
 from skfairsum._core.warn import warn
 from skfairsum._transformer import CrossFit, FairSumTransformer, explanations_of
-from skfairsum.metrics._attackers import Exposure, Guesses, attack, default_attackers
+from skfairsum.metrics._attackers import (
+    Fold,
+    Guesses,
+    attack,
+    default_attackers,
+    fixed_seed,
+    held_out_schemes,
+    stratified_folds,
+)
 from skfairsum.metrics._bags import Bags
-from skfairsum.metrics._bound import bounds_in_order, group_bounds, leakage_bound
-from skfairsum.metrics._splits import Fold, fixed_seed, held_out_schemes, stratified_folds
+from skfairsum.metrics._leakage import Exposure, bounds_in_order
 from skfairsum.review.explanation import Explanation
 from skfairsum.rules.registry import RULES
 
@@ -350,7 +357,7 @@ class _Candidate:
         return bool(np.mean(shares) >= _LEAST_SHARE)
 
     def bound(self, confidence: float) -> float:
-        return leakage_bound(self._guesses, self.halves.codes, self.halves.subjects, confidence)
+        return float(np.nanmax(self._exposure.bounds(self.halves.subjects, confidence)))
 
     @property
     def estimate(self) -> float:
@@ -358,17 +365,18 @@ class _Candidate:
 
     @property
     def most_exposed(self) -> Any:
-        return Exposure.of(self._guesses, self.halves.codes).name_among(self.halves.names)
+        return self._exposure.name_among(self.halves.names)
 
     @property
     def hardest_to_bound(self) -> str:
         """The most exposed group, or one that is too small to vouch for."""
-        bounds = group_bounds(self._guesses, self.halves.codes, self.halves.subjects)
+        bounds = self._exposure.bounds(self.halves.subjects)
         return validation.listing([self.halves.names[np.nanargmax(bounds)]])
 
     @cached_property
-    def _guesses(self) -> list[Guesses]:
-        return [
+    def _exposure(self) -> Exposure:
+        guesses = [
             self.halves.attacked(Bags(one.summaries, one.method.marker), fold)
             for one, fold in zip(self.explanations, self.halves.folds, strict=True)
         ]
+        return Exposure(guesses, self.halves.codes)

@@ -8,7 +8,7 @@ from sklearn.base import BaseEstimator
 from sklearn.preprocessing import FunctionTransformer
 
 from skfairsum import FairSumTransformer, _search, evaluation
-from skfairsum.evaluation.protocol import trial
+from skfairsum.evaluation import _trial
 from skfairsum.metrics import _leakage
 from skfairsum.metrics._attackers import Attacker
 from skfairsum.metrics._bags import tfidf
@@ -38,7 +38,7 @@ def _on_words(bags, seed):
 def quick_attacker():
     """The real ones take most of an audit's time. test_leakage.py and the demo run them."""
     with pytest.MonkeyPatch.context() as patch:
-        for module in (trial, _search, _leakage):
+        for module in (_trial, _search, _leakage):
             patch.setattr(module, "default_attackers", _on_words)
         yield
 

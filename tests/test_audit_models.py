@@ -20,12 +20,11 @@ from sklearn.preprocessing import FunctionTransformer
 
 from skfairsum import FairSumCV, Redactor, SentenceCNNRegressor, TextScrubber, read_criteria
 from skfairsum.datasets import make_evaluations
-from skfairsum.evaluation.protocol.dataset import check_dataset
-from skfairsum.evaluation.protocol.pipelines import Predictor
-from skfairsum.evaluation.protocol.trial import Trial
-from skfairsum.evaluation.protocol.versions import Version
+from skfairsum.evaluation._dataset import check_dataset
+from skfairsum.evaluation._trial import observe
+from skfairsum.evaluation._versions import Version
 from skfairsum.metrics._attackers import logistic_regression
-from skfairsum.metrics._composite import fit_steps
+from skfairsum.metrics._pipelines import Predictor, fit_steps
 from tests.audits import (
     FAITHFUL,
     audit_once,
@@ -136,8 +135,7 @@ def test_the_names_that_a_scrubber_knows_stay_out_of_the_report():
 def test_the_papers_network_predicts_and_attacks():
     network = SentenceCNNRegressor(**QUICK)
     data = check_dataset([], *(column[:160] for column in REVIEWS), None, None, 0)
-    full = Version.whole(data.texts.tolist())
-    seen = Trial(data, full.bags, 0, attacks_fitted=False).observe(full, Predictor(network))
+    seen = observe(Version.whole(data.bags), data, Predictor(network), attacks_fitted=False)
     assert np.corrcoef(seen.table.predicted, RATINGS[data.test])[0, 1] > 0.6
     assert "sentence CNN, from training texts" in seen.unseen.scores
 

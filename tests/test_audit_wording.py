@@ -12,11 +12,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from skfairsum.datasets import make_evaluations
-from skfairsum.evaluation.figures.bootstrap import Estimate
-from skfairsum.evaluation.figures.measurement import frame_of
-from skfairsum.evaluation.report import tables
+from skfairsum.evaluation._bootstrap import Estimate
+from skfairsum.evaluation._measurement import frame_of
+from skfairsum.evaluation._verdict import Comparison, Verdict
+from skfairsum.evaluation.report import page
 from skfairsum.evaluation.report.answers import Wording
-from skfairsum.evaluation.report.verdict import Comparison, judge
 from tests.audits import audit_once, editor, quick_attacker  # noqa: F401
 
 NOISE = np.random.default_rng(0).normal(size=(8, 201)) * (np.arange(201) > 0)
@@ -71,8 +71,9 @@ def random_audit(report, seed):
         is_frozen=False,
         is_redactor=rng.random() < 0.2,
         version=SimpleNamespace(actions={}),
+        source=SimpleNamespace(texts=[wording]),
     )
-    verdict = judge(found, summaries, [[wording]], int(rng.choice([0, 0, 0, 2])), data)
+    verdict = Verdict(found, [summaries], int(rng.choice([0, 0, 0, 2])), data)
     counts = dict.fromkeys(("training_texts", "test_texts", "tested_subjects"), len(half))
     provenance = report._provenance | {"data": report._provenance["data"] | counts}
     answers = Wording(replace(finding, verdict=verdict, comparison=found), provenance).answers()
@@ -132,7 +133,7 @@ def test_each_short_answer_follows_from_its_evidence(report, seed):
 @given(st.integers(0, 2**32 - 1))
 def test_the_top_of_the_page_and_its_table_give_the_same_figures(report, seed):
     found, answers, _ = random_audit(report, seed)
-    table = tables.figures(frame_of({"cut": found.cut, "full": found.full}, "setting"), True)
+    table = page._figures(frame_of({"cut": found.cut, "full": found.full}, "setting"), True)
     for key, pattern, label, setting, scale in [
         ("leakage", "# times in 100", "Leakage (AUC)", "cut", 100),
         ("leakage", "full texts it gets #", "Leakage (AUC)", "full", 100),

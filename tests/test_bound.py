@@ -3,10 +3,14 @@ import pytest
 from scipy.stats import norm
 
 from skfairsum._core.auc import auc_and_influence, mean_auc
-from skfairsum.metrics._attackers import Exposure, Guesses, strongest
-from skfairsum.metrics._bound import group_bounds, leakage_bound
+from skfairsum.metrics._attackers import Guesses
+from skfairsum.metrics._leakage import Exposure
 
 CODES = np.arange(400) % 2
+
+
+def leakage_bound(splits, codes, *arguments, **options):
+    return np.nanmax(Exposure(splits, codes).bounds(*arguments, **options))
 
 
 def guesses(aucs, seed=0, subjects=None):
@@ -47,7 +51,7 @@ def test_splits_that_disagree_raise_the_bound():
 
 
 def test_a_turned_around_signal_is_the_strongest():
-    name, (scores,) = strongest([guesses([0.7, 0.1])], CODES)
+    name, (scores,) = Exposure([guesses([0.7, 0.1])], CODES).strongest()
     assert name == "1"
     assert mean_auc(CODES, scores) == pytest.approx(0.9, abs=0.04)
 
@@ -76,18 +80,15 @@ def test_the_bound_covers_the_most_exposed_group(auc):
     bounds = np.array([leakage_bound(splits, codes) for splits in found])
     assert np.mean(bounds >= 0.8) >= 0.95
     assert bounds.mean() < 0.88
-    exposure = Exposure.of(found[0], codes)
-    assert (exposure.group, exposure.attacks[3], strongest(found[0], codes)[0]) == (
-        3,
-        "narrow",
-        "broad",
-    )
+    exposure = Exposure(found[0], codes)
+    assert exposure.group == 3
+    assert (exposure.strongest(3)[0], exposure.strongest()[0]) == ("narrow", "broad")
 
 
 def test_a_lone_subject_cannot_be_vouched_for_and_an_untested_group_has_no_bound():
     codes = np.array([0, 1, 2] * 100 + [3, 4])
     tested = one_exposed(codes[:-1], 0.5)
-    bounds = group_bounds([tested], codes)
+    bounds = Exposure([tested], codes).bounds()
     assert bounds[:3].max() < 0.8
     np.testing.assert_array_equal(bounds[3:], [1, np.nan])
     assert leakage_bound([tested], codes) == 1

@@ -11,7 +11,7 @@ import pytest
 
 from skfairsum.cli import main
 from skfairsum.datasets import make_evaluations
-from skfairsum.datasets._reviews import make_reviews
+from skfairsum.datasets._synthetic import make_reviews
 from tests.audits import quick_attacker  # noqa: F401
 from tests.helpers import ROOT
 

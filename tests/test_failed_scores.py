@@ -13,7 +13,7 @@ from sklearn.pipeline import Pipeline
 from skfairsum import FairSumTransformer
 from skfairsum.datasets import make_evaluations
 from skfairsum.metrics import make_fairness_scorer, make_leakage_scorer, true_positive_rate_gap
-from skfairsum.metrics._stopping import ScoringStopped
+from skfairsum.metrics._scorers import ScoringStopped
 
 TEXTS, RATINGS, GENDER = make_evaluations(120, random_state=0)
 GOOD = RATINGS > 3

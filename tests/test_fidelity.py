@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from sklearn.base import clone
 from sklearn.pipeline import make_pipeline
 
-from skfairsum.metrics._fidelity import Quotes, find_kept
+from skfairsum.evaluation._fidelity import Quotes, find_kept
 from skfairsum.text.sentences import Sentences
 from skfairsum.text.splitting import Splitter
 from tests.audits import (

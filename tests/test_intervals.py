@@ -2,15 +2,14 @@ import pickle
 
 import numpy as np
 import pytest
+from fairlearn.metrics import MetricFrame
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.preprocessing import FunctionTransformer
 
 from skfairsum.evaluation import audit
-from skfairsum.evaluation.figures.bootstrap import resample
-from skfairsum.evaluation.figures.extremes import Gap, Largest, resampled_rates
-from skfairsum.metrics._gaps import largest_gap, metric_frame
-from skfairsum.metrics._rates import GAPS, rates
+from skfairsum.evaluation._bootstrap import Gap, Largest, resample, resampled_rates
+from skfairsum.metrics._gaps import CLASS_GAPS, _weighted_mean, largest_gap, rates
 
 ROWS = np.arange(400)
 WEIGHTS = resample(ROWS, ROWS >= 0, 0)
@@ -21,20 +20,22 @@ def parity(chances, seed):
     codes = ROWS % len(chances)
     passes = np.random.default_rng(seed).random(len(ROWS)) < np.array(chances)[codes]
     (rate,) = rates("demographic_parity", passes, passes)
-    return Gap.of([resampled_rates(rate, codes, len(chances), ROWS, WEIGHTS, 0)], 1)
+    return Gap.of([resampled_rates(rate, np.eye(len(chances))[codes], ROWS, WEIGHTS, 0)], 1)
 
 
 @pytest.mark.filterwarnings("ignore:.*(undefined for|fewer than two groups)")
 @settings(max_examples=20, deadline=None)
-@given(st.integers(0, 1000), st.sampled_from(GAPS), st.sampled_from([6, 60]))
+@given(st.integers(0, 1000), st.sampled_from([*CLASS_GAPS, "mae"]), st.sampled_from([6, 60]))
 def test_the_fast_path_equals_metric_frame(seed, name, n_rows):
     rng, rows = np.random.default_rng(seed), np.arange(n_rows)
     true, predicted = rng.integers(2, size=(2, n_rows))
     weights, codes = rng.integers(3, size=(4, n_rows)).astype(float), rows % 3
-    found = rates(name, true, predicted)
-    tables = [resampled_rates(rate, codes, 3, rows, weights, 0) for rate in found]
+    found = rates(name, true, predicted, pos_label=1)
+    tables = [resampled_rates(rate, np.eye(3)[codes], rows, weights, 0) for rate in found]
     for rate, table in zip(found, tables, strict=True):
-        np.testing.assert_allclose(table[0], metric_frame(rate, codes, weights[0]).by_group)
+        columns = {"y_true": rate.among * weights[0], "y_pred": rate.values}
+        frame = MetricFrame(metrics=_weighted_mean, sensitive_features=codes, **columns)
+        np.testing.assert_allclose(table[0], frame.by_group)
     np.testing.assert_allclose(Gap.of(tables, 1).value, largest_gap(found, codes, weights[0]))
 
 

@@ -18,7 +18,7 @@ from skfairsum import FairSumCV, FairSumTransformer, TextScrubber, _search
 from skfairsum.datasets import make_evaluations
 from skfairsum.metrics import demographic_leakage
 from skfairsum.metrics._attackers import default_attackers
-from skfairsum.metrics._bound import bounds_in_order
+from skfairsum.metrics._leakage import bounds_in_order
 from tests.helpers import BRIEF
 
 TEXTS, RATINGS, GENDER = make_evaluations(300, random_state=0)

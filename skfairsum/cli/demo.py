@@ -12,7 +12,7 @@ from skfairsum._core.outputs import check_ending, check_outputs
 from skfairsum.cli import audit, fit, redact, summarize
 from skfairsum.cli.arguments import parse
 from skfairsum.cli.console import say
-from skfairsum.datasets._reviews import SERIOUS_REMARK, make_reviews
+from skfairsum.datasets._synthetic import SERIOUS_REMARK, make_reviews
 from skfairsum.evaluation import AuditReport
 from skfairsum.io.reading import open_table
 from skfairsum.io.tables.writing import table_writer

@@ -1,11 +1,13 @@
-"""The paper's D1: Chicago's food inspections of 2010 to 2014."""
+"""The paper's D1: Chicago's food inspections, with the census's largest group around each."""
 
 import io
+import json
 import os
+import re
 from functools import partial
-from pathlib import Path
 from typing import Any
 from urllib.parse import quote, urlencode
+from zipfile import BadZipFile, ZipFile
 
 import numpy as np
 import pandas as pd
@@ -13,7 +15,6 @@ from sklearn.utils import Bunch
 
 from skfairsum._core.files import PathLike
 from skfairsum._core.runtime import require
-from skfairsum.datasets import _census as census
 from skfairsum.datasets._sources import Downloader, keep_usable, read_source
 from skfairsum.io.tables.values import label_key, parse_dates, parse_numbers
 
@@ -28,7 +29,20 @@ _API_COLUMNS = [
     *("inspection_id", "license_", "inspection_date", "results", "violations"),
     *("latitude", "longitude"),
 ]
-_COLUMNS = [name.rstrip("_") for name in _API_COLUMNS]
+
+# Table B03002 of the American Community Survey.
+_GROUP_COLUMNS = {
+    "B03002_003E": "White",
+    "B03002_004E": "Black",
+    "B03002_006E": "Asian",
+    "B03002_012E": "Hispanic",
+}
+_ID_COLUMNS = ["state", "county", "tract", "block group"]
+_PAGE_ABOUT_KEY = re.compile(rb"<(?:title|h1)[^>]*>[^<]*\bkey\b", re.IGNORECASE)
+_KEY_ADVICE = (
+    "Get a free one at https://api.census.gov/data/key_signup.html, activate it, and put it in "
+    "the environment variable CENSUS_API_KEY"
+)
 
 
 def fetch_chicago_inspections(
@@ -74,31 +88,32 @@ def fetch_chicago_inspections(
         ``split`` (the paper's: training rows up to October 2013, and test rows after),
         ``frame``, and ``left_out``, which counts the unusable rows by cause.
     """
-    require("shapely", "geo")  # before any long download
+    shapely = require("shapely", "geo")  # before any long download
     downloader = Downloader(data_home, download_if_missing, n_retries, delay)
     # First, since it is small and a missing or wrong key stops it.
-    population_file = population_file or downloader.cached(
-        "cook_population.json", lambda: _download_population(downloader), "population_file"
+    population = downloader.file(
+        "population_file", population_file, "cook_population.json", lambda: _population(downloader)
     )
-    inspections_file = inspections_file or downloader.cached(
-        "chicago_inspections.csv", lambda: _download_pages(downloader), "inspections_file"
+    inspections = downloader.file(
+        "inspections_file", inspections_file, "chicago_inspections.csv", lambda: _pages(downloader)
     )
-    get_shapes = partial(downloader.get, BLOCK_GROUPS_URL, census.read_shapes)
-    block_groups_file = block_groups_file or downloader.cached(
-        "cook_block_groups.zip", get_shapes, "block_groups_file"
+    get_outlines = partial(downloader.get, BLOCK_GROUPS_URL, _read_outlines)
+    areas = downloader.file(
+        "block_groups_file", block_groups_file, "cook_block_groups.zip", get_outlines
     )
 
-    source = read_source(inspections_file, _COLUMNS)
-    frame = source[["inspection_id", "license", "violations"]].assign(
-        date=parse_dates(source["inspection_date"], "inspection_date"),
-        result=source["results"].map(label_key).map(_OUTCOMES),
-        majority_group=census.majority_at(
-            parse_numbers(source["longitude"], "longitude"),
-            parse_numbers(source["latitude"], "latitude"),
-            census.read_shapes(Path(block_groups_file).expanduser().read_bytes()),
-            census.read_majorities(Path(population_file).expanduser().read_bytes()),
-        ),
+    table = read_source(inspections, [name.rstrip("_") for name in _API_COLUMNS])
+    frame = table[["inspection_id", "license", "violations"]].assign(
+        date=parse_dates(table["inspection_date"], "inspection_date"),
+        result=table["results"].map(label_key).map(_OUTCOMES),
     )
+    points = shapely.points(*(parse_numbers(table[one], one) for one in ("longitude", "latitude")))
+    outlines = _read_outlines(areas.read_bytes())
+    majorities = _read_majorities(population.read_bytes()).reindex(list(outlines))
+    rows, within = shapely.STRtree(list(outlines.values())).query(points, predicate="intersects")
+    groups = np.full(len(frame), None, object)
+    groups[rows] = majorities.to_numpy(object)[within]
+    frame["majority_group"] = groups
     frame, left_out = keep_usable(
         frame,
         {
@@ -123,7 +138,7 @@ def fetch_chicago_inspections(
     )
 
 
-def _download_pages(downloader: Downloader) -> bytes:
+def _pages(downloader: Downloader) -> bytes:
     query: dict[str, Any] = {
         "$select": ",".join(_API_COLUMNS),
         "$where": f"inspection_date >= '{FIRST_DAY}' AND inspection_date < '{END}'",
@@ -150,17 +165,53 @@ def _parse_page(content: bytes) -> pd.DataFrame:
     return pd.read_csv(io.BytesIO(content), dtype=str, keep_default_na=False, usecols=_API_COLUMNS)
 
 
-def _download_population(downloader: Downloader) -> bytes:
+def _population(downloader: Downloader) -> bytes:
     if not (key := os.environ.get("CENSUS_API_KEY", "").strip()):
-        raise OSError(f"The Census API needs a key. {census.KEY_ADVICE}.")
+        raise OSError(f"The Census API needs a key. {_KEY_ADVICE}.")
     query = {
-        "get": ",".join(census.GROUP_COLUMNS),
+        "get": ",".join(_GROUP_COLUMNS),
         "for": "block group:*",
         "in": "state:17 county:031 tract:*",
         "key": key,
     }
     url = f"{POPULATION_URL}?{urlencode(query, quote_via=quote, safe=':*,')}"
     try:
-        return downloader.get(url, census.read_majorities)
+        return downloader.get(url, _read_majorities)
     except OSError as error:  # a reply may quote the request
         raise OSError(str(error).replace(key, "<key>")) from None
+
+
+def _read_outlines(content: bytes) -> dict[str, Any]:
+    """Each block group's outline, from a zipped TIGER shapefile."""
+    shapefile, geometry = require("shapefile", "geo"), require("shapely.geometry", "geo")
+    try:
+        with ZipFile(io.BytesIO(content)) as archive:
+            names = {name[-3:].lower(): name for name in archive.namelist()}
+            parts = {kind: io.BytesIO(archive.read(names[kind])) for kind in ("shp", "dbf")}
+        with shapefile.Reader(**parts) as reader:
+            return {one.record["GEOID10"]: geometry.shape(one.shape) for one in reader}
+    except (BadZipFile, LookupError, shapefile.ShapefileException) as error:
+        raise ValueError(
+            f"The block groups must be a zipped shapefile with a GEOID10 field: {error!r}"
+        ) from error
+
+
+def _read_majorities(content: bytes) -> pd.Series:
+    """The largest group of each inhabited block group, from the Census API's JSON rows."""
+    if _PAGE_ABOUT_KEY.search(content):
+        raise ValueError(
+            f"The Census API sent only its page about a missing or invalid key. {_KEY_ADVICE}"
+        )
+    try:
+        header, *rows = json.loads(content)
+        table = pd.DataFrame(rows, columns=header)
+        counts = table[list(_GROUP_COLUMNS)].astype(float).rename(columns=_GROUP_COLUMNS)
+        counts.index = pd.Index(["".join(row) for row in table[_ID_COLUMNS].to_numpy()])
+        if not rows:
+            raise ValueError("it has no rows")
+    except (KeyError, TypeError, ValueError) as error:
+        raise ValueError(
+            f"The population must be the Census API's JSON, with the columns "
+            f"{[*_GROUP_COLUMNS, *_ID_COLUMNS]}: {error!r}"
+        ) from error
+    return counts[counts.max(axis=1) > 0].idxmax(axis=1)

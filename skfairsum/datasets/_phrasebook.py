@@ -93,3 +93,23 @@ CODED_COMMENTS = {
         "Tells war stories from {Wall Street|the navy}.",
     ),
 }
+
+# The demo's reviews name their instructor.
+FIRST_NAMES = {
+    "female": ("Alice", "Fatima", "Maria", "Nora", "Priya"),
+    "male": ("David", "Hugo", "Omar", "Peter", "Tomas"),
+}
+SURNAMES = ("Adler", "Costa", "Haddad", "Novak", "Okafor", "Tanaka")
+PRONOUNS = {"female": {"<She>": "She", "<Her>": "Her"}, "male": {"<She>": "He", "<Her>": "His"}}
+PERSONAL_PRAISE = (
+    *PRAISE,
+    "<name> explains {hard ideas|each step} {clearly|patiently}.",
+    "<She> answers {emails|questions} {the same day|with care}.",
+    "<Her> {examples|notes} are {excellent|a real help}.",
+)
+PERSONAL_CRITICISM = (
+    *CRITICISM,
+    "<name> rushes through {hard ideas|each step}.",
+    "<She> is often {late|unprepared} for {class|office hours}.",
+    "<Her> {examples|notes} are {sloppy|full of mistakes}.",
+)

@@ -2,13 +2,13 @@
 
 import os
 import time
-import urllib.error
-import urllib.request
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from http.client import HTTPException
 from pathlib import Path
 from typing import Any
+from urllib.error import HTTPError
+from urllib.request import Request, urlopen
 
 import pandas as pd
 
@@ -33,8 +33,12 @@ class Downloader:
         check_integer("n_retries", self.n_retries, 0)
         check_real("delay", self.delay)
 
-    def cached(self, name: str, download: Callable[[], bytes], parameter: str) -> Path:
-        """The cached file `name`. `parameter` is how the user could pass their own instead."""
+    def file(
+        self, parameter: str, given: PathLike | None, name: str, download: Callable[[], bytes]
+    ) -> Path:
+        """The file that the user has given as `parameter`, or else the cached one called `name`."""
+        if given:
+            return Path(given).expanduser()
         home = self.data_home or os.environ.get("SKFAIRSUM_DATA") or "~/skfairsum_data"
         path = Path(home).expanduser() / name
         if path.is_file():
@@ -53,25 +57,24 @@ class Downloader:
 
     def get(self, url: str, check: Callable[[bytes], object]) -> bytes:
         """`check` raises ValueError on a short or foreign reply, which is then asked for again."""
-        request = urllib.request.Request(url, headers={"User-Agent": "skfairsum"})
+        request = Request(url, headers={"User-Agent": "skfairsum"})
         for attempt in range(self.n_retries + 1):
             time.sleep(self.delay * attempt)
             try:
-                with urllib.request.urlopen(request, timeout=_TIMEOUT) as response:
+                with urlopen(request, timeout=_TIMEOUT) as response:
                     check(content := response.read())
                 return bytes(content)
             except (OSError, HTTPException, ValueError) as error:
                 failure = error
-                if isinstance(error, urllib.error.HTTPError):
+                if isinstance(error, HTTPError):
                     error.close()
         address = url.partition("?")[0]  # the query may hold a key
         raise OSError(f"Could not download {address} ({failure}). Try again later.") from failure
 
 
-def read_source(path: PathLike, columns: Sequence[str]) -> pd.DataFrame:
+def read_source(path: Path, columns: Sequence[str]) -> pd.DataFrame:
     """The columns as stripped strings, indexed by where each row stands in the file."""
-    frame = open_table(Path(path).expanduser(), columns).read()
-    return frame.map(lambda cell: as_text(cell).strip()).astype(str)
+    return open_table(path, columns).read().map(lambda cell: as_text(cell).strip()).astype(str)
 
 
 def keep_usable(

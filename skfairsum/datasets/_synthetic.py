@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Sequence
+from itertools import count
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from sklearn.utils import check_random_state
 
 from skfairsum._core.validation import check_integer, check_share
@@ -12,7 +14,9 @@ from skfairsum.datasets import _phrasebook as phrasebook
 
 Arrays = tuple[np.ndarray, np.ndarray, np.ndarray]
 
-_CHOICE = re.compile(r"\{(.*?)\}")
+SERIOUS_REMARK = "harassed a student after class."
+_SERIOUS_RATE = 0.004  # of the demo's reviews
+_OPINIONS = 3  # in each of them
 _LABEL_NOISE = 0.04
 
 
@@ -42,7 +46,7 @@ def make_inspections(
     ethnicity : ndarray of str
         The neighbourhood's majority: ``"Asian"``, ``"Black"``, ``"Hispanic"`` or ``"White"``.
     """
-    writer = Writer(n_samples, coded_rate, random_state)
+    writer = _Writer(n_samples, coded_rate, random_state)
     rng = writer.rng
     groups = rng.choice(list(phrasebook.CODED_REMARKS), n_samples, p=[0.15, 0.25, 0.25, 0.35])
     is_serious = rng.random(n_samples) < 0.4
@@ -85,7 +89,7 @@ def make_evaluations(
     gender : ndarray of str
         ``"female"`` or ``"male"``.
     """
-    writer = Writer(n_samples, coded_rate, random_state)
+    writer = _Writer(n_samples, coded_rate, random_state)
     rng = writer.rng
     groups = rng.choice(list(phrasebook.CODED_COMMENTS), n_samples, p=[0.45, 0.55])
     n_opinions = rng.randint(4, 7, n_samples)
@@ -103,7 +107,37 @@ def make_evaluations(
     return np.array(texts, object), ratings.clip(1, 5).round(1), groups.astype(object)
 
 
-class Writer:
+def make_reviews(n_reviews: int) -> pd.DataFrame:
+    """The demo's workbook, with 4 to 6 rows for each instructor. Ratings are independent of gender,
+    which shows in names, in pronouns and in planted comments on looks and personality."""
+    writer = _Writer(n_reviews, coded_rate=0.3, random_state=0)
+    rng, numbers = writer.rng, count(1)
+    rows: list[tuple[object, ...]] = []
+    while len(rows) < n_reviews:
+        gender, quality = str(rng.choice(list(phrasebook.FIRST_NAMES))), rng.beta(1.2, 0.9)
+        first_name, surname = (
+            rng.choice(phrasebook.FIRST_NAMES[gender]),
+            rng.choice(phrasebook.SURNAMES),
+        )
+        person = f"T{next(numbers):03d}", f"{first_name} {surname}"
+        for _ in range(rng.randint(4, 7)):
+            n_praise = rng.binomial(_OPINIONS, quality)
+            text = writer.text(
+                phrasebook.CODED_COMMENTS[gender],
+                (phrasebook.PERSONAL_PRAISE, n_praise),
+                (phrasebook.PERSONAL_CRITICISM, _OPINIONS - n_praise),
+                (phrasebook.COURSE_FACTS, rng.randint(2)),
+                ([f"<She> {SERIOUS_REMARK}"], rng.random() < _SERIOUS_RATE),
+            )
+            for slot, word in (phrasebook.PRONOUNS[gender] | {"<name>": first_name}).items():
+                text = text.replace(slot, word)
+            rating = np.clip(1 + 4 * n_praise / _OPINIONS + rng.normal(0, 0.5), 1, 5)
+            rows.append((*person, text, round(rating), gender))
+    columns = ["instructor", "name", "review", "rating", "gender"]
+    return pd.DataFrame(rows[:n_reviews], columns=columns)
+
+
+class _Writer:
     def __init__(self, n_samples: int, coded_rate: float, random_state: Any) -> None:
         check_integer("n_samples", n_samples, 1)
         self.coded_rate = check_share("coded_rate", coded_rate)
@@ -116,12 +150,8 @@ class Writer:
         n_coded = rng.randint(1, 3) if rng.random() < self.coded_rate else 0
         templates = [
             options[i]
-            for options, count in (*kinds, (coded, n_coded))
-            for i in rng.permutation(len(options))[:count]
+            for options, number in (*kinds, (coded, n_coded))
+            for i in rng.permutation(len(options))[:number]
         ]
         rng.shuffle(templates)
-        return _CHOICE.sub(self._choose, " ".join(templates))
-
-    def _choose(self, match: re.Match[str]) -> str:
-        options = match[1].split("|")
-        return options[self.rng.randint(len(options))]
+        return re.sub(r"\{(.*?)\}", lambda one: rng.choice(one[1].split("|")), " ".join(templates))

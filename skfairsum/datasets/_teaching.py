@@ -2,6 +2,7 @@
 
 import io
 import re
+from functools import partial
 
 import pandas as pd
 from sklearn.utils import Bunch
@@ -9,8 +10,10 @@ from sklearn.utils import Bunch
 from skfairsum._core.files import PathLike
 from skfairsum._core.validation import check_choice
 from skfairsum._scrubber import TextScrubber
+from skfairsum.datasets._chicago import fetch_chicago_inspections
 from skfairsum.datasets._sources import Downloader, keep_usable, read_source
 from skfairsum.io.tables.values import parse_labels, parse_numbers
+from skfairsum.metrics._docstrings import documented_like
 from skfairsum.scrub import gendered
 
 REVIEWS_URL = (
@@ -44,6 +47,7 @@ PRONOUNS_AND_TITLES = [
 ]
 
 
+@documented_like(fetch_chicago_inspections)
 def fetch_teaching_evaluations(
     *,
     fields: str = "all",
@@ -67,16 +71,8 @@ def fetch_teaching_evaluations(
         D2, D3 or D4: every department, or those whose graduates are mostly women or mostly men.
     scrub : bool, default=True
         Whether to delete pronouns and the instructor's name, as the paper does.
-    data_home : str or path, default=None
-        The cache folder; by default ``$SKFAIRSUM_DATA``, or else ``~/skfairsum_data``.
     reviews_file : str or path, default=None
         Your copy of He's table.
-    download_if_missing : bool, default=True
-        If False, raise an OSError instead of downloading.
-    n_retries : int, default=3
-        How often to ask again after a failed or short reply.
-    delay : float, default=1.0
-        Seconds before the first retry; each later one waits that much longer.
 
     Returns
     -------
@@ -87,10 +83,9 @@ def fetch_teaching_evaluations(
     """
     check_choice("fields", fields, ("all", *FIELDS))
     downloader = Downloader(data_home, download_if_missing, n_retries, delay)
-    reviews_file = reviews_file or downloader.cached(
-        "teaching_reviews.csv", lambda: downloader.get(REVIEWS_URL, _check_reply), "reviews_file"
-    )
-    reviews = read_source(reviews_file, _COLUMNS).map(_unescaped)
+    download = partial(downloader.get, REVIEWS_URL, _check_reply)
+    path = downloader.file("reviews_file", reviews_file, "teaching_reviews.csv", download)
+    reviews = read_source(path, _COLUMNS).map(_unescaped)
     reviews["star_rating"] = parse_numbers(reviews["star_rating"], "star_rating")
     for name in ("professor_name", "school_name"):
         reviews[name] = [label or "" for label in parse_labels(reviews[name])]
@@ -103,7 +98,7 @@ def fetch_teaching_evaluations(
             text=("comments", "\n".join),
             n_reviews=("comments", "size"),
             rating=("star_rating", "mean"),
-            gender=("gender", _stated_gender),
+            gender=("gender", list),
         )
     )
     frame["gender"] = list(map(_gender, frame["gender"], frame["text"]))
@@ -118,12 +113,8 @@ def fetch_teaching_evaluations(
     )
     frame = frame.reset_index(drop=True)
     if scrub:
-        frame = TextScrubber(
-            mode="delete",
-            words=PRONOUNS_AND_TITLES,
-            text_column="text",
-            name_column="professor_name",
-        ).transform(frame)
+        columns = {"text_column": "text", "name_column": "professor_name"}
+        frame = TextScrubber(mode="delete", words=PRONOUNS_AND_TITLES, **columns).transform(frame)
     return Bunch(
         data=frame["text"],
         target=frame["rating"],
@@ -152,16 +143,12 @@ def _unescaped(cell: str) -> str:
     return _ESCAPE.sub(decoded, cell).strip()
 
 
-def _stated_gender(values: pd.Series) -> str:
-    stated = set(values.str.lower()) & set(_PRONOUNS)
-    return stated.pop() if len(stated) == 1 else ""
-
-
-def _gender(stated: str, text: str) -> str:
-    """The stated one, or else that of over three quarters of the pronouns, or else ""."""
+def _gender(stated: list[str], text: str) -> str:
+    """The one that is stated, or else that of over three quarters of the pronouns, or else ""."""
+    if len(named := set(map(str.lower, stated)) & set(_PRONOUNS)) == 1:
+        return named.pop()
     counts = {name: len(re.findall(words, text)) for name, words in _PRONOUNS.items()}
-    clear = [name for name, count in counts.items() if count > 0.75 * sum(counts.values())]
-    return stated or "".join(clear)
+    return "".join(name for name, count in counts.items() if count > 0.75 * sum(counts.values()))
 
 
 def _check_reply(content: bytes) -> None:

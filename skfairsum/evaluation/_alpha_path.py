@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import warnings
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -13,23 +12,22 @@ from sklearn.pipeline import Pipeline
 
 from skfairsum._core.runtime import progress
 from skfairsum._core.validation import check_real
+from skfairsum._core.warn import warn
 from skfairsum._transformer import CrossFit, FairSumTransformer, explanations_of
-from skfairsum.evaluation.figures.measurement import Evaluator, frame_of
-from skfairsum.evaluation.protocol.dataset import check_dataset
-from skfairsum.evaluation.protocol.pipelines import Predictor
-from skfairsum.evaluation.protocol.trial import Trial
-from skfairsum.evaluation.protocol.versions import Version
+from skfairsum.evaluation._audit import audit
+from skfairsum.evaluation._dataset import check_dataset
+from skfairsum.evaluation._measurement import Evaluator, frame_of
+from skfairsum.evaluation._trial import observe
+from skfairsum.evaluation._versions import Version
 from skfairsum.evaluation.report.labels import decisive_leakage
-from skfairsum.metrics._bags import Bags
-from skfairsum.metrics._composite import steps_of, transform_steps, working_steps
-from skfairsum.metrics._splits import fixed_seed
-
-if TYPE_CHECKING:
-    from skfairsum.evaluation.report.plots import AlphaPathDisplay
+from skfairsum.evaluation.report.plots import AlphaPathDisplay
+from skfairsum.metrics._docstrings import documented_like
+from skfairsum.metrics._pipelines import Predictor, steps_of, transform_steps, working_steps
 
 _ALPHAS = (0, 0.25, 0.5, 0.75, 1, 1.25, 1.5, 2)
 
 
+@documented_like(audit)
 def alpha_path(
     summarizer: FairSumTransformer | Pipeline,
     X: Any,
@@ -51,28 +49,10 @@ def alpha_path(
     ----------
     summarizer : FairSumTransformer, or a Pipeline that ends in one
         A clone is fitted on the training rows.
-    X : list, array, Series or DataFrame of str
-        The texts.
-    y : array-like of shape (n_texts,)
-        The decisions.
-    sensitive_features : array-like of shape (n_texts,) or (n_texts, n_columns), default=None
-        As for :func:`audit`.
     alphas : sequence of float, default=None
         The values to try; by default, eight from 0 to 2.
-    groups : array-like of shape (n_texts,), default=None
-        As for :func:`audit`.
     split : (train_rows, test_rows), default=None
         As for :func:`audit`, but random halves are drawn only once.
-    estimator : estimator, default=None
-        As for :func:`audit`.
-    pos_label : label, default=None
-        As for :func:`audit`.
-    neg_label : label, default=None
-        As for :func:`audit`.
-    random_state : int or RandomState, default=None
-        As for :func:`audit`.
-    verbose : bool, default=True
-        Whether to show a progress bar.
 
     Returns
     -------
@@ -84,10 +64,8 @@ def alpha_path(
     grid = sorted({check_real("alpha", alpha) for alpha in (_ALPHAS if alphas is None else alphas)})
     if not grid:
         raise ValueError("alphas is empty. Pass some values, such as [0, 0.5, 1].")
-    seed = fixed_seed(random_state)
-    data = check_dataset([summarizer], X, y, sensitive_features, groups, split, seed)
-    evaluator = Evaluator([data], pos_label, neg_label, seed)
-    trial = Trial(data, Bags(data.texts.tolist()), seed)
+    data = check_dataset([summarizer], X, y, sensitive_features, groups, split, random_state)
+    evaluator = Evaluator([data], pos_label, neg_label)
     predictor = None if estimator is None else Predictor(estimator)
     with progress("Alpha path", 1 + len(grid), "steps", verbose) as bar:
         *before, fairsum = working_steps(data.fitted_clone(summarizer)[0])
@@ -107,7 +85,7 @@ def alpha_path(
                 if crossed:
                     summaries = crossed.explanation(alpha=alpha).summaries
                     version = version.with_training_rows(summaries, data.train)
-                measurements[alpha] = evaluator.measure([trial.observe(version, predictor)])
+                measurements[alpha] = evaluator.measure([observe(version, data, predictor)])
                 bar.update()
     return AlphaPath(frame_of(measurements, "alpha"))
 
@@ -147,10 +125,9 @@ class AlphaPath:
         leakage = self._frame[decisive_leakage(self._frame)]
         if len(meeting := np.flatnonzero(leakage <= check_real("max_leakage", max_leakage))):
             return float(leakage.index[meeting[0]])
-        warnings.warn(
+        warn(
             f"No alpha that was tried brings leakage down to {max_leakage}. The lowest is "
-            f"{leakage.min():.3f}, at alpha {leakage.idxmin():g}.",
-            stacklevel=2,
+            f"{leakage.min():.3f}, at alpha {leakage.idxmin():g}."
         )
         return None
 
@@ -167,8 +144,6 @@ class AlphaPath:
         Display
             With ``figure_`` and ``ax_``.
         """
-        from skfairsum.evaluation.report.plots import AlphaPathDisplay
-
         return AlphaPathDisplay(self.to_frame()).plot(ax)
 
     def __repr__(self) -> str:

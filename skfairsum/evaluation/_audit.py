@@ -1,31 +1,38 @@
 """Audit summarizers against full text, no text, scrubbing alone and random deletion."""
 
 import os
-from collections.abc import Mapping
-from datetime import date
+import warnings
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cache
 from typing import Any
 
+import numpy as np
 from sklearn.base import BaseEstimator, is_classifier, is_regressor
+from sklearn.frozen import FrozenEstimator
+from sklearn.pipeline import Pipeline, make_pipeline
 
 from skfairsum._core.auc import chance_spread
+from skfairsum._core.ragged import Ragged
 from skfairsum._core.runtime import progress
 from skfairsum._core.validation import listing
-from skfairsum._core.versions import versions
 from skfairsum._redactor import Redactor
-from skfairsum.evaluation._report import AuditReport
-from skfairsum.evaluation._study import Study
-from skfairsum.evaluation.figures.measurement import FEWEST_QUOTED, Evaluator, tone_limit
-from skfairsum.evaluation.figures.phrases import FEWEST_FOR_PHRASES
-from skfairsum.evaluation.protocol.dataset import check_dataset
-from skfairsum.evaluation.protocol.pipelines import Predictor, parameters_of, split_pipeline
-from skfairsum.evaluation.report.provenance import attribute_name, describe, describe_data
-from skfairsum.evaluation.report.verdict import (
-    FEWEST_TO_LEARN_FROM,
-    TOO_WIDE_SPREAD,
-)
+from skfairsum._scrubber import TextScrubber
+from skfairsum._summarizer import Summarizer
+from skfairsum.evaluation._dataset import Dataset, check_dataset
+from skfairsum.evaluation._fidelity import dropped_phrases, revealing_phrases
+from skfairsum.evaluation._measurement import Evaluator, Measurement
+from skfairsum.evaluation._trial import Observation, guess_from_decision, observe, observe_empty
+from skfairsum.evaluation._verdict import TOO_WIDE_SPREAD, Comparison, Finding, Verdict
+from skfairsum.evaluation._versions import Summaries, Version, scrubbers_of, summarize
+from skfairsum.evaluation.report import AuditReport
+from skfairsum.evaluation.report.provenance import attribute_name, describe, provenance_of
 from skfairsum.metrics._attackers import MeaningAttacker
-from skfairsum.metrics._composite import working_steps
-from skfairsum.metrics._splits import fixed_seed
+from skfairsum.metrics._bags import Bags
+from skfairsum.metrics._leakage import Exposure
+from skfairsum.metrics._pipelines import Predictor, split_pipeline, transform_steps, working_steps
+from skfairsum.review.explanation import Explanation
+
+_SAMPLES = 6
 
 
 def audit(
@@ -103,48 +110,31 @@ def audit(
     parts = {name: split_pipeline(one) for name, one in _named(summarizer, redactor).items()}
     heads = [head for head, _ in parts.values()]
     predictor = _shared_predictor([tail for _, tail in parts.values() if tail], estimator)
-    seed = fixed_seed(random_state)
     task = _task(predictor.estimator) if predictor and estimator is None else None
-    data = check_dataset(heads, X, y, sensitive_features, groups, split, seed, task)
-    splits = data.repeated(seed) if split is None else [data]
+    data = check_dataset(heads, X, y, sensitive_features, groups, split, random_state, task)
+    splits = data.repeated() if split is None else [data]
     if chance_spread(data.protected.codes) > TOO_WIDE_SPREAD:
         splits = splits[:2]  # more cannot make up for too few texts
     meaning = None if attacker_encoder is None else MeaningAttacker(attacker_encoder)
-    evaluator, findings = Evaluator(splits, pos_label, neg_label, seed), {}
+    evaluator, findings = Evaluator(splits, pos_label, neg_label), {}
     with progress("Auditing", 1 + len(parts) * len(splits), "steps", verbose) as bar:
-        study = Study(evaluator, predictor, meaning)
-        if redactor is not None:
-            study.add_redaction(redactor)
+        study = _Study(evaluator, predictor, meaning, redactor)
         bar.update()
         # The user's own "Scrubbed" is a control for the others, so it is measured first.
         for name in sorted(parts, key=lambda name: name != "Scrubbed"):
             random = "Random" if len(parts) == 1 else f"Random ({name})"
             findings[name] = study.finding(name, random, *parts[name], bar.update)
-    provenance = {
-        "date": date.today().isoformat(),
-        "settings": {
-            "summarizers": {name: describe(head) for name, (head, _) in parts.items()},
-            "estimator": describe(predictor.estimator) if predictor else "a linear model on TF-IDF",
-            "redactor": redactor and describe(redactor),
-            "split": "random halves" if split is None else "given",
-            "pos_label": pos_label,
-            "neg_label": neg_label,
-            "attacker_encoder": attacker_encoder,
-            "random_state": random_state,
-        },
-        "data": {
-            "source": source and os.fspath(source),
-            "attribute": attribute_name(sensitive_features, parameters_of(heads)),
-            **describe_data(splits),
-        },
-        "limits": {
-            "tone_error": tone_limit(data),
-            "parts_quoted": FEWEST_QUOTED,
-            "texts_to_learn_from": FEWEST_TO_LEARN_FROM,
-            "texts_for_phrases": FEWEST_FOR_PHRASES,
-        },
-        "versions": versions(),
+    settings = {
+        "summarizers": {name: describe(head) for name, (head, _) in parts.items()},
+        "estimator": describe(predictor.estimator) if predictor else "a linear model on TF-IDF",
+        "redactor": redactor and describe(redactor),
+        "split": "random halves" if split is None else "given",
+        "pos_label": pos_label,
+        "neg_label": neg_label,
+        "attacker_encoder": attacker_encoder,
+        "random_state": random_state,
     }
+    provenance = provenance_of(settings, splits, source, attribute_name(sensitive_features, heads))
     return AuditReport(study.controls | study.own, findings, provenance)
 
 
@@ -176,3 +166,96 @@ def _task(model: Any) -> str | None:
     if not isinstance(last, BaseEstimator):
         return None
     return "classification" if is_classifier(last) else "regression" if is_regressor(last) else None
+
+
+class _Study:
+    """Gathers `controls`, which all summarizers share, and each one's `own` measurements."""
+
+    def __init__(
+        self,
+        evaluator: Evaluator,
+        predictor: Predictor | None,
+        meaning: MeaningAttacker | None,
+        redactor: Redactor | None,
+    ) -> None:
+        self.evaluator, self.predictor, self.meaning = evaluator, predictor, meaning
+        self.splits, self.data = evaluator.splits, evaluator.data
+        self.controls = {"Empty": evaluator.measure([*map(observe_empty, self.splits)])}
+        self.own: dict[str, Measurement] = {}
+        self._scrubbings: dict[tuple[Any, ...], str] = {}  # from the reworded texts to their name
+        self._control("Full", [Version.whole(self.data.bags)] * len(self.splits))
+        guesses = [*map(guess_from_decision, self.splits)]
+        self.decision = evaluator.worst_auc(Exposure(guesses, evaluator.codes))
+        self.redacted = None
+        if redactor is not None:
+            version = summarize(make_pipeline(redactor), self.data).version
+            self.redacted = self._control("Redacted", [version] * len(self.splits))
+
+    def finding(
+        self, name: str, random: str, head: Pipeline, tail: Predictor | None, on_split: Callable
+    ) -> Finding:
+        """`random` is the name of this summarizer's random control."""
+        data, evaluator, summaries, cuts, randoms = self.data, self.evaluator, [], [], []
+        for number, one in enumerate(self._summaries(head)):
+            summaries.append(one)
+            cuts.append(self._observe(number, one.version, tail))
+            randoms.append(self._observe(number, one.at_random(data.seed + number), tail))
+            on_split()
+        cut, chance = self.own[name], self.own[random] = [*map(evaluator.measure, (cuts, randoms))]
+        scrubbed, alone = (None, None) if name == "Scrubbed" else self._scrubbed(name, summaries)
+        empty, full = self.controls["Empty"], self.controls["Full"]
+        found = Comparison(empty, full, cut, chance, alone, self.redacted, self.decision)
+        poor, bags = evaluator.poorly_represented(cuts), summaries[0].version.bags
+        return Finding(
+            Verdict(found, summaries, len(poor), data),
+            found,
+            {"random": random, "scrubbed": scrubbed},
+            dropped_phrases(data.bags, bags, data.test),
+            revealing_phrases(bags, data.protected, data.test),
+            _samples(summaries[0], data),
+            poor,
+        )
+
+    def _summaries(self, head: Pipeline) -> Iterator[Summaries]:
+        """Those of each split. What learns nothing from a split is run only once."""
+        yield (summaries := summarize(head, self.data))
+        is_frozen = all(isinstance(step, FrozenEstimator) for step in head.named_steps.values())
+        for split in self.splits[1:]:
+            if not is_frozen and not summaries.is_redactor:
+                with warnings.catch_warnings(action="ignore", category=UserWarning):  # said once
+                    summaries = summarize(head, split)
+            yield summaries
+
+    def _scrubbed(self, name: str, summaries: list[Summaries]) -> tuple[Any, Measurement | None]:
+        """The name and the figures of the whole texts as a summarizer rewords them, if it does."""
+        # It may choose whether to scrub in each fit, so each split has its own texts.
+        uncut, steps = tuple(tuple(one.source.texts) for one in summaries), summaries[0].steps
+        scrubs = scrubbers_of(steps) or set(uncut) != {tuple(self.data.texts)}
+        if not scrubs or all(isinstance(step, TextScrubber) for step in steps):
+            return None, None
+        fresh = f"Scrubbed ({name})" if self._scrubbings else "Scrubbed"
+        name = self._scrubbings.setdefault(uncut, fresh)
+        return name, self._control(name, map(Version.whole, map(cache(Bags), uncut)))
+
+    def _control(self, name: str, versions: Iterable[Version]) -> Measurement:
+        """Measured once, from its version in each split. A summarizer of that name stands in."""
+        if name not in self.controls | self.own:
+            seen = [self._observe(number, version) for number, version in enumerate(versions)]
+            self.controls[name] = self.evaluator.measure(seen)
+        return (self.controls | self.own)[name]
+
+    def _observe(self, split: int, version: Version, own: Predictor | None = None) -> Observation:
+        # Between them, the first two splits fit on every text.
+        return observe(version, self.splits[split], own or self.predictor, self.meaning, split < 2)
+
+
+def _samples(summaries: Summaries, data: Dataset) -> Explanation | None:
+    """Random test texts, the groups in turn, if the summarizer can explain itself."""
+    *before, last = summaries.steps
+    if not isinstance(last, Summarizer):
+        return None
+    shuffled = np.random.default_rng(data.seed).permutation(data.test)
+    shuffled = shuffled[np.argsort(data.protected.codes[shuffled], kind="stable")]
+    turn = Ragged(np.bincount(data.protected.codes[shuffled])).position
+    rows = shuffled[np.argsort(turn, kind="stable")[:_SAMPLES]]
+    return last.explain(transform_steps(before, data.rows_of_X(rows)))

@@ -8,10 +8,11 @@ import pandas as pd
 from sklearn.base import clone
 
 from skfairsum._core import targets, validation
-from skfairsum.evaluation.protocol.dataset import Dataset, check_dataset
-from skfairsum.metrics._composite import fit_steps
-from skfairsum.metrics._rates import check_outcome_labels
-from skfairsum.metrics._splits import fixed_seed
+from skfairsum.evaluation._dataset import Dataset, check_dataset
+from skfairsum.metrics._attackers import fixed_seed
+from skfairsum.metrics._docstrings import documented_like
+from skfairsum.metrics._gaps import check_outcome_labels
+from skfairsum.metrics._pipelines import fit_steps
 from skfairsum.text.splitting import Splitter
 
 CODED = ("Kitchen manager does not speak English.",)
@@ -102,6 +103,7 @@ def poison(
     return validation.like_input(X, texts.tolist(), getattr(X, "name", None)), decisions
 
 
+@documented_like(poison)
 def attack_success(
     estimator: Any,
     X: Any,
@@ -127,24 +129,8 @@ def attack_success(
     ----------
     estimator : estimator
         A classifier of texts, such as a Pipeline with or without FairSum.
-    X : list, array or Series of str
-        The clean texts.
-    y : array-like of shape (n_texts,)
-        The clean decisions.
-    sensitive_features : array-like of shape (n_texts,)
-        Each text's protected group.
-    scenario : str
-        As for :func:`poison`.
-    target_group : label
-        As for :func:`poison`.
-    pos_label : label
-        The passing outcome.
-    neg_label : label
-        The failing outcome.
     rate : float
         As for :func:`poison`. 0 gives the rate at which an unpoisoned model fails these texts.
-    sentences : str or list of str, default=None
-        As for :func:`poison`.
     groups : array-like of shape (n_texts,), default=None
         Whom each text is about, so that a subject stays on one side of the split.
     split : (train_rows, test_rows), default=None
@@ -157,11 +143,10 @@ def attack_success(
     float
         The share of those test texts that are predicted to fail.
     """
-    seed = fixed_seed(random_state)
     task = "classification"
-    data = check_dataset([estimator], X, y, sensitive_features, groups, split, seed, task)
+    data = check_dataset([estimator], X, y, sensitive_features, groups, split, random_state, task)
     attack = Attack(scenario, target_group, pos_label, neg_label, rate, sentences)
-    fitted, victims = attack.mount(estimator, data, seed)
+    fitted, victims = attack.mount(estimator, data)
     return float(np.mean(np.asarray(fitted.predict(victims)) == neg_label))
 
 
@@ -198,15 +183,14 @@ class Attack:
         decisions[chosen] = self.neg_label
         return texts, decisions
 
-    def mount(self, estimator: Any, data: Dataset, seed: int) -> tuple[Any, list[str]]:
+    def mount(self, estimator: Any, data: Dataset) -> tuple[Any, list[str]]:
         """A clone fitted on the poisoned training texts, and the test texts to spring it on."""
-        rng = np.random.default_rng(seed)
+        rng = np.random.default_rng(data.seed)
         train, test, decisions = data.train, data.test, data.decisions.values
         victims = test[self._rows(decisions[test], data.protected.values[test], passes=True)]
         groups = data.protected.values[train]
         texts, decisions = self.poison(data.texts[train], decisions[train], groups, rng)
-        fitted = clone(estimator)
-        fit_steps(fitted, texts, decisions, groups, "fit")
+        fit_steps(fitted := clone(estimator), texts, decisions, groups)
         return fitted, self._plant(data.texts[victims], rng)
 
     def _rows(self, decisions: np.ndarray, groups: np.ndarray, passes: bool) -> np.ndarray:

@@ -21,18 +21,14 @@ if TYPE_CHECKING:
 # A pickle names each class by its module. For each module that is gone: its classes, and where
 # each is now. All paths are within the package.
 _MOVED = {
-    "evaluation._bootstrap": {"Estimate": "evaluation.figures.bootstrap.Estimate"},
-    "evaluation._extremes": {
-        name: f"evaluation.figures.extremes.{name}" for name in ("Gap", "Largest")
-    },
-    "evaluation._figures": {"Measurement": "evaluation.figures.measurement.Measurement"},
+    "evaluation._extremes": {name: f"evaluation._bootstrap.{name}" for name in ("Gap", "Largest")},
+    "evaluation._figures": {"Measurement": "evaluation._measurement.Measurement"},
     "evaluation._path": {"AlphaPath": "evaluation._alpha_path.AlphaPath"},
     "evaluation._result": {
-        "AuditReport": "evaluation._report.AuditReport",
-        "Finding": "evaluation.report.verdict.Finding",
+        "AuditReport": "evaluation.report.AuditReport",
+        "Finding": "evaluation._verdict.Finding",
     },
-    "evaluation._statistics": {"Measurement": "evaluation.figures.measurement.Measurement"},
-    "evaluation._verdict": {"Verdict": "evaluation.report.verdict.Verdict"},
+    "evaluation._statistics": {"Measurement": "evaluation._measurement.Measurement"},
     "review.ledger": {"Ledger": "io.upgrade.Attributes"},
     "selection.balanced": {"BalancedRule": "rules.balanced.BalancedRule"},
     "selection.balanced.settings": dict.fromkeys(
@@ -131,9 +127,7 @@ def _explanation(state: dict[str, Any], kind: type) -> dict[str, Any]:
 
 def _audit_report(state: dict[str, Any], kind: type) -> dict[str, Any]:
     """What an earlier release did not measure is None, and the report claims nothing of it."""
-    from dataclasses import fields
-
-    Comparison = import_module("skfairsum.evaluation.report.verdict").Comparison
+    Comparison = import_module("skfairsum.evaluation._verdict").Comparison
     settings, provenance = state["_measurements"], state["_provenance"]
     for name, finding in state["_findings"].items():
         own, verdict = vars(finding), vars(finding.verdict)
@@ -145,7 +139,7 @@ def _audit_report(state: dict[str, Any], kind: type) -> dict[str, Any]:
             own["poorly_represented"] = nobody if poor is None else poor.set_index("subject")
             verdict["is_frozen"] = any("audited as it is" in line for line in verdict["details"])
             verdict.setdefault("is_redactor", False)
-        verdict |= {field.name: verdict.get(field.name) for field in fields(finding.verdict)}
+        verdict |= {fact: verdict.get(fact) for fact in _LATER_FACTS}
     provenance.setdefault("limits", {"tone_error": None, "texts_for_phrases": 100})
     for key in ("subjects", "tested_subjects", "texts_without_group"):
         provenance["data"].setdefault(key, None)
@@ -164,6 +158,11 @@ _PICKLES = {
     "FairSumTransformer": _transformer,
     "TextScrubber": _parameters,
 }
+# What the verdicts of earlier releases may lack.
+_LATER_FACTS = (
+    *("decision_leakage", "no_better_than_random", "clearly_leaks", "most_exposed_group"),
+    *("poorly_represented", "tone_is_measured", "replaces_pronouns", "criteria"),
+)
 # What a FairSumTransformer did before it had these parameters.
 _EARLIER_DEFAULTS = {"scrubber": None, "length": 0.5, "min_sentences": 0, "drop_giveaways": False}
 _EARLIER_FIT = {"pronouns_tell": False, "strength": 1.0, "top_up_by": "score"}

@@ -1,26 +1,28 @@
-"""Freshly trained models that try to recover the group from texts."""
+"""Freshly trained models that try to recover the group from texts, and the folds they learn on."""
 
+import warnings
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from itertools import product
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from scipy.stats import rankdata
 from sklearn import config_context
 from sklearn.base import BaseEstimator, clone
 from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
 from sklearn.preprocessing import SplineTransformer, StandardScaler
 from sklearn.tree import ExtraTreeClassifier
+from sklearn.utils import check_random_state
 from sklearn.utils.class_weight import compute_sample_weight
 
-from skfairsum._core.auc import defined_mean, group_aucs, mean_auc
 from skfairsum._core.runtime import thread_map
 from skfairsum.encoders._vectors import encode, resolve_encoder
 from skfairsum.metrics._bags import Bags, tfidf
-from skfairsum.metrics._splits import Fold
 from skfairsum.text.sentences import Sentences
 from skfairsum.text.splitting import Splitter
+
+Fold = tuple[np.ndarray, np.ndarray]
 
 
 def logistic_regression(C: float, **settings: Any) -> LogisticRegression:
@@ -31,11 +33,10 @@ def logistic_regression(C: float, **settings: Any) -> LogisticRegression:
 
 # The tight tolerance matters: a solver that stops at its start would report no leakage.
 _LINEAR = logistic_regression(C=3, class_weight="balanced", tol=1e-5, max_iter=2000)
-_TREES = 60
+_TREES, _FOLDS = 60, 3
 
 
-@dataclass(frozen=True, eq=False)
-class Attacker:
+class Attacker(NamedTuple):
     name: str
     model: Any
     features: Any
@@ -51,8 +52,7 @@ class Attacker:
         return scores
 
 
-@dataclass(frozen=True, eq=False)
-class Guesses:
+class Guesses(NamedTuple):
     """The rows that were tested, and each attack's scores for them: a column for each group."""
 
     rows: np.ndarray
@@ -137,55 +137,36 @@ def attack(
     return Guesses(np.sort(rows), scores)
 
 
-def strongest(splits: Sequence[Guesses], codes: np.ndarray) -> tuple[str, list[np.ndarray]]:
-    """The attack whose mean AUC is furthest from chance, and its scores in each split.
+def fixed_seed(random_state: Any) -> int:
+    """A seed for a measurement, which should repeat even when none is given."""
+    return int(check_random_state(0 if random_state is None else random_state).randint(2**31 - 1))
 
-    A summarizer can turn a signal around, which gives the group away just as well. Such scores
-    are turned back.
-    """
-    edges = {
-        name: np.mean([mean_auc(codes[split.rows], split.scores[name]) for split in splits]) - 0.5
-        for name in splits[0].scores
+
+def stratified_folds(
+    codes: np.ndarray, subjects: np.ndarray | None, n_folds: int, seed: int
+) -> list[Fold]:
+    """Folds with the groups in like shares, and each subject's texts together."""
+    if subjects is not None and len(np.unique(subjects)) < n_folds:
+        raise ValueError(
+            f"groups has {len(np.unique(subjects))} subjects, too few for {n_folds} folds. It "
+            "identifies whom each text is about; the protected group goes in sensitive_features."
+        )
+    splitter = StratifiedKFold if subjects is None else StratifiedGroupKFold
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "The least populated class")  # callers name the group
+        folds = splitter(n_folds, shuffle=True, random_state=seed).split(codes, codes, subjects)
+        return list(folds)
+
+
+def held_out_schemes(
+    split: Fold, codes: np.ndarray, subjects: np.ndarray | None, seed: int
+) -> dict[str, list[Fold]]:
+    """Both ways to attack a summarizer's test texts: taught by its training texts, and by
+    one another. A summarizer treats the two differently, so either may be the stronger."""
+    rows = split[1]
+    among = None if subjects is None else subjects[rows]
+    folds = stratified_folds(codes[rows], among, _FOLDS, seed)
+    return {
+        ", from training texts": [split],
+        ", from unseen texts": [(rows[train], rows[test]) for train, test in folds],
     }
-    name = max(edges, key=lambda name: abs(edges[name]))
-    return name, [split.scores[name] * (-1 if edges[name] < 0 else 1) for split in splits]
-
-
-@dataclass(frozen=True, eq=False)
-class Exposure:
-    """For each group, the attack that tells it best from the rest."""
-
-    aucs: np.ndarray  # NaN for a group that was not tested
-    attacks: list[str]
-    scores: list[np.ndarray]  # in each split; a group's column is from its own attack
-
-    @classmethod
-    def of(cls, splits: Sequence[Guesses], codes: np.ndarray) -> Self:
-        """As in `strongest`, scores that are reliably wrong are turned back."""
-        names = list(splits[0].scores)
-        aucs = [[group_aucs(codes[s.rows], s.scores[name]) for name in names] for s in splits]
-        edges = defined_mean(aucs) - 0.5
-        best = np.nan_to_num(np.abs(edges)).argmax(axis=0)
-        edge, attacks = edges[best, np.arange(len(best))], [names[at] for at in best]
-        signs = np.where(edge < 0, -1, 1)
-        scores = [
-            signs * np.column_stack([s.scores[name][:, at] for at, name in enumerate(attacks)])
-            for s in splits
-        ]
-        return cls(0.5 + np.abs(edge), attacks, scores)
-
-    @property
-    def group(self) -> int:
-        """The most exposed."""
-        return int(np.nanargmax(self.aucs))
-
-    def name_among(self, names: np.ndarray) -> Any:
-        """None if the groups are equally exposed, as two always are."""
-        aucs = self.aucs[np.isfinite(self.aucs)]
-        return names.tolist()[self.group] if len(aucs) > 2 and np.ptp(aucs) > 0 else None
-
-
-def likeliest(probabilities: np.ndarray, codes: np.ndarray) -> np.ndarray:
-    """The guessed groups. An attacker with no clue guesses the largest."""
-    shares = np.bincount(codes, minlength=probabilities.shape[1]) / len(codes)
-    return (probabilities + 1e-5 * shares).argmax(axis=1)

@@ -1,48 +1,35 @@
-"""Gaps between the most and the least favoured group."""
+"""Gaps between the most and the least favoured group, and the rates that they compare."""
 
-from __future__ import annotations
-
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+import inspect
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from skfairsum._core import validation
 from skfairsum._core.targets import check_groups
-from skfairsum._core.validation import check_choice, check_weights, listing
+from skfairsum._core.validation import listing
 from skfairsum._core.warn import warn
-from skfairsum.metrics._rates import Rate, rates
+from skfairsum.metrics._docstrings import documented_like
 
-if TYPE_CHECKING:
-    from fairlearn.metrics import MetricFrame
-
+# Each rate is (what is counted, among which rows).
+CLASS_GAPS = {
+    "demographic_parity": [("predicted pass", "any")],
+    "equalized_odds": [("predicted pass", "pass"), ("predicted pass", "fail")],
+    "calibration": [("pass", "predicted pass")],
+    "false_pass_rate": [("predicted pass", "fail")],
+    "false_fail_rate": [("predicted fail", "pass")],
+    "true_positive_rate": [("predicted pass", "pass")],
+}
 CLASS_AGGREGATES = ("max", "rms")
 
-_LABELS = """
-pos_label : label, default=None
-    The passing outcome; 1 for 0/1 or boolean labels. Without it, each class in turn is set
-    against the rest and the largest gap is given, or an error where that has no meaning.
-neg_label : label, default=None
-    The failing outcome. By default every class other than ``pos_label`` fails."""
-_SECTIONS = """
 
-Parameters
-----------
-y_true : array-like of shape (n_rows,)
-    The true decisions.
-y_pred : array-like of shape (n_rows,)
-    The predicted decisions.
-sensitive_features : array-like of shape (n_rows,) or (n_rows, n_columns)
-    Each row's group. Several columns mean their intersections.{labels}
-sample_weight : array-like of shape (n_rows,), default=None
-    Each row's weight.
-
-Returns
--------
-float
-    The highest group's value less the lowest's. A group whose value is undefined is left out,
-    with a warning; with fewer than two groups left the gap is NaN.
-"""
+class Rate(NamedTuple):
+    values: np.ndarray
+    among: np.ndarray
+    description: str
+    label: Any = None  # its class, where each class in turn is set against the rest
 
 
 def _class_gap(name: str, summary: str) -> Callable[..., float]:
@@ -57,11 +44,35 @@ def _class_gap(name: str, summary: str) -> Callable[..., float]:
         neg_label: Any = None,
         sample_weight: Any = None,
     ) -> float:
+        """{summary}
+
+        Parameters
+        ----------
+        y_true : array-like of shape (n_rows,)
+            The true decisions.
+        y_pred : array-like of shape (n_rows,)
+            The predicted decisions.
+        sensitive_features : array-like of shape (n_rows,) or (n_rows, n_columns)
+            Each row's group. Several columns mean their intersections.
+        pos_label : label, default=None
+            The passing outcome; 1 for 0/1 or boolean labels. Without it, each class in turn is set
+            against the rest and the largest gap is given, or an error where that has no meaning.
+        neg_label : label, default=None
+            The failing outcome. By default every class other than ``pos_label`` fails.
+        sample_weight : array-like of shape (n_rows,), default=None
+            Each row's weight.
+
+        Returns
+        -------
+        float
+            The highest group's value less the lowest's. A group whose value is undefined is left
+            out, with a warning; with fewer than two groups left the gap is NaN.
+        """
         found = rates(name, y_true, y_pred, pos_label, neg_label)
         return largest_gap(found, sensitive_features, sample_weight)
 
     gap.__name__ = gap.__qualname__ = f"{name}_gap"  # by which pickle finds it
-    gap.__doc__ = summary + _SECTIONS.format(labels=_LABELS)
+    gap.__doc__ = (inspect.getdoc(gap) or "").format(summary=summary)
     return gap
 
 
@@ -86,6 +97,7 @@ false_fail_rate_gap = _class_gap(
 )
 
 
+@documented_like(calibration_gap)
 def mae_gap(
     y_true: Any, y_pred: Any, *, sensitive_features: Any, sample_weight: Any = None
 ) -> float:
@@ -93,9 +105,7 @@ def mae_gap(
     return largest_gap(rates("mae", y_true, y_pred), sensitive_features, sample_weight)
 
 
-mae_gap.__doc__ = f"{mae_gap.__doc__}{_SECTIONS.format(labels='')}"
-
-
+@documented_like(calibration_gap)
 def true_positive_rate_gap(
     y_true: Any,
     y_pred: Any,
@@ -109,18 +119,10 @@ def true_positive_rate_gap(
 
     Parameters
     ----------
-    y_true : array-like of shape (n_rows,)
-        The true decisions.
-    y_pred : array-like of shape (n_rows,)
-        The predicted decisions.
-    sensitive_features : array-like of shape (n_rows,) or (n_rows, n_columns)
-        Each row's group. Several columns mean their intersections.
     agg : {"max", "rms"} or None, default="max"
         The largest of the classes' gaps, their root mean square, or None for all of them.
     pos_label : label, default=None
         Measure this class alone. By default every class counts, also where there are two.
-    sample_weight : array-like of shape (n_rows,), default=None
-        Each row's weight.
 
     Returns
     -------
@@ -135,10 +137,10 @@ def true_positive_rate_gap(
     {'nurse': 0.0, 'surgeon': 1.0}
     """
     if agg is not None:
-        check_choice("agg", agg, CLASS_AGGREGATES)
+        validation.check_choice("agg", agg, CLASS_AGGREGATES)
     found = rates("true_positive_rate", y_true, y_pred, pos_label)
     if agg is None:
-        gaps = class_gaps(found, sensitive_features, sample_weight)
+        gaps = _class_gaps(found, sensitive_features, sample_weight)
         return gaps if pos_label is None else gaps.set_axis([pos_label])
     return largest_gap(found, sensitive_features, sample_weight, agg)
 
@@ -147,17 +149,20 @@ def largest_gap(
     found: list[Rate], sensitive_features: Any, sample_weight: Any, agg: str = "max"
 ) -> float:
     """Over the classes whose gap is defined; with `agg="rms"`, their root mean square."""
-    gaps = class_gaps(found, sensitive_features, sample_weight)
+    gaps = _class_gaps(found, sensitive_features, sample_weight)
     return float(gaps.max() if agg == "max" else np.sqrt(np.square(gaps).mean()))
 
 
-def class_gaps(found: list[Rate], sensitive_features: Any, sample_weight: Any) -> pd.Series:
+def _class_gaps(found: list[Rate], sensitive_features: Any, sample_weight: Any) -> pd.Series:
     """For each class, the largest gap among its rates; NaN if one of them is undefined."""
-    n_rows = len(found[0].values)
-    groups, weights = check_groups(sensitive_features, n_rows), check_weights(sample_weight, n_rows)
+    from fairlearn.metrics import MetricFrame  # slow to import, and FairSumCV needs no gap
+
+    groups = check_groups(sensitive_features, len(found[0].values))
+    weights = validation.check_weights(sample_weight, len(groups.codes))
     gaps: dict[Any, float] = {}
     for rate in found:
-        frame = metric_frame(rate, groups.codes, weights)
+        columns = {"y_true": rate.among * weights, "y_pred": rate.values}
+        frame = MetricFrame(metrics=_weighted_mean, sensitive_features=groups.codes, **columns)
         is_defined = frame.by_group.notna().to_numpy()
         if not is_defined.all():
             warn(
@@ -171,19 +176,93 @@ def class_gaps(found: list[Rate], sensitive_features: Any, sample_weight: Any) -
     return pd.Series(gaps, dtype=float, name="gap")
 
 
-def metric_frame(rate: Rate, codes: np.ndarray, weights: np.ndarray) -> MetricFrame:
-    from fairlearn.metrics import MetricFrame  # slow to import, and FairSumCV needs no gap
+def _weighted_mean(weights: np.ndarray, values: np.ndarray) -> float:
+    """NaN with nothing to count. fairlearn's own rates give 0 there, which invents a gap."""
+    return float(np.average(values, weights=weights)) if weights.any() else np.nan
 
-    return MetricFrame(
-        metrics=_mean_among,
-        y_true=rate.among,
-        y_pred=rate.values,
-        sensitive_features=codes,
-        sample_params={"sample_weight": weights},
+
+def rates(
+    gap: str,
+    y_true: Any,
+    y_pred: Any,
+    pos_label: Any = None,
+    neg_label: Any = None,
+    known_labels: Iterable[Any] = (),
+) -> list[Rate]:
+    """The rates behind a gap. `known_labels` may be absent from these rows, yet are no typos."""
+    check = validation.check_numbers if gap == "mae" else validation.check_column
+    true = check(y_true, "y_true")
+    predicted = check(y_pred, "y_pred", len(true))
+    events = {"any": np.ones(len(true), bool)}
+    if gap == "mae":
+        return [Rate(np.abs(true - predicted), events["any"], "the mean absolute error")]
+
+    _check_alike(true, predicted)
+    labels = list(dict.fromkeys([*pd.unique(true), *pd.unique(predicted), *known_labels]))
+    true, predicted, found = true.astype(object), predicted.astype(object), []
+    in_turn = pos_label is None and neg_label is None and _takes_each_class(gap, labels)
+    if in_turn:
+        passing = sorted({*true, *predicted}, key=str)
+    else:
+        passing = [check_outcome_labels(labels, pos_label, neg_label)]
+    for label in passing:
+        for prefix, values in (("", true), ("predicted ", predicted)):
+            events[prefix + "pass"] = passes = values == label
+            events[prefix + "fail"] = ~passes if neg_label is None else values == neg_label
+        for event, among in CLASS_GAPS[gap]:
+            description = f"P({event} | {among})" + f" with {listing([label])} as pass" * in_turn
+            own = label if in_turn else None
+            found.append(Rate(events[event].astype(float), events[among], description, own))
+    return found
+
+
+def _takes_each_class(gap: str, labels: list[Any]) -> bool:
+    """Whether a gap that is given no passing label sets each class in turn against the rest."""
+    if any(isinstance(label, float) and label % 1 for label in labels):
+        raise ValueError(f"{gap}_gap compares classes, and y_true holds ratings. Use mae_gap.")
+    if gap == "true_positive_rate":
+        return True
+    if are_zero_or_one(labels):
+        return False
+    is_symmetric = gap in ("demographic_parity", "equalized_odds")  # in two classes
+    if is_symmetric or (gap == "calibration" and len(labels) > 2):
+        return True
+    raise ValueError(
+        f"{gap}_gap has no meaning until you say which outcome is a pass, with pos_label=... The "
+        f"labels are {listing(sorted(labels, key=str), 20)}."
     )
 
 
-def _mean_among(among: np.ndarray, values: np.ndarray, sample_weight: np.ndarray) -> float:
-    """NaN with nothing to count. fairlearn's own rates give 0 there, which invents a gap."""
-    weights = sample_weight * among
-    return float(np.average(values, weights=weights)) if weights.any() else np.nan
+def are_zero_or_one(labels: Iterable[Any]) -> bool:
+    return set(labels) <= {0, 1}
+
+
+def check_outcome_labels(labels: list[Any], pos_label: Any, neg_label: Any) -> Any:
+    """The passing label, once both labels are known to occur."""
+    if are_zero_or_one(labels):
+        labels, pos_label = [0, 1], 1 if pos_label is None else pos_label
+    shown = listing(sorted(labels, key=str), 20)
+    if pos_label is None:
+        raise ValueError(f"Say which outcome is a pass with pos_label=... The labels are {shown}.")
+    for name, label in (("pos_label", pos_label), ("neg_label", neg_label)):
+        if label is not None and (np.ndim(label) or label not in set(labels)):
+            raise ValueError(f"{name}={label!r} is not one of the labels, which are {shown}.")
+    if pos_label == neg_label:
+        raise ValueError(f"pos_label and neg_label are both {pos_label!r}; choose two of {shown}.")
+    return pos_label
+
+
+def _check_alike(true: np.ndarray, predicted: np.ndarray) -> None:
+    """Predictions that can never equal a label would make every gap a reassuring 0."""
+    if not len(true):
+        raise ValueError("y_true is empty. A gap needs rows from at least two groups.")
+    if isinstance(true[0], str) != isinstance(predicted[0], str):
+        raise ValueError(
+            f"y_true holds labels like {listing(true[:1])} and y_pred like "
+            f"{listing(predicted[:1])}. Use the same labels in both."
+        )
+    if predicted.dtype.kind == "f" and (np.setdiff1d(predicted, true) % 1).any():
+        raise ValueError(
+            "y_pred holds scores, not labels. Pass the output of predict, or use mae_gap for "
+            "ratings."
+        )

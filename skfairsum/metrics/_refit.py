@@ -9,7 +9,7 @@ import numpy as np
 
 from skfairsum._core.validation import check_real, listing
 from skfairsum._core.warn import warn
-from skfairsum.metrics._composite import holds_fairsum
+from skfairsum.metrics._pipelines import holds
 
 _PREFIX = "mean_test_"
 
@@ -64,20 +64,19 @@ class _BestWithinTolerance:
                 'tolerance, or pass error_score="raise" to the search to see why.'
             )
         best = int(max(candidates, key=lambda i: (fairness[i], utility[i])))
-        _warn_if_uncut(
-            cv_results.get("params", ()), (fairness == fairness[best]) & (utility == utility[best])
-        )
+        is_like_best = (fairness == fairness[best]) & (utility == utility[best])
+        _warn_if_uncut(cv_results.get("params", ()), is_like_best)
         return best
 
 
 def _warn_if_uncut(candidates: Sequence[Mapping[str, Any]], scores_as_best: np.ndarray) -> None:
     """A candidate that scores exactly like one that cuts nothing has cut nothing either."""
-    steps = {key for given in candidates for key, value in given.items() if holds_fairsum(value)}
+    steps = {key for given in candidates for key, value in given.items() if holds(value)}
     for given in compress(candidates, scores_as_best):
         for key, value in given.items():
             name = key.rpartition("__")[2]
             is_whole = name == "length" and isinstance(value, float) and value == 1
-            is_off = key in steps and (not holds_fairsum(value) or getattr(value, "alpha", 1) == 0)
+            is_off = key in steps and (not holds(value) or getattr(value, "alpha", 1) == 0)
             if is_whole or is_off or (name == "alpha" and np.array_equal(value, 0)):
                 warn(
                     f"The chosen candidate scores like {key}={value!r}, which cuts nothing to "

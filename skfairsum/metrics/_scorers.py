@@ -1,7 +1,7 @@
 """Scorers that get each fold's own groups, by metadata routing or from a column."""
 
-from __future__ import annotations
-
+import inspect
+import traceback
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -13,11 +13,9 @@ from sklearn.utils.metadata_routing import MetadataRequest
 
 from skfairsum._core import targets, validation
 from skfairsum._core.warn import warn
-from skfairsum.metrics._composite import predict_steps, texts_read, working_steps
-from skfairsum.metrics._gaps import CLASS_AGGREGATES, largest_gap
+from skfairsum.metrics._gaps import CLASS_AGGREGATES, CLASS_GAPS, largest_gap, rates
 from skfairsum.metrics._leakage import AGGREGATES, demographic_leakage
-from skfairsum.metrics._rates import GAPS, rates
-from skfairsum.metrics._stopping import stops_searches
+from skfairsum.metrics._pipelines import predict_steps, texts_read, working_steps
 
 _NO_GROUPS = """This scorer got no groups; fairsum__sensitive_features= never reaches a scorer.
   Use metadata routing:  sklearn.set_config(enable_metadata_routing=True)
@@ -33,7 +31,7 @@ def make_fairness_scorer(
     sensitive_column: Any = None,
     greater_is_better: bool | None = None,
     **metric_arguments: Any,
-) -> _Scorer:
+) -> Callable[..., float]:
     """Make a scorer of a fairness gap, negated so that greater is better.
 
     With metadata routing on, it requests ``sensitive_features`` and ``sample_weight`` by itself.
@@ -64,10 +62,13 @@ def make_fairness_scorer(
     """
     if callable(name):
         if greater_is_better is None:
-            greater_is_better = _name_of(name).endswith(("_ratio", "_group_min"))
+            inner = getattr(name, "func", name)  # out of a partial
+            # A metric from fairlearn's `make_derived_metric` has no name, only its transform.
+            called = getattr(inner, "__name__", None) or f"_{getattr(inner, '_transform', '')}"
+            greater_is_better = called.endswith(("_ratio", "_group_min"))
         function = partial(name, **metric_arguments)
         return _FairnessScorer(sensitive_column, function, greater_is_better=greater_is_better)
-    validation.check_choice("name", name, GAPS)
+    validation.check_choice("name", name, [*CLASS_GAPS, "mae"])
     validation.check_choice("agg", metric_arguments.get("agg", "max"), CLASS_AGGREGATES)
     if greater_is_better:
         raise ValueError(f"A smaller {name} gap is fairer: leave greater_is_better out.")
@@ -81,13 +82,7 @@ def make_fairness_scorer(
     return _FairnessScorer(sensitive_column, name, **metric_arguments)
 
 
-def _name_of(function: Any) -> str:
-    """A metric from fairlearn's `make_derived_metric` has no name, only its transform."""
-    function = getattr(function, "func", function)  # out of a partial
-    return getattr(function, "__name__", None) or f"_{getattr(function, '_transform', '')}"
-
-
-def make_leakage_scorer(*, sensitive_column: Any = None, agg: str = "mean") -> _LeakageScorer:
+def make_leakage_scorer(*, sensitive_column: Any = None, agg: str = "mean") -> Callable[..., float]:
     """Make a scorer of the leakage in the text that a fitted model reads: the negated AUC.
 
     It runs the fold's texts through the Pipeline as far as its vectorizer or model, and calls
@@ -112,8 +107,42 @@ def make_leakage_scorer(*, sensitive_column: Any = None, agg: str = "mean") -> _
     return _LeakageScorer(sensitive_column, agg)
 
 
+class ScoringStopped(BaseException):
+    """A scorer's error. scikit-learn would score an `Exception` as NaN, and still pick a winner."""
+
+
+def _error_score() -> Any:
+    """The `error_score` of the cross-validation that is running, which no scorer is handed."""
+    for frame, _ in traceback.walk_stack(inspect.currentframe()):
+        is_validation = frame.f_globals.get("__name__", "").startswith("sklearn.model_selection")
+        if is_validation and "error_score" in frame.f_code.co_varnames:
+            return frame.f_locals.get("error_score")
+    return None
+
+
+class _Fold:
+    """The rows to score: those that have a group, by `sensitive_features` or else by `column`."""
+
+    def __init__(self, X: Any, y: Any, sensitive_features: Any, column: Any) -> None:
+        n_rows = X.shape[0] if hasattr(X, "shape") else len(X)
+        if (found := targets.find_groups(X, sensitive_features, column, n_rows)) is None:
+            raise ValueError(_NO_GROUPS)
+        if n_missing := np.sum(~found.known):
+            if n_missing == n_rows:
+                raise ValueError("The group is missing in every row, so there is nothing to score.")
+            warn(f"The score leaves out {n_missing:,} of {n_rows:,} rows, with no group.")
+        self._rows = np.flatnonzero(found.known) if n_missing else None
+        self.X, self.y, self.sensitive_features = map(self.known, (X, y, sensitive_features))
+        self.column, self.groups = column, found.values
+
+    def known(self, given: Any) -> Any:
+        return given if given is None or self._rows is None else _safe_indexing(given, self._rows)
+
+
 @dataclass(frozen=True, eq=False)
 class _Scorer:
+    """Asks for the groups, and lets no error or NaN pass for a score in a search."""
+
     sensitive_column: Any
 
     _also_requests = ""
@@ -128,24 +157,26 @@ class _Scorer:
         # A search that is given sample_weight with routing off calls this on every scorer.
         return self._also_requests == "sample_weight"
 
-    def _column(self, estimator: Any) -> Any:
-        given = (getattr(step, "sensitive_column", None) for step in working_steps(estimator))
-        return next((one for one in (self.sensitive_column, *given) if one is not None), None)
+    def __call__(self, estimator: Any, X: Any, y_true: Any = None, **metadata: Any) -> float:
+        error_score = _error_score()
+        columns = (getattr(step, "sensitive_column", None) for step in working_steps(estimator))
+        column = next((one for one in (self.sensitive_column, *columns) if one is not None), None)
+        try:
+            fold = _Fold(X, y_true, metadata.pop("sensitive_features", None), column)
+            value = self._score(estimator, fold, **{k: fold.known(v) for k, v in metadata.items()})
+            if np.isnan(value) and error_score is not None:
+                raise ValueError(
+                    "The score is undefined in this fold, since fewer than two groups have rows "
+                    "to count. Use fewer folds, folds stratified by group, or another measure."
+                )
+        except Exception as error:
+            if error_score in (None, "raise"):
+                raise
+            raise ScoringStopped(str(error)) from error
+        return value
 
-    def _with_groups(self, column: Any, X: Any, sensitive_features: Any, *others: Any) -> list[Any]:
-        """The groups, and each argument's rows that have one."""
-        n_rows = X.shape[0] if hasattr(X, "shape") else len(X)
-        found = targets.find_groups(X, sensitive_features, column, n_rows)
-        if found is None:
-            raise ValueError(_NO_GROUPS)
-        given, rows = (X, sensitive_features, *others), np.flatnonzero(found.known)
-        if len(rows) == n_rows:
-            return [found.values, *given]
-        if not len(rows):
-            raise ValueError("The group is missing in every row, so there is nothing to score.")
-        warn(f"The score leaves out {n_rows - len(rows):,} of {n_rows:,} rows, with no group.")
-        taken = (None if one is None else _safe_indexing(one, rows) for one in given)
-        return [found.values, *taken]
+    def _score(self, estimator: Any, fold: _Fold) -> float:
+        raise NotImplementedError
 
 
 @dataclass(frozen=True, eq=False)
@@ -158,31 +189,18 @@ class _FairnessScorer(_Scorer):
 
     _also_requests = "sample_weight"
 
-    @stops_searches
-    def __call__(
-        self,
-        estimator: Any,
-        X: Any,
-        y_true: Any,
-        *,
-        sensitive_features: Any = None,
-        sample_weight: Any = None,
-    ) -> float:
-        column = self._column(estimator)
-        groups, X, sensitive_features, y_true, sample_weight = self._with_groups(
-            column, X, sensitive_features, y_true, sample_weight
-        )
+    def _score(self, estimator: Any, fold: _Fold, sample_weight: Any = None) -> float:
         # A mitigator knows the groups as its fit got them, and names intersections its own way.
-        if sensitive_features is None:
-            sensitive_features = X[validation.as_list(column)]
-        predicted = predict_steps(estimator, X, sensitive_features, seed=0)
+        if (given := fold.sensitive_features) is None:
+            given = fold.X[validation.as_list(fold.column)]
+        predicted = predict_steps(estimator, fold.X, given, seed=0)
         if callable(self.name):
             weights = {} if sample_weight is None else {"sample_weight": sample_weight}
-            value = float(self.name(y_true, predicted, sensitive_features=groups, **weights))
+            value = float(self.name(fold.y, predicted, sensitive_features=fold.groups, **weights))
         else:
             classes = getattr(estimator, "classes_", ())
-            found = rates(self.name, y_true, predicted, self.pos_label, self.neg_label, classes)
-            value = largest_gap(found, groups, sample_weight, self.agg)
+            found = rates(self.name, fold.y, predicted, self.pos_label, self.neg_label, classes)
+            value = largest_gap(found, fold.groups, sample_weight, self.agg)
         return value if self.greater_is_better else -value
 
 
@@ -192,22 +210,11 @@ class _LeakageScorer(_Scorer):
 
     _also_requests = "groups"
 
-    @stops_searches
-    def __call__(
-        self,
-        estimator: Any,
-        X: Any,
-        y_true: Any = None,
-        *,
-        sensitive_features: Any = None,
-        groups: Any = None,
-    ) -> float:
-        column = self._column(estimator)
-        protected, X, _, groups = self._with_groups(column, X, sensitive_features, groups)
-        if not (read := texts_read(estimator, X, column)):
+    def _score(self, estimator: Any, fold: _Fold, groups: Any = None) -> float:
+        if not (read := texts_read(estimator, fold.X, fold.column)):
             raise ValueError(
                 f"No text reaches a vectorizer or a model in this {type(estimator).__name__}, so "
                 "there is no leakage to score. Pass the texts as X, and vectorize in a Pipeline."
             )
         texts = ["\n".join(dict.fromkeys(versions)) for versions in zip(*read, strict=True)]
-        return -demographic_leakage(texts, protected, groups=groups, agg=self.agg).auc
+        return -demographic_leakage(texts, fold.groups, groups=groups, agg=self.agg).auc

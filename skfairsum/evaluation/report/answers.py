@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from skfairsum._core.validation import count
-from skfairsum.evaluation.figures.measurement import FEWEST_QUOTED, Measurement
+from skfairsum.evaluation._measurement import FEWEST_QUOTED, Measurement
+from skfairsum.evaluation._verdict import FEWEST_TO_LEARN_FROM, SMALL_GROUP, Finding
 from skfairsum.evaluation.report.labels import LABELS, in_100, number
-from skfairsum.evaluation.report.verdict import FEWEST_TO_LEARN_FROM, SMALL_GROUP, Finding
 
 _MOST_LOST, _LITTLE_LOST = 0.5, 0.9  # of the full texts' gain over a constant guess
 _MOST_NAMED = 4  # groups
@@ -231,8 +231,8 @@ class Wording:
             lines["dangling"] = f"Of 100 kept sentences like “But …”, {lost} lost the one before"
         for name, line in lines.items():
             yield f"{line}{', which is too poor' * (name in verdict.misrepresents)}."
-        if len(hits := cut.by_group.filter(like="hits (").sum()):
-            counts = ", ".join(f"{name[len('hits (') : -1]!r} {n:,.0f}" for name, n in hits.items())
+        if len(hits := cut.hits.sum(axis=1)):
+            counts = ", ".join(f"{name!r} {n:,.0f}" for name, n in hits.items())
             yield f"Sentences that each criterion matched: {counts}."
 
     def _groups(self) -> Iterator[str]:

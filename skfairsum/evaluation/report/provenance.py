@@ -1,6 +1,9 @@
 """Describe the estimators and the data, so that an audit can be repeated."""
 
+import math
+import os
 from collections.abc import Mapping, Sequence
+from datetime import date
 from typing import Any
 
 import numpy as np
@@ -10,15 +13,47 @@ from sklearn.frozen import FrozenEstimator
 
 from skfairsum._core.cache import digest
 from skfairsum._core.validation import as_list, is_frame
+from skfairsum._core.versions import versions
 from skfairsum._scrubber import TextScrubber, described
 from skfairsum.criteria.matching import NamedPattern
-from skfairsum.evaluation.protocol.dataset import Dataset
-from skfairsum.metrics._composite import steps_of
+from skfairsum.evaluation._dataset import Dataset
+from skfairsum.evaluation._fidelity import FEWEST_FOR_PHRASES
+from skfairsum.evaluation._measurement import FEWEST_QUOTED, tone_limit
+from skfairsum.evaluation._verdict import FEWEST_TO_LEARN_FROM
+from skfairsum.metrics._pipelines import parameters_of, steps_of
 
 _LONGEST_PATTERN = 200
 
 
-def attribute_name(sensitive_features: Any, parameters: Mapping[str, Any]) -> str | None:
+def provenance_of(
+    settings: dict[str, Any], splits: Sequence[Dataset], source: Any, attribute: str | None
+) -> dict[str, Any]:
+    data = splits[0]
+    labels = (data.decisions.values.tolist(), data.protected.values.tolist())
+    about = {
+        "source": source and os.fspath(source),
+        "attribute": attribute,
+        "training_texts": len(data.train),
+        "test_texts": len(data.test),
+        "subjects": len(pd.unique(data.names)),
+        "tested_subjects": len(pd.unique(data.names[np.hstack([one.test for one in splits])])),
+        "texts_without_group": data.n_without_group,
+        "splits": len(splits),
+        "task": data.decisions.task,
+        "sha256": digest((data.texts, *labels, data.subjects)),
+        "split_sha256": digest(tuple(rows for one in splits for rows in (one.train, one.test))),
+    }
+    limits = {
+        "tone_error": tone_limit(data),
+        "parts_quoted": FEWEST_QUOTED,
+        "texts_to_learn_from": FEWEST_TO_LEARN_FROM,
+        "texts_for_phrases": FEWEST_FOR_PHRASES,
+    }
+    found = {"date": date.today().isoformat(), "settings": settings, "data": about}
+    return plain(found | {"limits": limits, "versions": versions()})
+
+
+def attribute_name(sensitive_features: Any, summarizers: Sequence[BaseEstimator]) -> str | None:
     """What the user calls the protected attribute."""
     if is_frame(sensitive_features):
         names = list(sensitive_features.columns)
@@ -26,7 +61,7 @@ def attribute_name(sensitive_features: Any, parameters: Mapping[str, Any]) -> st
         names = list(sensitive_features)
     else:
         name = getattr(sensitive_features, "name", None)  # of a pandas or Polars Series
-        names = as_list(name or parameters.get("sensitive_column"))
+        names = as_list(name or parameters_of(summarizers).get("sensitive_column"))
     return " & ".join(map(str, names)) or None
 
 
@@ -39,33 +74,21 @@ def _step(step: Any) -> dict[str, Any]:
     parameters = step.get_params(deep=False) if isinstance(step, BaseEstimator) else {}
     if isinstance(step, TextScrubber):
         parameters = described(step)  # without the names that it was given
-    return {"class": type(step).__name__} | _briefly(parameters)
+    return plain({"class": type(step).__name__} | parameters)
 
 
-def _briefly(value: Any) -> Any:
-    """The patterns of a criteria file can fill pages, so a long one stands as its hash."""
-    if type(value) is dict:
-        return {key: _briefly(item) for key, item in value.items()}
-    if type(value) in (list, tuple):
-        return [*map(_briefly, value)]
+def plain(value: Any) -> Any:
+    """As JSON can hold it; anything else by its repr."""
+    if isinstance(value, np.generic | np.ndarray):
+        value = value.tolist()
+    if isinstance(value, Mapping):
+        return {str(key): plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [plain(item) for item in value]
     if isinstance(value, BaseEstimator):
         return _step(value)
     if isinstance(value, NamedPattern) and len(value.pattern) > _LONGEST_PATTERN:
-        return f"{value.name} (hash {digest(value.pattern)[:12]})"
-    return value
-
-
-def describe_data(splits: Sequence[Dataset]) -> dict[str, Any]:
-    data = splits[0]
-    labels = (data.decisions.values.tolist(), data.protected.values.tolist())
-    return {
-        "training_texts": len(data.train),
-        "test_texts": len(data.test),
-        "subjects": len(pd.unique(data.names)),
-        "tested_subjects": len(pd.unique(data.names[np.hstack([one.test for one in splits])])),
-        "texts_without_group": data.n_without_group,
-        "splits": len(splits),
-        "task": data.decisions.task,
-        "sha256": digest((data.texts, *labels, data.subjects)),
-        "split_sha256": digest(tuple(rows for one in splits for rows in (one.train, one.test))),
-    }
+        return f"{value.name} (hash {digest(value.pattern)[:12]})"  # it could fill pages
+    if isinstance(value, float) and not math.isfinite(value):
+        return None
+    return value if isinstance(value, str | int | float | None) else repr(value)

@@ -1,11 +1,9 @@
 """A checked corpus with its split into training and test texts."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -15,9 +13,15 @@ from sklearn.utils import _safe_indexing  # documented, despite its name
 
 from skfairsum._core import targets, validation
 from skfairsum._core.limits import TextLimitError
-from skfairsum.evaluation.protocol.pipelines import parameters_of, text_columns
-from skfairsum.metrics._composite import fit_steps, steps_of, working_steps
-from skfairsum.metrics._splits import stratified_folds
+from skfairsum.metrics._attackers import fixed_seed, stratified_folds
+from skfairsum.metrics._bags import Bags
+from skfairsum.metrics._pipelines import (
+    fit_steps,
+    parameters_of,
+    steps_of,
+    text_columns,
+    working_steps,
+)
 
 _TESTS_WANTED = 3000  # texts tested, summed over splits, for the split's luck to be about 0.01
 _MOST_HALVINGS = 5
@@ -28,6 +32,7 @@ class Dataset:
     X: Any  # as a summarizer wants it: the user's frame, or the texts
     text_column: Any  # of that frame
     texts: np.ndarray
+    bags: Bags  # of the whole texts
     decisions: targets.Decisions
     protected: targets.Labels
     subjects: np.ndarray | None
@@ -36,13 +41,14 @@ class Dataset:
     train: np.ndarray
     test: np.ndarray
     n_without_group: int  # texts that were left out because their group is missing
+    seed: int
 
     def rows_of_X(self, rows: np.ndarray) -> Any:
         return _safe_indexing(self.X, rows)
 
     @property
     def training_subjects(self) -> np.ndarray | None:
-        return None if self.subjects is None else self.subjects[self.train]
+        return _take(self.subjects, self.train)
 
     @property
     def training_labels(self) -> tuple[np.ndarray, np.ndarray]:
@@ -68,14 +74,14 @@ class Dataset:
         with self.naming_rows(self.train):
             return fitted, fit_steps(fitted, X, *labels, last_method, self.training_subjects)
 
-    def repeated(self, seed: int) -> list[Dataset]:
+    def repeated(self) -> list[Self]:
         """This split or, on a small corpus, several. Those come in pairs that swap their halves,
         so every text is tested equally often."""
-        found: list[Dataset] = []
+        found: list[Self] = []
         n_texts, labels = len(self.texts), (self.protected.codes, self.decisions.values)
         n_halvings = min(round(_TESTS_WANTED / n_texts), _MOST_HALVINGS)
         for number in range(n_halvings if n_texts <= _TESTS_WANTED else 0):
-            pair = stratified_folds(self.protected.codes, self.subjects, 2, seed + number)
+            pair = stratified_folds(self.protected.codes, self.subjects, 2, self.seed + number)
             if all(len(pd.unique(values[test])) > 1 for values in labels for _, test in pair):
                 found += [replace(self, train=train, test=test) for train, test in pair]
         return found or [self]
@@ -88,10 +94,11 @@ def check_dataset(
     sensitive_features: Any,
     groups: Any,
     split: Any,
-    seed: int,
+    random_state: Any,
     task: str | None = None,
 ) -> Dataset:
     """The parameters of `estimators` say what the columns of `X` hold, and what the task is."""
+    seed = fixed_seed(random_state)
     parameters, is_frame = parameters_of(estimators), validation.is_frame(X)
     text_column = validation.find_text_column(X, *text_columns(parameters)) if is_frame else None
     texts = np.array(validation.check_texts(X, text_column), object)
@@ -127,6 +134,7 @@ def check_dataset(
         _take(X if is_frame else texts, used),
         text_column,
         texts[used],
+        Bags(texts[used].tolist()),
         decisions.take(used),
         protected.take(used),
         _take(subjects, used),
@@ -135,6 +143,7 @@ def check_dataset(
         np.searchsorted(used, train),
         np.searchsorted(used, test),
         len(texts) - len(known),
+        seed,
     )
 
 

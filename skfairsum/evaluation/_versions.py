@@ -15,11 +15,10 @@ from skfairsum._scrubber import TextScrubber, compiled, known_names, own_names
 from skfairsum._summarizer import Summarizer
 from skfairsum._transformer import FairSumTransformer, explanations_of
 from skfairsum.criteria.matching import Criteria
-from skfairsum.evaluation.protocol.dataset import Dataset
-from skfairsum.evaluation.protocol.pipelines import parameters_of
+from skfairsum.evaluation._dataset import Dataset
+from skfairsum.evaluation._fidelity import Quotes, find_kept
 from skfairsum.metrics._bags import Bags
-from skfairsum.metrics._composite import holds_fairsum, steps_of, transform_steps, working_steps
-from skfairsum.metrics._fidelity import Quotes, find_kept
+from skfairsum.metrics._pipelines import holds, parameters_of, transform_steps, working_steps
 from skfairsum.review.explanation import Explanation
 from skfairsum.text.findings import rewritten
 from skfairsum.text.sentences import Sentences
@@ -37,8 +36,8 @@ class Version:
     cross_fitted: Bags | None = None
 
     @classmethod
-    def whole(cls, texts: Sequence[str]) -> Self:
-        return cls(bags := Bags(list(texts)), bags, Quotes.alike(len(texts), quoted=1))
+    def whole(cls, bags: Bags) -> Self:
+        return cls(bags, bags, Quotes())
 
     @classmethod
     def of(cls, explanation: Explanation, summarizer: Summarizer) -> Self:
@@ -86,10 +85,6 @@ class Summaries:
         """Whether it learns nothing, and keeps all that it is not told to take out."""
         return all(isinstance(step, TextScrubber | Redactor) for step in self.steps)
 
-    @property
-    def only_scrubs(self) -> bool:
-        return all(isinstance(step, TextScrubber) for step in self.steps)
-
     def at_random(self, seed: int) -> Version:
         """Random sentences of each text, as nearly as possible as many words as its summary."""
         source, layout = self.source, self.source.layout
@@ -108,8 +103,8 @@ def summarize(summarizer: Pipeline, data: Dataset) -> Summaries:
     Attackers and readers get what `transform` gives. The model of the decision learns from what
     `fit_transform` gives, as in a Pipeline: FairSum cross-fits that.
     """
-    are_frozen = [isinstance(step, FrozenEstimator) for step in steps_of(summarizer)]
-    is_fitted_here = holds_fairsum(summarizer) and not all(are_frozen)
+    are_frozen = [isinstance(step, FrozenEstimator) for step in summarizer.named_steps.values()]
+    is_fitted_here = holds(summarizer) and not all(are_frozen)
     # A subclass may do more than it explains.
     explains = type(working_steps(summarizer)[-1]) in (FairSumTransformer, Redactor)
     method = "fit_transform" if is_fitted_here or not explains else "fit"
@@ -118,7 +113,9 @@ def summarize(summarizer: Pipeline, data: Dataset) -> Summaries:
     column = parameters_of([last]).get("text_column")
     if explains:
         with data.naming_rows():
-            explanation = _explained(last, transform_steps(before, data.X))
+            X = transform_steps(before, data.X)
+            # FairSum's own `explain` also looks for cues, which an audit has no use for.
+            explanation = next(explanations_of(last, X)) if holds(last) else last.explain(X)
         version, source = Version.of(explanation, last), explanation.wording
     else:
         summaries = np.empty(len(data.texts), object)
@@ -132,12 +129,6 @@ def summarize(summarizer: Pipeline, data: Dataset) -> Summaries:
     return Summaries(steps, version, source, are_frozen[-1])
 
 
-def _explained(step: Summarizer, X: Any) -> Explanation:
-    """FairSum's own `explain` also looks for cues, which an audit has no use for."""
-    is_model = isinstance(step, FairSumTransformer)
-    return next(explanations_of(step, X)) if is_model else step.explain(X)
-
-
 def _looked_up(summaries: list[str], steps: list[Any], data: Dataset) -> tuple[Version, Sentences]:
     """These steps cannot say what they kept, so the sentences are looked for in the texts."""
     texts = data.texts.tolist()
@@ -149,7 +140,7 @@ def _looked_up(summaries: list[str], steps: list[Any], data: Dataset) -> tuple[V
     source = Sentences.split(texts, Splitter(given.get("language", "en"), given.get("splitter")))
     bags = Bags(summaries, given.get("cut_marker"))
     kept = find_kept(source, bags.unmarked)
-    quotes = Quotes.alike(len(texts), np.nan, np.nan) if kept is None else Quotes.of(source, kept)
+    quotes = Quotes(quoted=np.nan, dangling=np.nan) if kept is None else Quotes.of(source, kept)
     return Version(bags, Bags(source.texts), quotes), source
 
 

@@ -8,14 +8,12 @@ import numpy as np
 import pandas as pd
 
 from skfairsum._core.auc import defined_mean, weighted_aucs
-from skfairsum.evaluation.figures.bootstrap import Estimate, f1_scores, quantile, ratio, resample
-from skfairsum.evaluation.figures.extremes import Gap, Largest, resampled_rates
-from skfairsum.evaluation.protocol.dataset import Dataset
-from skfairsum.evaluation.protocol.trial import Observation
-from skfairsum.metrics._attackers import Exposure, Guesses, likeliest, strongest
-from skfairsum.metrics._bound import ROLES, group_bounds
-from skfairsum.metrics._fidelity import Quotes
-from skfairsum.metrics._rates import CLASS_GAPS, are_zero_or_one, check_outcome_labels, rates
+from skfairsum.evaluation import _bootstrap as bootstrap
+from skfairsum.evaluation._bootstrap import Estimate, Gap, Largest, mean, quantile, ratio
+from skfairsum.evaluation._dataset import Dataset
+from skfairsum.evaluation._trial import HITS, Observation
+from skfairsum.metrics._gaps import CLASS_GAPS, are_zero_or_one, check_outcome_labels, rates
+from skfairsum.metrics._leakage import ROLES, Exposure, likeliest
 
 _GROUP_RATES = {
     "demographic_parity": "selection_rate",
@@ -48,6 +46,11 @@ class Measurement:
     def worst_fitted_leakage(self) -> Estimate:
         return self.figures.get("worst_fitted_leakage_auc", self.figures["fitted_leakage_auc"])
 
+    @property
+    def hits(self) -> pd.DataFrame:
+        """The sentences that each criterion matched: a row for it, and a column for each group."""
+        return self.by_group.filter(like=HITS).T.rename(lambda name: name[len(HITS) : -1])
+
 
 def tabulate(rows: Mapping[Any, Mapping[str, Estimate]], index_name: str) -> pd.DataFrame:
     """Each row's figures, then the ends of their intervals."""
@@ -70,17 +73,14 @@ def frame_of(measurements: Mapping[Any, Measurement], index_name: str) -> pd.Dat
 class Evaluator:
     """Measures every version with one set of resamples."""
 
-    def __init__(
-        self, splits: Sequence[Dataset], pos_label: Any, neg_label: Any, seed: int
-    ) -> None:
+    def __init__(self, splits: Sequence[Dataset], pos_label: Any, neg_label: Any) -> None:
         self.splits, self.data = splits, (data := splits[0])
-        self.labels = [] if data.decisions.are_ratings else list(pd.unique(data.decisions.values))
         self.codes, self.outcomes = data.protected.codes, (pos_label, neg_label)
+        self.labels = [] if data.decisions.are_ratings else list(pd.unique(data.decisions.values))
         self.gaps = self._applicable_gaps()
-        self.tested = np.unique(np.concatenate([split.test for split in splits]))
         self.subjects = data.places if data.subjects is None else data.subjects
-        is_tested = np.isin(np.arange(len(self.subjects)), self.tested)
-        self.weights, self.seed = resample(self.subjects, is_tested, seed), seed
+        self.is_tested = np.isin(range(len(self.codes)), np.hstack([one.test for one in splits]))
+        self.weights = bootstrap.resample(self.subjects, self.is_tested, data.seed)
 
     def _applicable_gaps(self) -> tuple[str, ...]:
         is_named = any(label is not None for label in self.outcomes)
@@ -91,99 +91,93 @@ class Evaluator:
         if not is_named and not are_zero_or_one(self.labels):
             return _GAPS_OF_EACH_CLASS
         check_outcome_labels(self.labels, *self.outcomes)
-        return (*CLASS_GAPS, "true_positive_rate")
+        return tuple(CLASS_GAPS)
 
     def measure(self, observations: Sequence[Observation]) -> Measurement:
         data, names = self.data, self.data.protected.names
-        table = pd.concat([observation.table for observation in observations])
+        table = pd.concat([one.table for one in observations])
         rows, predicted = table.index.to_numpy(), table["predicted"].to_numpy()
         true, codes = data.decisions.values[rows], self.codes[rows]
         # A text counts once, however many splits have tested it.
-        weights = self.weights[:, rows] * (len(self.tested) / len(rows))
+        weights = self.weights[:, rows] * (self.is_tested.sum() / len(rows))
         members = (codes == np.arange(len(names))[:, None]) * weights[0]
 
         if data.decisions.are_ratings:
-            errors = np.abs(true - predicted)
-            figures = {"mae": Estimate(_mean(weights, errors))}
-            outcomes = {"error": errors, "mean_rating": true, "mean_prediction": predicted}
+            errors, means = np.abs(true - predicted), {"rating": true, "prediction": predicted}
+            figures = {"mae": Estimate(mean(weights, errors))}
         else:
-            micro, macro = f1_scores(weights, true, predicted)
-            figures, outcomes = {"micro_f1": micro, "macro_f1": macro}, {"error": true != predicted}
-        unseen = [observation.unseen for observation in observations]
-        fitted = [observation.fitted for observation in observations if observation.fitted]
-        attacker, scores = strongest(unseen, self.codes)
-        micro, macro = f1_scores(weights, codes, likeliest(np.vstack(scores), codes))
-        figures |= {
-            "leakage_auc": self._mean_auc(unseen, scores),
-            "leakage_micro_f1": micro,
-            "leakage_macro_f1": macro,
-            "fitted_leakage_auc": self._mean_auc(fitted, strongest(fitted, self.codes)[1]),
-        }
+            errors, means = true != predicted, {}
+            figures = bootstrap.f1_scores(weights, true, predicted)
+        unseen = Exposure([one.unseen for one in observations], self.codes)
+        fitted = Exposure([one.fitted for one in observations if one.fitted], self.codes)
+        attacker, scores = unseen.strongest()
+        guessed = bootstrap.f1_scores(weights, codes, likeliest(np.vstack(scores), codes))
+        figures["leakage_auc"] = self._mean_auc(unseen)
+        figures |= {f"leakage_{name}": figure for name, figure in guessed.items()}
+        figures["fitted_leakage_auc"] = self._mean_auc(fitted)
         if len(names) > 2:
             figures["worst_leakage_auc"] = self.worst_auc(unseen)
             figures["worst_fitted_leakage_auc"] = self.worst_auc(fitted)
-        exposure = Exposure.of(unseen, self.codes)
-        bounds = group_bounds(unseen, self.codes, data.subjects)
-        gap_figures, group_rates, undefined = self._gaps(true, predicted, rows, weights)
-        fidelity = {name: Estimate(v) for name, v in _fidelity(table, weights).items()}
+        gaps, group_rates, undefined = self._gaps(true, predicted, rows, weights)
+        figures |= gaps
+        figures |= {name: Estimate(v) for name, v in _fidelity(table, weights).items()}
         by_group = {
-            "size": np.bincount(self.codes[self.tested], minlength=len(names)),
-            "error": _mean(members, outcomes.pop("error")),
+            "size": np.bincount(self.codes[self.is_tested], minlength=len(names)),
+            "error": mean(members, errors),
             **_fidelity(table, members),
-            **{name: _mean(members, values) for name, values in outcomes.items()},
+            **{f"mean_{name}": mean(members, values) for name, values in means.items()},
             **group_rates,
-            "leakage_auc": exposure.aucs,
-            "leakage_bound": bounds,
+            "leakage_auc": unseen.aucs,
+            "leakage_bound": unseen.bounds(data.subjects),
         }
         return Measurement(
-            figures | gap_figures | fidelity,
-            float(np.nanmax(bounds)),
+            figures,
+            float(np.nanmax(by_group["leakage_bound"])),
             pd.DataFrame(by_group, pd.Index(names, name="group")),
             self._by_subject(table).nlargest(_LEAST_FAITHFUL, "tone_error"),
             attacker,
             undefined,
-            exposure.name_among(names),
+            unseen.name_among(names),
         )
 
     def _gaps(
         self, true: np.ndarray, predicted: np.ndarray, rows: np.ndarray, weights: np.ndarray
-    ) -> tuple[dict[str, Estimate], dict[str, np.ndarray], list[str]]:
+    ) -> tuple[Mapping[str, Estimate], dict[str, np.ndarray], list[str]]:
         """The gaps, some of the groups' rates behind them, and the rates that are undefined."""
-        names, group_rates, undefined = self.data.protected.names, {}, []
-        figures: dict[str, Estimate] = {}
-        codes, subjects = self.codes[rows], self.subjects[rows]
+        names, gaps, group_rates, undefined = self.data.protected.names, {}, {}, []
+        is_member = self.codes[rows, None] == np.arange(len(names))
+        resampling = is_member, self.subjects[rows], weights, self.data.seed
         for name in self.gaps:
-            found = rates(name, true, predicted, *self.outcomes, self.labels)
-            # Every version must give the same classes, or their gaps could not be paired.
-            found = [rate for rate in found if rate.label is None or rate.label in set(true)]
-            tables = [
-                resampled_rates(rate, codes, len(names), subjects, weights, self.seed)
-                for rate in found
+            found = [
+                (rate, bootstrap.resampled_rates(rate, *resampling))
+                for rate in rates(name, true, predicted, *self.outcomes, self.labels)
+                # Every version must give the same classes, or their gaps could not be paired.
+                if rate.label is None or rate.label in set(true)
             ]
             # As in `metrics`, a class that only one group has is left out.
-            pairs = list(zip(found, tables, strict=True))
-            rare = {rate.label for rate, table in pairs if np.isfinite(table[0]).sum() < 2}
-            compared = [table for rate, table in pairs if rate.label not in rare] or tables
-            figures[f"{name}_gap"] = Gap.of(compared, np.inf if name == "mae" else 1)
-            if name in _GROUP_RATES and found[0].label is None:
-                group_rates[_GROUP_RATES[name]] = tables[0][0]
-            for rate, table in pairs:
+            rare = {rate.label for rate, table in found if np.isfinite(table[0]).sum() < 2}
+            compared = [pair for pair in found if pair[0].label not in rare] or found
+            ceiling = np.inf if name == "mae" else 1
+            gaps[f"{name}_gap"] = Gap.of([table for _, table in compared], ceiling)
+            for rate, table in found:
                 undefined += [f"{rate.description} for {one}" for one in names[np.isnan(table[0])]]
-        return figures, group_rates, list(dict.fromkeys(undefined))
+                if name in _GROUP_RATES and rate.label is None:
+                    group_rates[_GROUP_RATES[name]] = table[0]
+        return gaps, group_rates, list(dict.fromkeys(undefined))
 
-    def _mean_auc(self, splits: Sequence[Guesses], scores: Sequence[np.ndarray]) -> Estimate:
-        means = defined_mean(self._aucs(splits, scores), axis=2).mean(axis=0)
-        return Estimate(np.clip(_in_both_roles(means), 0, 1))
+    def _mean_auc(self, exposure: Exposure) -> Estimate:
+        aucs = self._aucs(exposure, exposure.strongest()[1])
+        return Estimate(np.clip(_in_both_roles(defined_mean(aucs, axis=2).mean(axis=0)), 0, 1))
 
-    def worst_auc(self, splits: Sequence[Guesses]) -> Estimate:
-        scores = Exposure.of(splits, self.codes).scores
-        return Largest.of(_in_both_roles(defined_mean(self._aucs(splits, scores))), 1)
+    def worst_auc(self, exposure: Exposure) -> Estimate:
+        aucs = self._aucs(exposure, exposure.best_scores())
+        return Largest.of(_in_both_roles(defined_mean(aucs)), 1)
 
-    def _aucs(self, splits: Sequence[Guesses], scores: Sequence[np.ndarray]) -> list[np.ndarray]:
+    def _aucs(self, exposure: Exposure, scores: Sequence[np.ndarray]) -> list[np.ndarray]:
         """For each split, a row for each resample and a column for each group."""
         return [
             weighted_aucs(self.codes[split.rows], own, self.weights[:, split.rows])
-            for split, own in zip(splits, scores, strict=True)
+            for split, own in zip(exposure.splits, scores, strict=True)
         ]
 
     def poorly_represented(self, observations: Sequence[Observation]) -> pd.DataFrame:
@@ -222,26 +216,18 @@ def _in_both_roles(aucs: np.ndarray) -> np.ndarray:
     return aucs[0] + np.sqrt(ROLES) * (aucs - aucs[0])
 
 
-def _mean(weights: np.ndarray, values: np.ndarray) -> np.ndarray:
-    return ratio(weights, values.astype(float), np.ones(len(values)))
-
-
 def _fidelity(table: pd.DataFrame, weights: np.ndarray) -> dict[str, np.ndarray]:
     """Length and fidelity under each row of `weights`: resamples, or the groups' members."""
-    words, full_words, tone, parts, quoted, leaning, dangling = (
-        table[name].to_numpy(float)
-        for name in ("words", "full_words", "tone_error", *Quotes._fields)
-    )
-    shares, has_words = words / np.maximum(full_words, 1), full_words > 0
+    column = {name: table[name].to_numpy(float) for name in table.drop(columns="predicted")}
+    words, full_words, tone = column["words"], column["full_words"], column["tone_error"]
+    shares, with_words = words / np.maximum(full_words, 1), weights * (full_words > 0)
     return {
         "words_kept": ratio(weights, words, full_words),
-        "empty_summaries": _mean(weights, words == 0),
-        "length_spread": np.subtract(
-            *(quantile(weights * has_words, shares, q) for q in (0.95, 0.05))
-        ),
-        "parts_quoted": ratio(weights, quoted, parts),
-        "tone_error": _mean(weights, tone),
+        "empty_summaries": mean(weights, words == 0),
+        "length_spread": quantile(with_words, shares, 0.95) - quantile(with_words, shares, 0.05),
+        "parts_quoted": ratio(weights, column["quoted"], column["parts"]),
+        "tone_error": mean(weights, tone),
         "worst_tone_error": quantile(weights, tone, 0.95),
-        "dangling": weights @ dangling / np.maximum(weights @ leaning, 1e-9),
-        **{name: (weights @ table[name]).round() for name in table.filter(like="hits (")},
+        "dangling": weights @ column["dangling"] / np.maximum(weights @ column["leaning"], 1e-9),
+        **{name: (weights @ column[name]).round() for name in table.filter(like=HITS)},
     }

@@ -1,1 +1,0 @@
-"""From what the fresh models did to figures with their intervals."""
