@@ -117,6 +117,7 @@ FIRST_PAGE = page({"$offset": 0}).body
     [
         Reply(status=503),
         Reply(status=429),
+        Reply(status=408),
         Reply(b"<html>Down for maintenance</html>\n"),
         Reply(),
         Reply(FIRST_PAGE[:-9], missing_bytes=9),
@@ -209,6 +210,14 @@ def test_reviews_are_merged_by_instructor(teaching, server):
 def test_short_reviews_are_asked_for_again(teaching, server, fault):
     server.faults["/reviews"] = [fault]
     assert len(teaching().data) == 3
+
+
+@pytest.mark.parametrize("status", [400, 403, 404, 410])
+def test_a_refusal_is_not_asked_for_again(teaching, server, status):
+    server.faults["/reviews"] = [Reply(status=status)]
+    with pytest.raises(OSError, match=f"{status}.*reviews_file") as caught:
+        teaching()
+    assert server.requests == ["/reviews"] and "later" not in str(caught.value)
 
 
 def test_reviews_from_a_file(teaching, server, tmp_path):

@@ -76,7 +76,7 @@ def fetch_chicago_inspections(
     download_if_missing : bool, default=True
         If False, raise an OSError instead of downloading.
     n_retries : int, default=3
-        How often to ask again after a failed or short reply.
+        How often to ask again after a failed or short reply; never after a refusal, such as 404.
     delay : float, default=1.0
         Seconds before the first retry; each later one waits that much longer.
 

@@ -18,6 +18,7 @@ from skfairsum.io.reading import open_table
 from skfairsum.io.tables.values import as_text
 
 _TIMEOUT = 120
+_REFUSALS = set(range(400, 500)) - {408, 429}  # those two ask the client to come back later
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,7 @@ class Downloader:
         try:
             content = download()
         except OSError as error:
-            raise OSError(f"{error} Or {mend}") from error
+            raise OSError(f"{error} You can also {mend}") from error
         path.parent.mkdir(parents=True, exist_ok=True)
         with atomic(path) as scratch:
             scratch.write_bytes(content)
@@ -58,6 +59,7 @@ class Downloader:
     def get(self, url: str, check: Callable[[bytes], object]) -> bytes:
         """`check` raises ValueError on a short or foreign reply, which is then asked for again."""
         request = Request(url, headers={"User-Agent": "skfairsum"})
+        advice = " Try again later."
         for attempt in range(self.n_retries + 1):
             time.sleep(self.delay * attempt)
             try:
@@ -68,8 +70,11 @@ class Downloader:
                 failure = error
                 if isinstance(error, HTTPError):
                     error.close()
+                    if error.code in _REFUSALS:
+                        advice = ""
+                        break
         address = url.partition("?")[0]  # the query may hold a key
-        raise OSError(f"Could not download {address} ({failure}). Try again later.") from failure
+        raise OSError(f"Could not download {address} ({failure}).{advice}") from failure
 
 
 def read_source(path: Path, columns: Sequence[str]) -> pd.DataFrame:
