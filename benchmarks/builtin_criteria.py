@@ -92,7 +92,7 @@ def speed(folder: Path) -> None:
 
 
 def _match(sentences: list[str]) -> Matches:
-    return CRITERIA.match_forms(sentences)
+    return CRITERIA.match(sentences)
 
 
 def _twin(word: re.Match[str]) -> str:

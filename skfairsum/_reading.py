@@ -45,14 +45,6 @@ class Reader:
     scrubber: Scrubber | None = None
     criteria: Criteria = field(default_factory=Criteria)
 
-    def find(self, texts: Texts, cues: bool) -> list[list[Finding]]:
-        """What the scrubber and the masks find in each text."""
-        masks = [self.criteria.masks(text) for text in texts.strings]
-        if self.scrubber is None:
-            return masks
-        found = self.scrubber.find_all(texts.strings, texts.names, texts.known, cues)
-        return [own + more for own, more in zip(found, masks, strict=True)]
-
 
 @dataclass(eq=False)
 class Reading:
@@ -75,9 +67,12 @@ class Reading:
     @cached_property
     def findings(self) -> list[list[Finding]]:
         """A list for each text, or no lists if there is neither a scrubber nor a mask."""
-        if self.reader.scrubber is None and not self.reader.criteria.mask:
-            return []
-        return self.reader.find(self.source, self.finds_cues)
+        texts, scrubber, criteria = self.source, self.reader.scrubber, self.reader.criteria
+        masks = map(criteria.masks, texts.strings)
+        if scrubber is None:
+            return [*masks] if criteria.mask else []
+        found = scrubber.find_all(texts.strings, texts.names, texts.known, self.finds_cues)
+        return [own + more for own, more in zip(found, masks, strict=True)]
 
     @cached_property
     def rewritings(self) -> list[Rewriting] | None:
@@ -100,8 +95,11 @@ class Reading:
 
     @cached_property
     def matches(self) -> Matches:
+        criteria = self.reader.criteria
+        if not criteria.keep and not criteria.drop:
+            return criteria.match([""] * len(self._split.spans))
         with limited_threads(self.n_jobs):
-            return self.reader.criteria.match(self._split)
+            return criteria.match(*self._split.wordings)
 
     @cached_property
     def pieces(self) -> Pieces:

@@ -108,7 +108,7 @@ CRITERIA = Criteria.of(**read_criteria(PEOPLE))
 
 
 def names(sentences):
-    return CRITERIA.match_forms(sentences).names.tolist()
+    return CRITERIA.match(sentences).names.tolist()
 
 
 def test_the_criteria_are_named_and_sound():

@@ -205,7 +205,7 @@ def dropped(tmp_path, content, *sentences):
     (path := tmp_path / "criteria.toml").write_text(content, "utf-8")
     criteria = Criteria.of(**read_criteria(path))
     criteria.check()
-    matches = criteria.match_forms(sentences)
+    matches = criteria.match(sentences)
     return matches.must_go.tolist()
 
 

@@ -165,7 +165,7 @@ def test_an_unnamed_mask_does_not_show_its_pattern():
 def test_each_criterion_counts_its_sentences_whatever_matched_first():
     criteria = Criteria.of({"rude": "rude"}, {"late": "late", "none": "xyz"})
     forms = ["He is rude and late.", "They are rude and late.", "Late."]
-    matches = criteria.match_forms(forms, np.array([0, 0, 1]))
+    matches = criteria.match(forms, np.array([0, 0, 1]))
     assert matches.names.tolist() == ["rude", "late"]
     assert matches.counts == {"rude": 1, "late": 2, "none": 0}
 

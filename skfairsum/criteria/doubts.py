@@ -1,6 +1,7 @@
 """Spot common mistakes in regular expressions that compile, such as a comma in place of |."""
 
 import re
+from functools import lru_cache
 
 from skfairsum.criteria.patterns import TOKEN
 
@@ -63,6 +64,7 @@ _SPACES = (
 )
 
 
+@lru_cache(maxsize=256)
 def doubt(pattern: re.Pattern[str]) -> str | None:
     """What is probably wrong and how to mend it, to follow "Its pattern"."""
     source = pattern.pattern

@@ -5,8 +5,8 @@ import os
 import re
 import tomllib
 import unicodedata
-from collections.abc import Collection, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Collection, Mapping
+from contextlib import suppress
 from importlib.resources import files
 from itertools import combinations
 from pathlib import Path
@@ -15,14 +15,13 @@ from typing import Any
 from skfairsum._core.validation import listing
 from skfairsum._core.warn import warn
 from skfairsum.criteria import phrases
-from skfairsum.criteria.matching import SUBJECT, NamedPattern, listed
+from skfairsum.criteria.matching import PARAMETERS, SUBJECT, NamedPattern, listed
 from skfairsum.criteria.patterns import compiled
 from skfairsum.criteria.topics import Topic
 
 PEOPLE = "builtin:people"
 
 _log = logging.getLogger(__name__)
-_LISTS = ("always_keep", "always_drop", "always_mask")
 _KEYS = ("pattern", "phrases", "unless", "examples", "counterexamples", "cut")
 _GIVEN_TERMS = {"subject": SUBJECT}
 _QUOTES = "Write a pattern between straight single quotes, as in pattern = '\\bhot\\b'."
@@ -56,22 +55,19 @@ def read_criteria(path_or_builtin: str | os.PathLike[str]) -> dict[str, list[Any
     >>> [criterion.name for criterion in criteria["always_keep"]][:2]
     ['harassment', 'discrimination']
     """
-    return read_lists(path_or_builtin, _LISTS)
-
-
-def read_lists(path: str | os.PathLike[str], wanted: Collection[str]) -> dict[str, list[Any]]:
-    """`read_criteria` for only some of the three lists, since compiling patterns is slow."""
-    text = criteria_text(path)
-    with _at(f"{path}: "):
+    text = criteria_text(path_or_builtin)
+    try:
         document = _parse(text)
-        _check_keys(document, (*_LISTS, "terms"), "")
+        _check_keys(document, (*PARAMETERS, "terms"), "")
         terms = _terms(document.get("terms", {}))
-        criteria = {name: _criteria(name, document.get(name, {}), terms) for name in wanted}
+        criteria = {kind: _criteria(kind, document.get(kind, {}), terms) for kind in PARAMETERS}
         if not any(criteria.values()):
             raise ValueError("it has no criteria. Start each with a line like [always_drop.looks].")
-        for first, second in combinations(wanted, 2):
+        for first, second in combinations(PARAMETERS, 2):
             for name in document.get(first, {}).keys() & document.get(second, {}):
                 raise ValueError(f"{second}.{name} has the name of {first}.{name}. Rename one.")
+    except ValueError as error:
+        raise ValueError(f"{path_or_builtin}: {error}") from None
     return criteria
 
 
@@ -104,15 +100,6 @@ def criteria_text(path_or_builtin: str | os.PathLike[str]) -> str:
         raise ValueError(
             f"{path_or_builtin}: it is not UTF-8 text. Save it as plain text, in UTF-8."
         ) from None
-
-
-@contextmanager
-def _at(place: str) -> Iterator[None]:
-    """Start an error's text with the place of the mistake."""
-    try:
-        yield
-    except ValueError as error:
-        raise ValueError(f"{place}{error}") from None
 
 
 def _parse(text: str) -> dict[str, Any]:
@@ -152,9 +139,8 @@ def _terms(table: Any) -> dict[str, str]:
         raise ValueError("terms must be a table: [terms], and below it lines like pet = 'cat|dog'.")
     terms = dict(_GIVEN_TERMS)
     for name, source in table.items():
-        with _at(f"terms.{name} "):
-            terms[name] = _phrase(source, terms)
-            compiled(terms[name])
+        terms[name] = _phrase(f"terms.{name}", source, terms)
+        compiled(terms[name], f"terms.{name}")
     return terms
 
 
@@ -179,10 +165,11 @@ def _criterion(parameter: str, name: str, table: Any, terms: dict[str, str]) -> 
     if len(blocks) > 1:
         raise ValueError(f"{key} has several blocks, so each needs phrases.")
     if "pattern" in blocks[0]:
-        with _at(f"{key}.pattern "):
-            return NamedPattern(name, _pattern(key, blocks[0]["pattern"], terms))
-    with _at(f"{key}."):  # the error starts with the argument's name
+        return NamedPattern(name, _pattern(f"{key}.pattern", blocks[0]["pattern"], terms))
+    try:
         return Topic(name, **blocks[0])
+    except ValueError as error:  # which starts with the argument's name
+        raise ValueError(f"{key}.{error}") from None
 
 
 def _check_block(parameter: str, key: str, block: Any) -> None:
@@ -205,13 +192,14 @@ def _check_block(parameter: str, key: str, block: Any) -> None:
 
 def _pattern(key: str, source: Any, terms: dict[str, str]) -> str:
     if isinstance(source, list):
-        raise ValueError("must be text, as in 'one|another'. For a list, write phrases = [...].")
-    _check_text(source)
-    pattern = compiled(
-        source := phrases.with_terms(source, terms) if terms != _GIVEN_TERMS else source
-    )
-    if pattern.search(""):
-        raise ValueError("matches even an empty sentence. Look for a stray |, * or ?.")
+        raise ValueError(
+            f"{key} must be text, as in 'one|another'. For a list, write phrases = [...]."
+        )
+    _check_text(key, source)
+    if terms != _GIVEN_TERMS:
+        source = phrases.with_terms(key, source, terms)
+    if (pattern := compiled(source, key)).search(""):
+        raise ValueError(f"{key} matches even an empty sentence. Look for a stray |, * or ?.")
     if "\n" in source and not pattern.flags & re.VERBOSE:
         joined, guessed = phrases.on_one_line(source)
         with suppress(ValueError):  # it stays as written, and Criteria.check warns of that
@@ -219,7 +207,7 @@ def _pattern(key: str, source: Any, terms: dict[str, str]) -> str:
                 source = joined
         if guessed and source == joined:
             warn(
-                f"{key}.pattern runs over several lines, and each was read as an alternative: "
+                f"{key} runs over several lines, and each was read as an alternative: "
                 f"{joined:.80}. Put | between alternatives, and keep each on one line."
             )
     return source
@@ -228,40 +216,36 @@ def _pattern(key: str, source: Any, terms: dict[str, str]) -> str:
 def _of_phrases(key: str, blocks: list[Any], terms: dict[str, str], marks_start: bool) -> str:
     """One pattern that matches wherever any of the blocks does."""
     lists = (
-        [_phrases(f"{key}.{part}", block, part, terms) for part in ("phrases", "unless")]
+        [_phrases(f"{key}.{part}", block.get(part, []), terms) for part in ("phrases", "unless")]
         for block in blocks
     )
     source = "|".join(phrases.block(wanted, unless, marks_start) for wanted, unless in lists)
     try:
-        compiled(source)
-    except ValueError as error:  # only now is it worth compiling each phrase, to name the culprit
+        return compiled(source, key).pattern
+    except ValueError:  # only now is it worth compiling each phrase, to name the culprit
         for typed in (p for block in blocks for p in block["phrases"] + block.get("unless", [])):
-            with _at(f"{key} has {typed!r}, which "):
-                compiled(_phrase(typed, terms))
-        raise ValueError(f"{key} {error}") from None
-    return source
+            compiled(_phrase(key, typed, terms), f"{key} has {typed!r}, which")
+        raise
 
 
-def _phrases(key: str, block: dict[str, Any], part: str, terms: dict[str, str]) -> list[str]:
-    sources = block.get(part, [])
-    if not isinstance(sources, list) or (part == "phrases" and not sources):
+def _phrases(key: str, sources: Any, terms: dict[str, str]) -> list[str]:
+    if not isinstance(sources, list) or (key.endswith("phrases") and not sources):
         raise ValueError(f"{key} must be a list, as in ['one', 'another']; got {sources!r}.")
-    with _at(f"{key} "):
-        return [_phrase(source, terms) for source in sources]
+    return [_phrase(key, source, terms) for source in sources]
 
 
-def _phrase(source: Any, terms: dict[str, str]) -> str:
-    _check_text(source)
+def _phrase(key: str, source: Any, terms: dict[str, str]) -> str:
+    _check_text(key, source)
     if not source.strip() or re.search(r"^\s*\||(?<!\\)\|\s*$", source):
-        raise ValueError(f"has {source!r}, which matches any sentence. Remove what is empty.")
-    return phrases.with_terms(phrases.on_one_line(source)[0], terms)
+        raise ValueError(f"{key} has {source!r}, which matches any sentence. Remove what is empty.")
+    return phrases.with_terms(key, phrases.on_one_line(source)[0], terms)
 
 
-def _check_text(source: Any) -> None:
+def _check_text(key: str, source: Any) -> None:
     if not isinstance(source, str):
-        raise ValueError(f"must be text, as in 'one|another'; got {source!r}.")
+        raise ValueError(f"{key} must be text, as in 'one|another'; got {source!r}.")
     if "\b" in source:
-        raise ValueError(f"has \\b in double quotes, where it means a backspace. {_QUOTES}")
+        raise ValueError(f"{key} has \\b in double quotes, where it means a backspace. {_QUOTES}")
 
 
 def _check_keys(table: dict[str, Any], known: Collection[str], prefix: str) -> None:

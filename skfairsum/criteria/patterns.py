@@ -32,15 +32,15 @@ _OPTIONS.log_errors = False
 _OPTIONS.max_mem = 64 << 20  # bytes: with less, RE2 forgets its states and must build them again
 
 
-def compiled(source: str) -> re.Pattern[str]:
-    """Compile a pattern that ignores case. The caller puts its name before an error's message."""
+def compiled(source: str, name: str = "It") -> re.Pattern[str]:
+    """Compile a pattern that ignores case. An error calls it `name`."""
     try:
         return re.compile(source, re.IGNORECASE)
     except (re.error, OverflowError, RecursionError, ValueError) as error:
         mend = "Put a backslash before a mark that is meant literally."
         if re.search(r"(?:^|[|(])\*", source):
             mend = "A pattern matches anywhere in a sentence, so it needs no * before it."
-        raise ValueError(f"is not a regular expression ({error}). {mend}") from None
+        raise ValueError(f"{name} is not a regular expression ({error}). {mend}") from None
 
 
 @lru_cache(maxsize=512)
@@ -48,13 +48,11 @@ def spellings(pattern: re.Pattern[str]) -> tuple[re.Pattern[str], ...]:
     """The pattern as it was typed, and with its own characters in plain spelling."""
     typed = unicodedata.normalize("NFC", pattern.pattern).replace(" — ", " - ")
     source = _BEYOND_ASCII.sub(lambda run: re.escape(plain_characters(run[1])), typed)
-    if source == pattern.pattern:
-        return (pattern,)
     try:
         twin = re.compile(source, pattern.flags)
     except re.error:  # it was about the characters themselves, as in a range of them
         return (pattern,)
-    return (pattern,) if twin.search("") else (pattern, twin)
+    return (pattern,) if twin == pattern or twin.search("") else (pattern, twin)
 
 
 class Haystack:
@@ -69,7 +67,7 @@ class Haystack:
 
     def candidates(self, pattern: re.Pattern[str]) -> list[int]:
         """The sentences that RE2 cannot rule out."""
-        found = _filter(pattern).finditer(self._lines) if self._ends else ()
+        found = _filter(pattern.pattern, pattern.flags).finditer(self._lines) if self._ends else ()
         return [bisect_right(self._ends, line.start()) for line in found]
 
     def rows_with(self, pattern: re.Pattern[str]) -> list[int]:
@@ -83,9 +81,9 @@ def _ascii_like(match: re.Match[str]) -> str:
 
 
 @lru_cache(maxsize=256)
-def _filter(pattern: re.Pattern[str]) -> Any:
-    """An RE2 pattern that matches each line of a `Haystack` where `pattern` may find something."""
-    tree = [] if pattern.flags & re.ASCII else _parser.parse(pattern.pattern, pattern.flags)
+def _filter(source: str, flags: int) -> Any:
+    """An RE2 pattern that matches each line of a `Haystack` where `source` may find something."""
+    tree = [] if flags & re.ASCII else _parser.parse(source, flags)
     try:  # without the anchor RE2 tells apart where a match may start, and builds more states
         return re2.compile(f"(?m)^.*{_loose(tree, '')}".encode(), _OPTIONS)
     except re2.error:  # too large for RE2

@@ -31,18 +31,18 @@ def on_one_line(source: str) -> tuple[str, bool]:
     return _BREAK.sub(joint, source).rstrip(), guessed
 
 
-def with_terms(source: str, terms: Mapping[str, str]) -> str:
-    """Replace each {name} by that term. The caller puts the key before an error's message."""
+def with_terms(key: str, source: str, terms: Mapping[str, str]) -> str:
+    """Replace each {name} by that term. `key` is the source's place in the file."""
 
     def term(found: re.Match[str]) -> str:
-        if not found["name"]:
-            return found[0]
-        if found["name"] not in terms:
-            raise ValueError(f"has {found[0]}, which is not among the [terms] that come before it.")
-        return f"(?:{terms[found['name']]})"
+        if found["name"] and found["name"] not in terms:
+            raise ValueError(
+                f"{key} has {found[0]}, which is not among the [terms] that come before it."
+            )
+        return f"(?:{terms[found['name']]})" if found["name"] else found[0]
 
     if len(source := _TERM.sub(term, source)) > _MAX_CHARACTERS:
-        raise ValueError(f"has over {_MAX_CHARACTERS:,} characters with its terms. Split it.")
+        raise ValueError(f"{key} has over {_MAX_CHARACTERS:,} characters with its terms. Split it.")
     return source
 
 

@@ -29,7 +29,7 @@ class Pieces:
 
     @classmethod
     def of(cls, sentences: Sentences, criteria: Criteria, matches: Matches) -> Pieces:
-        patterns = criteria.remark_patterns
+        patterns = {one.name: one.spellings[-1] for one in criteria.drop if one.cut == "remark"}
         asked = np.flatnonzero(matches.remarks_only).tolist()
         cuts = {at: found for at in asked if (found := _cuts(sentences, at, patterns))}
         if not cuts:

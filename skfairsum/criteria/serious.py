@@ -6,16 +6,16 @@ from typing import Any
 
 import numpy as np
 
-from skfairsum.criteria.file import PEOPLE, read_lists
+from skfairsum.criteria.file import PEOPLE, read_criteria
 from skfairsum.criteria.matching import Criteria
 
 
 @cache
 def builtin_keep() -> list[Any]:
     """`always_keep` of the built-in criteria. The list is shared: do not change it."""
-    return read_lists(PEOPLE, ["always_keep"])["always_keep"]
+    return read_criteria(PEOPLE)["always_keep"]
 
 
 def serious_remarks(sentences: Sequence[str]) -> np.ndarray:
     """For each sentence in plain spelling, the name of the first criterion to match, or None."""
-    return Criteria.of(builtin_keep(), None).match_forms(sentences).names
+    return Criteria.of(builtin_keep(), None).match(sentences).names

@@ -1,6 +1,7 @@
 """Tell line breaks that only wrap a long line from those that end a sentence."""
 
 import re
+from collections.abc import Iterator
 from itertools import pairwise
 
 from skfairsum.text.stops import CLOSERS, OPENERS, STOPS
@@ -20,11 +21,8 @@ def wraps(text: str) -> set[int]:
     for number in range(len(lines) - 1, 0, -1):
         above, below = lines[number - 1], lines[number]
         end -= len(below) + 1
-        if below.isupper():
-            runs_on = reaches_stop and len(below) >= _MIN_WRAPPED_LINE
-            reaches_stop = runs_on or any(stop in below for stop in STOPS)
-        else:
-            reaches_stop = False
+        runs_on = reaches_stop and len(below) >= _MIN_WRAPPED_LINE
+        reaches_stop = below.isupper() and (runs_on or any(stop in below for stop in STOPS))
         if len(above) <= _MAX_WRAPPED_LINE and above[-1:] not in STOPS:
             opens_paragraph = number == 1 or not lines[number - 2].strip()
             if _is_wrap(above.strip(), below.strip(), opens_paragraph, reaches_stop):
@@ -32,22 +30,16 @@ def wraps(text: str) -> set[int]:
     return found
 
 
-def full_lines(text: str) -> set[int]:
+def full_lines(text: str) -> Iterator[int]:
     """In a wrapped text, the breaks that are there only because the next word did not fit."""
     lines, end = text.split("\n"), -1
-    found: set[int] = set()
     width = max(map(len, lines))
-    if not (_MIN_WRAPPED_LINE < width <= _MAX_WRAPPED_LINE and wraps(text)):
-        return found
-    for above, below in pairwise(lines):
-        end += len(above) + 1
-        if (
-            below.strip()
-            and len(above) + len(below.split()[0]) >= width
-            and not _BULLET.match(below)
-        ):
-            found.add(end)
-    return found
+    if _MIN_WRAPPED_LINE < width <= _MAX_WRAPPED_LINE and wraps(text):
+        for above, below in pairwise(lines):
+            end += len(above) + 1
+            words = below.split()
+            if words and len(above) + len(words[0]) >= width and not _BULLET.match(below):
+                yield end
 
 
 def _is_wrap(above: str, below: str, opens_paragraph: bool, capitals_run_on: bool) -> bool:

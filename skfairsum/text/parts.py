@@ -5,13 +5,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from skfairsum.text.lines import full_lines
-from skfairsum.text.spelling import plain, respelled
+from skfairsum.text.spelling import plain, plain_line, respelled
 from skfairsum.text.stops import BULLETS
 
-BULLETED = f"^[{BULLETS}]"
 # Words that turn against the sentence before, or draw their conclusion from it. "Also" and "So"
 # are left out: they are common, and what follows them is true on its own.
-LEANING = (
+_LEANING = (
     r"(?i)^[^\pL\pN]*(?:(?:and|so) )?(?:"
     r"(?:but|however|otherwise|other th[ae]n that|therefore|yet|thus|hence|nevertheless|nonetheless"
     r"|consequently|conversely|(?:with )?that (?:being )?said|having said that|even so|then again"
@@ -31,12 +30,17 @@ def are_breaks(gaps: list[str]) -> np.ndarray:
 def follow_wraps(text: str, spans: np.ndarray) -> np.ndarray:
     """Which sentences of a text open a line only because the line before was full."""
     spelling = respelled(text)
-    wraps = [spelling.bare_span(at, at + 1)[0] for at in sorted(full_lines(spelling.text))]
+    wraps = [spelling.bare_span(at, at + 1)[0] for at in full_lines(spelling.text)]
     before_start, before_end = np.searchsorted(wraps, spans).T
     return before_start > np.r_[0, before_end[:-1]]
 
 
-def match(pattern: str, sentences: list[str]) -> np.ndarray:
-    """Which sentences an RE2 pattern matches."""
-    found = pc.match_substring_regex(pa.array(sentences, pa.large_string()), pattern)
+def are_bulleted(sentences: list[str]) -> np.ndarray:
+    bullets = tuple(BULLETS)
+    found = [not one[:1].isalnum() and plain_line(one).startswith(bullets) for one in sentences]
+    return np.array(found, bool)
+
+
+def are_leaning(sentences: list[str]) -> np.ndarray:
+    found = pc.match_substring_regex(pa.array(sentences, pa.large_string()), _LEANING)
     return found.to_numpy(zero_copy_only=False)

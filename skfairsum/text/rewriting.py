@@ -24,13 +24,13 @@ class _Pass(NamedTuple):
 
     def to_old(self, position: int, is_before: Callable[[Edit], bool]) -> int:
         """Where a position was. `is_before` says which deletions right there come before it."""
-        edits, ends = self
-        at = bisect_left(ends, position)
-        while at < len(ends) and ends[at] == position and (edits[at].new or is_before(edits[at])):
+        edits, ends = self.edits, self.ends
+        at, size = bisect_left(ends, position), len(ends)
+        while at < size and ends[at] == position and (edits[at].new or is_before(edits[at])):
             at += 1
         if at:
             position += edits[at - 1].end - ends[at - 1]
-        return min(position, edits[at].end) if at < len(ends) else position
+        return position if at == size or position < edits[at].end else edits[at].end
 
     def to_new(self, position: int, is_end: bool) -> int:
         """Where a position is once the edits are made."""
@@ -43,7 +43,7 @@ class _Pass(NamedTuple):
         return end if is_end else end - len(edit.new)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)  # not frozen, which takes three times as long to make
 class Rewriting:
     original: str
     text: str
@@ -70,8 +70,7 @@ class Rewriting:
         """What `text[start:end]` was, with what was deleted at its edges. No two overlap."""
         for step in self.passes:
             start, end = step.to_old(start, _trails), step.to_old(end, _trails)
-        piece = self.original[start:end].lstrip()
-        return end - len(piece), end - len(piece) + len(piece.rstrip())
+        return trimmed(self.original, start, end)
 
     def new_span(self, start: int, end: int) -> Span:
         """Where `original[start:end]` is now, with all of each edit that it touches."""
@@ -84,6 +83,13 @@ class Rewriting:
         for step in self.passes:
             start, end = step.to_old(start, lambda _: True), step.to_old(end, lambda _: False)
         return start, max(start, end)
+
+
+def trimmed(text: str, start: int, end: int) -> Span:
+    """The span without the white space at its edges."""
+    piece = text[start:end].lstrip()
+    start = end - len(piece)
+    return start, start + len(piece.rstrip())
 
 
 def _trails(deletion: Edit) -> bool:

@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain, compress, pairwise, repeat
+from itertools import chain, compress, count, pairwise, repeat
 from operator import contains
-from typing import Self, TypeVar
+from typing import Any, Self
 
 import numpy as np
 
@@ -16,12 +16,10 @@ from skfairsum._core.ragged import Ragged
 from skfairsum._core.runtime import cached_property
 from skfairsum.text import parts
 from skfairsum.text.joining import join
-from skfairsum.text.rewriting import Edit, Rewriting, Span
+from skfairsum.text.rewriting import Edit, Rewriting, Span, trimmed
 from skfairsum.text.spelling import plain_lines
-from skfairsum.text.splitting import Splitter, trimmed
+from skfairsum.text.splitting import Splitter
 from skfairsum.text.words import count_plain_words
-
-Value = TypeVar("Value")
 
 CUT = "[…]"  # stands for a piece that was cut from a sentence
 _WORDS = re.compile(r"[\w\[](?s:.*[\w\]])?")  # from the first word or mask to the last
@@ -41,15 +39,13 @@ class Sentences:
     @classmethod
     def split(cls, texts: Sequence[str], splitter: Splitter, first_row: int = 0) -> Sentences:
         """`first_row` is the first text's row in the user's input."""
-        edges: list[int] = []
-        counts = np.zeros(len(texts), np.intp)
-        for number, spans in enumerate(map(splitter, texts)):
+        found = [*map(splitter, texts)]
+        for row, spans in enumerate(found, first_row):
             if len(spans) > MAX_SENTENCES:
                 excess = f"has {len(spans):,} sentences, over the limit of {MAX_SENTENCES:,}"
-                raise TextLimitError(first_row + number, excess)
-            edges += chain.from_iterable(spans)
-            counts[number] = len(spans)
-        return cls(texts, np.array(edges, np.intp).reshape(-1, 2), Ragged(counts))
+                raise TextLimitError(row, excess)
+        counts = np.fromiter(map(len, found), np.intp)
+        return cls(texts, _array(chain.from_iterable(found)), Ragged(counts))
 
     @classmethod
     def concatenated(cls, batches: Sequence[Sentences]) -> Sentences:
@@ -84,10 +80,9 @@ class Sentences:
         """The same sentences in the user's own wording."""
         if self.rewritings is None:
             return self
-        places = zip(self.layout.owner.tolist(), self.spans.tolist(), strict=True)
-        spans = [self.rewritings[text].original_span(*span) for text, span in places]
-        texts = [rewriting.original for rewriting in self.rewritings]
-        return Sentences(texts, np.array(spans, np.intp).reshape(-1, 2), self.layout)
+        owners = map(self.rewritings.__getitem__, self.layout.owner.tolist())
+        spans = _array(map(Rewriting.original_span, owners, *self.spans.T.tolist()))
+        return Sentences([one.original for one in self.rewritings], spans, self.layout)
 
     @cached_property
     def wordings(self) -> tuple[list[str], np.ndarray]:
@@ -106,15 +101,15 @@ class Sentences:
         for text in set(compress(owners, map(contains, self.strings, repeat("\n")))):
             rows = slice(*self.layout.offsets[text : text + 2])
             opens[rows] &= ~parts.follow_wraps(self.texts[text], self.spans[rows])
-        opens |= parts.match(parts.BULLETED, self.plain)
-        count = np.cumsum(opens if self.continues is None else opens & ~self.continues)
-        return count - count[self.layout.offsets[self.layout.owner]]
+        opens |= parts.are_bulleted(self.strings)
+        number = np.cumsum(opens if self.continues is None else opens & ~self.continues)
+        return number - number[self.layout.offsets[self.layout.owner]]
 
     @cached_property
     def leans(self) -> np.ndarray:
         """Whether each sentence depends on the one before it. Invalid after `filter`."""
         follows = (np.diff(self.part, prepend=0) == 0) & (self.layout.position > 0)
-        return follows & parts.match(parts.LEANING, self.plain)
+        return follows & parts.are_leaning(self.plain)
 
     def filter(self, keep: np.ndarray) -> Sentences:
         if keep.all():
@@ -132,7 +127,7 @@ class Sentences:
             text, (first, stop) = self.texts[self.layout.owner[at]], self.spans[at].tolist()
             stretches = enumerate(pairwise([first, *chain.from_iterable(spans), stop]))
             own = [
-                [*trimmed(text, start, end)[0], number % 2]
+                [*trimmed(text, start, end), number % 2]
                 for number, (start, end) in stretches
                 if number % 2 or _WORDS.search(text, start, end)
             ]
@@ -141,9 +136,13 @@ class Sentences:
             counts[at] = len(own)
         by_sentence = Ragged(counts)
         table = np.c_[self.spans, np.zeros_like(counts)][by_sentence.owner]
-        table[np.isin(by_sentence.owner, list(cuts))] = pieces
+        table[is_piece := np.isin(by_sentence.owner, list(cuts))] = pieces
         layout, continues = Ragged(self.layout.sum(counts)), by_sentence.position > 0
         rows = replace(self, spans=table[:, :2], layout=layout, continues=continues)
+        if self.rewritings is not None:  # the way back is slow, so take it only for the pieces
+            theirs = self.originals.spans[by_sentence.owner]
+            theirs[is_piece] = rows.filter(is_piece).originals.spans
+            vars(rows)["originals"] = Sentences(self.originals.texts, theirs, layout)
         return rows, by_sentence.owner, table[:, 2] == 1
 
     def rejoined(self, keep: np.ndarray) -> tuple[Sentences, np.ndarray]:
@@ -163,29 +162,26 @@ class Sentences:
                 start = start if self.continues[first] else words.start()
                 end = words.end() if is_last[last] else end
             space = " " * (text[start] in ",;" and bool(self.continues[first]))
-            edits.setdefault(owner, []).append(Edit(start, end, space + CUT))
+            edits.setdefault(owner, []).append(Edit(int(start), int(end), space + CUT))
         texts, layout = list(self.texts), self.layout.filter(~self.continues)
         spans = np.c_[self.spans[~self.continues, 0], self.spans[is_last, 1]]
         for owner, own in edits.items():
             marked = Rewriting(texts[owner], texts[owner]).edited(own)
             rows = slice(*layout.offsets[owner : owner + 2])
-            texts[owner], spans[rows] = marked.text, [marked.new_span(*s) for s in spans[rows]]
+            texts[owner] = marked.text
+            spans[rows] = [marked.new_span(*span) for span in spans[rows].tolist()]
         return Sentences(texts, spans, layout), kept
 
     def join(self, keep: np.ndarray, splitter: Splitter, marker: str | None = None) -> list[str]:
         """One summary for each text, of the sentences in `keep`."""
         whole, keep = self.rejoined(keep)
-        columns = (whole._by_text(column.tolist()) for column in (*whole.spans.T, keep))
-        return [
-            join(
-                text,
-                [*zip(starts, ends, strict=True)],
-                [*compress(range(len(kept)), kept)],
-                splitter,
-                marker,
-            )
-            for text, starts, ends, kept in zip(whole.texts, *columns, strict=True)
-        ]
+        spans, fates = map(whole._by_text, (whole.spans.tolist(), keep.tolist()))
+        kept = ([*compress(count(), own)] for own in fates)
+        return [*map(join, whole.texts, spans, kept, repeat(splitter), repeat(marker))]
 
-    def _by_text(self, values: list[Value]) -> Iterator[list[Value]]:
+    def _by_text(self, values: list[Any]) -> Iterator[list[Any]]:
         return (values[a:b] for a, b in pairwise(self.layout.offsets.tolist()))
+
+
+def _array(spans: Iterable[Span]) -> np.ndarray:
+    return np.fromiter(chain.from_iterable(spans), np.intp).reshape(-1, 2)

@@ -5,19 +5,20 @@ always ends a sentence, and every sentence, taken alone, splits into just itself
 """
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any
 
 import sentencex
 
 from skfairsum._core.warn import warn
 from skfairsum.text import lines, stops
-from skfairsum.text.rewriting import Span
+from skfairsum.text.rewriting import Span, trimmed
 from skfairsum.text.spelling import respelled
 
 MAX_SENTENCE_LENGTH = 1_000
-_MAX_BLOCK = 20_000
+_MAX_BLOCK = 20_000  # bounds the time that sentencex takes
 _MAX_ENUMERATOR = 10  # characters, as in "10.12.3. "
 
 # Forms set their fields apart with " | ", with bullets, or with a dash before a label, as in
@@ -92,12 +93,7 @@ def _blocks(text: str, wraps: set[int]) -> Iterator[Span]:
         m.span() for pattern in patterns for m in pattern.finditer(text) if m.start() not in wraps
     ]
     for end, following in [*sorted(gaps), (len(text), len(text))]:
-        while end - start > _MAX_BLOCK:  # bounds the time that sentencex takes
-            cut = _best_cut(text, start, start + _MAX_BLOCK, (". ", "! ", "? ", "。", " "))
-            yield start, cut
-            start = cut
-        if end > start:
-            yield start, end
+        yield from _within(_MAX_BLOCK, (". ", "! ", "? ", "。", " "), text, start, end)
         start = following
 
 
@@ -117,7 +113,7 @@ def _sentences(text: str, masked: str, start: int, end: int, language: str) -> l
                 continue
             spans += _capped(text, start, cut)
         elif spans and here == start and cut - spans[-1][0] <= MAX_SENTENCE_LENGTH:
-            spans += trimmed(text, spans.pop()[0], cut)  # stray marks trail the sentence before
+            spans[-1] = trimmed(text, spans[-1][0], cut)  # stray marks trail the sentence before
         else:
             continue
         start = cut
@@ -125,26 +121,20 @@ def _sentences(text: str, masked: str, start: int, end: int, language: str) -> l
 
 
 def _capped(text: str, start: int, end: int) -> list[Span]:
-    spans = []
-    while end - start > MAX_SENTENCE_LENGTH:
-        cut = _best_cut(text, start, start + MAX_SENTENCE_LENGTH, (". ", "; ", ", ", " "))
-        spans += trimmed(text, start, cut)
+    spans = _within(MAX_SENTENCE_LENGTH, (". ", "; ", ", ", " "), text, start, end)
+    return [trimmed(text, a, b) for a, b in spans if text[a:b].strip()]
+
+
+def _within(most: int, marks: Sequence[str], text: str, start: int, end: int) -> Iterator[Span]:
+    """Cut a run-on after the strongest mark in the second half of each piece, or between words."""
+    while (limit := start + most) < end:
+        found = ((text.rfind(mark, start + most // 2, limit), len(mark)) for mark in marks)
+        edges = (at for at in range(limit, start, -1) if not _WORD.match(text, at - 1))
+        cut = next(chain((at + size for at, size in found if at >= 0), edges), limit)
+        yield start, cut
         start = cut
-    return spans + trimmed(text, start, end)
-
-
-def _best_cut(text: str, start: int, limit: int, marks: tuple[str, ...]) -> int:
-    """Where to cut a run-on: after the strongest mark in its second half, else between words."""
-    for mark in marks:
-        if (at := text.rfind(mark, (start + limit) // 2, limit)) >= 0:
-            return at + len(mark)
-    return next((at for at in range(limit, start, -1) if not _WORD.match(text, at - 1)), limit)
-
-
-def trimmed(text: str, start: int, end: int) -> list[Span]:
-    piece = text[start:end].lstrip()
-    start = end - len(piece)
-    return [(start, start + len(piece.rstrip()))] if piece else []
+    if end > start:
+        yield start, end
 
 
 def _locate(pieces: Iterable[Any], text: str) -> list[Span]:
@@ -164,6 +154,6 @@ def _locate(pieces: Iterable[Any], text: str) -> list[Span]:
                 f"splitter returned {piece!r:.60}, which is not the next part of its text. It must "
                 "return the text's own sentences, unchanged and in order, or (start, end) pairs."
             )
-        spans += trimmed(text, start, end)
+        spans.append(trimmed(text, start, end))
         position = end
-    return spans
+    return [(start, end) for start, end in spans if start < end]

@@ -42,7 +42,8 @@ _DOUBTFUL = re.compile(
 )
 _BEFORE_A_FINAL_SMILE = re.compile(r"(?<!\bI)(?<!\b[Ww]e)(?<=\w) ?\Z")  # not "I ♥ Math"
 # sentencex lets a bullet, an unclosed quote or a bracket swallow the rest. "/" is a word's edge.
-_HIDDEN = str.maketrans(dict.fromkeys(OPENERS + CLOSERS[:-1] + BULLETS + "`<", "/") | {"\n": " "})
+_HIDDEN = {code: chr(code) for code in range(128)}  # `translate` is slow to miss a key
+_HIDDEN |= str.maketrans(dict.fromkeys(OPENERS + CLOSERS[:-1] + BULLETS + "`<", "/") | {"\n": " "})
 _QUOTE = re.compile(r"'(?:(?<!\w')|(?!\w))")
 
 
