@@ -78,6 +78,9 @@ def _label(cell: Any) -> str:
 
 
 def label_key(cell: Any) -> str:
+    """What two labels share if they differ only in case, spaces, typography or a full stop."""
+    if isinstance(cell, str) and cell.isascii() and "." not in cell and "," not in cell:
+        return " ".join(cell.lower().split())  # the usual case, done quickly
     return _label(cell).casefold().translate(_TYPOGRAPHY).removesuffix(".")
 
 
