@@ -100,9 +100,7 @@ class _Sheet:
         texts = [cell.encode().split(b"\n") for cell in row if isinstance(cell, str)]
         for size in _FONT_SIZES:
             width = self.widest * _LETTERS_PER_DIGIT * _FONT_SIZES[0] / size
-            n_lines = max(
-                (sum(math.ceil(len(p) / width) or 1 for p in t) for t in texts), default=1
-            )
+            n_lines = max([1, *(sum(math.ceil(len(p) / width) or 1 for p in t) for t in texts)])
             if (height := n_lines * size * _LEADING) <= _MAX_HEIGHT:
                 break
         else:

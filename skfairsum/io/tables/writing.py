@@ -147,10 +147,8 @@ def _arrow_type(examples: list[Any], given: Any) -> Any:
     kinds = set(map(type, examples))
     if any(issubclass(kind, str) for kind in kinds):  # such as a subject's values, listed
         return given if given == pa.large_string() else pa.string()
-    is_plain = not any(
-        isinstance(cell, dict | list | Decimal) or getattr(cell, "tzinfo", None)
-        for cell in examples
-    )
+    has_zone = any(getattr(cell, "tzinfo", None) for cell in examples)
+    is_plain = not (has_zone or any(issubclass(kind, dict | list | Decimal) for kind in kinds))
     if given or (is_plain and (len(kinds) == 1 or kinds == {int, float})):
         with suppress(OverflowError, pa.ArrowInvalid):  # such as an id of 20 digits
             return pa.array(examples, given).type

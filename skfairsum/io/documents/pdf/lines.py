@@ -3,7 +3,7 @@
 import math
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 from statistics import median
 from typing import NamedTuple
@@ -24,6 +24,7 @@ class Line(NamedTuple):
     right: float
     bottom: float
     is_aside: bool = False  # it is no part of the paragraph that runs past it
+    words: Sequence["Line"] = ()  # while its page is being ordered
 
     @property
     def height(self) -> float:
@@ -96,7 +97,7 @@ def _joined(earlier: list[Word], word: Word) -> Word | None:
     return None
 
 
-def cells_of(words: list[Word]) -> Iterator[list[Word]]:
+def cells_of(words: list[Word]) -> Iterator[Line]:
     """A row, cut where a gap parts two cells. Justified text has wide gaps too, but all alike."""
     height = max(word.height for word in words)
     gaps = [max(b.left - a.right, a.left - b.right) for a, b in pairwise(words)]
@@ -106,25 +107,26 @@ def cells_of(words: list[Word]) -> Iterator[list[Word]]:
     widest = max(0.7 * height, 2.5 * min(least, height))
     cuts = [at for at, gap in enumerate(gaps, 1) if gap > widest and at > start]
     for first, stop in pairwise([0, *([] if has_box else cuts), len(words)]):
-        yield words[first:stop]
+        yield line_of(words[first:stop])
 
 
 def _is_right_to_left(text: str) -> bool:
     return unicodedata.bidirectional(text[:1] or " ") in ("R", "AL")
 
 
-def line_of(words: list[Word]) -> Line:
+def line_of(words: Sequence[Word]) -> Line:
     if len(words) == 1 and words[0].text.isalnum():  # a table's usual cell, done quickly
-        return Line(*words[0][:5])
+        return Line(*words[0][:5], words=words)
     # Words that run from right to left may be drawn from the left.
+    ordered = words
     if not all(word.text.isascii() for word in words):
         runs = groupby(words, lambda word: _is_right_to_left(word.text))
-        ordered = (sorted(run, key=lambda w: -w.left) if is_back else run for is_back, run in runs)
-        words = [word for run in ordered for word in run]
-    texts, lefts, tops, rights, bottoms, _ = zip(*words, strict=True)
+        turned = (sorted(run, key=lambda w: -w.left) if is_back else run for is_back, run in runs)
+        ordered = [word for run in turned for word in run]
+    texts, lefts, tops, rights, bottoms, _, _ = zip(*ordered, strict=True)
     text = " ".join(filter(None, _BLANK.sub(" ", " ".join(texts)).split(" ")))
     if not text.isascii():
         text = re.sub("^\ufffd( |$)", "• ", text)  # an unknown symbol that opens a line
         # PDFium gives a character past U+FFFF as its two halves.
         text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-    return Line(text, min(lefts), median(tops), max(rights), median(bottoms))
+    return Line(text, min(lefts), median(tops), max(rights), median(bottoms), words=words)

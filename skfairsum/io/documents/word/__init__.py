@@ -219,10 +219,9 @@ class _Reader:
 
 def _is_unread(element: Any) -> bool:
     name = local_name(element)
-    if name in _UNREAD or name.endswith("Pr"):
-        return True
     merge = find(element, "tcPr/vMerge") if name == "tc" else None
-    if merge is not None and merge.get(W + "val") != "restart":  # the cell above covers it
+    is_covered = merge is not None and merge.get(W + "val") != "restart"  # by the cell above
+    if name in _UNREAD or name.endswith("Pr") or is_covered:
         return True
     return name in _MARKS_OF_UNREAD and is_on(find(element, _MARKS_OF_UNREAD[name]))
 
