@@ -12,8 +12,9 @@ from sklearn.utils import Tags
 
 from skfairsum._base import TextEstimator, TextOutputMixin
 from skfairsum._core import validation
-from skfairsum.scrub import KINDS, Scrubber, gendered, titles
+from skfairsum.scrub import Scrubber, gendered, titles
 from skfairsum.scrub.known import KnownNames
+from skfairsum.scrub.spans import KINDS
 from skfairsum.scrub.trained import Recognizer, recognizer_for
 from skfairsum.scrub.words import normal
 from skfairsum.text.findings import rewritten

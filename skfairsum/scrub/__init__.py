@@ -5,27 +5,22 @@ who is who. Then operators rewrite: `masks` the spans, and `words` pronouns and 
 """
 
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from operator import attrgetter
 
-from skfairsum._core.runtime import progress
-from skfairsum.scrub import masks
-from skfairsum.scrub.cues import cues_left, other_language
+from skfairsum._core.runtime import cached_property, progress
+from skfairsum.scrub import masks, recognition, referents, spelling
+from skfairsum.scrub.cues import CUES, cues_left, other_language
 from skfairsum.scrub.entities import Cast
-from skfairsum.scrub.foreign import foreign_sentences, lookalikes
+from skfairsum.scrub.foreign import foreign_sentences, is_a_hint, lookalikes
 from skfairsum.scrub.known import KnownNames, parsed
-from skfairsum.scrub.mending import mended
-from skfairsum.scrub.recognition import Recognition
-from skfairsum.scrub.referents import pronoun_genders, referents
-from skfairsum.scrub.spans import KINDS, NAMED, PERSON, POSSIBLE, Span
-from skfairsum.scrub.spelling import tokenized
-from skfairsum.scrub.trained import Model, Recognizer, checked_spans
+from skfairsum.scrub.mending import apart, mended
+from skfairsum.scrub.spans import NAMED, PERSON, POSSIBLE, Span
+from skfairsum.scrub.tokens import Vocabulary, shared_vocabulary
+from skfairsum.scrub.trained import Model, Recognizer, recognized
 from skfairsum.scrub.words import WordList, Words
 from skfairsum.text.findings import Finding, rewritten
 from skfairsum.text.rewriting import Rewriting
-
-__all__ = ["KINDS", "Scrubber"]
 
 _NOBODY = KnownNames()
 
@@ -36,6 +31,13 @@ class Scrubber(WordList):
 
     recognizer: Recognizer | None = None
     kept_kinds: frozenset[str] = frozenset()
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        """It watches for the words at which any of this scrubber's steps has work."""
+        triggers = [self.openers, self.titles, is_a_hint, *spelling.TRIGGERS, *CUES]
+        triggers += [*recognition.triggers(), *referents.TRIGGERS] if self.role else []
+        return shared_vocabulary(frozenset(triggers), self.token)
 
     def __call__(self, text: str, name: str = "") -> Rewriting:
         return rewritten(text, self.find(text, name, cues=False))
@@ -54,67 +56,38 @@ class Scrubber(WordList):
         self, text: str, name: str = "", known: KnownNames = _NOBODY, *, cues: bool = True
     ) -> list[Finding]:
         """What to change, in order, and with `cues` what stays and may tell a reader too much."""
-        spelling, tokens = tokenized(text, self.token)
-        sentences = foreign_sentences(tokens)
-        given = [*_recognized(self.recognizer, spelling)] if self.recognizer else []
-        recognition = Recognition(tokens, parsed(name), known, sentences, given)
-        spans = recognition.blatant(self.titles) if self.role is None else recognition.everything()
-        words = Words(self, tokens, lookalikes(tokens, sentences))
+        plain, tokens = spelling.tokenized(text, self.vocabulary)
+        foreign = foreign_sentences(tokens) if is_a_hint in tokens.fired else []
+        given = [*recognized(self.recognizer, plain)] if self.recognizer else []
+        if self.role:
+            spans = recognition.everything(tokens, parsed(name), known, foreign, given)
+        else:
+            spans = recognition.blatant(tokens, parsed(name), known, self.titles, given)
+        words = Words(self, tokens, lookalikes(tokens, foreign) if foreign else ())
         sure = [span for span in spans if span.score >= POSSIBLE] if spans else spans
-        changes = mended(tokens.text, _apart(self._changes(words, sure, name)))
-        findings = _in_original(spelling, changes)
+        findings = mended(tokens.text, self._changes(words, sure, name))
         if not cues:
-            return findings
-        doubtful = recognition.people_left() if self.role is None else set(spans) - set(sure)
-        left = _apart(cues_left(tokens, doubtful, words.foreign, changes))
-        findings += _in_original(spelling, left)
-        findings += _in_original(spelling, [other_language(tokens, one) for one in sentences])
-        return sorted(findings, key=attrgetter("start"))
+            return spelling.in_original(plain, findings) if plain.passes else findings
+        doubtful = set(spans) - set(sure) if self.role else recognition.people(tokens, foreign)
+        left = apart(cues_left(tokens, doubtful, words.foreign, findings))
+        groups = findings, left, [other_language(tokens, sentence) for sentence in foreign]
+        found = (finding for group in groups for finding in spelling.in_original(plain, group))
+        return sorted(found, key=lambda finding: finding.start)
 
     def _changes(self, words: Words, spans: list[Span], name: str) -> list[Finding]:
         tokens, role = words.tokens, self.role
-        if not (spans or (role and (name or tokens.quotes or len(pronoun_genders(tokens)) > 1))):
-            return [*words.changes(set())]
-        taken = {at for span in spans for at in tokens.within(span.start, span.end)}
-        named, others, kinds = list[Span](), list[Span](), NAMED if role else (PERSON,)
-        for span in (span for span in spans if span.kind not in self.kept_kinds):
-            (named if span.kind in kinds and not span.label else others).append(span)
+        if not (spans or (role and (name or tokens.quotes or referents.may_blur(tokens)))):
+            return words.changes()
+        taken, named, others = set[int](), list[Span](), list[Span]()
+        for span in spans:
+            taken.update(tokens.within(span.start, span.end))
+            is_named = not span.label and span.kind in (NAMED if role else (PERSON,))
+            if span.kind not in self.kept_kinds:
+                (named if is_named else others).append(span)
         changes = [*masks.masked(tokens, others)] if others else []
         if role is None:
             return [*changes, *map(words.for_a_name, named), *words.changes(taken)]
         cast = Cast(tokens, named, parsed(name), role)
-        words.referents = referents(tokens, cast, taken.union(words.foreign))
+        words.referents = referents.referents(tokens, cast, taken.union(words.foreign))
         changes += [*masks.renamed(tokens, cast.mentions, role), *words.changes(taken)]
         return [masks.marked(tokens, change) for change in changes] if tokens.quotes else changes
-
-
-def _recognized(recognizer: Recognizer, spelling: Rewriting) -> Iterator[Span]:
-    """What the user's recognizer finds, at its place in the plain spelling."""
-    for span in checked_spans(recognizer(spelling.original), spelling.original):
-        start, end = spelling.new_span(span.start, span.end)
-        if any(map(str.isalnum, spelling.text[start:end])):
-            yield Span(start, end, span.kind, max(span.score, POSSIBLE))
-
-
-def _apart(findings: Iterable[Finding]) -> list[Finding]:
-    """In order, without those that overlap an earlier one."""
-    result: list[Finding] = []
-    for finding in sorted(findings, key=attrgetter("start")):
-        if not result or finding.start >= result[-1].end:
-            result.append(finding)
-    return result
-
-
-def _in_original(spelling: Rewriting, findings: list[Finding]) -> list[Finding]:
-    """The findings of the plain spelling, at their places in the user's text."""
-    if not spelling.passes:
-        return findings.copy()
-    result, done = [], 0
-    for finding in findings:
-        start, end = spelling.bare_span(finding.start, finding.end)
-        start, done, new = max(start, done), max(end, done), finding.new
-        is_contraction = finding.kind == "verb" or new[:4].lower() == "they"
-        if is_contraction and "’" in spelling.original[start:done]:  # the writer's apostrophe
-            new = new.replace("'", "’")
-        result.append(finding._replace(start=start, end=done, new=new))
-    return result

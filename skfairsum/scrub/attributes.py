@@ -4,13 +4,13 @@ import re
 import tomllib
 from collections.abc import Iterator
 from functools import cache
-from typing import Any
+from typing import NamedTuple
 
 from skfairsum.scrub import english, gendered
 from skfairsum.scrub.classes import DATA, word_classes
 from skfairsum.scrub.forms import ticked_answers
 from skfairsum.scrub.spans import CERTAIN, LIKELY, Span
-from skfairsum.scrub.tokens import Tokens
+from skfairsum.scrub.tokens import Tokens, Trigger
 from skfairsum.text.words import word_set
 
 _WORDS = word_classes("attributes")
@@ -21,35 +21,45 @@ _OPENERS = frozenset(word.partition("-")[0] for word in _ORIGINS | _AMBIGUOUS | 
 _PERSONS = english.PEOPLE.union(gendered.NOUNS, word_set("person people kid baby children folk"))
 
 
+class _Form(NamedTuple):
+    """An entry of data/patterns.toml."""
+
+    kind: str
+    mask: str
+    lead: int
+    pattern: re.Pattern[str]
+
+
+def triggers() -> list[Trigger]:
+    return [_OPENERS, *_forms()]
+
+
 def attributes(tokens: Tokens) -> Iterator[Span]:
     """The patterns in data/patterns.toml, and words of origin."""
-    text, lines = tokens.text, tokens.text + "\n"
-    has_digit = any(map(text.__contains__, "0123456789"))
-    for kind, mask, words, hint, pattern in _patterns():
-        if (hint and not has_digit) or (words and words.isdisjoint(tokens.vocabulary)):
-            continue
-        starts = (tokens.starts[at] for at in (() if hint else tokens.places(words)))
-        hints = map(re.Match.start, hint.finditer(text)) if hint else starts
-        done = 0
-        for position in hints:
-            if position < done:
-                continue
-            start, done = text.rfind("\n", 0, position) + 1, lines.find("\n", position)
-            for match in pattern.finditer(text, start, done):
-                if kind != "age" or _is_a_persons_age(tokens, match):
-                    yield Span(*match.span(match.lastgroup or 0), kind, CERTAIN, mask)
-    yield from ticked_answers(text)
-    yield from _origins(tokens)
+    text, forms = tokens.text, _forms()
+    for trigger in tokens.fired.keys() & forms.keys():
+        (kind, mask, lead, pattern), done = forms[trigger], 0
+        for at in tokens.fired[trigger]:
+            for start in tokens.starts[max(at - lead, 0) : at + 1]:
+                if start >= done and (match := pattern.match(text, start)):
+                    done = match.end()
+                    if kind != "age" or _is_a_persons_age(tokens, match):
+                        yield Span(*match.span(match.lastgroup or 0), kind, CERTAIN, mask)
+    if not text.isascii():
+        yield from ticked_answers(text)
+    if _OPENERS in tokens.fired:
+        yield from _origins(tokens)
 
 
 @cache
-def _patterns() -> list[tuple[str, str, frozenset[str], Any, re.Pattern[str]]]:
-    file, found = tomllib.loads((DATA / "patterns.toml").read_text("utf-8")), []
+def _forms() -> dict[Trigger, _Form]:
+    file = tomllib.loads((DATA / "patterns.toml").read_text("utf-8"))
+    found: dict[Trigger, _Form] = {}
     for entry in file["patterns"]:
         source = re.sub(r"\{([a-z]+)\}", lambda part: file["parts"][part[1]], entry["pattern"])
-        words = word_set(entry.get("words", ""))
-        hint = re.compile(entry["hint"]) if "hint" in entry else None
-        found.append((entry["kind"], entry["mask"], words, hint, re.compile(source, re.VERBOSE)))
+        trigger = word_set(entry.get("words", "")) or re.compile(entry["digits"]).search
+        pattern = re.compile(source, re.VERBOSE | re.MULTILINE)
+        found[trigger] = _Form(entry["kind"], entry["mask"], entry.get("lead", 0), pattern)
     return found
 
 

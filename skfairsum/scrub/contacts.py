@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 
 from skfairsum.scrub.spans import LIKELY, Span
+from skfairsum.scrub.tokens import Tokens
 
 _DOMAINS = "com|org|net|edu|gov|info|io|(?:ac|co|org|gov|edu|nhs|com)\\.[a-z]{2}"
 _REST = r"""(?:[^\s<>"]*[^\s<>"'.,;:!?)\]*_])?"""
 _AT, _DOT = r" ?[(\[]at[)\]] ?", r"(?:\.| ?[(\[]dot[)\]] ?| dot )"
 _HINT = re.compile(rf"\.(?:(?:{_DOMAINS})\b|[a-z][a-z]/|(?<=(?i:www)\.))")
-_SIGNS = ("@", "://", "(at)", "[at]", " dot ")
 _ADDRESS = re.compile(
     rf"(?<![\w.+%-])(?P<email>(?:mailto:)?\w[\w.+%'-]{{0,63}}+"
     rf"(?:@\w[\w-]*+(?:\.\w[\w-]*+)*|{_AT}[\w-]++(?:{_DOT}[\w-]++)+"
@@ -18,6 +18,7 @@ _ADDRESS = re.compile(
     rf"|(?<![\w.-])(?:[\w-]{{1,63}}+\.){{1,5}}(?:(?:{_DOMAINS})\b|[a-z][a-z](?=/\w{{3}}))(?:/{_REST})?)"
     r"|(?<![\w@])(?P<handle>@(?!\d+(?:[ap]m)?\b)\w(?:\.?\w)++)"
 )
+has_digits = re.compile(r"\d\d").search
 _DIGITS = re.compile(
     r"[+(0-9](?<![\w$€£/.+-].)(?<!\d[,:].)(?:(?<=0)\d{1,4} ?/ ?(?=\d{3}))?"
     r"(?:[ .()-]{0,3}\d){6,16}+(?![\w%]|[/:,]\d)"
@@ -37,22 +38,19 @@ _DIAL_NO_ZERO = ("ES", "IT", "PL", "PT", "BR", "MX", "CN", "IN")
 _GROUPED = re.compile(r"\d{3,5}(?:[ -]\d{2,5}){1,3}|\(\d\d\) ?\d{4,5}-\d{4}")
 
 
-def contacts(text: str) -> list[Span]:
-    found = [*_phones(text)]
-    if any(map(text.__contains__, _SIGNS)) or _HINT.search(text):
-        found += [(*match.span(), match.lastgroup or "") for match in _ADDRESS.finditer(text)]
-    return [Span(start, end, "contact", LIKELY, label) for start, end, label in found]
-
-
-def _phones(text: str) -> Iterator[tuple[int, int, str]]:
-    for match in _DIGITS.finditer(text):
+def contacts(tokens: Tokens) -> Iterator[Span]:
+    text = tokens.text
+    for match in _DIGITS.finditer(text) if has_digits in tokens.fired else ():
         start, end = match.span()
         start += text[start] == "(" and match[0].count("(") > match[0].count(")")
         number = text[start : end - len(match["extension"] or "")]
         is_called = _CALLING.search(text, max(start - 40, 0), start)
         is_plain = is_called or _NORTH_AMERICAN.fullmatch(number)
         if not _NO_NUMBER.fullmatch(number) and (is_plain or _can_be_dialled(number)):
-            yield start, end, "phone"
+            yield Span(start, end, "contact", LIKELY, "phone")
+    has_sign = "@" in text or "://" in text or "at)" in text or "at]" in text or " dot " in text
+    for match in _ADDRESS.finditer(text) if has_sign or _HINT.search(text) else ():
+        yield Span(*match.span(), "contact", LIKELY, match.lastgroup or "")
 
 
 def _can_be_dialled(number: str) -> bool:

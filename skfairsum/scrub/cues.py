@@ -2,8 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator
-from collections.abc import Set as AbstractSet
+from collections.abc import Collection, Iterable, Iterator
 from operator import attrgetter
 
 from skfairsum.scrub import gendered, nouns, pronouns
@@ -13,6 +12,7 @@ from skfairsum.scrub.tokens import Tokens
 from skfairsum.text.findings import Action, Finding
 
 _WORDS = word_classes("cues")
+CUES = (_WORDS.of_pregnancy, gendered.GENDERED)
 PREGNANCY = re.compile(
     r"\b(?:preg(?:nan\w+|go|gers)|maternity(?: leave)?|miscarri(?:age|ed)|postpartum"
     r"|breastfe\w+|childbirth|(?:g[ai]ve[sn]?|giving) birth|morning sickness|baby bump"
@@ -24,11 +24,11 @@ PREGNANCY = re.compile(
 
 
 def cues_left(
-    tokens: Tokens, names: Iterable[Span], foreign: AbstractSet[int], changes: list[Finding]
+    tokens: Tokens, names: Iterable[Span], foreign: Collection[int], changes: list[Finding]
 ) -> Iterator[Finding]:
     """Those that none of `changes`, which are in order, has dealt with."""
     found = [_cue(span.start, span.end, "doubtful name") for span in names]
-    if not _WORDS.of_pregnancy.isdisjoint(tokens.vocabulary):
+    if tokens.places(_WORDS.of_pregnancy):
         found += (_cue(*match.span(), "pregnancy") for match in PREGNANCY.finditer(tokens.text))
     changed = {change.start for change in changes}
     for at in (at for at in tokens.places(gendered.GENDERED) if tokens.starts[at] not in changed):

@@ -15,6 +15,7 @@ ADVERBS = _WORDS.adverbs
 # These are hardly ever nouns.
 VERBS = _WORDS.verbs
 GRAMMAR = DETERMINERS | PREPOSITIONS | CONJUNCTIONS | AUXILIARIES | PRONOUNS | ADVERBS
+GRAMMAR_OR_NONE = GRAMMAR | {""}  # "" is what `Tokens` finds beyond a mark
 DEGREES = _WORDS.degrees
 TRAITS = _WORDS.traits
 COPULAS = word_set("is was seems 's he's she's hes shes")

@@ -7,6 +7,7 @@ initials or a misspelling of it, and nobody else in the text has a claim to it.
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import count, pairwise
 from typing import NamedTuple
 
@@ -63,8 +64,10 @@ class Cast:
         self._by_word: dict[str, list[Entity]] = {}
         self._things: dict[str, Entity] = {}
         self.mentions = [Mention(span, self.subject) for span in spans]
-        texts = (tokens.text[span.start : span.end].lower() for span in spans)
-        others = [at for at, text in enumerate(texts) if MASKED_NAME not in text]
+        text = tokens.text
+        others = [
+            at for at, s in enumerate(spans) if MASKED_NAME not in text[s.start : s.end].lower()
+        ]
         if not others:
             return
         written = {at: _written(tokens, spans[at]) for at in others}
@@ -129,8 +132,12 @@ class Cast:
         genders = {name.gender} if name.gender else {one.gender for one in self._namesakes} - {""}
         if gender and genders != {gender}:
             return False
-        is_other_job = written.noun not in english.ROLES | {"", self.role} and not any(exact)
-        if written.noun in english.RELATIVES - {self.role} or is_other_job:
+        is_other_job = (
+            written.noun not in english.ROLES
+            and written.noun not in ("", self.role)
+            and not any(exact)
+        )
+        if (written.noun in english.RELATIVES and written.noun != self.role) or is_other_job:
             return False
         given_names = {one.words[0] for one in self._namesakes if len(one.words) > 1}
         return all(near) or (not name.is_full and exact[-1] and len(given_names) < 2)
@@ -179,12 +186,17 @@ def _written(tokens: Tokens, span: Span) -> _Written:
     name = tokens.text[span.start : span.end]
     if span.kind != PERSON:
         return _Written(_words(name), set(), "", "")
+    noun = _noun(tokens, tokens.within(span.start, span.end))
+    return _persons_name(name, noun)
+
+
+@lru_cache(maxsize=1024)
+def _persons_name(name: str, noun: str) -> _Written:
     other = titles.OTHER_NAME.search(name)
     aside = other[0].removesuffix(other["surname"] or "") if other else ""
     words = _words(name.replace(aside, "").partition(",")[0])  # after a comma come degrees
     title = words[0] if words and words[0] in _TITLES else ""
     own = [word for word in words if word not in _NOT_OF_A_NAME] or words[bool(title) :][-1:]
-    noun = _noun(tokens, tokens.within(span.start, span.end))
     return _Written(own, set(_words(aside)) - _NOT_OF_A_NAME, title, noun, generation(name))
 
 

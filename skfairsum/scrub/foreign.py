@@ -1,9 +1,7 @@
 """Find the sentences that are clearly not English."""
 
 from collections import Counter
-from collections.abc import Iterator
-from functools import cache, partial
-from itertools import compress, filterfalse
+from functools import partial
 
 from skfairsum.scrub import lexicon
 from skfairsum.scrub.classes import word_classes
@@ -11,15 +9,14 @@ from skfairsum.scrub.tokens import Tokens
 from skfairsum.text.words import UNSPACED
 
 _WORDS = word_classes("foreign")
-# Beside one of these, a word is within an English phrase.
 _LAST_LATIN = "\u024f"
 
 
 def foreign_sentences(tokens: Tokens) -> list[range]:
     """The words of each. Only a sentence with a word that hints at a language is looked at."""
     found, done = [], 0
-    for at in _hints(tokens):
-        if at >= done:
+    for at in tokens.places(is_a_hint):
+        if at >= done and _WORDS.only_english.isdisjoint((tokens.before(at), tokens.after(at))):
             first = next(n for n in range(at, -1, -1) if tokens.surely_opens(n))
             done = next(filter(tokens.surely_opens, range(at + 1, tokens.count)), tokens.count)
             sentence = range(first, done)
@@ -38,18 +35,10 @@ def _is_other_script(word: str) -> bool:
     return word[0] > _LAST_LATIN and not "Ḁ" <= word[0] <= "ỿ"
 
 
-def _hints(tokens: Tokens) -> Iterator[int]:
-    hints = tokens.vocabulary & _function_words()
-    if not tokens.text.isascii():
-        hints.update(filterfalse(str.isascii, tokens.vocabulary))
-    for at in compress(range(tokens.count), map(hints.__contains__, tokens.words)) if hints else ():
-        if _WORDS.only_english.isdisjoint((tokens.before(at), tokens.after(at))):
-            yield at
-
-
-@cache
-def _function_words() -> frozenset[str]:
-    return frozenset(lexicon.function_words()) - lexicon.english_words() - _WORDS.short_forms
+def is_a_hint(written: str) -> bool:
+    word = written.lower()
+    is_english = word in lexicon.english_words() or word in _WORDS.short_forms
+    return not word.isascii() or (not is_english and word in lexicon.function_words())
 
 
 def _is_foreign(tokens: Tokens, sentence: range) -> bool:

@@ -7,7 +7,7 @@ from itertools import groupby
 
 from skfairsum.scrub import lexicon
 from skfairsum.scrub.spans import LIKELY, PERSON, Span
-from skfairsum.scrub.tokens import Tokens, bare
+from skfairsum.scrub.tokens import Tokens, bare, is_unknown
 
 _PIECE = re.compile(r"[A-Z]+(?![^\W\d_A-Z])|[^\W\d_][^\W\d_A-Z]*")
 _SHORTEST, _LONGEST, _MOST_PARTS = 3, 100, 20
@@ -17,15 +17,18 @@ def glued_names(
     tokens: Tokens, parts: AbstractSet[str], compounds: AbstractSet[str] | None = None
 ) -> Iterator[Span]:
     """`parts` are the words of names, and `compounds` those in one piece, such as "tquill"."""
-    unknown = tokens.vocabulary.difference(lexicon.english_words(), parts) if parts else set()
-    if compounds is None and unknown and len(parts) < _MOST_PARTS:
-        unknown = {word for word in unknown if any(part in bare(word) for part in parts)}
-        compounds = compounds_of(parts) if unknown else None
-    for at in tokens.places(unknown):
-        if _SHORTEST < len(written := tokens.written[at].removesuffix("'s")) < _LONGEST:
-            for start, end in _names_in(written, parts, compounds or set()):
-                offset = tokens.starts[at]
-                yield Span(offset + start, offset + end, PERSON, LIKELY, "name")
+    for at in tokens.fired.get(is_unknown, ()) if parts else ():
+        written = tokens.written[at].removesuffix("'s")
+        if tokens.stems[at] in parts or not _SHORTEST < len(written) < _LONGEST:
+            continue
+        joined = compounds
+        if joined is None and len(parts) < _MOST_PARTS:
+            if not any(map(bare(tokens.stems[at]).__contains__, parts)):
+                continue
+            joined = compounds_of(parts)
+        for start, end in _names_in(written, parts, joined or set()):
+            offset = tokens.starts[at]
+            yield Span(offset + start, offset + end, PERSON, LIKELY, "name")
 
 
 def guessed_parts(tokens: Tokens) -> set[str]:
@@ -49,6 +52,8 @@ def compounds_of(parts: AbstractSet[str]) -> set[str]:
 def _names_in(
     written: str, parts: AbstractSet[str], compounds: AbstractSet[str]
 ) -> Iterator[tuple[int, int]]:
+    if written.isalpha() and written[1:].islower() and bare(written.lower()) not in compounds:
+        return
     pieces = [*_PIECE.finditer(written)]
     has_pieces = len(pieces) > 1 or not written.partition("'")[0].isalpha()
     if written.startswith(("Mc", "Mac", "De", "O'")) and len(pieces) == 2:  # one surname

@@ -12,7 +12,7 @@ from skfairsum.scrub import english, gendered, lexicon, titles
 from skfairsum.scrub.classes import word_classes
 from skfairsum.scrub.glued import compounds_of, glued_names
 from skfairsum.scrub.spans import CERTAIN, LIKELY, NAME, PERSON, POSSIBLE, Span, settled
-from skfairsum.scrub.tokens import WORD, Tokens, bare, hidden_hyphens, spellings
+from skfairsum.scrub.tokens import WORD, Tokens, bare, hidden_hyphens, is_odd, spellings
 from skfairsum.text.abbreviations import DATES
 from skfairsum.text.spelling import plain, respelled
 from skfairsum.text.words import word_set
@@ -21,6 +21,7 @@ _WORDS, _NAMES = word_classes("known"), word_classes("names")
 _BEFORE_A_WORD = (english.DEGREES | english.DETERMINERS) - word_set("so how that her")
 _BEFORE_A_SUBJECT = english.CONJUNCTIONS | {"", "think", "know", "feel", "guess", "that"}
 _AFTER_A_VERB = english.DETERMINERS | english.PRONOUNS | word_set("to of out up for at be")
+_NO_NOUN = english.EVERYDAY | {""}
 _UNSURE = 0.6  # "Price was fair" is taken for the name, and a reviewer is asked to look
 
 
@@ -90,7 +91,7 @@ class KnownNames:
         """Where any of the names is, in order."""
         spelling = respelled(string, hidden_hyphens(string))
         tokens = Tokens(spelling.text)
-        found = joined_names(tokens, settled([*self.spans(tokens), *self.glued(tokens)]))
+        found = joined_names(tokens, [*self.spans(tokens), *self.glued(tokens)])
         return [spelling.bare_span(span.start, span.end) for span in found]
 
     def spans(self, tokens: Tokens, but: AbstractSet[str] = frozenset()) -> Iterator[Span]:
@@ -123,7 +124,8 @@ class KnownNames:
 
 def uses(tokens: Tokens, parts: AbstractSet[str]) -> Iterator[Span]:
     """The words of a name that belongs in this text, wherever they can be that name."""
-    words = _occurrences(tokens, parts | {f"{part}s" for part in parts})
+    if not (words := _occurrences(tokens, {*parts, *[f"{part}s" for part in parts]})):
+        return
     pairs = {*permutations(parts & {*words.values()}, 2)} if len(parts) < 50 else set()
     for at, word in words.items():
         if word not in parts:  # "Tessas notes"
@@ -147,10 +149,12 @@ def variants(tokens: Tokens, name: Name) -> Iterator[Span]:
             yield _span(tokens, at, PERSON, LIKELY)
 
 
-def joined_names(tokens: Tokens, spans: Iterable[Span]) -> list[Span]:
-    """`spans`, which are settled, with the words of one name made one span."""
+def joined_names(tokens: Tokens, spans: list[Span]) -> list[Span]:
+    """Settled, with the words of one name made one span."""
+    if len(spans) < 2:
+        return spans
     result: list[Span] = []
-    for span in spans:
+    for span in settled(spans):
         if result and _is_one_name(tokens, result[-1], span):
             score = max(result[-1].score, span.score)
             result[-1] = Span(result[-1].start, span.end, PERSON, score)
@@ -181,11 +185,15 @@ def _is_one_name(tokens: Tokens, left: Span, right: Span) -> bool:
 
 def _occurrences(tokens: Tokens, parts: AbstractSet[str]) -> dict[int, str]:
     """The places of these words in any spelling, and which word is at each."""
-    found = {word: word for word in tokens.vocabulary & parts}
-    for word in tokens.odd_words:  # "Doe's", "O'Doe" and "Döe"
-        found.update((word, part) for part in spellings(word) & parts)
-    places = compress(range(tokens.count), map(found.__contains__, tokens.words)) if found else ()
-    return {at: found[tokens.words[at]] for at in places}
+    found = {}
+    if not parts.isdisjoint(words := tokens.words):
+        found = {
+            at: words[at] for at in compress(range(tokens.count), map(parts.__contains__, words))
+        }
+    for at in tokens.fired.get(is_odd, ()):  # "Doe's", "O'Doe" and "Döe"
+        for part in spellings(words[at]) & parts if words[at] not in english.GRAMMAR else ():
+            found[at] = part
+    return found
 
 
 def _has_partner(
@@ -216,7 +224,7 @@ def _score(tokens: Tokens, at: int, word: str, is_expected: bool) -> float:
     if word not in words:
         if has_capital or previous in _BEFORE_A_WORD:
             return CERTAIN * has_capital
-        is_word = tokens.after(at) not in english.EVERYDAY | {""} and word in lexicon.any_words()
+        is_word = tokens.after(at) not in _NO_NOUN and word in lexicon.any_words()
         return POSSIBLE if is_word and not titles.acts(tokens, at) else CERTAIN  # "finch song"
     if has_capital and not tokens.opens_sentence(at):
         is_date = word in DATES and previous in english.PREPOSITIONS | {"last", "next", "this"}
@@ -232,7 +240,7 @@ def _score(tokens: Tokens, at: int, word: str, is_expected: bool) -> float:
         return 0
     if has_capital:
         return _score_opening(tokens, at)
-    is_object = previous in _WORDS.before_an_object and tokens.after(at) in english.GRAMMAR | {""}
+    is_object = previous in _WORDS.before_an_object and tokens.after(at) in english.GRAMMAR_OR_NONE
     if not is_object or word in english.GRAMMAR or tokens.after(at) == "to":  # "took long to"
         return 0
     return LIKELY if tokens.is_in_one_case(at) else POSSIBLE

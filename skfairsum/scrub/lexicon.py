@@ -34,16 +34,9 @@ def listed(*names: str) -> frozenset[str]:
     return frozenset("\n".join(gzip.decompress(file).decode() for file in files).split("\n"))
 
 
-def _lemma_table() -> str:
-    # Importing lemminflect would import spaCy and register extensions with it.
-    path = distribution("lemminflect").locate_file("lemminflect/resources/lemma_lu.csv.gz")
-    return gzip.decompress(Path(str(path)).read_bytes()).decode()
-
-
 @cache
 def english_words() -> frozenset[str]:
-    inflected = re.findall(r"(?m)^[a-z]+(?=,)", _lemma_table())
-    return common_words().union(inflected)
+    return common_words().union(*_inflections().values())
 
 
 @cache
@@ -61,9 +54,7 @@ def common_words() -> frozenset[str]:
 
 @cache
 def dictionary() -> Dictionary:
-    kinds: dict[str, dict[str, str]] = {k: {} for k in ("noun", "adj", "adv", "verb", "aux")}
-    for word, kind, lemma in re.findall(r"(?m)^([a-z]+),(\w+),([^/\n]+)", _lemma_table()):
-        kinds[kind][word] = lemma
+    kinds = _inflections()
     plurals = (f"{noun}s" for noun in kinds["noun"] if f"{noun}s" in kinds["verb"])  # it lacks some
     return Dictionary(
         nouns=english.NEW_NOUNS.union(kinds["noun"], plurals),
@@ -71,6 +62,18 @@ def dictionary() -> Dictionary:
         adverbs=frozenset(kinds["adv"]),
         verbs=kinds["verb"],
     )
+
+
+@cache
+def _inflections() -> dict[str, dict[str, str]]:
+    """For each part of speech, each form with its lemma."""
+    # Importing lemminflect would import spaCy and register extensions with it.
+    path = distribution("lemminflect").locate_file("lemminflect/resources/lemma_lu.csv.gz")
+    table = gzip.decompress(Path(str(path)).read_bytes()).decode()
+    kinds: dict[str, dict[str, str]] = {k: {} for k in ("noun", "adj", "adv", "verb", "aux")}
+    for word, kind, lemma in re.findall(r"\n([a-z]++),([a-z]++),([^/\n]++)", f"\n{table}"):
+        kinds[kind][word] = lemma
+    return kinds
 
 
 def is_a_name(word: str) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from operator import attrgetter
 
 from skfairsum.text.findings import Action, Finding
 
@@ -9,21 +10,39 @@ _OPENING = re.compile(r"(?:\A|[.!?\n|][\"')\]]*)[\s\"'(\[*•-]*\Z")
 _ARTICLE = re.compile(r"(?<![\w'])(?:an?|AN|(?<![a-z] )An?)(?= \Z)")  # not the grade in "an A"
 _VOWEL_SOUND = re.compile(r"(?!uni[^nmd]|us[eu]|eu|one\b)[aeiou]|hour|hon[eo]", re.IGNORECASE)
 _WORD = re.compile(r"\w*")
-_ENDS_OF_ARTICLES = ("a ", "A ", "n ", "N ")
+_ENDS_OF_ARTICLES = {"a ", "A ", "n ", "N "}
+_START = attrgetter("start")
 _CONTEXT = 8
 
 
-def mended(text: str, changes: Iterable[Finding]) -> list[Finding]:
-    """`changes`, which are in order, with those that tidy up around them."""
-    runs, done, result = _runs(text, changes), 0, list[Finding]()
+def mended(text: str, changes: list[Finding]) -> list[Finding]:
+    """`changes` in order and apart, with those that tidy up around them."""
+    done = 0
+    for change in (changes := sorted(changes, key=_START)):
+        start = change.start
+        if start < done or not change.new or text[start - 2 : start] in _ENDS_OF_ARTICLES:
+            return _tidied(text, _runs(text, apart(changes)))
+        done = change.end
+    return changes
+
+
+def apart(findings: Iterable[Finding]) -> list[Finding]:
+    """In order, without those that overlap an earlier one."""
+    result: list[Finding] = []
+    for finding in sorted(findings, key=_START):
+        if not result or finding.start >= result[-1].end:
+            result.append(finding)
+    return result
+
+
+def _tidied(text: str, runs: list[Finding]) -> list[Finding]:
+    done, result = 0, list[Finding]()
     for following, change in enumerate(runs, 1):
         if not change.new:
             limit = runs[following].start if following < len(runs) else len(text)
             result += _deletion(text, done, change, limit)
-        elif text[change.start - 2 : change.start] in _ENDS_OF_ARTICLES:
-            result += [*_article(text, done, change.start, change.new), change]
         else:
-            result.append(change)
+            result += [*_article(text, done, change.start, change.new), change]
         done = result[-1].end
     return result
 

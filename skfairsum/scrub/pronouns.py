@@ -17,6 +17,7 @@ _NO_GIFTS = english.PEOPLE | _WORDS.no_gifts
 _TIMES = english.TIMES | word_set("months hours minutes mins seconds tries quarters")
 _BEFORE_A_THING = (english.PREPOSITIONS - word_set("with to from for by than like")) | {"is", "was"}
 _OBJECTS = english.DETERMINERS | word_set("me you us them it him how what")
+_BEFORE_A_CLAUSE = english.CONJUNCTIONS | {"", "than", "that", "of"}
 _GOVERNING = _WORDS.naming | _WORDS.causing | _WORDS.giving | _WORDS.moving
 _COURSE, _DECADE = re.compile(r"\d{3}(?!%)"), re.compile(r"\d0'?s")  # "her 101", "his 30s"
 _LONGEST_PHRASE = 6
@@ -30,7 +31,7 @@ def object_or_possessive(tokens: Tokens, first: int, last: int) -> str:
     if (following in _plain_nouns() and previous not in _GOVERNING) or _owns(tokens, first, last):
         return "their"
     if following in english.AUXILIARIES:  # "but his is", yet "taking him is"
-        return "theirs" if previous in english.CONJUNCTIONS | {"", "than", "that", "of"} else "them"
+        return "theirs" if previous in _BEFORE_A_CLAUSE else "them"
     is_alone = not following or previous == "of"
     is_alone |= previous in ("is", "was", "than") and following in english.CONJUNCTIONS
     return "theirs" if words[first] == "his" and is_alone else "them"
@@ -116,7 +117,7 @@ def _does_it(tokens: Tokens, first: int, at: int) -> bool:
         return False
     is_caused = previous in _WORDS.causing or tokens.before(first - 1).startswith("listen")
     if word.endswith("ing") and word not in english.TRAITS:
-        if following in _OBJECTS - {"that", "this", "you"}:
+        if following in _OBJECTS and following not in ("that", "this", "you"):
             return True
         if word in _WORDS.owned_doings:
             return previous in ("is", "just", "mostly") and following in english.PREPOSITIONS
@@ -140,7 +141,7 @@ def _is_a_circumstance(tokens: Tokens, previous: str, at: int) -> bool:
         return previous in _WORDS.moving and not _is_noun(following)
     if word in ("outside", "overall", "online", "right") or word in DATES:
         is_idiom = (word, following) in (("outside", "class"), ("right", "back"))
-        return is_idiom or not following or following in english.GRAMMAR | {"due"}
+        return is_idiom or following in english.GRAMMAR_OR_NONE or following == "due"
     if word in _TIMES:
         is_date = following.isdigit() and not _is_noun(tokens.after(at + 1))
         return is_date or following in ("ago", "later", "earlier", "prior", "of", "semester")

@@ -7,7 +7,7 @@ of those it is. Where they do not, its kind is only "name".
 import re
 from collections.abc import Iterator
 from functools import cache, lru_cache
-from itertools import compress, filterfalse, groupby
+from itertools import groupby
 
 from skfairsum.scrub import english, gendered, lexicon, titles
 from skfairsum.scrub.classes import word_classes
@@ -35,12 +35,10 @@ _STRONG = 3  # by itself: "Omar", "omar", "Zorblat"
 
 def proper_names(tokens: Tokens, people: set[int]) -> Iterator[Span]:
     """`people` are the places of the words that are known to name a person."""
-    openers = {*filter(_look, filterfalse(str.islower, tokens.written))}
-    openers |= tokens.vocabulary & _names_in_lower_case()
     done, written = 0, tokens.written
-    for at in compress(range(tokens.count), map(openers.__contains__, written)):
-        goes_on = written[at + 1] in openers or tokens.words[at] in _ENDINGS
-        if at < done or not (goes_on or _look(written[at]) > _CAPITAL):
+    for at in (openers := dict.fromkeys(tokens.places(may_open_a_name))):
+        is_enough = _look(written[at]) > _CAPITAL or tokens.words[at] in _ENDINGS
+        if at < done or not (is_enough or at + 1 in openers):
             continue
         done = (run := _run(tokens, at)).stop
         for words, kind, score in _names_in(tokens, run, people):
@@ -49,12 +47,17 @@ def proper_names(tokens: Tokens, people: set[int]) -> Iterator[Span]:
             yield Span(tokens.starts[words[0]], end, kind, score)
 
 
+def may_open_a_name(written: str) -> bool:
+    return written in _names_in_lower_case() if written.islower() else _look(written) > 0
+
+
 def is_a_topic(tokens: Tokens, words: range) -> bool:
     """Whether a name stands for nobody in the text: "Ohm's law", "Jan. 5", "PHIL 101"."""
     stems = [bare(tokens.words[at]) for at in words]
     is_famous = all(stem in _TOPICS or stem.removesuffix("s") in _TOPICS for stem in stems)
-    is_code = tokens.written[words[0]].isupper() or any(d.startswith(stems[0]) for d in DATES)
-    is_code &= tokens.words[words[0] + 1].isdigit() and "," not in tokens.gaps[words[0] + 1]
+    is_code = tokens.words[words[0] + 1].isdigit() and "," not in tokens.gaps[words[0] + 1]
+    if is_code and not tokens.written[words[0]].isupper():
+        is_code = any(date.startswith(stems[0]) for date in DATES)
     is_drug = tokens.before(words[0]) in _WORDS.before_a_drug
     return is_famous or is_code or is_drug or is_eponym(tokens, words[-1])
 
@@ -222,7 +225,9 @@ def _converses(tokens: Tokens, words: range) -> bool:
     verb = last + 1 + english.is_adverb(tokens.after(last))
     has_job = tokens.after(verb - 1) in ("is", "was") and tokens.after(verb) in english.DETERMINERS
     has_job &= not english.PEOPLE.isdisjoint(tokens.words[verb + 2 : verb + 5])
-    is_subject = not (tokens.words[last].endswith("'s") or previous in _BEFORE_A_THING | {"of"})
+    is_subject = not (
+        tokens.words[last].endswith("'s") or previous in _BEFORE_A_THING or previous == "of"
+    )
     return is_subject and (has_job or tokens.after(verb - 1) in _WORDS.after_a_person)
 
 
@@ -245,7 +250,7 @@ def _look(written: str) -> int:
     written = written.removesuffix("'s")
     word = bare(written.lower())
     if word in _NEVER or not word[:1].isalpha() or _NO_NAME.search(written):
-        return _WEAK if written in _NAMES.short_places | _NAMES.states else 0
+        return _WEAK if written in _NAMES.short_places or written in _NAMES.states else 0
     is_word, is_common = word in lexicon.any_words(), word in lexicon.common_words()
     is_frequent = word in listed("common-surnames", "common-given-names", "large-places")
     if len(word) == 1:

@@ -1,75 +1,89 @@
-"""Run the recognizers on one text. A new recognizer is a function of `Tokens`, and a line here."""
+"""Run the recognizers on one text. A new recognizer is a function of `Tokens`, and a line here.
 
-from collections.abc import Iterable
-from typing import NamedTuple
+`name` is the subject's, `others` are to go from every text, `foreign` are the sentences that are
+not English, and `given` are the spans of the user's recognizer.
+"""
 
-from skfairsum.scrub import english, glued, known, titles
-from skfairsum.scrub.attributes import attributes
-from skfairsum.scrub.contacts import contacts
+from skfairsum.scrub import attributes, contacts, english, glued, known, titles
 from skfairsum.scrub.entities import name_words
-from skfairsum.scrub.proper import proper_names
+from skfairsum.scrub.known import KnownNames, Name
+from skfairsum.scrub.proper import may_open_a_name, proper_names
 from skfairsum.scrub.spans import NAME, PERSON, POSSIBLE, Span, settled
-from skfairsum.scrub.tokens import MASKED_NAME, Tokens
+from skfairsum.scrub.tokens import MASKED_NAME, Tokens, Trigger
 
+_MASKED = frozenset([MASKED_NAME])
 _GRAMMAR = english.GRAMMAR - {"will", "may"}
 
 
-class Recognition(NamedTuple):
-    tokens: Tokens
-    name: known.Name  # of the subject
-    others: known.KnownNames
-    foreign: list[range]  # the sentences that are not English
-    given: list[Span]  # by the user's recognizer
+def triggers() -> list[Trigger]:
+    """The words at which `everything` has work."""
+    return [_MASKED, may_open_a_name, contacts.has_digits, *attributes.triggers()]
 
-    def blatant(self, title_words: frozenset[str]) -> list[Span]:
-        """For a model's input: only the names that have a title, or that we were told."""
-        tokens, parts = self.tokens, self.name.parts
-        spans = [*titles.titled_names(tokens, title_words), *self.given]
-        if parts:
-            spans += [*known.uses(tokens, parts), *glued.glued_names(tokens, parts)]
-        if not self.others.names:
-            return self._whole(spans)
-        others = self._whole(self.others.spans(tokens, parts))
-        return settled([*self._whole(spans), *(span._replace(label="name") for span in others)])
 
-    def everything(self) -> list[Span]:
-        """For a person to read: every kind."""
-        tokens, parts = self.tokens, self.name.parts
-        spans = [*titles.titled_names(tokens, titles.ALL)]
-        for at in tokens.places({MASKED_NAME}):
-            spans.append(Span(tokens.starts[at], tokens.bare_end(at), PERSON))
-        if parts:
-            spans += [*known.uses(tokens, parts), *known.variants(tokens, self.name)]
-        spans += self._proper_names(spans)
-        if self.others.names:
-            spans += [*self.others.spans(tokens, parts), *self.others.glued(tokens)]
-        spans = self._whole([*spans, *self.given, *contacts(tokens.text), *attributes(tokens)])
-        # Whoever is named in one place is looked for in all the others.
-        people = [span for span in spans if span.kind == PERSON and not span.label]
-        found = {word for span in people for word in name_words(tokens, span) if len(word) > 1}
-        found -= _GRAMMAR
-        if not (found or parts or "_" in tokens.text):
-            return spans
-        more = [*glued.glued_names(tokens, parts | found | glued.guessed_parts(tokens))]
-        return self._whole([*spans, *more, *known.uses(tokens, found - parts)])
+def blatant(
+    tokens: Tokens, name: Name, others: KnownNames, title_words: frozenset[str], given: list[Span]
+) -> list[Span]:
+    """For a model's input: only the names that have a title, or that we were told."""
+    spans = (
+        [*titles.titled_names(tokens, title_words), *given]
+        if title_words in tokens.fired
+        else given
+    )
+    if parts := name.parts:
+        spans += [*known.uses(tokens, parts), *glued.glued_names(tokens, parts)]
+    if not others.names:
+        return spans and _whole(tokens, spans)
+    theirs = _whole(tokens, [*others.spans(tokens, parts)])
+    return settled([*_whole(tokens, spans), *(span._replace(label="name") for span in theirs)])
 
-    def people_left(self) -> list[Span]:
-        """What `everything` would take for a name, for a reviewer to look at."""
-        return [span for span in self._proper_names([]) if span.kind in (PERSON, NAME)]
 
-    def _proper_names(self, spans: list[Span]) -> list[Span]:
-        sure = (span for span in spans if span.score > POSSIBLE)
-        people = {at for span in sure for at in self.tokens.within(span.start, span.end)}
-        found = proper_names(self.tokens, people)
-        # In another language any word is unknown, so only the lists of names and places count.
-        foreign = [(self.tokens.starts[one[0]], self.tokens.ends[one[-1]]) for one in self.foreign]
-        return [s for s in found if s.kind != NAME or not any(a <= s.start < b for a, b in foreign)]
+def everything(
+    tokens: Tokens, name: Name, others: KnownNames, foreign: list[range], given: list[Span]
+) -> list[Span]:
+    """For a person to read: every kind."""
+    fired, parts = tokens.fired, name.parts
+    spans = [*titles.titled_names(tokens, titles.ALL)] if titles.ALL in fired else []
+    for at in fired.get(_MASKED, ()):
+        spans.append(Span(tokens.starts[at], tokens.bare_end(at), PERSON))
+    if parts:
+        spans += [*known.uses(tokens, parts), *known.variants(tokens, name)]
+    if may_open_a_name in fired:
+        spans += _proper_names(tokens, foreign, spans)
+    if others.names:
+        spans += [*others.spans(tokens, parts), *others.glued(tokens)]
+    spans += [*given, *contacts.contacts(tokens), *attributes.attributes(tokens)]
+    # Whoever is named in one place is looked for in all the others.
+    found: set[str] = set()
+    for span in (spans := spans and _whole(tokens, spans)):
+        if span.kind == PERSON and not span.label:
+            found.update(name_words(tokens, span))
+    if not (found or parts or "_" in tokens.text):
+        return spans
+    found = {word for word in found - _GRAMMAR - parts if len(word) > 1}
+    more = [*glued.glued_names(tokens, parts | found | glued.guessed_parts(tokens))]
+    more += known.uses(tokens, found) if found else ()
+    return _whole(tokens, spans + more) if more else spans
 
-    def _whole(self, spans: Iterable[Span]) -> list[Span]:
-        """Settled, with each person's name as one span from its title to its suffix."""
-        if not (spans := settled(spans)):
-            return spans
-        spans = known.joined_names(self.tokens, spans)
-        if (whole := [*titles.completed(self.tokens, spans)]) == spans:
-            return spans
-        return known.joined_names(self.tokens, settled(whole))
+
+def people(tokens: Tokens, foreign: list[range]) -> list[Span]:
+    """What `everything` would take for a name, for a reviewer to look at."""
+    return [span for span in _proper_names(tokens, foreign, []) if span.kind in (PERSON, NAME)]
+
+
+def _proper_names(tokens: Tokens, foreign: list[range], spans: list[Span]) -> list[Span]:
+    sure: set[int] = set()
+    for span in spans:
+        sure.update(tokens.within(span.start, span.end) if span.score > POSSIBLE else ())
+    found = [*proper_names(tokens, sure)]
+    # In another language any word is unknown, so only the lists of names and places count.
+    for words in foreign:
+        start, end = tokens.starts[words[0]], tokens.ends[words[-1]]
+        found = [span for span in found if span.kind != NAME or not start <= span.start < end]
+    return found
+
+
+def _whole(tokens: Tokens, spans: list[Span]) -> list[Span]:
+    """Settled, with each person's name as one span from its title to its suffix."""
+    spans = known.joined_names(tokens, spans)
+    whole = [titles.completed(tokens, span) if span.kind == PERSON else span for span in spans]
+    return spans if whole == spans else known.joined_names(tokens, whole)

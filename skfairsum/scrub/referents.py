@@ -17,6 +17,9 @@ from skfairsum.scrub.spans import NAME, PERSON
 from skfairsum.scrub.tokens import Tokens
 
 _PRONOUNS = frozenset(gendered.PRONOUN_GENDERS)
+_MEN = frozenset(word for word in _PRONOUNS if gendered.PRONOUN_GENDERS[word] == "m")
+_WOMEN = _PRONOUNS - _MEN
+TRIGGERS = (_MEN, _WOMEN)
 _RELATIVES = english.RELATIVES.intersection(gendered.NOUNS)
 _FARTHEST = 300  # words between a noun and its pronoun
 
@@ -27,8 +30,8 @@ class _Reference(NamedTuple):
     is_pronoun: bool
 
 
-def pronoun_genders(tokens: Tokens) -> set[str]:
-    return {gendered.PRONOUN_GENDERS[word] for word in tokens.vocabulary & _PRONOUNS}
+def may_blur(tokens: Tokens) -> bool:
+    return _MEN in tokens.fired and _WOMEN in tokens.fired
 
 
 def referents(tokens: Tokens, cast: Cast, taken: set[int]) -> dict[int, Entity | str]:
@@ -36,7 +39,9 @@ def referents(tokens: Tokens, cast: Cast, taken: set[int]) -> dict[int, Entity |
 
     `taken` are the places of words within names and foreign sentences.
     """
-    genders = pronoun_genders(tokens)
+    genders = {
+        gender for gender, words in zip("mf", TRIGGERS, strict=True) if words in tokens.fired
+    }
     others = _other_references(tokens, cast, genders) if genders else []
     if len(genders.union(other.gender for other in others) - {""}) < 2:
         return {}

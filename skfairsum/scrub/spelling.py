@@ -1,11 +1,11 @@
 """Read a text in plain spelling, with its mistyped pronouns put right."""
 
-import re
 from collections.abc import Iterator
 
 from skfairsum.scrub import english, lexicon
 from skfairsum.scrub.classes import TABLES
-from skfairsum.scrub.tokens import Tokens, hidden_hyphens
+from skfairsum.scrub.tokens import Tokens, Vocabulary, hidden_hyphens
+from skfairsum.text.findings import Finding
 from skfairsum.text.rewriting import Edit, Rewriting
 from skfairsum.text.spelling import damaged_apostrophes, respelled
 
@@ -13,24 +13,47 @@ _SLIPS = {slip: right for right, slips in TABLES["slips"].items() for slip in sl
 # These are words too, so a verb must follow, and they are too unsure to tell two people apart.
 _CONTRACTIONS = {"shell": "s/he'll", "hell": "s/he'll", "shed": "s/he'd", "hed": "s/he'd"}
 _MISTYPED = frozenset({*_SLIPS, *_CONTRACTIONS, "self"})
+# What a damaged apostrophe leaves as a word of its own, as in "he?s" and "he%27s".
+_ENDINGS = frozenset(
+    lead + end for lead in ("", "27") for end in ["s", "t", "d", "ll", "re", "ve", "m"]
+)
+TRIGGERS = (_MISTYPED, _ENDINGS)
 _BEFORE_A_SUBJECT = english.CONJUNCTIONS | {"", "then", "think", "sure", "said", "says", "know"}
 
 
-def tokenized(text: str, word: re.Pattern[str]) -> tuple[Rewriting, Tokens]:
+def tokenized(text: str, vocabulary: Vocabulary) -> tuple[Rewriting, Tokens]:
     """The words of a text, and the way back from their spelling to the user's."""
-    spelling = respelled(text, sorted(damaged_apostrophes(text) + hidden_hyphens(text)))
-    tokens = Tokens(spelling.text, word)
-    if not _MISTYPED.isdisjoint(tokens.vocabulary) and (edits := [*_corrections(tokens)]):
+    spelling = respelled(text, hidden_hyphens(text))
+    tokens = Tokens(spelling.text, vocabulary)
+    if (_ENDINGS in tokens.fired or not text.isascii()) and (edits := damaged_apostrophes(text)):
+        spelling = respelled(text, sorted(edits + hidden_hyphens(text)))
+        tokens = Tokens(spelling.text, vocabulary)
+    if _MISTYPED in tokens.fired and (edits := [*_corrections(tokens)]):
         spelling = spelling.edited(edits)
-        tokens = Tokens(spelling.text, word)
+        tokens = Tokens(spelling.text, vocabulary)
     return spelling, tokens
+
+
+def in_original(spelling: Rewriting, findings: list[Finding]) -> list[Finding]:
+    """The findings of the plain spelling, at their places in the user's text."""
+    if not spelling.passes:
+        return findings
+    result, done = [], 0
+    for finding in findings:
+        start, end = spelling.bare_span(finding.start, finding.end)
+        start, done, new = max(start, done), max(end, done), finding.new
+        is_contraction = finding.kind == "verb" or new[:4].lower() == "they"
+        if is_contraction and "’" in spelling.original[start:done]:  # the writer's apostrophe
+            new = new.replace("'", "’")
+        result.append(Finding(start, done, finding.kind, finding.action, new, *finding[5:]))
+    return result
 
 
 def _corrections(tokens: Tokens) -> Iterator[Edit]:
     for at in tokens.places(_MISTYPED):
         word, written = tokens.words[at], tokens.written[at]
         if word == "self":  # "him self", but not "her self-esteem"
-            is_last = tokens.gaps[at + 1] != "-" and tokens.after(at) in english.GRAMMAR | {""}
+            is_last = tokens.gaps[at + 1] != "-" and tokens.after(at) in english.GRAMMAR_OR_NONE
             if is_last and tokens.before(at) in ("him", "her", "his"):
                 yield Edit(tokens.ends[at - 1], tokens.starts[at], "")
         elif right := _SLIPS.get(word) or (_opens_a_clause(tokens, at) and _CONTRACTIONS.get(word)):

@@ -3,7 +3,6 @@
 import re
 from bisect import bisect_left
 from functools import cache
-from itertools import compress
 
 from skfairsum.scrub import english, lexicon
 from skfairsum.scrub.classes import word_classes
@@ -20,7 +19,6 @@ _PLURALS = {
 _ASIDES = (english.ADVERBS | english.DEGREES) - {"how", "there", "here"} | _WORDS.asides
 _SET_ASIDES = ("kind of", "sort of", "of course", "at least", "in fact", "no longer", "at times")
 _REST = re.compile(r"(?:[^.!?\n|()]++|\([^()\n]*+\)|\.\.++(?= ?[a-z])|\.(?=\d)|\n(?=[a-z]))*+")
-_JOINT = re.compile(r"[,;&/+.]| (?:(?i:and|but|or|yet|then|nor|plus|so|n)\b|-)|--")
 _FINITE = english.AUXILIARIES - word_set("be been do have")
 _OBJECTS = english.DETERMINERS | _WORDS.objects
 _LONGEST_ASIDE, _LONGEST_CLAUSE, _LONGEST_REST = 12, 80, 500
@@ -28,8 +26,7 @@ _LONGEST_ASIDE, _LONGEST_CLAUSE, _LONGEST_REST = 12, 80, 500
 
 def pronoun(tokens: Tokens, at: int) -> str:
     """The stand-in for one of `SUBJECTS`."""
-    word = tokens.words[at]
-    if word in ("he's", "she's", "hes", "shes"):
+    if (word := tokens.words[at]).endswith("s"):
         return "they've" if means_has(tokens, at) else "they're"
     return "they" + word[len(tokens.stems[at]) :]
 
@@ -187,11 +184,9 @@ def means_has(tokens: Tokens, at: int) -> bool:
 
 def _further_verbs(tokens: Tokens, subject: int, verb: int) -> list[tuple[int, str]]:
     """The verbs that share a subject with `verb`, as in "teaches, jokes and doesn't rush"."""
-    if not (places := _clause(tokens, verb)):
-        return []
     words, plurals, found = tokens.words, _plurals(), []
     rival = False  # whether another singular subject has a verb since
-    for at in places:
+    for at in _clause(tokens, verb):
         if (word := words[at]) in SUBJECTS:
             if not (_is_relative(tokens, at) or words[at - 1] in ("when", "if", "as", "while")):
                 break
@@ -212,16 +207,22 @@ def _further_verbs(tokens: Tokens, subject: int, verb: int) -> list[tuple[int, s
 def _clause(tokens: Tokens, verb: int) -> list[int]:
     """The subjects and singular verbs in the rest of a sentence, outside brackets.
 
-    There are none unless one follows a conjunction or a comma.
+    The last of them follows a conjunction or a comma.
     """
     start = tokens.ends[verb] if verb < tokens.count else len(tokens.text)
     rest = _REST.match(tokens.text, start, start + _LONGEST_REST)
-    if not rest or not _JOINT.search(rest[0]):
+    if not rest:
         return []
-    end, wanted = bisect_left(tokens.starts, rest.end(), verb), _subjects_and_verbs()
-    places = compress(range(verb + 1, end), map(wanted.__contains__, tokens.words[verb + 1 : end]))
+    end, wanted, words = (
+        bisect_left(tokens.starts, rest.end(), verb),
+        _subjects_and_verbs(),
+        tokens.words,
+    )
+    places = [at for at in range(verb + 1, end) if words[at] in wanted]
+    while places and not _joint(tokens, places[-1], verb):
+        places.pop()
     if "(" not in rest[0]:
-        return [*places]
+        return places
     leads = ((at, tokens.text[start : tokens.starts[at]]) for at in places)
     return [at for at, lead in leads if lead.rfind("(") <= lead.rfind(")")]
 

@@ -1,8 +1,7 @@
 """Recognize a name after a title, and complete any name with its titles, initials and suffixes."""
 
 import re
-from collections.abc import Iterable, Iterator
-from collections.abc import Set as AbstractSet
+from collections.abc import Iterator
 
 from skfairsum.scrub import english, gendered, lexicon
 from skfairsum.scrub.classes import word_classes
@@ -37,7 +36,7 @@ OTHER_NAME = re.compile(
 _MOST_WORDS = 4
 
 
-def titled_names(tokens: Tokens, titles: AbstractSet[str]) -> Iterator[Span]:
+def titled_names(tokens: Tokens, titles: frozenset[str]) -> Iterator[Span]:
     """Whatever can be a name after one of `titles`."""
     for at in tokens.places(titles):
         if not is_title(tokens, at):
@@ -51,26 +50,22 @@ def titled_names(tokens: Tokens, titles: AbstractSet[str]) -> Iterator[Span]:
             yield Span(tokens.starts[at], tokens.bare_end(end - 1), PERSON, CERTAIN)
 
 
-def completed(tokens: Tokens, spans: Iterable[Span]) -> Iterator[Span]:
-    """Each person's name with all that belongs to it. Pieces of one name then overlap."""
-    for span in spans:
-        if span.kind != PERSON or not (words := tokens.within(span.start, span.end)):
-            yield span
-            continue
-        first, end, text = words[0], span.end, tokens.text
-        while first > words[0] - _MOST_WORDS and _leads_a_name(tokens, first - 1):
-            first -= 1
-        while suffix := _SUFFIX.match(text, end):
-            end = suffix.end()
-        other = OTHER_NAME.match(text, end)
-        if other and (
-            other.lastgroup != "nickname" or lexicon.gender_of(other["nickname"].lower())
-        ):
-            end = other.end()
-        elif text[end - 1].isalpha() and text[end : end + 1] == ".":
-            is_owner = text.startswith(".'s", end)
-            end = end + 1 if is_owner else end_of(tokens, tokens.within(end - 1, end)[0])
-        yield span._replace(start=tokens.starts[first] if first < words[0] else span.start, end=end)
+def completed(tokens: Tokens, span: Span) -> Span:
+    """A person's name with all that belongs to it. Pieces of one name then overlap."""
+    if not (words := tokens.within(span.start, span.end)):
+        return span
+    first, end, text = words[0], span.end, tokens.text
+    while first > words[0] - _MOST_WORDS and _leads_a_name(tokens, first - 1):
+        first -= 1
+    while suffix := _SUFFIX.match(text, end):
+        end = suffix.end()
+    other = OTHER_NAME.match(text, end)
+    if other and (other.lastgroup != "nickname" or lexicon.gender_of(other["nickname"].lower())):
+        end = other.end()
+    elif text[end - 1].isalpha() and text[end : end + 1] == ".":
+        is_owner = text.startswith(".'s", end)
+        end = end + 1 if is_owner else end_of(tokens, tokens.within(end - 1, end)[0])
+    return Span(tokens.starts[first] if first < words[0] else span.start, end, *span[2:])
 
 
 def is_title(tokens: Tokens, at: int) -> bool:

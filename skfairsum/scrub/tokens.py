@@ -3,39 +3,43 @@
 import re
 import unicodedata
 from bisect import bisect_left, bisect_right
-from collections.abc import Set as AbstractSet
+from collections.abc import Callable, Sequence
+from functools import lru_cache
 from itertools import accumulate, compress
 
 from anyascii import anyascii
 
 from skfairsum._core.runtime import cached_property
-from skfairsum.scrub.english import GRAMMAR
 from skfairsum.scrub.gendered import SHORT_TITLES
+from skfairsum.scrub.lexicon import english_words
 from skfairsum.text.lines import wraps
 from skfairsum.text.rewriting import Edit
 
 # "[NAME]" is a name that someone masked, and "(s)he" is one word.
 WORD = r"(?:\w+(?:(?<=\b[sS])/[hH][eE]\b)?|\[[A-Z]+\]|\([sS]\)[hH][eE]\b)(?:'\w+)?"
 MASKED_NAME = "[name]"
-_ANY = re.compile(f"({WORD})")
-# The same, and faster, for a text with no "s/he".
-_SIMPLE = re.compile(r"([\w\[](?:(?<=\w)\w*+|[A-Z]++\])(?:'\w++)?)")
+_ANY = f"({WORD})"
+# The same, and faster, for a text in ASCII with no "s/he".
+_ASCII = re.compile(r"([A-Za-z0-9_\[](?:(?<!\[)[A-Za-z0-9_]*+|[A-Z]++\])(?:'[A-Za-z0-9_]++)?+)")
 _EITHER = re.compile(r"[/)][hH]")
-_IN_A_WORD = re.compile(r"'(?=\w)")
 _OPENS = re.compile(r"[.!?\n|•。]|[\u2600-\u27bf\U0001f000-\U0001faff]")
-_CONTRACTIONS = frozenset(word for word in GRAMMAR if "'" in word)
 _BLANKS = [""] * 8
+_MOST_WORDS = 100_000  # that a vocabulary remembers
 _QUOTE = re.compile(
     r"""["'](?<!\w.)(?:(?<=")\S[^"\n]{0,300}"|(?<=')\w[^'\n]{0,60}'(?!\w))(?<! .)"""
 )
 _HIDDEN_HYPHEN = re.compile(r"[\x00-\x08\x0e-\x1f\ufffe](?<=[^\W\d].)\n?(?=[^\W\d])")
 _DIGRAPHS = str.maketrans({"ä": "ae", "ö": "oe", "ø": "oe", "ü": "ue", "å": "aa", "đ": "dj"})
 
+# The words at which a recognizer has work: a set of stems, or a test of a word as it is written.
+Trigger = frozenset[str] | Callable[[str], object]
+
 
 def hidden_hyphens(text: str) -> list[Edit]:
     """Deletions of the control characters that text copied from a PDF has inside its words."""
-    found = () if text.replace("\n", "").isprintable() else _HIDDEN_HYPHEN.finditer(text)
-    return [Edit(*match.span(), "") for match in found]
+    if text.replace("\n", "").isprintable():
+        return []
+    return [Edit(*match.span(), "") for match in _HIDDEN_HYPHEN.finditer(text)]
 
 
 def bare(word: str) -> str:
@@ -44,12 +48,40 @@ def bare(word: str) -> str:
     return word if word.isascii() else anyascii(word).lower()
 
 
+@lru_cache(maxsize=4096)
 def spellings(word: str) -> set[str]:
     """ "Müller" is typed as "Muller" or "Mueller", and "O'Neil" as "ONeil"."""
     found = {bare(word)}
     if not word.isascii():
         found.add(bare(unicodedata.normalize("NFC", word).translate(_DIGRAPHS)))
     return found | {spelling.replace("'", "") for spelling in found}
+
+
+def is_odd(written: str) -> bool:
+    """Whether a word has an apostrophe or a special letter."""
+    return "'" in written or not written.isascii()
+
+
+def is_unknown(written: str) -> bool:
+    return written.lower().partition("'")[0] not in english_words()
+
+
+class Vocabulary(dict[str, tuple[Trigger, ...]]):
+    """Each word met so far, as it is written, with those of `triggers` that it fires."""
+
+    def __init__(self, triggers: frozenset[Trigger] = frozenset(), word: str = WORD) -> None:
+        self.triggers, self.word = triggers | {is_odd, is_unknown}, re.compile(f"({word})")
+
+    def __missing__(self, written: str) -> tuple[Trigger, ...]:
+        if len(self) > _MOST_WORDS:
+            self.clear()
+        stem = written.lower().partition("'")[0]
+        fired = [t for t in self.triggers if (t(written) if callable(t) else stem in t)]
+        self[written] = entry = tuple(fired)
+        return entry
+
+
+shared_vocabulary = lru_cache(maxsize=4)(Vocabulary)
 
 
 class Tokens:
@@ -59,55 +91,70 @@ class Tokens:
     as "'s". Blanks pad the lists, so that a look past either end finds no word.
     """
 
-    def __init__(self, text: str, word: re.Pattern[str] = _ANY) -> None:
-        if word == _ANY and not _EITHER.search(text):
-            word = _SIMPLE
-        pieces = word.split(text)
+    def __init__(self, text: str, vocabulary: Vocabulary | None = None) -> None:
+        vocabulary = shared_vocabulary() if vocabulary is None else vocabulary
+        may_pair = ("/" in text or ")" in text) and _EITHER.search(text)
+        is_simple = text.isascii() and vocabulary.word.pattern == _ANY and not may_pair
+        pieces = (_ASCII if is_simple else vocabulary.word).split(text)
         edges = [*accumulate(map(len, pieces))]
         self.text, self.count = text, len(pieces) // 2
         self.starts, self.ends = edges[::2], edges[1::2]
         self.gaps = pieces[::2] + _BLANKS  # before each word
         self.written = pieces[1::2] + _BLANKS
-        self.words = " ".join(self.written).lower().split(" ")  # quicker than one by one
-        self.vocabulary = set(self.words)
-        self.stems = self.words.copy()
-        for mark in _IN_A_WORD.finditer(text) if "'" in text else ():
-            at = bisect_right(self.ends, mark.start())
-            self.stems[at] = stem = self.words[at].partition("'")[0]
-            self.vocabulary.add(stem)
+        self.words = self.stems = (
+            " ".join(self.written).lower().split(" ")
+        )  # quicker than one by one
+        self.fired: dict[Trigger, list[int]] = {}
+        self._watched, fired = vocabulary.triggers, [*map(vocabulary.__getitem__, pieces[1::2])]
+        for at in compress(range(self.count), fired):
+            for trigger in fired[at]:
+                self.fired.setdefault(trigger, []).append(at)
+        if is_odd in self.fired:
+            self.stems = self.words.copy()
+            for at in self.fired[is_odd]:
+                self.stems[at] = self.words[at].partition("'")[0]
         # Quotes around a whole line come from a spreadsheet, and quote nobody.
-        found = [m.span() for m in _QUOTE.finditer(text)] if '"' in text or " '" in text else []
-        self.quotes = [(a, b) for a, b in found if (text[a - 1 : a] + text[b : b + 1]).strip("\n")]
+        self.quotes: list[tuple[int, int]] = []
+        for quote in _QUOTE.finditer(text) if '"' in text or " '" in text else ():
+            start, end = quote.span()
+            if (text[start - 1 : start] + text[end : end + 1]).strip("\n"):
+                self.quotes.append((start, end))
 
     def follows(self, at: int) -> bool:
         """Whether only a space or a line wrap parts a word from the one before."""
-        if not 0 < at < self.count:
-            return False
-        gap = self.gaps[at]
-        if gap == " ":
-            return True
-        return gap.strip(" ") == "\n" and self.ends[at - 1] + gap.index("\n") in self._wraps
+        if (gap := self.gaps[at]) == " ":
+            return 0 < at < self.count
+        is_break = "\n" in gap and gap.strip(" ") == "\n" and 0 < at < self.count
+        return is_break and self.ends[at - 1] + gap.index("\n") in self._wraps
 
     def before(self, at: int) -> str:
         """The word before, if nothing parts the two."""
-        return self.words[at - 1] if self.follows(at) else ""
+        gap = self.gaps[at]
+        return self.words[at - 1] if gap == " " or ("\n" in gap and self.follows(at)) else ""
 
     def after(self, at: int) -> str:
         """The word after, if nothing parts the two."""
-        return self.words[at + 1] if self.follows(at + 1) else ""
+        gap = self.gaps[at + 1]
+        return self.words[at + 1] if gap == " " or ("\n" in gap and self.follows(at + 1)) else ""
 
     def opens_sentence(self, at: int) -> bool:
-        return at == 0 or (bool(_OPENS.search(self.gaps[at])) and not self.follows(at))
+        gap = self.gaps[at]
+        return at == 0 or (gap != " " and bool(_OPENS.search(gap)) and not self.follows(at))
 
     def within(self, start: int, end: int) -> range:
         """The words that a span of the text touches."""
         return range(bisect_right(self.ends, start), bisect_left(self.starts, end, hi=self.count))
 
-    def places(self, stems: AbstractSet[str]) -> list[int]:
-        """Where the words with these stems are."""
-        if not (present := self.vocabulary & stems):
-            return []
-        return [*compress(range(self.count), map(present.__contains__, self.stems))]
+    def places(self, trigger: Trigger) -> Sequence[int]:
+        """Where a trigger fires. For those of the vocabulary, it takes no search."""
+        if trigger in self._watched:
+            return self.fired.get(trigger, ())
+        fires = (
+            map(trigger, self.written)
+            if callable(trigger)
+            else map(trigger.__contains__, self.stems)
+        )
+        return [*compress(range(self.count), fires)]
 
     def bare_end(self, at: int) -> int:
         """Where a word ends, without a possessive "'s"."""
@@ -142,12 +189,6 @@ class Tokens:
             return at == 0
         is_short = len(self.words[at - 1]) == 1 or self.words[at - 1] in SHORT_TITLES
         return self.opens_sentence(at) and not (is_short and gap == ". ")
-
-    @cached_property
-    def odd_words(self) -> list[str]:
-        """Those with an apostrophe or a special letter, but for everyday ones such as "it's"."""
-        odd = (w for w in self.vocabulary - _CONTRACTIONS if "'" in w or not w.isascii())
-        return [*odd] if "'" in self.text or not self.text.isascii() else []
 
     @cached_property
     def in_lower_case(self) -> set[str]:

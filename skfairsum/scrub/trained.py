@@ -57,7 +57,15 @@ def recognizer_for(parameter: Any) -> Recognizer | None:
     )
 
 
-def checked_spans(results: Iterable[Any], text: str) -> Iterator[Span]:
+def recognized(recognizer: Recognizer, spelling: Rewriting) -> Iterator[Span]:
+    """What the user's recognizer finds, at its place in the plain spelling."""
+    for span in _checked_spans(recognizer(spelling.original), spelling.original):
+        start, end = spelling.new_span(span.start, span.end)
+        if any(map(str.isalnum, spelling.text[start:end])):
+            yield Span(start, end, span.kind, max(span.score, POSSIBLE))
+
+
+def _checked_spans(results: Iterable[Any], text: str) -> Iterator[Span]:
     """From tuples, from the dicts of a Transformers pipeline, or from Presidio's results."""
     for result in results if isinstance(results, Iterable) else [results]:
         fields: Any = result if isinstance(result, Mapping) else getattr(result, "__dict__", {})
@@ -83,7 +91,7 @@ def _feminine(word: str) -> str:
 @lru_cache(maxsize=20_000)  # a fit or an audit reads its texts several times
 def _predicted(source: str, text: str) -> list[Span]:
     tokens, results = Tokens(text), _pipeline(source)(text) if text.strip() else []
-    spans = [span for span in checked_spans(results, text) if _tells_apart(tokens, span)]
+    spans = [span for span in _checked_spans(results, text) if _tells_apart(tokens, span)]
     # A missed person costs most, so a doubtful one is masked too, but not called a person.
     doubtful = (span for span in spans if span.kind == PERSON and POSSIBLE <= span.score < _SURE)
     return [s for s in spans if s.score >= _SURE] + [s._replace(kind=NAME) for s in doubtful]

@@ -1,8 +1,7 @@
 """Replace or delete pronouns, titles, gendered nouns and the user's own words."""
 
 import re
-from collections.abc import Iterator, Mapping
-from collections.abc import Set as AbstractSet
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -16,7 +15,8 @@ from skfairsum.text.findings import Action, Finding
 from skfairsum.text.spelling import plain_line
 
 _REPLACE = Action.REPLACE
-_USUAL = {"he", "she", "him", "his", "her"}
+_USUAL = {"he", "she", "he's", "she's", "hes", "shes", "him", "his", "her"}
+_GAPS = {" ", ", ", ". ", ".", "! ", "!"}  # that join no pair, as "/" does
 _SHORT_QUOTE = 3  # words
 
 
@@ -42,17 +42,17 @@ class WordList:
     role: str | None = None  # what the subject is called, in the mode "role"
 
     @cached_property
-    def token(self) -> re.Pattern[str]:
+    def token(self) -> str:
         """A word, or an entry that has none, such as an emoji."""
         symbols = [entry for entry in self.listed if entry and not re.search(WORD, entry)]
-        return re.compile(f"({'|'.join([WORD, *map(re.escape, sorted(symbols, reverse=True))])})")
+        return "|".join([WORD, *map(re.escape, sorted(symbols, reverse=True))])
 
     @cached_property
     def phrases(self) -> dict[str, list[_Phrase]]:
         """The entries of several words or with marks, longest first, by their first stem."""
         found: dict[str, list[_Phrase]] = {}
         for entry in sorted(self.listed, key=len, reverse=True):
-            if (first := self.token.search(entry)) and first[0] != entry:
+            if (first := re.search(self.token, entry)) and first[0] != entry:
                 source = r"[ \n-]".join(map(re.escape, re.split(r"(?<=\w)[ -](?=\w)", entry)))
                 last_stop = r"(?:\.(?= (?-i:[a-z])))?" if "." in entry else ""  # of "Ph.D."
                 pattern = re.compile(rf"{source}(?!(?<=\w)\w){last_stop}", re.IGNORECASE)
@@ -64,7 +64,7 @@ class WordList:
     def usual(self) -> frozenset[str]:
         """The pronouns, as they are written, that no setting of the user's touches."""
         words = () if self.delete or self.listed else self.words.keys() & _USUAL
-        return frozenset(form for word in words for form in (word, word.title()))
+        return frozenset(form for word in words for form in (word, word.capitalize()))
 
     @cached_property
     def openers(self) -> frozenset[str]:
@@ -74,42 +74,42 @@ class WordList:
 class Words:
     """The listed words in one text. At the `foreign` places, English words mean nothing."""
 
-    def __init__(self, listing: WordList, tokens: Tokens, foreign: AbstractSet[int]) -> None:
+    def __init__(self, listing: WordList, tokens: Tokens, foreign: Collection[int]) -> None:
         self.listing, self.tokens, self.foreign = listing, tokens, foreign
-        self.places = tokens.places(listing.openers)
+        self.places = tokens.fired.get(listing.openers, ())
         self.referents: Mapping[int, Entity | str] = {}  # of pronouns that cannot be "they"
 
     @cached_property
     def contrasted(self) -> set[int]:
         return nouns.contrasted(self.tokens, self.places)
 
-    def changes(self, taken: AbstractSet[int]) -> Iterator[Finding]:
+    def changes(self, taken: Collection[int] = ()) -> list[Finding]:
         """For all the words but those at the places `taken`."""
-        done, tokens, usual = 0, self.tokens, self.listing.usual
-        quotes = self.listing.role and tokens.quotes
+        found: list[Finding] = []
+        done, tokens, usual, role = 0, self.tokens, self.listing.usual, self.listing.role
+        special = {*self.foreign, *self.referents}
+        for quote in tokens.quotes if role else ():
+            special.update(tokens.within(*quote))
         for at in self.places:
-            if tokens.starts[at] < done or at in taken:
+            start, written, word = tokens.starts[at], tokens.written[at], tokens.words[at]
+            if start < done or at in taken:
                 continue
-            is_alone = tokens.gaps[at + 1] == " " and tokens.words[at + 1] not in ("and", "or")
-            is_special = at in self.foreign or at in self.referents or (quotes and self._quoted(at))
-            if is_alone and not is_special and tokens.written[at] in usual:
-                yield from self._usual(at)
+            is_alone = tokens.gaps[at + 1] in _GAPS and tokens.words[at + 1] not in ("and", "or")
+            if not (is_alone and written in usual) or at in special:
+                changes = self._changes(at)
+                done = max([done, *(change.end for change in changes if change.kind != "verb")])
+                found += changes
                 continue
-            for change in self._changes(at):
-                yield change
-                done = done if change.kind == "verb" else change.end
-
-    def _usual(self, at: int) -> list[Finding]:
-        """What `_changes` gives for most pronouns, in a third of the time."""
-        tokens, word, verbs = self.tokens, self.tokens.words[at], []
-        if word not in ("he", "she"):
-            new = pronouns.object_or_possessive(tokens, at, at)
-        elif self.listing.role is None:
-            new = gendered.PERSON
-        else:
-            new, verbs = "they", self._verbs(at, at)
-        new = new if tokens.written[at] == word else new.capitalize()
-        return [Finding(tokens.starts[at], tokens.ends[at], "pronoun", _REPLACE, new), *verbs]
+            # Most pronouns need none of the tests in `_changes`.
+            if word in gendered.OBJECT_OR_POSSESSIVE:
+                new = pronouns.object_or_possessive(tokens, at, at)
+            else:
+                new = they.pronoun(tokens, at) if role else self.listing.words[word]
+            new = new if written == word else new.capitalize()
+            found.append(Finding(start, tokens.ends[at], "pronoun", _REPLACE, new))
+            if role and word in they.SUBJECTS:
+                found += self._verbs(at, at)
+        return found
 
     def _verbs(self, first: int, last: int) -> list[Finding]:
         tokens, found = self.tokens, []
