@@ -17,9 +17,9 @@ from harness import MEGABYTE, at_most, run, scratch, seconds, working_bytes
 from skfairsum._core.outputs import Staged
 from skfairsum.io.reading import open_table
 from skfairsum.io.roster import joined
-from skfairsum.review.counts import Counts
 from skfairsum.review.key import Entry, open_key
-from skfairsum.review.packet import About, Quote, Section, write_packet
+from skfairsum.review.packet import Packet, Quote, Section, write_packet
+from skfairsum.review.record import Counts
 from skfairsum.review.result import Method
 
 sys.path.append(str(Path(__file__).absolute().parents[1]))
@@ -48,8 +48,9 @@ def packet(data: Path) -> None:
         quotes = [Quote(text, "year 2024") for text in paragraphs(data, n * N_PARTS)]
         details = {"mean_rating": 4.2, "count_rating": N_PARTS}
         sections = [Section(str(at), details, quotes[at::n]) for at in range(n)]
-        path, about = scratch() / f"packet{ending}", About(Method(), Counts(), False, False)
-        return partial(write_packet, Staged(path, path), sections, about)
+        path = scratch() / f"packet{ending}"
+        whole = Packet(sections, Method(), Counts(), False, False)
+        return partial(write_packet, Staged(path, path), whole)
 
     for ending in (".docx", ".html"):
         check_linear(f"subjects written to {ending}", partial(job, ending), 200)

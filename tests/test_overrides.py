@@ -10,10 +10,9 @@ from hypothesis import strategies as st
 from skfairsum import FairSumTransformer, TextScrubber
 from skfairsum.io.sources import with_sources
 from skfairsum.review.cells import could_be
-from skfairsum.review.counts import counts_of
 from skfairsum.review.explanation import Explanation
 from skfairsum.review.overrides import Overrides, overridden
-from skfairsum.review.record import RECORD_TYPES, record_of
+from skfairsum.review.record import RECORD_TYPES, counts_of, record_of
 from skfairsum.review.summaries import joined
 from skfairsum.text.source import Cell, Source
 

@@ -15,8 +15,8 @@ from hypothesis import strategies as st
 
 from skfairsum import Redactor
 from skfairsum._core.outputs import Staged
-from skfairsum.review.counts import Counts
-from skfairsum.review.packet import About, Quote, Section, write_packet
+from skfairsum.review.packet import Packet, Quote, Section, write_packet
+from skfairsum.review.record import Counts
 from skfairsum.review.result import Method
 from tests.browser import CHROMIUM, chromium
 from tests.firefox import FIREFOX, firefox
@@ -25,7 +25,8 @@ ENDINGS = pytest.mark.parametrize("ending", [".docx", ".html"])
 SOFFICE = shutil.which("soffice")
 HEADINGS = ["Sections", "What was done", "What can still leak", "How to read it"]
 CRITERIA = ["serious_misconduct"], ["appearance", "family"], ["course"]
-FULL = About(
+FULL = Packet(
+    [],
     Method(marker="[cut]", scrubbed=True, role="tutor", selection="faithful", criteria=CRITERIA),
     Counts(
         sentences=1200, kept_sentences=700, overrides=3, edits=1, kept_with_cues=4, serious_cut=2
@@ -44,8 +45,8 @@ def blocks(path):
     return [(tag.get_text(), tag.name == "h2") for tag in tags]
 
 
-def written(path, sections, about=FULL):
-    write_packet(Staged(path, path), sections, about)
+def written(path, sections, packet=FULL):
+    write_packet(Staged(path, path), replace(packet, sections=sections))
     return [text for text, _ in blocks(path)]
 
 
@@ -101,13 +102,13 @@ def test_the_first_page_says_only_what_was_done(tmp_path, change, words):
     (name,) = change
     owner = next((key for key in ("method", "counts") if hasattr(getattr(FULL, key), name)), None)
     changed = {owner: replace(getattr(FULL, owner), **change)} if owner else change
-    text = " ".join(written(path, sections, FULL._replace(**changed)))
+    text = " ".join(written(path, sections, replace(FULL, **changed)))
     assert words not in text
     assert "not anonymous" in text
 
 
 def test_names_alone_are_not_called_pronouns(tmp_path):
-    text = " ".join(written(tmp_path / "p.html", [], FULL._replace(method=Method())))
+    text = " ".join(written(tmp_path / "p.html", [], replace(FULL, method=Method())))
     assert "the person's name, it took it out" in text and "“she” were not replaced" in text
 
 

@@ -7,13 +7,20 @@ import sys
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from importlib import import_module
 
 from skfairsum.cli.arguments import build_parser, parse
 from skfairsum.cli.stopping import interrupted_by_signals
 
 __all__ = ["build_parser", "main"]
 
+_COMMANDS = {
+    "demo": "demo:run",
+    "redact": "redact:run",
+    "criteria": "console:print_criteria",
+    "audit": "audit:run",
+    "fit": "models:fit",
+    "summarize": "models:summarize",
+}
 _EXPECTED = (OSError, ValueError, ImportError)
 _OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
@@ -22,17 +29,19 @@ def main(argv: Sequence[str] | None = None) -> int:
     """Run the command line, and return its exit status."""
     options = parse(sys.argv[1:] if argv is None else argv)
     # These import logging and inspect, which would slow --help.
+    from pkgutil import resolve_name
+
     from skfairsum._core.guards import forcing
     from skfairsum.cli.console import showing_notes
 
     with warnings.catch_warnings(), showing_notes(), interrupted_by_signals() as received:
         warnings.simplefilter("default", UserWarning)  # these are the command's own notes
         warnings.showwarning = lambda message, *_, **__: _say("warning", message)
-        for repeat in getattr(options, "repeats", ()):
+        for repeat in vars(options).get("repeats", ()):
             _say("warning", repeat)
         try:
             with _collecting_seldom(), forcing(options.force):
-                import_module(f"skfairsum.cli.{options.command}").run(options)
+                resolve_name(f"skfairsum.cli.{_COMMANDS[options.command]}")(options)
         except (KeyboardInterrupt, Exception) as error:
             # A library that is interrupted half-way may fail in its own cleaning.
             if received or isinstance(error, KeyboardInterrupt):

@@ -91,9 +91,14 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     return options
 
 
-def refuse(options: argparse.Namespace, flags: Sequence[str], reason: str) -> None:
+def flags(options: argparse.Namespace, *names: str) -> dict[str, Any]:
+    """Some options, as the arguments of the same names."""
+    return {name: vars(options)[name] for name in names}
+
+
+def refuse(options: argparse.Namespace, names: Sequence[str], reason: str) -> None:
     """Fail on flags that would be ignored."""
-    if typed := [flag for flag in flags if flag in options.given]:
+    if typed := [flag for flag in names if flag in options.given]:
         raise ValueError(f"Leave out {' and '.join(typed)}: {reason}.")
 
 

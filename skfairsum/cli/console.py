@@ -2,6 +2,7 @@
 
 import logging
 import sys
+from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -18,6 +19,12 @@ def say(result: str) -> None:
 
 def note(message: str) -> None:
     print(message, file=sys.stderr)
+
+
+def print_criteria(options: Namespace) -> None:
+    from skfairsum.criteria.file import criteria_text
+
+    say(criteria_text(options.criteria).rstrip("\n"))
 
 
 @contextmanager

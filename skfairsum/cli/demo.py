@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from skfairsum._core.outputs import check_ending, check_outputs
-from skfairsum.cli import audit, fit, redact, summarize
+from skfairsum.cli import audit, models, redact
 from skfairsum.cli.arguments import parse
 from skfairsum.cli.console import say
 from skfairsum.datasets._synthetic import SERIOUS_REMARK, make_reviews
@@ -56,9 +56,9 @@ def run(options: Namespace) -> None:
     _show_figures(audit.written_report(_typed("audit", workbook, _TRAINING, options.out), halves))
 
     say("\n3. Fit that model, then write the copy and the page to check it on.")
-    fit.run(_typed("fit", workbook, _TRAINING, model))
+    models.fit(_typed("fit", workbook, _TRAINING, model))
     flags = ["--model", model, "--mean", "rating", "--page", page, "--receipt", receipt]
-    summarize.run(_typed("summarize", workbook, flags, copy))
+    models.summarize(_typed("summarize", workbook, flags, copy))
 
     _show_review(reviews, copy)
     listed = {options.out: "the audit: did it work, and at what cost?"} | files

@@ -1,23 +1,25 @@
-"""The transformer that the flags ask for, new or saved, and the examples that it learns from."""
+"""`skfairsum fit` and `summarize`, and the model and examples that their flags ask for."""
 
 from argparse import Namespace
 from typing import NamedTuple
 
 import pandas as pd
 
+from skfairsum._core.outputs import check_outputs
 from skfairsum._core.targets import check_groups
 from skfairsum._core.validation import listing
 from skfairsum._reading import Reading
 from skfairsum._scrubber import TextScrubber
 from skfairsum._summarizer import Summarizer
 from skfairsum._transformer import FairSumTransformer
-from skfairsum.cli.arguments import refuse
-from skfairsum.cli.console import note
-from skfairsum.cli.criteria import NO_CRITERIA, add_criteria
+from skfairsum.cli.arguments import flags, refuse
+from skfairsum.cli.console import note, on_terminal
+from skfairsum.cli.redact import NO_CRITERIA, add_criteria, copy_with
 from skfairsum.criteria.serious import builtin_keep
 from skfairsum.io.columns import distinct, naming_limits
 from skfairsum.io.texts import read_texts
-from skfairsum.review.copying.notes import note_matches
+from skfairsum.review.copying.files import note_matches
+from skfairsum.review.overwriting import check_replaceable
 from skfairsum.rules.pronouns import pronouns_tell
 from skfairsum.rules.registry import RULES
 
@@ -42,10 +44,41 @@ class Examples(NamedTuple):
         return pronouns_tell(self.X.iloc[:, 0].tolist(), groups)
 
 
+def fit(options: Namespace) -> None:
+    check_outputs([options.out], [options.file, options.roster, *(options.criteria or [])])
+    check_replaceable(options.out)
+    sought = "length" if RULES[options.selection].takes_length else "alpha"
+    if options.max_leakage is not None:
+        refuse(options, [f"--{sought}"], f"--max-leakage chooses the {sought}")
+    model, examples = new_model(options)
+    model.set_params(verbose=on_terminal())
+    with naming_limits(examples.X.iloc[:, 0], options.subject):
+        if options.max_leakage is None:
+            model.fit(examples.X, examples.decisions, examples.groups)
+        else:
+            from skfairsum._search import FairSumCV
+
+            search = FairSumCV(model, max_leakage=options.max_leakage)
+            search.fit(examples.X, examples.decisions, examples.groups, examples.subjects)
+            model = search.best_estimator_
+            chosen = f"{search.length_:.0%}" if sought == "length" else f"{search.alpha_:g}"
+            note(
+                f"Chose --{sought} {chosen}. With {search.confidence:.0%} confidence, the "
+                f"attackers that were tried reach an AUC of at most {search.leakage_bound_:.3f} "
+                "on this much data."
+            )
+    model.save(options.out)
+    note(f"Wrote {options.out}.")
+
+
+def summarize(options: Namespace) -> None:
+    copy_with(saved_model(options), options, model_file=options.model)
+
+
 def read_examples(options: Namespace, model: Summarizer, task: str) -> Examples:
     names = model._name_columns()
-    passed_on = ("text", "subject", "decision", "sensitive", "roster", "sheet", "encoding")
-    given = {name: getattr(options, name) for name in passed_on}
+    given = flags(options, "text", "subject", "roster", "sheet", "encoding")
+    given |= flags(options, "decision", "sensitive")
     table = read_texts(options.file, name=names, task=task, **given)
     labels = table[options.subject] if options.subject else [f"row {row}" for row in table.index]
     X, groups = table[[options.text[0], *names]], table[distinct(options.sensitive)]
@@ -61,20 +94,19 @@ def new_model(options: Namespace) -> tuple[FairSumTransformer, Examples]:
     if options.no_scrub:
         refuse(options, ["--scrub", "--role"], "--no-scrub was given")
     serious = [] if NO_CRITERIA in (options.criteria or []) else builtin_keep()
+    scrubber = TextScrubber() if options.scrub else None
+    if options.role is not None:
+        scrubber = TextScrubber(mode="role", role=options.role)
     model = FairSumTransformer(
         options.alpha,
-        selection=options.selection,
-        min_sentences=options.min_sentences,
         always_keep=[*(options.always_keep or []), *serious] or None,
-        always_drop=options.always_drop,
-        scrubber=_scrubber(options),
-        encoder=options.encoder,
-        language=options.language,
+        scrubber=scrubber,
         random_state=options.seed,
+        **flags(options, "selection", "min_sentences", "always_drop", "encoder", "language"),
     )
     model = _adjusted(model, options)
     examples = read_examples(options, model, options.task)
-    if _scrubber(options) is None and not options.no_scrub and examples.pronouns_tell():
+    if scrubber is None and not options.no_scrub and examples.pronouns_tell():
         note("Pronouns tell the group, so the model scrubs them. --role names the subject.")
         model = _with_scrubber(model, TextScrubber(mode="role"), options)
     return model.set_params(task=examples.task), examples
@@ -108,13 +140,7 @@ def _with_scrubber(
     model: FairSumTransformer, scrubber: TextScrubber | None, options: Namespace
 ) -> FairSumTransformer:
     """The flags that ask for names to be found need a scrubber, if only for names."""
-    for parameter in ("recognizer", "keep_kinds"):
-        if (value := getattr(options, parameter)) is not None:
+    for parameter, value in flags(options, "recognizer", "keep_kinds").items():
+        if value is not None:
             scrubber = (scrubber or TextScrubber(words=[])).set_params(**{parameter: value})
     return model.set_params(scrubber=scrubber)._for_file(distinct(options.name))
-
-
-def _scrubber(options: Namespace) -> TextScrubber | None:
-    if options.role is not None:
-        return TextScrubber(mode="role", role=options.role)
-    return TextScrubber() if options.scrub else None

@@ -1,30 +1,27 @@
 """The Explanation: every sentence of some texts, kept or cut."""
 
-from __future__ import annotations
-
-import os
 from collections.abc import Sequence
 from contextlib import ExitStack
 from itertools import pairwise
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
+from skfairsum._core.files import PathLike
 from skfairsum._core.guards import forcing
 from skfairsum._core.html import render
 from skfairsum._core.outputs import check_ending, check_outputs, stage, write_text
-from skfairsum._reading import Reader, Reading
-from skfairsum.review.counts import counts_of
-from skfairsum.review.cues import cues_in, in_words, quoted
-from skfairsum.review.document import write_document
+from skfairsum._reading import Reading
 from skfairsum.review.key import open_key
 from skfairsum.review.last_check import LastCheck
 from skfairsum.review.overrides import Overrides, overridden
+from skfairsum.review.packet import write_document
 from skfairsum.review.page import page_of
-from skfairsum.review.result import Method, Result, sources_of
-from skfairsum.review.summarizer import Summarizer
+from skfairsum.review.record import counts_of
+from skfairsum.review.result import PER_TEXT, Method, Result, Summarizer, sources_of
+from skfairsum.review.wording import cues_in, in_words, quoted
 from skfairsum.rules.selection import REASONS, Selection
 from skfairsum.text.sentences import Sentences
 
@@ -104,7 +101,7 @@ class Explanation(Result):
         """
         return self.table.drop(columns=_PRIVATE_COLUMNS).copy()
 
-    def with_overrides(self, frame: pd.DataFrame) -> Explanation:
+    def with_overrides(self, frame: pd.DataFrame) -> Self:
         """Keep, cut or reword sentences by hand.
 
         Parameters
@@ -132,10 +129,10 @@ class Explanation(Result):
             raise ValueError(
                 f"frame must be the DataFrame from to_frame(), edited; got {type(frame).__name__}."
             )
-        key = "row" if "row" in frame and "document" not in frame else "document"
-        return overridden(self, Overrides.read(frame, "the frame", key))
+        key, first = ("row", 1) if "row" in frame and "document" not in frame else ("document", 0)
+        return overridden(self, Overrides.read(frame, "the frame", key), first)
 
-    def to_page(self, path: str | os.PathLike[str]) -> None:
+    def to_page(self, path: PathLike) -> None:
         """Write the review page, on which a person checks and changes each summary.
 
         It holds the original texts, so do not hand it on. Texts from :func:`read_texts` are
@@ -150,11 +147,7 @@ class Explanation(Result):
         write_text(path, page_of(self))
 
     def to_document(
-        self,
-        path: str | os.PathLike[str],
-        *,
-        key: str | os.PathLike[str] | None = None,
-        force: bool = False,
+        self, path: PathLike, *, key: PathLike | None = None, force: bool = False
     ) -> None:
         """Write the copy to hand on: a first page, then a section for each text.
 
@@ -209,16 +202,13 @@ class Explanation(Result):
         return self.to_html(_NOTEBOOK_TEXTS)
 
     def __repr__(self) -> str:
-        kept = self.table["kept"]
-        return (
-            f"<Explanation of {len(self.texts)} texts: {kept.sum()} of {len(kept)} sentences kept>"
-        )
+        kept = f"{self.table['kept'].sum()} of {len(self.table)} sentences kept"
+        return f"<Explanation of {len(self.texts)} texts: {kept}>"
 
 
 def explanation_of(reading: Reading, selection: Selection, summarizer: Summarizer) -> Explanation:
     sentences, cues = reading.pieces.rows, cues_in(reading)
-    selection = selection.by_piece(reading.pieces)
-    method = _method(summarizer, reading.reader)
+    selection, method = selection.by_piece(reading.pieces), Method.of(summarizer, reading.reader)
     table = pd.DataFrame(
         {
             "document": sentences.layout.owner,
@@ -252,42 +242,19 @@ def explanation_of(reading: Reading, selection: Selection, summarizer: Summarize
     )
 
 
-def _method(summarizer: Summarizer, reader: Reader) -> Method:
-    scrubber, criteria = reader.scrubber, reader.criteria
-    kinds = criteria.keep, criteria.drop, criteria.mask
-    return Method(
-        reader.splitter,
-        summarizer.cut_marker,
-        scrubber is not None and bool(scrubber.words),
-        None if scrubber is None else scrubber.role,
-        summarizer.selection,
-        [[one.name for one in kind] for kind in kinds],
-        frozenset(one.name for kind in kinds for one in kind if _is_unnamed(one)),
-        [(pattern, f"[{one.label}]") for one in criteria.mask for pattern in one.spellings],
-    )
-
-
-def _is_unnamed(criterion: Any) -> bool:
-    """A pattern that was given no name is called by its own text, and has another label."""
-    name: str = criterion.name
-    return name == "<lambda>" or vars(criterion).get("label", name) != name
-
-
 def concatenated(chunks: Sequence[Explanation]) -> Explanation:
     """The explanations of consecutive texts, as one."""
     wording = Sentences.concatenated([chunk.wording for chunk in chunks])
     table = pd.concat([chunk.table for chunk in chunks], ignore_index=True)
+    lists: dict[str, Any] = {
+        name: [item for chunk in chunks for item in vars(chunk)[name]]
+        for name in ("texts", "summaries", *PER_TEXT)
+    }
     return Explanation(
-        [text for chunk in chunks for text in chunk.texts],
-        [summary for chunk in chunks for summary in chunk.summaries],
-        table.assign(document=wording.layout.owner),
+        table=table.assign(document=wording.layout.owner),
         wording=wording,
         tone=np.concatenate([chunk.tone for chunk in chunks]),
-        names=[name for chunk in chunks for name in chunk.names],
-        sources=[source for chunk in chunks for source in chunk.sources],
         method=chunks[0].method,
         matches={name: sum(chunk.matches[name] for chunk in chunks) for name in chunks[0].matches},
-        findings=[found for chunk in chunks for found in chunk.findings],
-        choices=[own for chunk in chunks for own in chunk.choices],
-        checked=[is_checked for chunk in chunks for is_checked in chunk.checked],
+        **lists,
     )

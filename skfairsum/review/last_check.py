@@ -3,8 +3,6 @@
 In text it is masked. Where a kept cell or a file's name gives a subject away, the run is refused.
 """
 
-from __future__ import annotations
-
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -17,6 +15,7 @@ from skfairsum._core.guards import refuse
 from skfairsum._core.validation import listing
 from skfairsum.io.tables.values import as_text, is_missing
 from skfairsum.review.result import Result, sources_of
+from skfairsum.review.wording import replaced
 from skfairsum.scrub import lexicon, titles
 from skfairsum.scrub.known import KnownNames, parsed
 
@@ -86,13 +85,12 @@ class LastCheck:
             )
             self.forced_columns.add(column)
 
-    def _own_id(self, subject: Any) -> _Ids:
+    def _own_id(self, subject: Any) -> "_Ids":
         return _Ids([subject] * self._is_coded, _FEWEST_OWN_DIGITS)
 
     def _replaced(self, text: str, spans: Iterable[tuple[int, int]], mask: str) -> str:
-        for start, end in sorted(spans, reverse=True):
-            text, self.n_masked = f"{text[:start]}{mask}{text[end:]}", self.n_masked + 1
-        return text
+        self.n_masked += len(spans := list(spans))
+        return replaced(text, spans, mask)
 
 
 class _Ids:

@@ -1,66 +1,52 @@
 """Read a person's changes from the page's download or an edited record, and apply them."""
 
-from __future__ import annotations
-
-import warnings
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from itertools import pairwise, starmap
 from pathlib import Path
-from typing import Any, NoReturn, Self, TypeVar
+from typing import NoReturn, Self, TypeVar
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
 
-from skfairsum._core.files import PathLike
 from skfairsum._core.guards import refuse
 from skfairsum._core.validation import listing
+from skfairsum._core.warn import warn
 from skfairsum.io.reading import open_table
 from skfairsum.io.tables.writing import unguarded
-from skfairsum.review.cells import could_be, fingerprint_of, text_of, truth_of
-from skfairsum.review.choices import choices_in, reworded
-from skfairsum.review.cues import cues_left, in_words
+from skfairsum.review import cells
+from skfairsum.review.cells import OPTIONAL, REQUIRED, Row, could_be, edit_in, truth_of
 from skfairsum.review.record import places_of
-from skfairsum.review.result import Result
+from skfairsum.review.result import Result, continues_of
 from skfairsum.review.summaries import joined
-from skfairsum.review.ties import (
-    TIES,
-    Row,
-    altered_cells,
-    asks_for_change,
-    could_be_scrubbed,
-    edit_in,
-    is_tied,
-    sentences_for,
-)
+from skfairsum.review.wording import cues_left, in_words, reworded
 from skfairsum.rules.selection import REASONS, Reason
 from skfairsum.scrub.known import KnownNames
 
-REQUIRED = ("row", "start", "end", "sentence", "kept")
-OPTIONAL = (*TIES, "model_kept", "model_sentence", "note", "choices", "checked", "fingerprint")
+CHOICE_ADVICE = 'Begin each line with "subject:", "Person 2:", "no name:" or "mask:"'
 ALTERED = (
     "has another original or model_sentence than it was written with, as after Replace All. "
     "Put those back, and replace in the column sentence alone"
 )
+_NO_EDIT = (
+    "the wording is not today's. With no model_sentence column that cannot be told from an older "
+    "scrubber's, so it is not taken as an edit: make edits in a new record"
+)
+_MOVED = "sentences now end elsewhere, so each override covers all that it touches"
 
 AnyResult = TypeVar("AnyResult", bound=Result)
 
 
-def read_file(path: PathLike) -> Overrides:
+def read_file(path: Path) -> "Overrides":
     """The page's download, or an edited record."""
-    cells = open_table(Path(path).expanduser(), REQUIRED, optional=OPTIONAL).read()
-    return Overrides.read(cells, str(path))
+    return Overrides.read(open_table(path, REQUIRED, optional=OPTIONAL).read(), str(path))
 
 
-def overridden(result: AnyResult, overrides: Overrides, first_row: int = 1) -> AnyResult:
-    """`first_row` is the first text's, for overrides that count rows and not documents."""
-    table, first = result.table.copy(), first_row if overrides.key == "row" else 0
-    places = places_of(result, first_row).assign(continues=result.wording.continues)
-    wishes, followed = overrides.wishes(places, dict(enumerate(result.texts, first)))
+def overridden(result: AnyResult, overrides: "Overrides", first: int = 1) -> AnyResult:
+    """`first` is the number that the overrides give the result's first text."""
+    table, (wishes, followed) = result.table.copy(), overrides.wishes(result, first)
     for name in overrides.rows.columns.intersection(["kept", "sentence", "note"]):
-        values = (
-            table[name].to_numpy(copy=True) if name in table else np.full(len(table), "", object)
-        )
+        values = np.array(table.get(name, np.full(len(table), "", object)))
         values[list(wishes)] = [wish[name] for wish in wishes.values()]
         table[name] = pd.Series(values, table.index, values.dtype)
     is_changed = table["kept"] != table["model_kept"]
@@ -71,15 +57,16 @@ def overridden(result: AnyResult, overrides: Overrides, first_row: int = 1) -> A
         number = row[overrides.key] - first
         choices[number] = {**choices[number], **overrides.choices_of(row)}
         checked[number] |= bool(truth_of(row.get("checked")))
-    changed = _reworded(replace(result, table=table, choices=choices, checked=checked))
+    changed = replace(result, table=table, choices=choices, checked=checked)
+    changed = replace(changed, table=_reworded(changed))
+
     columns, layout = ["kept", "sentence", "model_sentence"], result.wording.layout
-    differs = (changed.table[columns] != result.table[columns]).any(axis=1)
-    touched = layout.sum(differs.to_numpy(bool)) > 0
-    again = zip(touched, joined(changed, touched[layout.owner]), result.summaries, strict=True)
+    touched = layout.sum((changed.table[columns] != result.table[columns]).any(axis=1).to_numpy())
+    again = zip(touched, joined(changed, touched[layout.owner] > 0), result.summaries, strict=True)
     return replace(changed, summaries=[new if is_new else old for is_new, new, old in again])
 
 
-def _reworded(result: AnyResult) -> AnyResult:
+def _reworded(result: Result) -> pd.DataFrame:
     """With the choices made in each wording, the masks in each edit, and the cues that are left."""
     table, columns = result.table.copy(), ["model_sentence", "sentence"]
     wordings, known = table[columns].to_numpy(object, copy=True), KnownNames(result.names)
@@ -89,7 +76,7 @@ def _reworded(result: AnyResult) -> AnyResult:
             wordings[rows] = list(reworded(result, number, edits, known))
     table[columns] = pd.DataFrame(wordings, table.index, columns, dtype=object)
     cues = map(in_words, cues_left(replace(result, table=table)))
-    return replace(result, table=table.assign(cues=pd.Series(cues, table.index, object)))
+    return table.assign(cues=pd.Series(cues, table.index, object))
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,7 +96,7 @@ class Overrides:
                 f"{', '.join(required)}: change kept or sentence, and leave the others as they are."
             )
         names = [*required, *(name for name in OPTIONAL if name in frame)]
-        texts = {name: list(map(text_of, frame[name])) for name in names}
+        texts = {name: list(map(cells.text_of, frame[name])) for name in names}
         for name in texts.keys() & {"note", "sentence", "model_sentence"}:
             texts[name] = list(map(unguarded, texts[name]))
         rows = pd.DataFrame(texts, frame.index, dtype=object)
@@ -135,39 +122,34 @@ class Overrides:
     def check_within(self, n_texts: int) -> None:
         """Refuse those about texts that never came, counting from 1."""
         outside = self.rows[~self.rows[self.key].between(1, n_texts)].to_dict("records")
-        self._refuse_strays(
-            [row for row in outside if asks_for_change(row, None) or row.get("choices")]
-        )
+        asked = [row for row in outside if cells.asks_for_change(row, None) or row.get("choices")]
+        self._refuse_strays(asked)
 
     def choices_of(self, row: Row) -> dict[str, str]:
-        try:
-            return choices_in(row.get("choices", ""))
-        except ValueError as error:
-            self._refuse(row, f"{error}.")
+        choices, cell = {}, normalize("NFC", row.get("choices", ""))
+        for line in filter(None, (" ".join(line.split()) for line in cell.splitlines())):
+            if not (match := cells.CHOICE.fullmatch(line)):
+                self._refuse(row, f"has the choice {line!r}. {CHOICE_ADVICE}.")
+            choices[match[2]] = match[1].lower().replace("person", "Person")
+        return choices
 
-    def wishes(
-        self, places: pd.DataFrame, texts: Mapping[int, str]
-    ) -> tuple[dict[int, Row], list[Row]]:
-        """The `kept`, `sentence` and any `note` that are asked for, by position in `places`, and
-        the rows that still match their texts.
-
-        `places` has a row for each sentence, and `texts` are the originals by their numbers.
-        """
+    def wishes(self, result: Result, first: int) -> tuple[dict[int, Row], list[Row]]:
+        """The `kept`, `sentence` and `note` that are asked for, by position in the result's table,
+        and the rows that still match their texts."""
+        texts, places = dict(enumerate(result.texts, first)), places_of(result, first)
+        places = places.assign(at=range(len(places)), continues=continues_of(result))
         sentences: dict[int, dict[tuple[int, int], Row]] = {}
-        listed = places.assign(at=range(len(places)))[places[self.key].isin(self.rows[self.key])]
-        for one in listed.to_dict("records"):
-            sentences.setdefault(one[self.key], {})[one["start"], one["end"]] = one
+        for one in places[places["row"].isin(self.rows[self.key])].to_dict("records"):
+            sentences.setdefault(one["row"], {})[one["start"], one["end"]] = one
         wishes: dict[int, Row] = {}
-        followed, strays, moved = [], [], []
-        outdated: list[int] = []
-        unmarked: list[int] = []
+        followed, strays, moved, outdated, unmarked = [], [], [], list[int](), list[int]()
         for row in self.rows.to_dict("records"):
             own, text = sentences.get(row[self.key], {}), texts.get(row[self.key], "")
             exact, original = own.get((row["start"], row["end"])), text[row["start"] : row["end"]]
             row = self._restored(row, exact, original)
-            is_change = asks_for_change(row, exact)
-            found, fits = sentences_for(row, own)
-            if not found or not is_tied(row, found, original):
+            is_change = cells.asks_for_change(row, exact)
+            found, fits = cells.sentences_for(row, own)
+            if not found or not cells.is_tied(row, found, original):
                 strays += [row] * (is_change or bool(row.get("choices")))
                 # The page gives a text without sentences a blank row, to say that it is checked.
                 followed += [row] * (row[self.key] in texts and not own and not row["end"])
@@ -176,7 +158,7 @@ class Overrides:
             moved += [row["number"]] * (is_change and not fits)
             wording = row["sentence"]
             if exact and "model_sentence" not in row and not could_be(wording, exact["sentence"]):
-                is_ours = could_be_scrubbed(wording, original, found)
+                is_ours = cells.could_be_scrubbed(wording, original, found)
                 (outdated if is_ours else unmarked).append(row["number"])
             for sentence in found if fits or is_change else ():
                 wish = self._wish(row, sentence, wishes.get(sentence["at"]))
@@ -186,16 +168,11 @@ class Overrides:
                     wish["sentence"] = wish["sentence"] if is_first else sentence["model_sentence"]
                 wishes[sentence["at"]] = wish
         self._refuse_strays(strays)
-        no_edit = (
-            "the wording is not today's. With no model_sentence column that cannot be told from "
-            "an older scrubber's, so it is not taken as an edit: make edits in a new record"
-        )
         if unmarked:
-            refuse("lost edits", f"In row {listing(unmarked, 5)} of {self.source}, {no_edit}.")
-        self._warn(outdated, no_edit)
-        self._warn(
-            moved, "sentences now end elsewhere, so each override covers all that it touches"
-        )
+            refuse("lost edits", f"In row {listing(unmarked, 5)} of {self.source}, {_NO_EDIT}.")
+        for numbers, what in (outdated, _NO_EDIT), (moved, _MOVED):
+            if numbers:
+                warn(f"In row {listing(numbers, 5)} of {self.source}, {what}.")
         return wishes, followed
 
     def _restored(self, row: Row, sentence: Row | None, original: str) -> Row:
@@ -203,9 +180,9 @@ class Overrides:
         wording counts as an edit."""
         today = {"original": original, "model_sentence": (sentence or {}).get("model_sentence", "")}
         was = row.get("fingerprint", "")
-        altered = altered_cells(row) if sentence or was else []
+        altered = cells.altered_cells(row) if sentence or was else []
         changed = {name: today[name] for name in altered if not could_be(row[name], today[name])}
-        if changed and not (sentence and was.startswith(f"{fingerprint_of(original)}x")):
+        if changed and not (sentence and was.startswith(f"{cells.fingerprint_of(original)}x")):
             self._refuse(row, f"{ALTERED}.")
         return row | changed
 
@@ -218,14 +195,13 @@ class Overrides:
             if other["kept"] != row["kept"] or (edit and edit_in(other) not in (None, edit)):
                 self._refuse(other, f"is contradicted by row {row['number']}. Delete one of them.")
         is_untouched = truth_of(row.get("model_kept")) == row["kept"]
-        wish = {
+        earlier = earlier or {"sentence": sentence["model_sentence"], "note": ""}
+        return {
             "row": row,
             "kept": sentence["model_kept"] if is_untouched else row["kept"],
-            "sentence": edit or (earlier["sentence"] if earlier else sentence["model_sentence"]),
+            "sentence": edit or earlier["sentence"],
+            "note": row.get("note") or earlier["note"],  # of two for one sentence, the last counts
         }
-        if "note" in row:  # of two rows for one sentence, the last counts
-            wish["note"] = row["note"] or (earlier["note"] if earlier else "")
-        return wish
 
     def _refuse_strays(self, rows: list[Row]) -> None:
         if rows:
@@ -242,7 +218,3 @@ class Overrides:
         raise ValueError(
             f"Row {row['number']} of {self.source}, about {about[:200]!r} ({whose}), {fault}"
         )
-
-    def _warn(self, numbers: list[Any], what: str) -> None:
-        if numbers:
-            warnings.warn(f"In row {listing(numbers, 5)} of {self.source}, {what}.", stacklevel=5)

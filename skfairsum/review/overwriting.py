@@ -5,8 +5,6 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
-
 from skfairsum._core.files import PathLike
 from skfairsum._core.guards import peeking, refuse
 from skfairsum._core.validation import listing
@@ -14,10 +12,8 @@ from skfairsum.io.reading import open_table
 from skfairsum.io.tables.headers import matches
 from skfairsum.io.tables.values import as_text, is_blank, label_key
 from skfairsum.io.tables.writing import unguarded
-from skfairsum.review.cells import could_be, text_of, truth_of
-from skfairsum.review.overrides import OPTIONAL, REQUIRED
+from skfairsum.review.cells import OPTIONAL, REQUIRED, altered_cells, could_be, text_of, truth_of
 from skfairsum.review.record import RECORD_TYPES
-from skfairsum.review.ties import altered_cells
 
 Edit = tuple[Any, ...]  # its place, and what was put there
 
@@ -55,7 +51,7 @@ def _edits(path: Path) -> dict[Any, set[Edit]]:
     known = [name for name in {*RECORD_TYPES, *OPTIONAL, "last_seen"} if matches(header, name)]
     added = [name for name in header if not any(matches([name], own) for own in known)]
     try:
-        cells: pd.DataFrame = open_table(path, [*known, *added]).read()
+        cells = open_table(path, [*known, *added]).read()
     except ValueError:  # we would not have written it so
         return {1: {("unreadable",)}}
     rows = cells.map(lambda cell: unguarded(text_of(cell)).strip()).to_dict("index")

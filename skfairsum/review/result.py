@@ -1,14 +1,15 @@
 """What an `Explanation` holds. The copy, page, packet and record are functions of it."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
-from typing import Any
+from typing import Any, Protocol, Self
 
 import numpy as np
 import pandas as pd
 
 from skfairsum._core.ragged import Ragged
+from skfairsum._reading import Reader
 from skfairsum.io.upgrade import Upgraded
 from skfairsum.text.findings import Finding
 from skfairsum.text.sentences import Sentences
@@ -16,6 +17,25 @@ from skfairsum.text.source import Cell, Source
 from skfairsum.text.splitting import Splitter
 
 _FROM_THE_TABLE: Any = None  # the default of a field that `__post_init__` works out
+# The fields with a value for each text, and what stands for one that was not given.
+PER_TEXT: Any = {"names": "", "sources": None, "findings": (), "choices": {}, "checked": False}
+
+
+class Summarizer(Protocol):
+    """What this folder needs of `skfairsum._summarizer.Summarizer`, which is above it."""
+
+    cut_marker: str | None
+    selection: str | None
+    n_jobs: int | None
+
+    def explain(self, X: Any) -> Any: ...
+    def set_params(self, **parameters: Any) -> Self: ...
+    def _check_ready(self) -> None: ...
+    def _reader(self) -> Reader: ...
+    def _knowing(self, names: Collection[str]) -> Self: ...
+    def _name_columns(self) -> list[str]: ...
+    def _known_groups(self) -> list[Any]: ...
+    def _described(self) -> dict[str, Any]: ...
 
 
 @dataclass(frozen=True)
@@ -30,6 +50,27 @@ class Method:
     criteria: Sequence[Sequence[str]] = ((), (), ())  # the names of those that keep, drop and mask
     unnamed: frozenset[str] = frozenset()  # those called by their pattern, which may hold a name
     masks: Sequence[tuple[re.Pattern[str], str]] = ()  # of the criteria: each with what it writes
+
+    @classmethod
+    def of(cls, summarizer: Summarizer, reader: Reader) -> Self:
+        scrubber, criteria = reader.scrubber, reader.criteria
+        kinds = criteria.keep, criteria.drop, criteria.mask
+        return cls(
+            reader.splitter,
+            summarizer.cut_marker,
+            scrubber is not None and bool(scrubber.words),
+            None if scrubber is None else scrubber.role,
+            summarizer.selection,
+            [[one.name for one in kind] for kind in kinds],
+            frozenset(one.name for kind in kinds for one in kind if _is_unnamed(one)),
+            [(pattern, f"[{one.label}]") for one in criteria.mask for pattern in one.spellings],
+        )
+
+
+def _is_unnamed(criterion: Any) -> bool:
+    """A pattern that was given no name is called by its own text, and has another label."""
+    name: str = criterion.name
+    return name == "<lambda>" or vars(criterion).get("label", name) != name
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -68,21 +109,22 @@ class Result(Upgraded):
             table=table.assign(**{name: v for name, v in unchanged.items() if name not in table}),
             wording=self.wording or Sentences(self.texts, spans, layout),
             tone=np.empty((len(table), 0)) if self.tone is None else self.tone,
-            names=self.names or [""] * n_texts,
-            sources=self.sources or [None] * n_texts,
-            findings=self.findings or [()] * n_texts,
-            choices=self.choices or [{}] * n_texts,
-            checked=self.checked or [False] * n_texts,
+            **{name: vars(self)[name] or [blank] * n_texts for name, blank in PER_TEXT.items()},
         )
 
 
-def sources_of(result: Result, first_row: int = 1) -> list[Source]:
-    """`first_row` numbers the first text, if that is from no file."""
-    return [source or Source.unknown(row) for row, source in enumerate(result.sources, first_row)]
+def sources_of(result: Result) -> list[Source]:
+    return [source or Source.unknown(row) for row, source in enumerate(result.sources, 1)]
 
 
-def cells_of(result: Result, first_row: int = 1) -> list[Cell]:
+def cells_of(result: Result) -> list[Cell]:
     """The cell that each sentence starts in."""
-    sources = sources_of(result, first_row)
+    sources = sources_of(result)
     places = zip(result.table["document"].tolist(), result.table["start"].tolist(), strict=True)
     return [sources[document].cell_at(start) for document, start in places]
+
+
+def continues_of(result: Result) -> np.ndarray:
+    """Which rows are further pieces of a sentence, of which a criterion cut only a remark."""
+    continues = result.wording.continues
+    return np.zeros(len(result.table), bool) if continues is None else continues

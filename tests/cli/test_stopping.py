@@ -63,7 +63,7 @@ def test_a_signal_that_lands_in_a_finalizer_still_stops(heeded_signals, monkeypa
         for _ in range(500):
             time.sleep(0.01)
 
-    monkeypatch.setattr("skfairsum.cli.summarize.run", work)
+    monkeypatch.setattr("skfairsum.cli.models.summarize", work)
     assert main(f"summarize reviews.csv {MODEL} --out a.csv".split()) == 128 + number
 
 
@@ -74,14 +74,14 @@ def test_an_error_in_the_cleaning_is_still_a_stop(monkeypatch):
         finally:
             raise RuntimeError("cannot join thread before it is started")
 
-    monkeypatch.setattr("skfairsum.cli.summarize.run", work)
+    monkeypatch.setattr("skfairsum.cli.models.summarize", work)
     assert main(f"summarize reviews.csv {MODEL} --out a.csv".split()) == 128 + signal.SIGTERM
 
 
 def test_the_callers_handlers_come_back_and_nohup_holds(run, monkeypatch):
     seen = []
     monkeypatch.setattr(
-        "skfairsum.cli.summarize.run", lambda _: seen.append(signal.getsignal(signal.SIGHUP))
+        "skfairsum.cli.models.summarize", lambda _: seen.append(signal.getsignal(signal.SIGHUP))
     )
     on_term, on_hangup = (
         signal.getsignal(signal.SIGTERM),

@@ -3,7 +3,7 @@
 import pytest
 
 from skfairsum import TextScrubber
-from skfairsum.review.counts import counts_of
+from skfairsum.review.record import counts_of
 from tests.page.helpers import (
     LONG,
     applied,

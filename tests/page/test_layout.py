@@ -5,7 +5,7 @@ import base64
 import pypdfium2
 import pytest
 
-from skfairsum.review.counts import counts_of
+from skfairsum.review.record import counts_of
 from tests.firefox import FIREFOX, firefox, wait_for
 from tests.page.helpers import (
     LONG,

@@ -9,8 +9,8 @@ import pytest
 
 from skfairsum import Redactor, read_texts
 from skfairsum.cli import main
-from skfairsum.review.counts import counts_of
-from skfairsum.review.page.reasons import PLAIN_WORDS
+from skfairsum.review.page import PLAIN_WORDS
+from skfairsum.review.record import counts_of
 from skfairsum.rules.selection import REASONS
 from tests.page.helpers import (
     HOSTILE,

@@ -6,7 +6,7 @@ from dataclasses import asdict, replace
 from functools import partial
 from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol, runtime_checkable
 
 import pandas as pd
 from joblib import effective_n_jobs
@@ -22,15 +22,20 @@ from skfairsum.io.tables.values import as_texts
 from skfairsum.io.texts import Names, open_with_roster
 from skfairsum.review.copying.copier import Copier, check_header
 from skfairsum.review.copying.exposure import check_exposure
-from skfairsum.review.copying.files import Files
-from skfairsum.review.copying.notes import note_run
-from skfairsum.review.copying.receipt import Receipt
+from skfairsum.review.copying.files import Files, Receipt, note_run
 from skfairsum.review.key import open_key
 from skfairsum.review.last_check import LastCheck
 from skfairsum.review.overrides import read_file
-from skfairsum.review.summarizer import HasSummarizer
+from skfairsum.review.result import Summarizer
 
 _CHUNKS_PER_CORE = 4
+
+
+@runtime_checkable
+class HasSummarizer(Protocol):
+    """A summarizer, or a search that has found one."""
+
+    def _for_file(self, name_columns: list[str]) -> Summarizer: ...
 
 
 def write_copy(
@@ -115,7 +120,8 @@ def write_copy(
     dict
         The counts that the receipt holds.
     """
-    files = Files.of(path, out, model_file, overrides, roster, record, page, key, receipt)
+    given = path, out, model_file, overrides, roster, record, page, key, receipt
+    files = Files._make(Path(name).expanduser() if name else None for name in given)
     if scheduler is not None:
         reason = "they are for a file that one machine reads, and --scheduler is for Parquet"
         _reject(reason, sheet=sheet, encoding=encoding, page=page, overrides=overrides)
@@ -137,7 +143,7 @@ def write_copy(
         model._check_ready()
         files.check(on_cluster=scheduler is not None)
         # A missing input is refused in better words when it is opened.
-        pending = Receipt(model, flags, files.inputs) if receipt and files.input.exists() else None
+        pending = Receipt(model, flags, files) if receipt and files.input.exists() else None
         changes = read_file(files.overrides) if files.overrides else None
         table, columns = open_with_roster(files.input, columns, columns.wanted, roster, **reading)
         reopen = partial(open_table, files.input, sheet=sheet, encoding=encoding)
@@ -154,16 +160,15 @@ def write_copy(
         receipt_file, page_file = (stage(stack, file) for file in (receipt, page))
         record_file, copy = (stage(stack, file, scheduler is not None) for file in (record, out))
         codes = stack.enter_context(open_key(files.key)) if files.key else None
-        copier = Copier(columns, check, changes, codes, table.types, scale)
+        copier = Copier(model, columns, check, changes, codes, table.types, scale)
         if scheduler is not None:
-            from skfairsum.review.copying.cluster import copy_on_cluster
+            from skfairsum.review.copying.cluster import Job, copy_on_cluster
 
-            counts = copy_on_cluster(
-                model, copier, files.input, scheduler, copy, record_file, verbose, force
-            )
+            job = Job(copier, copy, record_file, force)
+            counts = copy_on_cluster(job, files.input, scheduler, verbose)
         else:
             with progress("Summarizing", None, "texts", verbose) as bar:
-                counts = copier.run(model, chunks, copy, record_file, page_file, advance=bar.update)
+                counts = copier.run(chunks, copy, record_file, page_file, advance=bar.update)
         if changes is not None:
             changes.check_within(counts.copy_rows)
         if pending:

@@ -6,7 +6,7 @@ Workers read and write the shared folders themselves, so no text passes through 
 import uuid
 from contextlib import ExitStack
 from copy import copy
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -17,8 +17,7 @@ from skfairsum.io.documents import holds_documents
 from skfairsum.io.tables.parquet import Piece, find_pieces
 from skfairsum.io.tables.table import in_chunks, kind_of
 from skfairsum.review.copying.copier import Copier
-from skfairsum.review.counts import Counts
-from skfairsum.review.summarizer import Summarizer
+from skfairsum.review.record import Counts
 
 distributed: Any = require("distributed", "dask")
 
@@ -26,50 +25,34 @@ _CONNECT_SECONDS = 15
 _WORKER_SECONDS = 120
 
 
-class _Model(distributed.WorkerPlugin):
-    """Carries the model once to each worker, also to one that joins or restarts later."""
+@dataclass
+class Job(distributed.WorkerPlugin):
+    """It goes once to each worker, with the model, also to one that joins or restarts later."""
 
-    def __init__(self, model: Summarizer) -> None:
-        self.model = model
+    copier: Copier
+    out: Staged
+    record: Staged | None
+    force: bool
 
 
-def copy_on_cluster(
-    model: Summarizer,
-    copier: Copier,
-    path: Path,
-    scheduler: str,
-    out: Staged,
-    record: Staged | None,
-    verbose: bool,
-    force: bool,
-) -> Counts:
+def copy_on_cluster(job: Job, path: Path, scheduler: str, verbose: bool) -> Counts:
     source = path.resolve()
     if not source.exists() or not (
         not holds_documents(source) if source.is_dir() else kind_of(source) == "parquet"
     ):
         raise ValueError(f"--scheduler reads Parquet, and {path} is no such file or folder.")
-    pieces, types = find_pieces(source, copier.columns.wanted)
+    pieces, types = find_pieces(source, job.copier.columns.wanted)
     if not pieces:
         raise ValueError(f"{path} has no rows.")
 
-    counts = Counts()
+    job.copier = replace(job.copier, types=types)
+    job.copier.summarizer.set_params(n_jobs=1)
+    counts, name = Counts(), f"skfairsum-{uuid.uuid4().hex}"
     with ExitStack() as stack:
         client = stack.enter_context(_connect(scheduler))
-        name = f"skfairsum-{uuid.uuid4().hex}"
-        client.register_plugin(_Model(model.set_params(n_jobs=1)), name=name)
+        client.register_plugin(job, name=name)
         stack.callback(client.unregister_worker_plugin, name)
-        parts = [f"part-{number:06d}.parquet" for number in range(len(pieces))]
-        futures = client.map(
-            _summarize_piece,
-            pieces,
-            parts,
-            plugin=name,
-            copier=replace(copier, types=types),
-            out=out.scratch,
-            record=record and record.scratch,
-            force=force,
-            pure=False,
-        )
+        futures = client.map(_copy_piece, pieces, range(len(pieces)), plugin=name, pure=False)
         with progress("Summarizing", len(pieces), "parts", verbose) as bar:
             for future in distributed.as_completed(futures, loop=client.loop):
                 own, forced = future.result()
@@ -96,21 +79,13 @@ def _connect(address: str) -> Any:
     return client
 
 
-def _summarize_piece(
-    piece: Piece,
-    part: str,
-    plugin: str,
-    copier: Copier,
-    out: Path,
-    record: Path | None,
-    force: bool,
-) -> tuple[Counts, dict[str, str]]:
+def _copy_piece(piece: Piece, number: int, plugin: str) -> tuple[Counts, dict[str, str]]:
     """Its counts, and the refusals that were forced, for the client to repeat."""
-    if not out.is_dir() or not piece.path.exists():
+    job, part = distributed.get_worker().plugins[plugin], f"part-{number:06d}.parquet"
+    if not job.out.scratch.is_dir() or not piece.path.exists():
         raise OSError("A worker cannot see the input or the output. Use folders that all share.")
-    model = distributed.get_worker().plugins[plugin].model
+    copier = replace(job.copier, check=copy(job.copier.check))  # which counts its own masks
     chunks = in_chunks(piece.rows(), copier.columns.wanted)
-    copier = replace(copier, check=copy(copier.check))  # which counts its own masks
-    with forcing(force) as forced, ExitStack() as stack:
-        files = stage(stack, out / part), stage(stack, record and record / part)
-        return copier.run(model, chunks, *files, first_row=piece.first_row), forced
+    with forcing(job.force) as forced, ExitStack() as stack:
+        out, record = (stage(stack, one and one.scratch / part) for one in (job.out, job.record))
+        return copier.run(chunks, out, record, first_row=piece.first_row), forced

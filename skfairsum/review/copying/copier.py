@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from itertools import chain
 from typing import Any
 
@@ -14,18 +14,15 @@ from skfairsum._core.ragged import runs
 from skfairsum.io.columns import Columns, naming_limits
 from skfairsum.io.tables.values import label_key
 from skfairsum.io.tables.writing import table_writer
-from skfairsum.review.counts import Counts, counts_of
-from skfairsum.review.document import write_document
 from skfairsum.review.explanation import Explanation, concatenated
 from skfairsum.review.key import Entry, Key, entries_of
 from skfairsum.review.last_check import LastCheck
 from skfairsum.review.overrides import Overrides, overridden
-from skfairsum.review.packet import is_packet
+from skfairsum.review.packet import is_packet, write_document
 from skfairsum.review.page import page_of
-from skfairsum.review.record import RECORD_TYPES, record_of
-from skfairsum.review.result import cells_of, sources_of
+from skfairsum.review.record import RECORD_TYPES, Counts, counts_of, record_of
+from skfairsum.review.result import Summarizer, cells_of, sources_of
 from skfairsum.review.summaries import joined, quotes_of
-from skfairsum.review.summarizer import Summarizer
 from skfairsum.text.source import Cell
 
 _BATCH_CHARACTERS = 1_000_000
@@ -33,16 +30,16 @@ _BATCH_CHARACTERS = 1_000_000
 
 @dataclass(frozen=True)
 class Copier:
+    summarizer: Summarizer
     columns: Columns
     check: LastCheck
     overrides: Overrides | None
     key: Key | None
-    types: Mapping[str, Any] = field(default_factory=dict)  # the input's, if it is Parquet
-    scale: int = 1  # how many batches the summarizer reads at once
+    types: Mapping[str, Any]  # the input's, if it is Parquet
+    scale: int  # how many batches the summarizer reads at once
 
     def run(
         self,
-        summarizer: Summarizer,
         chunks: Iterable[pd.DataFrame],
         out: Staged,
         record: Staged | None,
@@ -51,37 +48,28 @@ class Copier:
         advance: Callable[[int], object] = lambda n_texts: None,
     ) -> Counts:
         """Write the files, and count. A subject's rows must be in one chunk."""
-        counts, as_packet, is_coded = Counts(), is_packet(out.path), self.key is not None
-        # A table is streamed. A page, a packet and a shuffled order need all the texts at once.
-        explanations: list[Explanation] = []
-        frames: list[pd.DataFrame] = []
-        entries: list[Entry] = []
+        counts, as_packet = Counts(), is_packet(out.path)
+        explanations = []  # tables are streamed, but a page and a packet need all texts at once
         with ExitStack() as stack:
             write = None if as_packet else stack.enter_context(self._table_writer(out))
-            write_record = record and stack.enter_context(self._record_writer(record))
+            if record:
+                header = [*RECORD_TYPES, *(["subject"] if self.columns.subject else [])]
+                writer = table_writer(record.path, header, RECORD_TYPES, record.scratch)
+                write_record = stack.enter_context(writer)
             for X, details, n_rows in self._batches(chunks):
                 first = first_row + counts.copy_rows
-                explanation = self._explain(summarizer, X, first)
-                sentences = record_of(explanation, first) if write_record else None
-                counts += replace(
-                    counts_of(explanation, sentences),
-                    input_rows=n_rows,
-                    texts_without_name=self._count_unnamed(explanation),
-                )
+                explanation = self._explain(X, first)
+                sentences = record_of(explanation, first) if record else None
+                counts += counts_of(explanation, sentences)
+                counts += Counts(input_rows=n_rows, texts_without_name=self._n_unnamed(explanation))
                 self.check.check_cells(explanation, self.columns.subject)
-                if write_record and len(X):
+                if record and len(X):
                     write_record(sentences)
+                if write:
+                    write(explanation, details)
                 if page or as_packet:
                     explanations.append(explanation)
-                if write and is_coded:
-                    frames.append(self._rows(explanation, details))
-                    entries += entries_of(explanation)
-                elif write:
-                    write(self._rows(explanation, details))
                 advance(len(X))
-            if write and self.key is not None:
-                coded = pd.concat(frames).assign(**{self._code_column: self.key.codes(entries)})
-                write(coded.sort_values(self._code_column))
         if explanations:
             whole = concatenated(explanations)
             if as_packet:
@@ -90,13 +78,11 @@ class Copier:
                 page.write_text(page_of(whole))
         return replace(counts, last_check_masks=self.check.n_masked)
 
-    @property
-    def _code_column(self) -> str:
-        return self.columns.subject or "code"
-
     @contextmanager
-    def _table_writer(self, out: Staged) -> Iterator[Callable[[pd.DataFrame], None]]:
-        coded = {} if self.key is None else {self._code_column: "string"}
+    def _table_writer(self, out: Staged) -> Iterator[Callable[[Explanation, pd.DataFrame], None]]:
+        """Under a key the rows wait until the end, to be shuffled."""
+        code = self.columns.subject or "code"
+        coded = {} if self.key is None else {code: "string"}
         kept = {name: self.types[name] for name in self.columns.keep if name in self.types}
         made = _made_types(self.columns)
         header: dict[str, str] = {}
@@ -104,12 +90,20 @@ class Copier:
             masked = self.check.masked(name)
             header[name] = f"{masked} {len(header) + 1}" if masked in header.values() else masked
         types = {header[name]: kind for name, kind in (kept | made | coded).items()}
-        with table_writer(out.path, list(header.values()), types, out.scratch) as write:
-            yield lambda rows: write(rows.rename(columns=header))
+        frames, entries = list[pd.DataFrame](), list[Entry]()
 
-    def _record_writer(self, record: Staged) -> Any:
-        header = [*RECORD_TYPES, *(["subject"] if self.columns.subject else [])]
-        return table_writer(record.path, header, RECORD_TYPES, record.scratch)
+        def add(explanation: Explanation, details: pd.DataFrame) -> None:
+            rows = self._rows(explanation, details).rename(columns=header)
+            if self.key is None:
+                return write(rows)
+            frames.append(rows)
+            entries.extend(entries_of(explanation))
+
+        with table_writer(out.path, list(header.values()), types, out.scratch) as write:
+            yield add
+            if self.key is not None:
+                rows = pd.concat(frames).assign(**{header[code]: self.key.codes(entries)})
+                write(rows.sort_values(header[code]))
 
     def _batches(self, chunks: Iterable[pd.DataFrame]) -> Iterator[tuple[Any, Any, int]]:
         """Some texts, their kept columns and means, and how many rows of the input they take."""
@@ -123,14 +117,14 @@ class Copier:
             for run in list(runs(sizes, self.scale * _BATCH_CHARACTERS)) or [slice(0)]:
                 yield X.iloc[run], details.iloc[run], sum(map(len, subjects.places[run]))
 
-    def _explain(self, summarizer: Summarizer, X: pd.DataFrame, first: int) -> Explanation:
+    def _explain(self, X: pd.DataFrame, first: int) -> Explanation:
         with naming_limits(X.iloc[:, 0], self.columns.subject):
-            explanation = summarizer.explain(X)
+            explanation = self.summarizer.explain(X)
         if self.overrides is None:
             return explanation
         return overridden(explanation, self.overrides.between(first, first + len(X)), first)
 
-    def _count_unnamed(self, explanation: Explanation) -> int:
+    def _n_unnamed(self, explanation: Explanation) -> int:
         pairs = zip(explanation.texts, explanation.names, strict=True)
         return sum(bool(self.columns.name and text and not name.strip()) for text, name in pairs)
 
@@ -140,9 +134,8 @@ class Copier:
         for name in set(self.columns.keep) - {self.columns.subject, *check.forced_columns}:
             rows[name] = pd.Series(map(check.masked, rows[name]), rows.index, object)
         subjects = [source.subject for source in sources_of(explanation)]
-        for name, texts in zip(
-            _summary_columns(self.columns), self._by_column(explanation), strict=True
-        ):
+        summaries = self._by_column(explanation)
+        for name, texts in zip(_summary_columns(self.columns), summaries, strict=True):
             rows[name] = pd.Series(map(check.masked, texts, subjects), rows.index, object)
         return rows
 

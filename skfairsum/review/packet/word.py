@@ -18,7 +18,8 @@ from docx.parts.hdrftr import FooterPart
 from docx.shared import Inches, Pt, RGBColor
 from docx.text.paragraph import Paragraph
 
-from skfairsum.review.packet.layout import Packet
+from skfairsum.review.packet.front import Packet
+from skfairsum.review.packet.sections import SERIOUS
 
 _WIDTH, _LINE_LENGTH = Inches(6.25), 70  # of the text, and in capitals of the list of sections
 # Each style's font, size and colour and, for a paragraph's, the space after it in points.
@@ -47,15 +48,15 @@ def write_word(packet: Packet, path: Path) -> None:
 
     section = document.sections[0]._sectPr
     add(packet.title, "Title")
-    last = add(packet.opening)
-    for heading, points in packet.front.items():
+    last = add(packet.opening())
+    for heading, points in packet.front():
         add(heading, "Heading1")
         if points is None:
-            add(packet.order)
+            add(packet.order())
             _list_sections(last := add("", "Contents"), packet)
         for point in points or []:
             last = add(point, "ListBullet")
-    for number, page in enumerate(packet.pages, 1):
+    for number, page in enumerate(packet.sections, 1):
         # Word holds a section's footer in its last paragraph, and the last one's in the body.
         last._p.set_sectPr(deepcopy(section))
         _set_footer(document, section, page.heading, number)
@@ -65,12 +66,12 @@ def write_word(packet: Packet, path: Path) -> None:
                 _element("w:bookmarkEnd", id=str(number)),
             ]
         )
-        for label, value in page.details:
+        for label, value in page.lines():
             add(f"{label}: ", "Caption").add_run(value).bold = False
         if page.serious_note:
             _run(add("", "Caption"), page.serious_note, "Serious")
-        for text, citation, has_rule, is_serious in page.paragraphs:
-            _run(last := add(""), f"{packet.serious} " * is_serious, "Serious")
+        for (text, citation, _, serious), has_rule in page.paragraphs:
+            _run(last := add(""), f"{SERIOUS} " if serious else "", "Serious")
             last.add_run(text)
             _run(last, citation and f" ({citation})", "Citation")
             if has_rule:
@@ -92,15 +93,15 @@ def _run(paragraph: Any, text: str, style_id: str | None) -> None:
 
 def _list_sections(paragraph: Any, packet: Packet) -> None:
     """Links in one paragraph, which tabs set in columns."""
-    longest = max((len(page.heading) for page in packet.pages), default=0)
+    longest = max((len(page.heading) for page in packet.sections), default=0)
     n_columns = max(_LINE_LENGTH // (max(longest, 6) + 2), 1)
     for column in range(1, n_columns):
         paragraph.paragraph_format.tab_stops.add_tab_stop(_WIDTH * column // n_columns)
-    for number, page in enumerate(packet.pages, 1):
-        mark, style_id = (packet.serious, "Serious") if page.serious_note else ("", None)
+    for number, page in enumerate(packet.sections, 1):
+        mark, style_id = (SERIOUS, "Serious") if page.serious_note else ("", None)
         _run(paragraph, page.heading + mark, style_id)
         paragraph._p.append(_element("w:hyperlink", paragraph._p[-1], anchor=f"section{number}"))
-        paragraph.add_run("\t" if number % n_columns else "\n" * (number < len(packet.pages)))
+        paragraph.add_run("\t" if number % n_columns else "\n" * (number < len(packet.sections)))
 
 
 def _blank(title: str) -> Any:

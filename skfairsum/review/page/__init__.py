@@ -10,15 +10,11 @@ from itertools import pairwise
 from typing import Any
 
 from skfairsum._core.html import render
-from skfairsum.review.cells import _VALUE, TRUTHS, text_of
-from skfairsum.review.choices import CHOICE, CHOICE_ADVICE, cell_of, role_of
-from skfairsum.review.cues import quoted
-from skfairsum.review.overrides import ALTERED, REQUIRED
-from skfairsum.review.page.reasons import PLAIN_WORDS
+from skfairsum.review import cells
+from skfairsum.review.overrides import ALTERED, CHOICE_ADVICE
 from skfairsum.review.record import places_of, serious_of
-from skfairsum.review.result import Result, sources_of
-from skfairsum.review.rewrites import Rewrite, rewrites_of
-from skfairsum.review.ties import STAND_INS, TIES
+from skfairsum.review.result import Result, continues_of, sources_of
+from skfairsum.review.wording import Rewrite, quoted, rewrites_of, role_of
 from skfairsum.scrub.cues import PREGNANCY
 from skfairsum.scrub.gendered import GENDERED, PROFESSIONAL_TITLES, TITLES
 from skfairsum.scrub.known import KnownNames
@@ -28,6 +24,28 @@ from skfairsum.text.words import count_words
 
 # They share one scope, and run in this order.
 _SCRIPTS = "state words wording cast concerns reasons tables file dom list view editing controls"
+# Each reason as an analyst would say it, of a cut sentence and of a kept one: see reasons.js.
+PLAIN_WORDS = {
+    "score": (
+        "Its wording tells the model more of the group than of the decision",
+        "Helps explain the decision",
+    ),
+    "balance": (
+        "With it, the model could better guess the group from the summary",
+        "Makes the group harder to guess",
+    ),
+    "length": ("Cut for length", "Fits in the summary"),
+    "part": (None, "Gives this review its say"),
+    "tone": ("Would tilt the tone", "Keeps the tone true to the text"),
+    "context": ("Goes with the sentence next to it", "Stays with the sentence next to it"),
+    "group": ("Its wording helps the model guess the group", None),
+    "giveaway": ("Its wording alone lets the model guess the group", None),
+    "always_drop": ("Must go, by the criterion", None),
+    "always_keep": (None, "Must stay, by the criterion"),
+    "min_sentences": (None, "The summary would be too short without it"),
+    "rest": (None, "No criterion cuts it"),
+    "override": ("Cut by hand", "Put back by hand"),
+}
 
 
 def page_of(result: Result) -> str:
@@ -35,6 +53,10 @@ def page_of(result: Result) -> str:
     sources = sources_of(result)
     style = render("review/page/style.css")
     script = "\n".join(render(f"review/page/{name}.js") for name in _SCRIPTS.split())
+    masks = [
+        (pattern.pattern, "gi" if pattern.flags & re.IGNORECASE else "g", label)
+        for pattern, label in result.method.masks
+    ]
     return render(
         "review/page/page.html",
         source=sources[0].file if sources else "",
@@ -46,19 +68,19 @@ def page_of(result: Result) -> str:
             "columns": list(sources[0].columns) if sources else [],
             "marker": result.method.marker,
             "role": role_of(result.method),
-            "masks": [(*_for_javascript(one), label) for one, label in result.method.masks],
+            "masks": masks,
             "names": _name_parts(result.names),
             "gendered": sorted(GENDERED),
             "pregnancy": PREGNANCY.pattern,
             "titles": sorted(TITLES | PROFESSIONAL_TITLES),
             "reasons": PLAIN_WORDS,
             "file": {
-                "required": REQUIRED,
-                "ties": TIES,
-                "truths": list(TRUTHS.items()),
-                "value": _VALUE.pattern,
-                "standIns": STAND_INS,
-                "choice": CHOICE.pattern,
+                "required": cells.REQUIRED,
+                "ties": cells.TIES,
+                "truths": list(cells.TRUTHS.items()),
+                "value": cells.VALUE.pattern,
+                "standIns": cells.STAND_INS,
+                "choice": cells.CHOICE.pattern,
                 "choiceAdvice": CHOICE_ADVICE,
                 "altered": ALTERED,
             },
@@ -88,37 +110,34 @@ def _subjects(result: Result) -> Iterator[dict[str, Any]]:
     ]
     sentences = list(zip(*fields, strict=True))
     for number, (first, stop) in enumerate(pairwise(wording.layout.offsets)):
-        subject, cells = sources[number].subject, sources[number].cells
+        subject, own = sources[number].subject, sources[number].cells
         yield {
             "row": number + 1,
             "sourceRow": sources[number].row,
-            "id": None if subject is None else text_of(subject),
+            "id": None if subject is None else cells.text_of(subject),
             "name": result.names[number],
             "checked": result.checked[number],
-            "choices": cell_of(result.choices[number]),
-            "documents": {cell.row: cell.document for cell in cells if cell.document},
-            "citations": {cell.row: cell.citation for cell in cells if cell.citation},
+            "choices": cells.cell_of(result.choices[number]),
+            "documents": {cell.row: cell.document for cell in own if cell.document},
+            "citations": {cell.row: cell.citation for cell in own if cell.citation},
             "sentences": sentences[first:stop],
         }
 
 
 def _rare_fields(result: Result) -> Iterator[dict[str, Any]]:
     """What most sentences lack is left out, to keep the page small."""
-    table = result.table
-    wordings, continues = result.wording.strings, result.wording.continues
+    table, wordings, known = result.table, result.wording.strings, KnownNames(result.names)
     rewrites = [own for number in range(len(result.texts)) for own in rewrites_of(result, number)]
     fields: dict[str, Iterable[Any]] = {
         "edit": table["sentence"].where(table["sentence"] != table["model_sentence"], ""),
         "note": table.get("note", [""] * len(table)),
-        "criterion": map(text_of, table["criterion"]),
+        "criterion": map(cells.text_of, table["criterion"]),
         "serious": serious_of(result),
         "giveaway": table["giveaway"],
-        "continues": [False] * len(table) if continues is None else continues.tolist(),
+        "continues": continues_of(result).tolist(),
         "cues": map(quoted, wordings, table["cue_spans"]),
         "rewrites": map(_in_utf16, rewrites, wordings),
-        "opensWithName": map(
-            partial(_opens_with_name, KnownNames(result.names)), table["original"], rewrites
-        ),
+        "opensWithName": map(partial(_opens_with_name, known), table["original"], rewrites),
     }
     for values in zip(*fields.values(), strict=True):
         yield {name: value for name, value in zip(fields, values, strict=True) if value}
@@ -126,26 +145,17 @@ def _rare_fields(result: Result) -> Iterator[dict[str, Any]]:
 
 def _opens_with_name(known: KnownNames, original: str, rewrites: list[Rewrite]) -> bool:
     """Whether a first word such as "Long" is a subject's name there, which the page cannot tell."""
-    first = rewrites[0] if rewrites else None
-    is_asked = (
-        first and first.mention and first.original.isalpha() and original.startswith(first.original)
-    )
-    return bool(is_asked) and any(start == 0 for start, _ in known.find(original))
+    first = rewrites[0].original if rewrites and rewrites[0].mention else ""
+    is_asked = first.isalpha() and original.startswith(first)
+    return is_asked and any(start == 0 for start, _ in known.find(original))
 
 
 def _name_parts(names: Iterable[str]) -> list[tuple[str, bool]]:
     """Each word of the subjects' names that the copy masks, and whether it needs a capital."""
     known = KnownNames(names)
-    parts = {
-        part for name in names for part in re.findall(r"[^\W\d_]+(?:['’]\w{3,})?", name.lower())
-    }
-    return [
-        (part, not known.find(part)) for part in sorted(parts) if known.find(f"ask {part.title()}")
-    ]
-
-
-def _for_javascript(pattern: re.Pattern[str]) -> tuple[str, str]:
-    return pattern.pattern, "gi" if pattern.flags & re.IGNORECASE else "g"
+    parts = set(re.findall(r"[^\W\d_]+(?:['’]\w{3,})?", " ".join(names).lower()))
+    masked = (part for part in sorted(parts) if known.find(f"ask {part.title()}"))
+    return [(part, not known.find(part)) for part in masked]
 
 
 def _in_utf16(rewrites: Iterable[Rewrite], wording: str) -> list[tuple[Any, ...]]:

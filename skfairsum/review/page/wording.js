@@ -1,4 +1,4 @@
-// A sentence's wording under its subject's choices and its own edit. review/choices.py does the same.
+// A sentence's wording under its subject's choices and its own edit. review/wording.py does the same.
 
 const [SUBJECT, NO_NAME, MASK] = ["subject", "no name", "mask"];
 const GENDERED = new Set(data.gendered);
@@ -116,7 +116,7 @@ function reword(subject) {
   for (const sentence of subject.sentences) rewordSentence(sentence, choices, names);
 }
 
-// The scrubber's cues that a sentence still has, and those that were put in: see review/cues.py.
+// The scrubber's cues that a sentence still has, and those that were put in: see review/wording.py.
 function cuesIn({ cues, wording, scrubbed }, names, choices) {
   const present = new Set(wordsOf(wording));
   const mostlyRemain = ([words]) => 2 * wordsOf(words).filter((word) => present.has(word)).length > wordsOf(words).length;

@@ -13,7 +13,7 @@ const oneLine = (text) => text.normalize().trim().replace(/\s+/g, " ");
 const escaped = (words) => words.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 const spansOf = (pattern, text) => Array.from(text.matchAll(pattern), (match) => [match.index, match.index + match[0].length]);
 
-// Where some words stand whole, as in review/choices.py.
+// Where some words stand whole, as in review/wording.py.
 function usesOf(words, text, flags = "") {
   const pattern = [oneLine(words), oneLine(words).normalize("NFD")].map(escaped).join("|")
     .replaceAll(" ", "\\s+").replace(/['’]/g, "['’]");
