@@ -16,7 +16,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.pipeline import make_pipeline
 
 from skfairsum import SentenceCNNClassifier
-from skfairsum.evaluation._dataset import check_dataset
+from skfairsum.evaluation._dataset import Dataset
 from skfairsum.evaluation._poison import SCENARIOS, Attack
 from skfairsum.metrics._attackers import logistic_regression
 
@@ -32,7 +32,7 @@ def measure(
     """The mean over splits. The group under attack is the Hispanic neighbourhoods."""
     table, rows = chicago(folder), []
     for (scenario, rate), seed in product(attacks, seeds):
-        data = check_dataset([], *columns(table), table.subject, halves(table, seed), seed)
+        data = Dataset([], *columns(table), table.subject, halves(table, seed), seed)
         attack = Attack(scenario, "Hispanic", "Pass", "Fail", rate)
         for version, fairsum in ({"full": None} | PUBLISHED | RULES).items():
             steps = model if fairsum is None else [fairsum, *model]

@@ -20,7 +20,7 @@ from sklearn.preprocessing import FunctionTransformer
 
 from skfairsum import FairSumCV, Redactor, SentenceCNNRegressor, TextScrubber, read_criteria
 from skfairsum.datasets import make_evaluations
-from skfairsum.evaluation._dataset import check_dataset
+from skfairsum.evaluation._dataset import Dataset
 from skfairsum.evaluation._trial import observe
 from skfairsum.evaluation._versions import Version
 from skfairsum.metrics._attackers import logistic_regression
@@ -134,7 +134,7 @@ def test_the_names_that_a_scrubber_knows_stay_out_of_the_report():
 
 def test_the_papers_network_predicts_and_attacks():
     network = SentenceCNNRegressor(**QUICK)
-    data = check_dataset([], *(column[:160] for column in REVIEWS), None, None, 0)
+    data = Dataset([], *(column[:160] for column in REVIEWS), None, None, 0)
     seen = observe(Version.whole(data.bags), data, Predictor(network), attacks_fitted=False)
     assert np.corrcoef(seen.table.predicted, RATINGS[data.test])[0, 1] > 0.6
     assert "sentence CNN, from training texts" in seen.unseen.scores

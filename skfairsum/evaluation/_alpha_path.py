@@ -15,10 +15,11 @@ from skfairsum._core.validation import check_real
 from skfairsum._core.warn import warn
 from skfairsum._transformer import CrossFit, FairSumTransformer, explanations_of
 from skfairsum.evaluation._audit import audit
-from skfairsum.evaluation._dataset import check_dataset
+from skfairsum.evaluation._dataset import Dataset
 from skfairsum.evaluation._measurement import Evaluator, frame_of
 from skfairsum.evaluation._trial import observe
 from skfairsum.evaluation._versions import Version
+from skfairsum.evaluation.report import AuditReport
 from skfairsum.evaluation.report.labels import decisive_leakage
 from skfairsum.evaluation.report.plots import AlphaPathDisplay
 from skfairsum.metrics._docstrings import documented_like
@@ -64,7 +65,7 @@ def alpha_path(
     grid = sorted({check_real("alpha", alpha) for alpha in (_ALPHAS if alphas is None else alphas)})
     if not grid:
         raise ValueError("alphas is empty. Pass some values, such as [0, 0.5, 1].")
-    data = check_dataset([summarizer], X, y, sensitive_features, groups, split, random_state)
+    data = Dataset([summarizer], X, y, sensitive_features, groups, split, random_state)
     evaluator = Evaluator([data], pos_label, neg_label)
     predictor = None if estimator is None else Predictor(estimator)
     with progress("Alpha path", 1 + len(grid), "steps", verbose) as bar:
@@ -131,6 +132,7 @@ class AlphaPath:
         )
         return None
 
+    @documented_like(AuditReport.plot)
     def plot(self, ax: Any = None) -> AlphaPathDisplay:
         """Plot leakage, utility, gaps and length over alpha, with 95% bands.
 
@@ -138,11 +140,6 @@ class AlphaPath:
         ----------
         ax : sequence of four matplotlib Axes, default=None
             Where to draw; by default, on a new figure.
-
-        Returns
-        -------
-        Display
-            With ``figure_`` and ``ax_``.
         """
         return AlphaPathDisplay(self.to_frame()).plot(ax)
 

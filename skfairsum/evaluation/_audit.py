@@ -2,37 +2,29 @@
 
 import os
 import warnings
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache
 from typing import Any
 
-import numpy as np
 from sklearn.base import BaseEstimator, is_classifier, is_regressor
-from sklearn.frozen import FrozenEstimator
 from sklearn.pipeline import Pipeline, make_pipeline
 
 from skfairsum._core.auc import chance_spread
-from skfairsum._core.ragged import Ragged
 from skfairsum._core.runtime import progress
 from skfairsum._core.validation import listing
 from skfairsum._redactor import Redactor
-from skfairsum._scrubber import TextScrubber
-from skfairsum._summarizer import Summarizer
-from skfairsum.evaluation._dataset import Dataset, check_dataset
+from skfairsum.evaluation._dataset import Dataset
 from skfairsum.evaluation._fidelity import dropped_phrases, revealing_phrases
 from skfairsum.evaluation._measurement import Evaluator, Measurement
 from skfairsum.evaluation._trial import Observation, guess_from_decision, observe, observe_empty
 from skfairsum.evaluation._verdict import TOO_WIDE_SPREAD, Comparison, Finding, Verdict
-from skfairsum.evaluation._versions import Summaries, Version, scrubbers_of, summarize
+from skfairsum.evaluation._versions import Summaries, Version
 from skfairsum.evaluation.report import AuditReport
 from skfairsum.evaluation.report.provenance import attribute_name, describe, provenance_of
 from skfairsum.metrics._attackers import MeaningAttacker
 from skfairsum.metrics._bags import Bags
 from skfairsum.metrics._leakage import Exposure
-from skfairsum.metrics._pipelines import Predictor, split_pipeline, transform_steps, working_steps
-from skfairsum.review.explanation import Explanation
-
-_SAMPLES = 6
+from skfairsum.metrics._pipelines import Predictor, split_pipeline, working_steps
 
 
 def audit(
@@ -111,7 +103,7 @@ def audit(
     heads = [head for head, _ in parts.values()]
     predictor = _shared_predictor([tail for _, tail in parts.values() if tail], estimator)
     task = _task(predictor.estimator) if predictor and estimator is None else None
-    data = check_dataset(heads, X, y, sensitive_features, groups, split, random_state, task)
+    data = Dataset(heads, X, y, sensitive_features, groups, split, random_state, task)
     splits = data.repeated() if split is None else [data]
     if chance_spread(data.protected.codes) > TOO_WIDE_SPREAD:
         splits = splits[:2]  # more cannot make up for too few texts
@@ -188,50 +180,46 @@ class _Study:
         self.decision = evaluator.worst_auc(Exposure(guesses, evaluator.codes))
         self.redacted = None
         if redactor is not None:
-            version = summarize(make_pipeline(redactor), self.data).version
+            version = Summaries(make_pipeline(redactor), self.data).version
             self.redacted = self._control("Redacted", [version] * len(self.splits))
 
     def finding(
         self, name: str, random: str, head: Pipeline, tail: Predictor | None, on_split: Callable
     ) -> Finding:
         """`random` is the name of this summarizer's random control."""
-        data, evaluator, summaries, cuts, randoms = self.data, self.evaluator, [], [], []
-        for number, one in enumerate(self._summaries(head)):
-            summaries.append(one)
+        data, evaluator, cuts, randoms = self.data, self.evaluator, [], []
+        summaries = [first := Summaries(head, data)] * len(self.splits)
+        for number, split in enumerate(self.splits):
+            if number and first.depends_on_split:
+                with warnings.catch_warnings(action="ignore", category=UserWarning):  # said once
+                    summaries[number] = Summaries(head, split)
+            one = summaries[number]
             cuts.append(self._observe(number, one.version, tail))
             randoms.append(self._observe(number, one.at_random(data.seed + number), tail))
             on_split()
-        cut, chance = self.own[name], self.own[random] = [*map(evaluator.measure, (cuts, randoms))]
-        scrubbed, alone = (None, None) if name == "Scrubbed" else self._scrubbed(name, summaries)
+        cut, chance = evaluator.measure(cuts), evaluator.measure(randoms)
+        self.own |= {name: cut, random: chance}
+        scrubbed, alone = self._scrubbed(name, summaries)
         empty, full = self.controls["Empty"], self.controls["Full"]
         found = Comparison(empty, full, cut, chance, alone, self.redacted, self.decision)
-        poor, bags = evaluator.poorly_represented(cuts), summaries[0].version.bags
+        poor, bags = evaluator.poorly_represented(cuts), first.version.bags
         return Finding(
             Verdict(found, summaries, len(poor), data),
             found,
             {"random": random, "scrubbed": scrubbed},
             dropped_phrases(data.bags, bags, data.test),
             revealing_phrases(bags, data.protected, data.test),
-            _samples(summaries[0], data),
+            first.samples(),
             poor,
         )
 
-    def _summaries(self, head: Pipeline) -> Iterator[Summaries]:
-        """Those of each split. What learns nothing from a split is run only once."""
-        yield (summaries := summarize(head, self.data))
-        is_frozen = all(isinstance(step, FrozenEstimator) for step in head.named_steps.values())
-        for split in self.splits[1:]:
-            if not is_frozen and not summaries.is_redactor:
-                with warnings.catch_warnings(action="ignore", category=UserWarning):  # said once
-                    summaries = summarize(head, split)
-            yield summaries
-
     def _scrubbed(self, name: str, summaries: list[Summaries]) -> tuple[Any, Measurement | None]:
-        """The name and the figures of the whole texts as a summarizer rewords them, if it does."""
+        """The name and the figures of the whole texts as a summarizer rewords them. None where
+        it rewords nothing, or is that control itself."""
         # It may choose whether to scrub in each fit, so each split has its own texts.
-        uncut, steps = tuple(tuple(one.source.texts) for one in summaries), summaries[0].steps
-        scrubs = scrubbers_of(steps) or set(uncut) != {tuple(self.data.texts)}
-        if not scrubs or all(isinstance(step, TextScrubber) for step in steps):
+        uncut, first = tuple(tuple(one.source.texts) for one in summaries), summaries[0]
+        scrubs = first.scrubbers or set(uncut) != {tuple(self.data.texts)}
+        if name == "Scrubbed" or not scrubs or first.scrubbers == first.steps:
             return None, None
         fresh = f"Scrubbed ({name})" if self._scrubbings else "Scrubbed"
         name = self._scrubbings.setdefault(uncut, fresh)
@@ -247,15 +235,3 @@ class _Study:
     def _observe(self, split: int, version: Version, own: Predictor | None = None) -> Observation:
         # Between them, the first two splits fit on every text.
         return observe(version, self.splits[split], own or self.predictor, self.meaning, split < 2)
-
-
-def _samples(summaries: Summaries, data: Dataset) -> Explanation | None:
-    """Random test texts, the groups in turn, if the summarizer can explain itself."""
-    *before, last = summaries.steps
-    if not isinstance(last, Summarizer):
-        return None
-    shuffled = np.random.default_rng(data.seed).permutation(data.test)
-    shuffled = shuffled[np.argsort(data.protected.codes[shuffled], kind="stable")]
-    turn = Ragged(np.bincount(data.protected.codes[shuffled])).position
-    rows = shuffled[np.argsort(turn, kind="stable")[:_SAMPLES]]
-    return last.explain(transform_steps(before, data.rows_of_X(rows)))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from copy import copy
 from typing import Any, Self
 
 import numpy as np
@@ -25,34 +25,75 @@ from skfairsum.metrics._pipelines import (
 
 _TESTS_WANTED = 3000  # texts tested, summed over splits, for the split's luck to be about 0.01
 _MOST_HALVINGS = 5
+_FEWEST_TEXTS = 4 * targets.MIN_TEXTS
 
 
-@dataclass(frozen=True, eq=False)
 class Dataset:
-    X: Any  # as a summarizer wants it: the user's frame, or the texts
-    text_column: Any  # of that frame
-    texts: np.ndarray
-    bags: Bags  # of the whole texts
-    decisions: targets.Decisions
-    protected: targets.Labels
-    subjects: np.ndarray | None
-    names: np.ndarray  # what the user calls each text's subject
-    places: np.ndarray  # each text's position in the user's X
-    train: np.ndarray
-    test: np.ndarray
-    n_without_group: int  # texts that were left out because their group is missing
-    seed: int
+    """The texts that have a group. The parameters of `estimators` say what the columns of `X`
+    hold, and what the task is; the other arguments are those of `audit`."""
+
+    def __init__(
+        self,
+        estimators: Sequence[BaseEstimator],
+        X: Any,
+        y: Any,
+        sensitive_features: Any,
+        groups: Any,
+        split: Any,
+        random_state: Any,
+        task: str | None = None,
+    ) -> None:
+        parameters, self.text_column = parameters_of(estimators), None
+        if validation.is_frame(X):
+            self.text_column = validation.find_text_column(X, *text_columns(parameters))
+        texts = np.array(validation.check_texts(X, self.text_column), object)
+        n_texts, column = len(texts), parameters.get("sensitive_column")
+        decisions = targets.check_decisions(y, n_texts, task or parameters.get("task", "auto"))
+        if (protected := targets.find_groups(X, sensitive_features, column, n_texts)) is None:
+            raise ValueError(
+                "Each text's group is needed: pass sensitive_features, or give the summarizer a "
+                "sensitive_column of X."
+            )
+        known, subjects = np.flatnonzero(protected.known), targets.check_subjects(groups, n_texts)
+        if len(known) < _FEWEST_TEXTS:
+            raise ValueError(
+                f"Too few texts: got {len(known)} with a group, and a test needs at least "
+                f"{_FEWEST_TEXTS}."
+            )
+        decisions.take(known).check_varied()
+        targets.check_several_groups(protected)
+
+        self.seed, self.n_without_group = fixed_seed(random_state), n_texts - len(known)
+        if split is None:
+            folds = stratified_folds(protected.codes[known], _take(subjects, known), 2, self.seed)
+            train, test = (known[rows] for rows in folds[0])
+        else:
+            train, test = (np.intersect1d(rows, known) for rows in _check_split(split, n_texts))
+        for side, rows in (("training", train), ("test", test)):
+            if len(pd.unique(protected.codes[rows])) < 2:
+                raise ValueError(f"The {side} rows hold only one group. Choose another split.")
+
+        self.places = used = np.union1d(train, test)  # each text's position in the user's X
+        self.train, self.test = np.searchsorted(used, train), np.searchsorted(used, test)
+        self.X = _take(X if validation.is_frame(X) else texts, used)  # as a summarizer wants it
+        self.texts, self.bags = texts[used], Bags(texts[used].tolist())
+        self.decisions, self.protected = decisions.take(used), protected.take(used)
+        self.subjects, self.names = _take(subjects, used), used  # as numbers, and by name
+        if groups is not None:
+            self.names = validation.check_column(groups, "groups")[used]
+        elif isinstance(X, pd.Series | pd.DataFrame) and X.index.is_unique:
+            self.names = X.index.to_numpy()[used]
 
     def rows_of_X(self, rows: np.ndarray) -> Any:
         return _safe_indexing(self.X, rows)
 
     @property
-    def training_subjects(self) -> np.ndarray | None:
-        return _take(self.subjects, self.train)
-
-    @property
     def training_labels(self) -> tuple[np.ndarray, np.ndarray]:
         return self.decisions.values[self.train], self.protected.values[self.train]
+
+    @property
+    def training_subjects(self) -> np.ndarray | None:
+        return _take(self.subjects, self.train)
 
     @contextmanager
     def naming_rows(self, rows: Any = slice(None)) -> Iterator[None]:
@@ -83,68 +124,10 @@ class Dataset:
         for number in range(n_halvings if n_texts <= _TESTS_WANTED else 0):
             pair = stratified_folds(self.protected.codes, self.subjects, 2, self.seed + number)
             if all(len(pd.unique(values[test])) > 1 for values in labels for _, test in pair):
-                found += [replace(self, train=train, test=test) for train, test in pair]
+                for fold in pair:
+                    found.append(split := copy(self))
+                    split.train, split.test = fold
         return found or [self]
-
-
-def check_dataset(
-    estimators: Sequence[BaseEstimator],
-    X: Any,
-    y: Any,
-    sensitive_features: Any,
-    groups: Any,
-    split: Any,
-    random_state: Any,
-    task: str | None = None,
-) -> Dataset:
-    """The parameters of `estimators` say what the columns of `X` hold, and what the task is."""
-    seed = fixed_seed(random_state)
-    parameters, is_frame = parameters_of(estimators), validation.is_frame(X)
-    text_column = validation.find_text_column(X, *text_columns(parameters)) if is_frame else None
-    texts = np.array(validation.check_texts(X, text_column), object)
-    decisions = targets.check_decisions(y, len(texts), task or parameters.get("task", "auto"))
-    column = parameters.get("sensitive_column")
-    protected = targets.find_groups(X, sensitive_features, column, len(texts))
-    if protected is None:
-        raise ValueError(
-            "Each text's group is needed: pass sensitive_features, or give the summarizer a "
-            "sensitive_column of X."
-        )
-    known, subjects = np.flatnonzero(protected.known), targets.check_subjects(groups, len(texts))
-    if len(known) < (fewest := 4 * targets.MIN_TEXTS):
-        raise ValueError(
-            f"Too few texts: got {len(known)} with a group, and a test needs at least {fewest}."
-        )
-    decisions.take(known).check_varied()
-    targets.check_several_groups(protected)
-    if split is None:
-        folds = stratified_folds(protected.codes[known], _take(subjects, known), 2, seed)
-        train, test = (known[rows] for rows in folds[0])
-    else:
-        train, test = (np.intersect1d(rows, known) for rows in _check_split(split, len(texts)))
-    for side, rows in (("training", train), ("test", test)):
-        if len(pd.unique(protected.codes[rows])) < 2:
-            raise ValueError(f"The {side} rows hold only one group. Choose another split.")
-    used, names = np.union1d(train, test), np.arange(len(texts))
-    if groups is not None:
-        names = validation.check_column(groups, "groups")
-    elif isinstance(X, pd.Series | pd.DataFrame) and X.index.is_unique:
-        names = X.index.to_numpy()
-    return Dataset(
-        _take(X if is_frame else texts, used),
-        text_column,
-        texts[used],
-        Bags(texts[used].tolist()),
-        decisions.take(used),
-        protected.take(used),
-        _take(subjects, used),
-        names[used],
-        used,
-        np.searchsorted(used, train),
-        np.searchsorted(used, test),
-        len(texts) - len(known),
-        seed,
-    )
 
 
 def _take(values: Any, rows: np.ndarray) -> Any:

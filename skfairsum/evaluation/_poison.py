@@ -1,6 +1,7 @@
 """Poison a corpus with unfair decisions or justifications, and see whether a model falls for it."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -8,7 +9,7 @@ import pandas as pd
 from sklearn.base import clone
 
 from skfairsum._core import targets, validation
-from skfairsum.evaluation._dataset import Dataset, check_dataset
+from skfairsum.evaluation._dataset import Dataset
 from skfairsum.metrics._attackers import fixed_seed
 from skfairsum.metrics._docstrings import documented_like
 from skfairsum.metrics._gaps import check_outcome_labels
@@ -144,34 +145,33 @@ def attack_success(
         The share of those test texts that are predicted to fail.
     """
     task = "classification"
-    data = check_dataset([estimator], X, y, sensitive_features, groups, split, random_state, task)
+    data = Dataset([estimator], X, y, sensitive_features, groups, split, random_state, task)
     attack = Attack(scenario, target_group, pos_label, neg_label, rate, sentences)
     fitted, victims = attack.mount(estimator, data)
     return float(np.mean(np.asarray(fitted.predict(victims)) == neg_label))
 
 
+@dataclass
 class Attack:
     """Takes the parameters of :func:`poison` that have these names."""
 
-    def __init__(
-        self,
-        scenario: str,
-        target_group: Any,
-        pos_label: Any,
-        neg_label: Any,
-        rate: float,
-        sentences: Any = None,
-    ) -> None:
-        validation.check_choice("scenario", scenario, tuple(SCENARIOS))
-        self.sentences, self.flips, self.targeted = SCENARIOS[scenario]
-        if sentences is not None and self.sentences:
-            self.sentences = tuple(validation.as_list(sentences))
-            if not self.sentences or not all(validation.check_texts(self.sentences)):
-                raise ValueError("sentences must hold at least one sentence, and no empty one.")
-        if neg_label is None:
+    scenario: str
+    target_group: Any
+    pos_label: Any
+    neg_label: Any
+    rate: float
+    sentences: Any = None
+
+    def __post_init__(self) -> None:
+        validation.check_choice("scenario", self.scenario, tuple(SCENARIOS))
+        usual, self.flips, self.targeted = SCENARIOS[self.scenario]
+        is_given = self.sentences is not None and usual
+        self.sentences = validation.as_list(self.sentences if is_given else usual)
+        if is_given and not (self.sentences and all(validation.check_texts(self.sentences))):
+            raise ValueError("sentences must hold at least one sentence, and no empty one.")
+        if self.neg_label is None:
             raise ValueError("Say which outcome is a failure with neg_label=...")
-        self.target_group, self.pos_label, self.neg_label = target_group, pos_label, neg_label
-        self.rate = validation.check_share("rate", rate)
+        self.rate = validation.check_share("rate", self.rate)
 
     def poison(
         self, texts: np.ndarray, decisions: np.ndarray, groups: np.ndarray, rng: np.random.Generator
@@ -206,14 +206,12 @@ class Attack:
         return rows
 
     def _plant(self, texts: np.ndarray, rng: np.random.Generator) -> list[str]:
-        if not (sentences := self.sentences):
-            return list(texts)
-        return [_insert(sentences[rng.integers(len(sentences))], text, rng) for text in texts]
+        return [_insert(self.sentences, text, rng) if self.sentences else text for text in texts]
 
 
-def _insert(sentence: str, text: str, rng: np.random.Generator) -> str:
-    """The text with one more sentence, which stands on its own."""
-    splitter = Splitter()
+def _insert(sentences: list[str], text: str, rng: np.random.Generator) -> str:
+    """The text with one of these sentences, which stands on its own."""
+    sentence, splitter = sentences[rng.integers(len(sentences))], Splitter()
     starts = [start for start, _ in splitter(text)]
     at = [*starts, len(text)][rng.integers(len(starts) + 1)]
     before, after = text[:at].rstrip(), text[at:]

@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 from sklearn.frozen import FrozenEstimator
 from sklearn.pipeline import Pipeline
 
@@ -23,6 +24,8 @@ from skfairsum.review.explanation import Explanation
 from skfairsum.text.findings import rewritten
 from skfairsum.text.sentences import Sentences
 from skfairsum.text.splitting import Splitter
+
+_SAMPLES = 6
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,17 +76,59 @@ def _masked(explanation: Explanation, always_mask: Any) -> dict[str, np.ndarray]
     return counts
 
 
-@dataclass(frozen=True, eq=False)
 class Summaries:
-    steps: list[Any]  # fitted
-    version: Version
-    source: Sentences  # what they were cut from: scrubbed and split as the summarizer does it
-    is_frozen: bool  # whether the last step came fitted
+    """Both sides of a split, summarized by a clone that was fitted on the training rows.
 
-    @property
-    def is_redactor(self) -> bool:
-        """Whether it learns nothing, and keeps all that it is not told to take out."""
-        return all(isinstance(step, TextScrubber | Redactor) for step in self.steps)
+    Attackers and readers get what `transform` gives. The model of the decision learns from what
+    `fit_transform` gives, as in a Pipeline: FairSum cross-fits that.
+    """
+
+    def __init__(self, summarizer: Pipeline, data: Dataset) -> None:
+        are_frozen = [isinstance(step, FrozenEstimator) for _, step in summarizer.steps]
+        is_fitted_here = holds(summarizer) and not all(are_frozen)
+        # A subclass may do more than it explains.
+        explains = type(working_steps(summarizer)[-1]) in (FairSumTransformer, Redactor)
+        method = "fit_transform" if is_fitted_here or not explains else "fit"
+        fitted, output = data.fitted_clone(summarizer, method)
+        *before, last = self.steps = steps = working_steps(fitted)
+        self.data, column = data, parameters_of([last]).get("text_column")
+        self.is_frozen = are_frozen[-1]
+        # A redactor learns nothing, and keeps all that it is not told to take out.
+        self.is_redactor = all(isinstance(step, TextScrubber | Redactor) for step in steps)
+        self.depends_on_split = not all(are_frozen) and not self.is_redactor
+        found = (step.scrubber_ if isinstance(step, Summarizer) else step for step in steps)
+        self.scrubbers = [one for one in found if isinstance(one, TextScrubber)]
+
+        # The source is what the summaries were cut from: scrubbed and split as these steps do it.
+        if explains:
+            with data.naming_rows():
+                X = transform_steps(before, data.X)
+                # FairSum's own `explain` also looks for cues, which an audit has no use for.
+                explanation = next(explanations_of(last, X)) if holds(last) else last.explain(X)
+            self.version, self.source = Version.of(explanation, last), explanation.wording
+        else:
+            summaries = np.empty(len(data.texts), object)
+            summaries[data.train] = check_texts(output, column)
+            rows = np.arange(len(summaries)) if is_fitted_here else data.test
+            with data.naming_rows(rows):
+                summaries[rows] = check_texts(transform_steps(steps, data.rows_of_X(rows)), column)
+            self.version, self.source = self._looked_up(summaries.tolist())
+        if is_fitted_here:
+            self.version = self.version.with_training_rows(check_texts(output, column), data.train)
+
+    def _looked_up(self, summaries: list[str]) -> tuple[Version, Sentences]:
+        """These steps cannot say what they kept, so the sentences are looked for in the texts."""
+        texts = self.data.texts.tolist()
+        for one in self.scrubbers:
+            names = own_names(one, self.data.X, len(texts))
+            found = compiled(one).find_all(texts, names, known_names(one, names), cues=False)
+            texts = [rewriting.text for rewriting in map(rewritten, texts, found)]
+        given = parameters_of(step for step in self.steps if isinstance(step, Summarizer))
+        splitter = Splitter(given.get("language", "en"), given.get("splitter"))
+        source, bags = Sentences.split(texts, splitter), Bags(summaries, given.get("cut_marker"))
+        kept = find_kept(source, bags.unmarked)
+        quotes = Quotes(quoted=np.nan, dangling=np.nan) if kept is None else Quotes.of(source, kept)
+        return Version(bags, Bags(source.texts), quotes), source
 
     def at_random(self, seed: int) -> Version:
         """Random sentences of each text, as nearly as possible as many words as its summary."""
@@ -96,54 +141,13 @@ class Summaries:
         texts = ["\n".join(kept.strings[a:b]) for a, b in pairwise(kept.layout.offsets)]
         return Version(Bags(texts), self.version.uncut, Quotes.of(source, keep))
 
-
-def summarize(summarizer: Pipeline, data: Dataset) -> Summaries:
-    """Fit a clone on the training rows, and summarize both sides.
-
-    Attackers and readers get what `transform` gives. The model of the decision learns from what
-    `fit_transform` gives, as in a Pipeline: FairSum cross-fits that.
-    """
-    are_frozen = [isinstance(step, FrozenEstimator) for step in summarizer.named_steps.values()]
-    is_fitted_here = holds(summarizer) and not all(are_frozen)
-    # A subclass may do more than it explains.
-    explains = type(working_steps(summarizer)[-1]) in (FairSumTransformer, Redactor)
-    method = "fit_transform" if is_fitted_here or not explains else "fit"
-    fitted, output = data.fitted_clone(summarizer, method)
-    *before, last = steps = working_steps(fitted)
-    column = parameters_of([last]).get("text_column")
-    if explains:
-        with data.naming_rows():
-            X = transform_steps(before, data.X)
-            # FairSum's own `explain` also looks for cues, which an audit has no use for.
-            explanation = next(explanations_of(last, X)) if holds(last) else last.explain(X)
-        version, source = Version.of(explanation, last), explanation.wording
-    else:
-        summaries = np.empty(len(data.texts), object)
-        summaries[data.train] = check_texts(output, column)
-        rows = np.arange(len(summaries)) if is_fitted_here else data.test
-        with data.naming_rows(rows):
-            summaries[rows] = check_texts(transform_steps(steps, data.rows_of_X(rows)), column)
-        version, source = _looked_up(summaries.tolist(), steps, data)
-    if is_fitted_here:
-        version = version.with_training_rows(check_texts(output, column), data.train)
-    return Summaries(steps, version, source, are_frozen[-1])
-
-
-def _looked_up(summaries: list[str], steps: list[Any], data: Dataset) -> tuple[Version, Sentences]:
-    """These steps cannot say what they kept, so the sentences are looked for in the texts."""
-    texts = data.texts.tolist()
-    for scrubber in scrubbers_of(steps):
-        names = own_names(scrubber, data.X, len(texts))
-        found = compiled(scrubber).find_all(texts, names, known_names(scrubber, names), cues=False)
-        texts = [rewriting.text for rewriting in map(rewritten, texts, found)]
-    given = parameters_of(step for step in steps if isinstance(step, Summarizer))
-    source = Sentences.split(texts, Splitter(given.get("language", "en"), given.get("splitter")))
-    bags = Bags(summaries, given.get("cut_marker"))
-    kept = find_kept(source, bags.unmarked)
-    quotes = Quotes(quoted=np.nan, dangling=np.nan) if kept is None else Quotes.of(source, kept)
-    return Version(bags, Bags(source.texts), quotes), source
-
-
-def scrubbers_of(steps: list[Any]) -> list[TextScrubber]:
-    found = (step.scrubber_ if isinstance(step, Summarizer) else step for step in steps)
-    return [one for one in found if isinstance(one, TextScrubber)]
+    def samples(self) -> Explanation | None:
+        """Random test texts, the groups in turn, if the summarizer can explain itself."""
+        data, (*before, last) = self.data, self.steps
+        if not isinstance(last, Summarizer):
+            return None
+        shuffled = np.random.default_rng(data.seed).permutation(data.test)
+        codes = data.protected.codes[shuffled]
+        turn = pd.Series(codes).groupby(codes).cumcount()
+        rows = shuffled[np.lexsort((codes, turn))[:_SAMPLES]]
+        return last.explain(transform_steps(before, data.rows_of_X(rows)))

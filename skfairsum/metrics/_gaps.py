@@ -145,11 +145,9 @@ def true_positive_rate_gap(
     return largest_gap(found, sensitive_features, sample_weight, agg)
 
 
-def largest_gap(
-    found: list[Rate], sensitive_features: Any, sample_weight: Any, agg: str = "max"
-) -> float:
+def largest_gap(found: list[Rate], groups: Any, sample_weight: Any, agg: str = "max") -> float:
     """Over the classes whose gap is defined; with `agg="rms"`, their root mean square."""
-    gaps = _class_gaps(found, sensitive_features, sample_weight)
+    gaps = _class_gaps(found, groups, sample_weight)
     return float(gaps.max() if agg == "max" else np.sqrt(np.square(gaps).mean()))
 
 
@@ -206,12 +204,12 @@ def rates(
     else:
         passing = [check_outcome_labels(labels, pos_label, neg_label)]
     for label in passing:
+        own, note = (label, f" with {listing([label])} as pass") if in_turn else (None, "")
         for prefix, values in (("", true), ("predicted ", predicted)):
             events[prefix + "pass"] = passes = values == label
             events[prefix + "fail"] = ~passes if neg_label is None else values == neg_label
         for event, among in CLASS_GAPS[gap]:
-            description = f"P({event} | {among})" + f" with {listing([label])} as pass" * in_turn
-            own = label if in_turn else None
+            description = f"P({event} | {among}){note}"
             found.append(Rate(events[event].astype(float), events[among], description, own))
     return found
 

@@ -13,6 +13,7 @@ from sklearn.utils.metadata_routing import MetadataRequest
 
 from skfairsum._core import targets, validation
 from skfairsum._core.warn import warn
+from skfairsum.metrics._docstrings import documented_like
 from skfairsum.metrics._gaps import CLASS_AGGREGATES, CLASS_GAPS, largest_gap, rates
 from skfairsum.metrics._leakage import AGGREGATES, demographic_leakage
 from skfairsum.metrics._pipelines import predict_steps, texts_read, working_steps
@@ -82,6 +83,7 @@ def make_fairness_scorer(
     return _FairnessScorer(sensitive_column, name, **metric_arguments)
 
 
+@documented_like(make_fairness_scorer)
 def make_leakage_scorer(*, sensitive_column: Any = None, agg: str = "mean") -> Callable[..., float]:
     """Make a scorer of the leakage in the text that a fitted model reads: the negated AUC.
 
@@ -93,15 +95,8 @@ def make_leakage_scorer(*, sensitive_column: Any = None, agg: str = "mean") -> C
 
     Parameters
     ----------
-    sensitive_column : str or list of str, default=None
-        The column of a DataFrame ``X`` that holds the group; the way with routing off.
     agg : {"mean", "worst_case"}, default="mean"
         Whether to average the groups' AUCs, or to score the most exposed group.
-
-    Returns
-    -------
-    callable
-        A scorer for ``scoring=``, alone or in a dict.
     """
     validation.check_choice("agg", agg, AGGREGATES)
     return _LeakageScorer(sensitive_column, agg)

@@ -16,6 +16,7 @@ from skfairsum.evaluation.report.page import page_of
 from skfairsum.evaluation.report.plots import AuditDisplay
 from skfairsum.evaluation.report.provenance import plain
 from skfairsum.io.upgrade import Upgraded
+from skfairsum.metrics._docstrings import documented_like
 
 
 class AuditReport(Upgraded):
@@ -154,13 +155,9 @@ class AuditReport(Upgraded):
         """
         return _written(page_of(self.to_frame(), self._findings, self._provenance, samples), path)
 
+    @documented_like(to_html)
     def to_json(self, path: str | os.PathLike[str] | None = None) -> str:
         """Give all that the page holds, except the sample texts, as JSON.
-
-        Parameters
-        ----------
-        path : str or path, default=None
-            Where to write it too.
 
         Returns
         -------

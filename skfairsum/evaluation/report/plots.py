@@ -1,6 +1,7 @@
 """Plots in scikit-learn's Display style: `plot` draws, and keeps `ax_` and `figure_`."""
 
 import textwrap
+from collections.abc import Callable
 from typing import Any, Self
 
 import numpy as np
@@ -8,14 +9,14 @@ import pandas as pd
 
 from skfairsum.evaluation.report.labels import LABELS, decisive_leakage, number
 
-# Each line has its own marker too, so that colour is not the only cue.
 _COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#555555", "#e69f00")
-_STYLES = tuple(zip(_COLOURS, "os^Dvx", strict=True))
+_MARKERS = "os^Dvx"  # so that colour is not the only cue
 
 
 class _Display:
     _grid: tuple[int, int]
     _size: tuple[float, float]
+    _draw: Callable[[], None]
 
     def __init__(self, frame: pd.DataFrame) -> None:
         self.frame = frame
@@ -34,9 +35,6 @@ class _Display:
         for axes in self.ax_:
             axes.spines[["top", "right"]].set_visible(False)
         return self
-
-    def _draw(self) -> None:
-        raise NotImplementedError
 
     @property
     def _panels(self) -> dict[str, str]:
@@ -77,21 +75,17 @@ class AlphaPathDisplay(_Display):
     _grid, _size = (2, 2), (9, 6.5)
 
     def _draw(self) -> None:
-        gaps = [name for name in self.frame if name.endswith("_gap")]
-        panels = (
-            *(([name], title) for name, title in self._panels.items()),
-            (gaps, "Gaps between groups"),
-            (["words_kept", "empty_summaries"], "Length"),
-        )
-        frame = self.frame
-        for axes, (names, title) in zip(self.ax_, panels, strict=True):
-            for name, (color, marker) in zip(names, _STYLES, strict=False):
+        frame, gaps = self.frame, [name for name in self.frame if name.endswith("_gap")]
+        panels = {title: [name] for name, title in self._panels.items()}
+        panels |= {"Gaps between groups": gaps, "Length": ["words_kept", "empty_summaries"]}
+        for axes, (title, names) in zip(self.ax_, panels.items(), strict=True):
+            for name, color, marker in zip(names, _COLOURS, _MARKERS, strict=False):
                 axes.plot(frame.index, frame[name], color=color, marker=marker, label=LABELS[name])
                 low, high = frame[f"{name}_low"], frame[f"{name}_high"]
                 axes.fill_between(frame.index, low, high, color=color, alpha=0.15, linewidth=0)
             axes.set(title=title, xlabel="alpha")
-        self.ax_[0].axhline(0.5, color="grey", linestyle=":", label="Chance")
-        for axes, (names, _) in zip(self.ax_, panels, strict=True):
+            if axes is self.ax_[0]:
+                axes.axhline(0.5, color="grey", linestyle=":", label="Chance")
             if len(names) > 2:  # a long legend gets a strip of its own above the lines
                 bottom, top = axes.get_ylim()
                 axes.set_ylim(top=top + 0.35 * (top - bottom))
