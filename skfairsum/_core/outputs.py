@@ -19,9 +19,9 @@ class Staged(NamedTuple):
 
 def stage(stack: ExitStack, name: PathLike | None, folder: bool = False) -> Any:
     """A scratch file for `name`, if given. It is published when the stack closes."""
-    return (
-        Staged(Path(name).expanduser(), stack.enter_context(atomic(name, folder))) if name else None
-    )
+    if not name:
+        return None
+    return Staged(Path(name).expanduser(), stack.enter_context(atomic(name, folder)))
 
 
 def write_text(path: PathLike, content: str) -> None:

@@ -1,7 +1,5 @@
 """The key: a random code for each subject, kept in a file of its own."""
 
-from __future__ import annotations
-
 import hashlib
 import secrets
 import warnings
@@ -47,30 +45,6 @@ def entries_of(result: Result) -> Iterator[Entry]:
             yield Entry("", source.path, source.row, f"h{digest[:11]}")
         else:
             yield Entry(as_text(source.subject).encode("utf-8", "backslashreplace").decode())
-
-
-@contextmanager
-def open_key(path: Path) -> Iterator[Key]:
-    """The key, for this run alone. The file takes the new codes if the block succeeds."""
-    from filelock import FileLock, Timeout
-
-    kind_of(path)
-    check_destination(path)
-    lock = path.resolve().with_name(f".{path.resolve().name}.lock")
-    with ExitStack() as stack:
-        try:
-            stack.enter_context(FileLock(lock, timeout=0))
-        except Timeout:
-            raise OSError(f"Another run is using the key {path}. Let it end first.") from None
-        stack.callback(_remove_lock, lock)
-        key = Key(stage(stack, path))
-        yield key
-        key.write()
-
-
-def _remove_lock(lock: Path) -> None:
-    with suppress(OSError):  # Windows does so itself, once the file is closed
-        lock.unlink()
 
 
 class Key:
@@ -131,25 +105,21 @@ class Key:
     def _labels(self, entries: Sequence[Entry]) -> list[str]:
         """A document goes by its path, which no late one changes, unless two have that path."""
         times = Counter(label_key(entry.document) for entry in entries)
-        documents = [entry for entry in entries if entry.document]
-        by_row = [row for key, row in self._listed.items() if key.startswith("row ")]
+        n_documents = sum(bool(entry.document) for entry in entries)
+        n_by_row = sum(key.startswith("row ") for key in self._listed)
         # Version 0.3 listed documents by their rows.
-        is_older = by_row and not any(key.startswith("document ") for key in self._listed)
-        if is_older and documents and len(documents) != len(by_row):
+        is_older = n_by_row and not any(key.startswith("document ") for key in self._listed)
+        if is_older and n_documents not in (0, n_by_row):
             refuse(
                 "a key made for other rows",
-                f"The key {self.file.path} lists {len(by_row):,} documents by their order, and "
-                f"there are now {len(documents):,}, so codes could go to the wrong ones. Give the "
+                f"The key {self.file.path} lists {n_by_row:,} documents by their order, and "
+                f"there are now {n_documents:,}, so codes could go to the wrong ones. Give the "
                 "late documents a folder and a key of their own.",
             )
+        alone = {key for key, n in times.items() if n == 1 and not is_older}
         return [
-            subject
-            or (
-                f"document {document}"
-                if document and times[label_key(document)] == 1 and not is_older
-                else f"row {row}"
-            )
-            for subject, document, row, _ in entries
+            subject or (f"document {path}" if path and label_key(path) in alone else f"row {row}")
+            for subject, path, row, _ in entries
         ]
 
     def _check_texts(self, by_row: list[tuple[dict[str, Any], Entry]]) -> None:
@@ -210,6 +180,30 @@ class Key:
         elif code and code != first:
             return f"gives {tidy(row[self._subject])!r} a second code"
         return None
+
+
+@contextmanager
+def open_key(path: Path) -> Iterator[Key]:
+    """The key, for this run alone. The file takes the new codes if the block succeeds."""
+    from filelock import FileLock, Timeout
+
+    kind_of(path)
+    check_destination(path)
+    lock = path.resolve().with_name(f".{path.resolve().name}.lock")
+    with ExitStack() as stack:
+        try:
+            stack.enter_context(FileLock(lock, timeout=0))
+        except Timeout:
+            raise OSError(f"Another run is using the key {path}. Let it end first.") from None
+        stack.callback(_remove_lock, lock)
+        key = Key(stage(stack, path))
+        yield key
+        key.write()
+
+
+def _remove_lock(lock: Path) -> None:
+    with suppress(OSError):  # Windows does so itself, once the file is closed
+        lock.unlink()
 
 
 def _bytes_of(path: Path) -> bytes:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
+from itertools import chain
 from typing import Any, Protocol, Self
 
 import numpy as np
@@ -55,6 +56,8 @@ class Method:
     def of(cls, summarizer: Summarizer, reader: Reader) -> Self:
         scrubber, criteria = reader.scrubber, reader.criteria
         kinds = criteria.keep, criteria.drop, criteria.mask
+        # A pattern that was given no name is called by its own text, and has another label.
+        unnamed = (one for one in chain(*kinds) if one.name != one.label or one.name == "<lambda>")
         return cls(
             reader.splitter,
             summarizer.cut_marker,
@@ -62,15 +65,9 @@ class Method:
             None if scrubber is None else scrubber.role,
             summarizer.selection,
             [[one.name for one in kind] for kind in kinds],
-            frozenset(one.name for kind in kinds for one in kind if _is_unnamed(one)),
+            frozenset(one.name for one in unnamed),
             [(pattern, f"[{one.label}]") for one in criteria.mask for pattern in one.spellings],
         )
-
-
-def _is_unnamed(criterion: Any) -> bool:
-    """A pattern that was given no name is called by its own text, and has another label."""
-    name: str = criterion.name
-    return name == "<lambda>" or vars(criterion).get("label", name) != name
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -17,9 +17,9 @@ from skfairsum._core.outputs import stage
 from skfairsum._core.runtime import progress
 from skfairsum.io.columns import Columns, distinct
 from skfairsum.io.reading import open_table
-from skfairsum.io.roster import roster_columns
+from skfairsum.io.roster import open_with_roster, roster_columns
 from skfairsum.io.tables.values import as_texts
-from skfairsum.io.texts import Names, open_with_roster
+from skfairsum.io.texts import Names
 from skfairsum.review.copying.copier import Copier, check_header
 from skfairsum.review.copying.exposure import check_exposure
 from skfairsum.review.copying.files import Files, Receipt, note_run
