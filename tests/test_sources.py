@@ -62,10 +62,16 @@ def test_two_files_keep_their_own_names(tmp_path):
     assert list(Redactor().transform(both)) == ["The person is fair."] * 2 + ["Late."]
 
 
+def test_a_merge_of_two_files_knows_which_the_texts_are_from(frame, tmp_path):
+    (tmp_path / "b.csv").write_text("who,note\nc,One.\nb,Two.\na,Three.\n")
+    notes = read_texts(tmp_path / "b.csv", text="note", subject="who")
+    assert traced(notes.merge(frame)) == traced(frame)
+
+
 def test_no_subject_reaches_a_file_unseen_and_the_loss_is_told(frame, tmp_path):
     frame.drop(columns="who").to_parquet(tmp_path / "texts.parquet")
     saved = pd.read_parquet(tmp_path / "texts.parquet")
     assert saved.attrs == {"skfairsum": {}}
-    assert list(saved["skfairsum_source"]) == ["row 2", "row 3", "row 5"]
+    assert list(saved["skfairsum_source_review"]) == ["row 2", "row 3", "row 5"]
     with pytest.warns(UserWarning, match="3 texts from read_texts"):
         Redactor().explain(saved)

@@ -11,7 +11,7 @@ from scipy import sparse
 
 from skfairsum._core.limits import MAX_TEXT_LENGTH, TextLimitError
 
-SOURCE_COLUMN = "skfairsum_source"  # which `read_texts` adds
+SOURCE_PREFIX = "skfairsum_source_"
 
 
 def is_frame(X: Any) -> bool:
@@ -48,11 +48,16 @@ def column(X: Any, name: Any, parameter: str) -> Any:
     return X[name]
 
 
+def source_columns(X: Any) -> list[Any]:
+    """Those that `read_texts` added to the frame `X`, for where its texts came from."""
+    return [name for name in getattr(X, "columns", ()) if str(name).startswith(SOURCE_PREFIX)]
+
+
 def find_text_column(X: Any, text_column: Any, other_columns: Any = None) -> Any:
     """The name of the column of frame `X` that holds the texts."""
     if text_column is not None:
         return text_column
-    others = [*as_list(other_columns), SOURCE_COLUMN]
+    others = [*as_list(other_columns), *source_columns(X)]
     candidates = [name for name in X.columns if name not in others]
     if len(candidates) != 1:
         raise ValueError(

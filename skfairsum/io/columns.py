@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from skfairsum._core.limits import TextLimitError
-from skfairsum._core.validation import SOURCE_COLUMN, as_list
+from skfairsum._core.validation import SOURCE_PREFIX, as_list
 from skfairsum.io.documents import holds_documents
 from skfairsum.io.sources import source_cells, sources_in, with_sources
 from skfairsum.io.subjects import Subjects, are_names, check_folders, check_subjects
@@ -133,7 +133,7 @@ class Columns:
         frame = details.assign(**texts)
         frame.attrs = texts.attrs
         if self.subject or self.name or self.cite:
-            frame[SOURCE_COLUMN] = source_cells(texts)
+            frame[SOURCE_PREFIX + self.text[0]] = source_cells(texts)
         return frame
 
     def _citations(self, cells: pd.DataFrame) -> dict[int, str]:

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple, Self
 
 import pandas as pd
 
-from skfairsum._core.validation import SOURCE_COLUMN, count
+from skfairsum._core.validation import count, source_columns
 from skfairsum._core.warn import warn
 from skfairsum.io.upgrade import SourcedText
 from skfairsum.text.source import Source
@@ -69,10 +69,13 @@ def source_cells(frame: pd.DataFrame) -> pd.Series:
 def sources_in(X: Any, texts: Sequence[str]) -> list[Source | None]:
     """The source of each of the texts in `X`, or None for one that was read from no file."""
     known = X.attrs.get(_ATTRIBUTE) if isinstance(X, pd.DataFrame | pd.Series) else None
-    cells = list(X[SOURCE_COLUMN]) if SOURCE_COLUMN in list(getattr(X, "columns", ())) else []
-    if not (cells or isinstance(known, _Sources)):
+    columns = [list(X[name]) for name in source_columns(X)]
+    if not (columns or isinstance(known, _Sources)):
         return [text.source if isinstance(text, SourcedText) else None for text in texts]
-    checksums, entries = list(map(_checksum, texts)), [getattr(c, "entry", None) for c in cells]
+    checksums = list(map(_checksum, texts))
+    # A merge of two such frames has two columns, and the texts tell which is theirs.
+    cells = max(columns, key=lambda own: _count_unchanged(own, checksums), default=[])
+    entries = [getattr(cell, "entry", None) for cell in cells]
     n_lost = sum(type(cell) is str for cell in cells)  # as once they were converted or saved
     if isinstance(known, _Sources) and not any(entries):
         entries = _entries(known.by_row, X.index, checksums)
@@ -80,12 +83,17 @@ def sources_in(X: Any, texts: Sequence[str]) -> list[Source | None]:
     if n_lost:
         warn(
             f"The subject and name of {count(n_lost, 'text')} from read_texts cannot be told. "
-            f"Keep the index that it gave, and its column {SOURCE_COLUMN!r} as it is."
+            "Keep the index and the column of sources as it gave them."
         )
     return [
         entry and (entry.source if entry.checksum == checksum else _reworded(entry, text))
         for entry, checksum, text in zip(entries, checksums, texts, strict=True)
     ]
+
+
+def _count_unchanged(cells: list[Any], checksums: list[int]) -> int:
+    read = {cell.entry.checksum for cell in cells if isinstance(cell, _SourceCell)}
+    return len(read.intersection(checksums))
 
 
 def _entries(by_row: dict[int, _Entry], index: pd.Index, checksums: list[int]) -> list[Any]:

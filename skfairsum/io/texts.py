@@ -48,8 +48,8 @@ def read_texts(
     """Read a file as the command does, with a row for each text.
 
     The arguments are the command's flags of the same names, and errors call them so. With
-    ``subject``, ``name`` or ``cite``, the frame has one more column, ``skfairsum_source``. It holds
-    each text's subject, name and cells, for the scrubber, :meth:`Explanation.to_page` and
+    ``subject``, ``name`` or ``cite``, the frame has one more column, ``skfairsum_source_TEXT``. It
+    holds each text's subject, name and cells, for the scrubber, :meth:`Explanation.to_page` and
     :meth:`Explanation.to_document`, and lasts through sorting, rewording, ``merge`` and ``concat``.
     The column of texts alone knows them too, unless it comes from a ``merge`` or a ``concat``.
 
