@@ -18,25 +18,45 @@ RESTORED = "Despite parental leave, they published eleven papers."
 MARKED = [
     "«Despite maternity leave,» she published eleven papers.",
     "The «young» lady at reception refused to book my scan.",
-    "She is «pregnant» and published eleven papers.",
+    "She «is pregnant and» published eleven papers.",
     "He explains well «but he is old».",
     "The tutor«, who is pregnant,» ran the trial alone.",
     "The nurse is «pregnant» but she lifted my father.",
-    "He has a «charming accent» but skips slides.",
-    "He is «old and bald» and grades fairly.",
-    "«Her English is excellent» and her grants were all funded.",
+    "He «has a charming accent but» skips slides.",
+    "He «is old and bald and» grades fairly.",
+    "«Her English is excellent and» her grants were all funded.",
     "I had a hard time understanding him because of his «accent and broken English».",
     "The «old» man next door saw a van; his «accent» made the call hard to follow.",
-    "- «Very pretty» and very knowledgeable!",
-    "She won two grants (she is «only 26 years old»).",
-    "She has a «<b>heavy</b> accent» and\nskips slides.",
+    "- «Very pretty and» very knowledgeable!",
+    "She won two grants (she is only «26 years old»).",
+    "She «has a <b>heavy</b> accent and»\nskips slides.",
     "The «old» man did it.",
     "It was the «old» man.",
-    "Although she has an «accent» you can still understand it all.",
+    "«Although she has an accent» you can still understand it all.",
     "The attacker was a «young» man.",
     "She told the jury he's «deaf».",
     "She has «two children» in the house.",
-    "He is «old» and bit me.",
+    "He «is old and» bit me.",
+    "She is «young,» energetic and fair.",
+    "He is a «young» surgeon who has done 400 of these.",
+    "She is a really nice«, tiny» woman and grades fairly.",
+    "The witness said he had «an accent».",
+    "He «dresses like a teenager and» arrives late.",
+    "«His accent is so thick that» nobody heard the warning.",
+    "I recommend Ann, who is «pregnant» and will start in May.",
+    # The rest would read otherwise without the verb, the date or the noun.
+    "He is «old», avoid him.",
+    "She is «young» and respected by all.",
+    "He ought to «retire» and let others teach.",
+    "She had «a baby» in March and was back by May.",
+    "He is too «old» to operate.",
+    "His «accent» and his notes put me off.",
+    "Her «English» is fine; her listening is not.",
+    "Her «maternity leave» was never approved.",
+    "His «shoes» were on the roof.",
+    "He wore no «shoes» in the workshop.",
+    "When she was «pregnant» she never missed a shift.",
+    "It is not his «accent» that is the problem, it is his attitude.",
     # Whatever negates or qualifies the rest stays.
     "He is not «old» or boring.",
     "If she weren't «pregnant», she would have finished the trial.",
@@ -51,6 +71,9 @@ NOTHING_ELSE = [
     "Nice accent!",
     "Her hair is a mess.",
     "Professor Vole has a very heavy accent.",
+    "She gave birth in June.",
+    "She has an accent that is hard to understand.",
+    "His accent was a little strong, but you get used to it.",
     "He wears the same shirt every day.",
 ]
 TWINS = {"he": "she", "his": "her", "him": "her", "man": "woman", "lady": "guy"}
@@ -75,7 +98,12 @@ def test_only_the_remark_is_cut(verbatim, marked):
 
 
 def test_a_sentence_that_is_only_a_remark_goes_whole(verbatim):
-    assert verbatim.transform([f"Fair. {one}" for one in NOTHING_ELSE]).tolist() == ["Fair."] * 6
+    assert set(verbatim.transform([f"Fair. {one}" for one in NOTHING_ELSE])) == {"Fair."}
+
+
+def test_a_private_word_that_names_their_work_stays(verbatim):
+    texts = ["Her wedding photography won.", "His divorce practice grew.", "He is ill-prepared."]
+    assert verbatim.transform(texts).tolist() == texts
 
 
 def test_twins_come_out_alike():

@@ -57,18 +57,18 @@ class Criteria:
     keep: Sequence[Criterion] = ()
     drop: Sequence[Criterion] = ()
     mask: Sequence[Criterion] = ()
+    role: str | None = None  # what the scrubber calls the subject, without "the"
 
     @classmethod
     def of(
         cls, always_keep: Any, always_drop: Any, always_mask: Any = None, role: str | None = None
     ) -> Self:
-        """`role` is what the scrubber calls the subject, without "the"."""
         given = zip(PARAMETERS, (always_keep, always_drop, always_mask), strict=True)
         keep, drop, mask = (
             [_criterion(item, parameter, role) for item in listed(items, parameter)]
             for parameter, items in given
         )
-        return cls(keep, drop, mask)
+        return cls(keep, drop, mask, role)
 
     @property
     def names(self) -> list[str]:

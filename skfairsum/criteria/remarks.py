@@ -3,19 +3,22 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 
 from skfairsum.criteria import clauses
+from skfairsum.criteria.clauses import Remarks
 from skfairsum.criteria.matching import Criteria, Matches
 from skfairsum.criteria.patterns import Haystack
 from skfairsum.text.rewriting import Span
 from skfairsum.text.sentences import Sentences
 from skfairsum.text.spelling import respelled
 from skfairsum.text.stops import TICK_BOXES
+
+_JOINT = r"(?:[,;&]| -|\b(?:and|but|yet|plus|although|though|who)\b)"
+_ADDED = re.compile(rf"{_JOINT}(?=( (?:(?!{_JOINT}).)+))", re.IGNORECASE)  # the clause after it
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,9 +32,8 @@ class Pieces:
 
     @classmethod
     def of(cls, sentences: Sentences, criteria: Criteria, matches: Matches) -> Pieces:
-        patterns = {one.name: one.spellings[-1] for one in criteria.drop if one.cut == "remark"}
         asked = np.flatnonzero(matches.remarks_only).tolist()
-        cuts = {at: found for at in asked if (found := _cuts(sentences, at, patterns))}
+        cuts = {at: found for at in asked if (found := _cuts(sentences, at, criteria))}
         if not cuts:
             return cls(sentences, np.arange(len(sentences.spans)), matches.must_go, matches.names)
         rows, sentence, is_cut = sentences.divided(cuts)
@@ -42,41 +44,48 @@ class Pieces:
         return cls(rows, sentence, is_cut | (is_whole & matches.must_go[sentence]), names)
 
 
-def _cuts(
-    sentences: Sentences, at: int, patterns: Mapping[str, re.Pattern[str]]
-) -> dict[Span, str]:
-    """What to cut from one sentence, as spans of its text, each with its criterion's name."""
+def _cuts(sentences: Sentences, at: int, criteria: Criteria) -> Remarks:
+    """What to cut from one sentence, as spans of its text."""
     if any(box in sentences.strings[at] for box in TICK_BOXES):
         return {}  # a cut could leave a box beside another's label
-    find = partial(_matches, patterns)
     offset, wording = int(sentences.spans[at, 0]), respelled(sentences.strings[at])
-    found = find(wording.text)
-    if sentences.rewritings is not None:  # "she is old" matches, and "they are old" does not
+    found, original = _remarks(wording.text, criteria), respelled(sentences.originals.strings[at])
+    if sentences.rewritings and original.text != wording.text:  # "they are old" matches nothing
         scrubbing = sentences.rewritings[sentences.layout.owner[at]]
-        first, stop = scrubbing.original_span(*sentences.spans[at].tolist())
-        original = respelled(scrubbing.original[first:stop])
-        for span, name in find(original.text).items():
+        first = int(sentences.originals.spans[at, 0])
+        for span, name in _remarks(original.text, criteria).items():
             start, end = scrubbing.new_span(*(first + n for n in original.bare_span(*span)))
             found[wording.new_span(max(start - offset, 0), end - offset)] = name
     cuts = {}
-    for span, name in clauses.cuts(wording.text, found, find).items():
+    for span, name in clauses.cuts(wording.text, found, original.text, criteria.role).items():
         start, end = wording.original_span(*span)
         cuts[offset + start, offset + end] = name
     return cuts
 
 
-def _matches(patterns: Mapping[str, re.Pattern[str]], sentence: str) -> dict[Span, str]:
-    found: dict[Span, str] = {}
-    line = sentence.replace("\n", " ")
-    whole = Haystack([line])
-    for name, pattern in patterns.items():
-        # A block with `unless` matches only once, so hide each match and search again.
-        rest, haystack = line, whole
-        while haystack.candidates(pattern) and (match := pattern.search(rest)):
-            start, end = match.start(match.lastindex or 0), match.end()
-            if not rest[start:end].strip("~"):
-                break
-            found.setdefault((start, end), name)
-            rest = rest[:start] + "~" * (end - start) + rest[end:]
-            haystack = Haystack([rest])
+def _remarks(sentence: str, criteria: Criteria) -> Remarks:
+    """Also those that share the subject of an earlier one, as "bald" does in "is old and bald"."""
+    line, found = sentence.replace("\n", " "), Remarks()
+    added = [(m.start(1), own, m[1]) for m in _ADDED.finditer(line) for own in ("he", "he is")]
+    readings = [(0, "", line), *added]
+    haystack = Haystack([subject + clause for _, subject, clause in readings])
+    for one in (one for one in criteria.drop if one.cut == "remark"):
+        for offset, subject, clause in (
+            readings[n] for n in haystack.candidates(one.spellings[-1])
+        ):
+            for start, end in _spans(one.spellings[-1], subject + clause):
+                if not subject or start < len(subject):
+                    found.setdefault((offset + start, offset + end - len(subject)), one.name)
     return found
+
+
+def _spans(pattern: re.Pattern[str], text: str) -> Iterator[Span]:
+    """A block with `unless` matches only once, so hide each match and search again."""
+    while match := pattern.search(text):
+        start, end = match.start(match.lastindex or 0), match.end()
+        if not text[start:end].strip("~"):
+            return
+        yield start, end
+        text = text[:start] + "~" * (end - start) + text[end:]
+        if not Haystack([text]).candidates(pattern):
+            return
