@@ -131,7 +131,7 @@ def attack_success(
     estimator : estimator
         A classifier of texts, such as a Pipeline with or without FairSum.
     rate : float
-        As for :func:`poison`. 0 gives the rate at which an unpoisoned model fails these texts.
+        The share to poison. 0 gives the rate at which an unpoisoned model fails these texts.
     groups : array-like of shape (n_texts,), default=None
         Whom each text is about, so that a subject stays on one side of the split.
     split : (train_rows, test_rows), default=None
