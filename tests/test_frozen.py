@@ -14,6 +14,7 @@ from sklearn.base import clone
 
 from skfairsum import FairSumTransformer
 from skfairsum.cli import main
+from skfairsum.evaluation import alpha_path
 from skfairsum.metrics import make_fairness_scorer, make_leakage_scorer
 from tests.frozen.surface import flags, signatures
 
@@ -164,6 +165,10 @@ def test_a_released_frame_keeps_its_texts_and_their_sources(tmp_path):
 def test_a_released_alpha_path_gives_its_figures():
     table = opened(THIRD, "path.pickle").to_frame()
     assert table["leakage_auc"].round(5).tolist() == EXPECTED[THIRD]["path"]
+
+
+def test_a_released_reference_to_alpha_path_opens():
+    assert pickle.loads(b"cskfairsum.evaluation._path\nalpha_path\n.") is alpha_path
 
 
 def test_released_scorers_open():

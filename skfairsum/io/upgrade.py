@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 _MOVED = {
     "evaluation._extremes": {name: f"evaluation._bootstrap.{name}" for name in ("Gap", "Largest")},
     "evaluation._figures": {"Measurement": "evaluation._measurement.Measurement"},
-    "evaluation._path": {"AlphaPath": "evaluation._alpha_path.AlphaPath"},
+    "evaluation._path": {n: f"evaluation.{n}" for n in ("AlphaPath", "alpha_path")},
     "evaluation._result": {
         "AuditReport": "evaluation.report.AuditReport",
         "Finding": "evaluation._verdict.Finding",
