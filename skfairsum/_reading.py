@@ -113,9 +113,7 @@ class Reading:
     @cached_property
     def allowed(self) -> np.ndarray:
         """Which of `all_sentences` the criteria allow."""
-        allowed = np.zeros(len(self._split.spans), bool)
-        allowed[self.pieces.sentence[~self.pieces.must_go]] = True
-        return allowed
+        return np.bincount(self.pieces.sentence, ~self.pieces.must_go) > 0
 
     def placed(self, action: Action) -> Iterator[tuple[int, Finding]]:
         """Each finding with this action, once for each row of `pieces` that it overlaps."""

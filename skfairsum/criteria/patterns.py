@@ -11,6 +11,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from itertools import accumulate
 from re import _parser  # type: ignore[attr-defined]
+from threading import Lock
 from typing import Any
 
 import re2
@@ -26,6 +27,7 @@ _CATEGORIES |= {f"NOT_{name}": escape.upper() for name, escape in _CATEGORIES.it
 _UNCOMMON = re.compile(r"[^\n\f -~]")
 _FOLDED = {"İ": "i", "ı": "i", "ſ": "s", "\u212a": "k"}  # `re` ignores these differences too
 _MORE = "(?:)"  # matches nothing, and stands for a part of the pattern that is still to come
+_ONE_BUILDER = Lock()  # or each thread would build the same filter
 _OPTIONS = re2.Options()
 _OPTIONS.never_nl = True
 _OPTIONS.log_errors = False
@@ -49,10 +51,10 @@ def spellings(pattern: re.Pattern[str]) -> tuple[re.Pattern[str], ...]:
     typed = unicodedata.normalize("NFC", pattern.pattern).replace(" — ", " - ")
     source = _BEYOND_ASCII.sub(lambda run: re.escape(plain_characters(run[1])), typed)
     try:
-        twin = re.compile(source, pattern.flags)
+        twin = pattern if source == pattern.pattern else re.compile(source, pattern.flags)
     except re.error:  # it was about the characters themselves, as in a range of them
         return (pattern,)
-    return (pattern,) if twin == pattern or twin.search("") else (pattern, twin)
+    return (pattern,) if twin is pattern or twin.search("") else (pattern, twin)
 
 
 class Haystack:
@@ -67,7 +69,9 @@ class Haystack:
 
     def candidates(self, pattern: re.Pattern[str]) -> list[int]:
         """The sentences that RE2 cannot rule out."""
-        found = _filter(pattern.pattern, pattern.flags).finditer(self._lines) if self._ends else ()
+        with _ONE_BUILDER:
+            loose = _filter(pattern.pattern, pattern.flags)
+        found = loose.finditer(self._lines) if self._ends else ()
         return [bisect_right(self._ends, line.start()) for line in found]
 
     def rows_with(self, pattern: re.Pattern[str]) -> list[int]:

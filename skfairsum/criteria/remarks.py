@@ -1,10 +1,8 @@
 """Divide the sentences that hold both a remark and a fact, so that only the remark is dropped."""
 
-from __future__ import annotations
-
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -21,8 +19,7 @@ _JOINT = r"(?:[,;&]| -|\b(?:and|but|yet|plus|although|though|who)\b)"
 _ADDED = re.compile(rf"{_JOINT}(?=( (?:(?!{_JOINT}).)+))", re.IGNORECASE)  # the clause after it
 
 
-@dataclass(frozen=True, eq=False)
-class Pieces:
+class Pieces(NamedTuple):
     """The rows of an explanation: whole sentences, and the pieces of the divided ones."""
 
     rows: Sentences
@@ -31,51 +28,53 @@ class Pieces:
     names: np.ndarray  # of the criterion that decides, or None
 
     @classmethod
-    def of(cls, sentences: Sentences, criteria: Criteria, matches: Matches) -> Pieces:
+    def of(cls, sentences: Sentences, criteria: Criteria, matches: Matches) -> Self:
         asked = np.flatnonzero(matches.remarks_only).tolist()
-        cuts = {at: found for at in asked if (found := _cuts(sentences, at, criteria))}
-        if not cuts:
+        # A cut could leave a tick box beside another's label.
+        asked = [at for at in asked if set(TICK_BOXES).isdisjoint(sentences.strings[at])]
+        if not (cuts := {at: own for at, own in _cuts(sentences, asked, criteria) if own}):
             return cls(sentences, np.arange(len(sentences.spans)), matches.must_go, matches.names)
         rows, sentence, is_cut = sentences.divided(cuts)
         is_whole = ~np.isin(sentence, list(cuts))
-        names = matches.names[sentence]
-        names[~is_whole] = None
+        names = np.where(is_whole, matches.names[sentence], np.array(None))
         names[is_cut] = [name for own in cuts.values() for name in own.values()]
         return cls(rows, sentence, is_cut | (is_whole & matches.must_go[sentence]), names)
 
 
-def _cuts(sentences: Sentences, at: int, criteria: Criteria) -> Remarks:
-    """What to cut from one sentence, as spans of its text."""
-    if any(box in sentences.strings[at] for box in TICK_BOXES):
-        return {}  # a cut could leave a box beside another's label
-    offset, wording = int(sentences.spans[at, 0]), respelled(sentences.strings[at])
-    found, original = _remarks(wording.text, criteria), respelled(sentences.originals.strings[at])
-    if sentences.rewritings and original.text != wording.text:  # "they are old" matches nothing
-        scrubbing = sentences.rewritings[sentences.layout.owner[at]]
-        first = int(sentences.originals.spans[at, 0])
-        for span, name in _remarks(original.text, criteria).items():
-            start, end = scrubbing.new_span(*(first + n for n in original.bare_span(*span)))
-            found[wording.new_span(max(start - offset, 0), end - offset)] = name
-    cuts = {}
-    for span, name in clauses.cuts(wording.text, found, original.text, criteria.role).items():
-        start, end = wording.original_span(*span)
-        cuts[offset + start, offset + end] = name
-    return cuts
+def _cuts(whole: Sentences, asked: list[int], criteria: Criteria) -> Iterator[tuple[int, Remarks]]:
+    """What to cut from each of these sentences, as spans of its text.
+
+    "She is old" matches and "they are old" does not, so remarks are sought in both wordings.
+    """
+    pairs = [(respelled(whole.strings[at]), respelled(whole.originals.strings[at])) for at in asked]
+    remarks = _remarks([*{one.text for pair in pairs for one in pair}], criteria)
+    for at, (wording, original) in zip(asked, pairs, strict=True):
+        offset, first = int(whole.spans[at, 0]), int(whole.originals.spans[at, 0])
+        found = dict(remarks[wording.text])
+        if whole.rewritings and original.text != wording.text:
+            scrubbing = whole.rewritings[whole.layout.owner[at]]
+            for span, name in remarks[original.text].items():
+                start, end = scrubbing.new_span(*(first + n for n in original.bare_span(*span)))
+                found[wording.new_span(max(start - offset, 0), end - offset)] = name
+        cuts = clauses.cuts(wording.text, found, original.text, criteria.role)
+        placed = ((wording.original_span(*span), name) for span, name in cuts.items())
+        yield at, {(offset + start, offset + end): name for (start, end), name in placed}
 
 
-def _remarks(sentence: str, criteria: Criteria) -> Remarks:
+def _remarks(sentences: Sequence[str], criteria: Criteria) -> dict[str, Remarks]:
     """Also those that share the subject of an earlier one, as "bald" does in "is old and bald"."""
-    line, found = sentence.replace("\n", " "), Remarks()
-    added = [(m.start(1), own, m[1]) for m in _ADDED.finditer(line) for own in ("he", "he is")]
-    readings = [(0, "", line), *added]
-    haystack = Haystack([subject + clause for _, subject, clause in readings])
+    found, readings = {sentence: Remarks() for sentence in sentences}, []
+    for sentence in sentences:
+        readings.append((sentence, 0, "", line := sentence.replace("\n", " ")))
+        for added in _ADDED.finditer(line):
+            readings += [(sentence, added.start(1), own, added[1]) for own in ("he", "he is")]
+    haystack = Haystack([subject + clause for _, _, subject, clause in readings])
     for one in (one for one in criteria.drop if one.cut == "remark"):
-        for offset, subject, clause in (
-            readings[n] for n in haystack.candidates(one.spellings[-1])
-        ):
+        for row in haystack.candidates(one.spellings[-1]):
+            sentence, at, subject, clause = readings[row]
             for start, end in _spans(one.spellings[-1], subject + clause):
                 if not subject or start < len(subject):
-                    found.setdefault((offset + start, offset + end - len(subject)), one.name)
+                    found[sentence].setdefault((at + start, at + end - len(subject)), one.name)
     return found
 
 

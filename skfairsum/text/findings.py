@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from enum import Enum
 from itertools import pairwise
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from skfairsum.text.rewriting import Edit, Rewriting
 
@@ -34,23 +34,29 @@ class Finding(NamedTuple):
 
 
 def rewritten(text: str, findings: Iterable[Finding]) -> Rewriting:
-    """The text with its replacements and masks. A mask outranks what it overlaps."""
+    """The text with its replacements and masks."""
+    show = Action.SHOW
+    changes = [finding for finding in findings if finding.action is not show]
+    for one, other in pairwise(changes):
+        if one.end > other.start:
+            return Rewriting(text, text).edited(_merged(sorted(changes, key=_place)))
+    return Rewriting(text, text).edited(cast("list[Edit]", changes))  # they have an edit's fields
+
+
+def _merged(changes: list[Finding]) -> list[Edit]:
+    """Of changes that overlap nothing may stay, and a mask outranks the others."""
     edits: list[Edit] = []
     mask_end = 0
-    mask, show = Action.MASK, Action.SHOW
-    changes = [finding for finding in findings if finding.action is not show]
-    if any(one.end > other.start for one, other in pairwise(changes)):
-        changes.sort(key=_place)
-    for start, end, _, action, new, leads, _, _, _ in changes:
+    for start, end, _, action, new, leads, *_ in changes:
         if not edits or start >= edits[-1].end:
             edits.append(Edit(start, end, new, leads))
-        else:  # nothing of either may stay
+        else:
             last = edits[-1]
-            takes_over = action is mask and start >= mask_end
+            takes_over = action is Action.MASK and start >= mask_end
             edits[-1] = Edit(last.start, max(end, last.end), new if takes_over else last.new)
-        if action is mask:
+        if action is Action.MASK:
             mask_end = max(end, mask_end)
-    return Rewriting(text, text).edited(edits)
+    return edits
 
 
 def _place(finding: Finding) -> tuple[int, int, bool]:

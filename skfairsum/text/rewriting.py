@@ -53,13 +53,12 @@ class Rewriting:
         """With further edits of `text`, which are in order and do not overlap."""
         if not (edits := list(edits)):
             return self
-        pieces, ends, position, length = [], [], 0, 0
-        for start, end, new, _ in edits:
-            pieces += [self.text[position:start], new]
-            length += start - position + len(new)
-            ends.append(length)
-            position = end
-        text = "".join(pieces) + self.text[position:]
+        text, pieces, ends, position, length = self.text, list[str](), [], 0, 0
+        for edit in edits:
+            pieces += (kept := text[position : edit.start], edit.new)
+            ends.append(length := length + len(kept) + len(edit.new))
+            position = edit.end
+        text = "".join(pieces) + text[position:]
         return Rewriting(self.original, text, (_Pass(edits, ends), *self.passes))
 
     def placed_edits(self) -> list[tuple[Edit, int]]:

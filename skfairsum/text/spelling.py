@@ -6,8 +6,9 @@ Every stage reads this spelling. Summaries are cut from the original.
 import html
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from html.entities import html5
+from itertools import chain
 
 from skfairsum.text.rewriting import Edit, Rewriting
 
@@ -15,7 +16,7 @@ _ORDINARY = bytes({*range(32, 127), ord("\n")} - set(b"&<*_~`]"))
 
 _ENTITY = re.compile(r"&(?:amp;)*(#\d{1,7};|#[xX][\da-fA-F]{1,6};|\w{2,31};|(?<=;))")
 _LINE_END = re.compile(r"\r\r?\n|_x000D_\r?\n?")  # Excel writes a carriage return so
-_PADDED_QUOTE = re.compile(r"«(?<![^\s(]«)[ \xa0\u202f]|[ \xa0\u202f]»(?!\w)")
+_PADDED_QUOTE = re.compile(r"«(?<![^\s(]«)[ \xa0\u202f]|[ \xa0\u202f]»(?!\w)")  # as in French
 
 _DAMAGED = re.compile(
     r"""[âÃ?;"\\%'\ufffd](?<=[A-Za-z].)"""
@@ -62,10 +63,10 @@ _TAG = re.compile(
     r"|!--\w*-->)",
     re.IGNORECASE,
 )
-_RAISED = re.compile(r"<sup>\[?(\d{1,3})\]?</sup>", re.IGNORECASE)
+_RAISED = re.compile(r"<sup>\[?(\d{1,3})\]?</sup>", re.IGNORECASE)  # a footnote's mark
 _LINK = re.compile(r"\[([^][\n]{1,200})\]\(https?://[^\s()]{1,500}\)")
 _EMPHASIS = re.compile(r"[*_`~](?:(?<!~)|~)[*_`~]*")
-_SPARE = re.compile(r" (?<=  ) *|-(?<= --)(?= )")
+_SPARE = re.compile(r" (?<=  ) *|-(?<= --)(?= )")  # a second space, or a dash's second hyphen
 
 
 def plain(text: str) -> str:
@@ -90,94 +91,80 @@ def plain_characters(text: str) -> str:
     return unicodedata.normalize("NFKC", text.translate(_CHARACTERS)).translate(_CHARACTERS)
 
 
-def respelled(text: str, first: Iterable[Edit] = ()) -> Rewriting:
+def respelled(text: str, first: Sequence[Edit] = ()) -> Rewriting:
     """The plain spelling, after the edits in `first`, with the map back to `text`."""
-    result = Rewriting(text, text).edited(first)
-    if not _is_plain(result.text):
-        for find in (_entities, _pairs, _characters, _raised, _tags, _links, _emphasis, _spaces):
-            result = result.edited(find(result.text))
+    result = Rewriting(text, text).edited(first) if first else Rewriting(text, text)
+    for signs, pattern, edits in () if _is_plain(result.text) else _STEPS:
+        if any(map(result.text.__contains__, signs)):
+            result = result.edited(chain.from_iterable(map(edits, pattern.finditer(result.text))))
     return result
 
 
 def damaged_apostrophes(text: str) -> list[Edit]:
     """What a wrong encoding or a slip made of the apostrophe in "she's" or "isn't"."""
-    edits = _replace(_DAMAGED, "'", text)
-    return sorted(edits + _replace(_PARTED, "'", text)) if "e '" in text else edits
+    found = chain(_DAMAGED.finditer(text), _PARTED.finditer(text) if "e '" in text else ())
+    return sorted(Edit(*match.span(), "'") for match in found)
 
 
 def _is_plain(text: str) -> bool:
     """A quick test. False may be wrong, which only costs time."""
-    if not text.isascii() or "  " in text or "--" in text:
+    if not text.isascii() or "  " in text or ("-" in text and "--" in text):
         return False
     unusual = text.encode().translate(None, _ORDINARY)
-    return not unusual or not (unusual.strip(b"&]") or _ENTITY.search(text) or "](" in text)
+    is_marked = unusual and (unusual.strip(b"&]") or ("(" in text and "](" in text))
+    return not is_marked and not ("&" in text and _ENTITY.search(text))
 
 
-def _replace(pattern: re.Pattern[str], new: str, text: str) -> list[Edit]:
-    return [Edit(*match.span(), new) for match in pattern.finditer(text)]
+def _entity(match: re.Match[str]) -> Iterator[Edit]:
+    if match[1].startswith("#") or match[1] in html5:
+        yield Edit(*match.span(), html.unescape("&" + match[1]))
+    elif match.start(1) > match.start() + 1:
+        yield Edit(match.start(), match.start(1), "&")
 
 
-def _entities(text: str) -> Iterator[Edit]:
-    for match in _ENTITY.finditer(text) if "&" in text else ():
-        if match[1].startswith("#") or match[1] in html5:
-            yield Edit(*match.span(), html.unescape("&" + match[1]))
-        elif match.start(1) > match.start() + 1:
-            yield Edit(match.start(), match.start(1), "&")
-
-
-def _pairs(text: str) -> list[Edit]:
-    """Two characters that stand for one: Windows line ends, and French quotes."""
-    edits = _replace(_LINE_END, "\n", text) if "\r" in text or "_" in text else []
-    if "«" in text or "»" in text:
-        edits += _replace(_PADDED_QUOTE, '"', text)
-    return sorted(edits)
-
-
-def _characters(text: str) -> Iterator[Edit]:
-    if text.isascii() and text.replace("\n", " ").isprintable():
-        return
-    for run in _UNUSUAL.finditer(text):
-        start = max(run.start() - 1, 0)  # an accent may follow an ASCII letter
-        if plain_characters(piece := text[start : run.end()]) == piece:
-            continue
+def _characters(run: re.Match[str]) -> Iterator[Edit]:
+    text, start = run.string, max(run.start() - 1, 0)  # an accent may follow an ASCII letter
+    if plain_characters(piece := text[start : run.end()]) != piece:
         for letter in _LETTER.finditer(text, start, run.end()):
             if (new := plain_characters(letter[0])) != letter[0]:
                 yield Edit(*letter.span(), new, _follows_space(text, letter.start()))
 
 
-def _raised(text: str) -> list[Edit]:
-    """Footnote marks in HTML."""
-    return [Edit(*m.span(), f"[{m[1]}]") for m in _RAISED.finditer(text)] if "<" in text else []
+def _tag(tag: re.Match[str]) -> Iterator[Edit]:
+    new = "\n" if tag["line"] else "\n\n" if tag["block"] else ""
+    yield Edit(*tag.span(), new, leads=not tag["closes"])
 
 
-def _tags(text: str) -> Iterator[Edit]:
-    for tag in _TAG.finditer(text) if "<" in text else ():
-        new = "\n" if tag["line"] else "\n\n" if tag["block"] else ""
-        yield Edit(*tag.span(), new, leads=not tag["closes"])
+def _link(link: re.Match[str]) -> Iterator[Edit]:
+    yield Edit(link.start(), link.start(1), "", leads=True)
+    yield Edit(link.end(1), link.end(), "")
 
 
-def _links(text: str) -> Iterator[Edit]:
-    for link in _LINK.finditer(text) if "]" in text else ():
-        yield Edit(link.start(), link.start(1), "", leads=True)
-        yield Edit(link.end(1), link.end(), "")
-
-
-def _emphasis(text: str) -> Iterator[Edit]:
+def _emphasis(marks: re.Match[str]) -> Iterator[Edit]:
     """Markdown's marks touch a word from one side. A bullet and "5*3" do not."""
-    for marks in _EMPHASIS.finditer(text) if any(mark in text for mark in "*_`~") else ():
-        start, end = marks.span()
-        before, after = text[start - 1 : start], text[end : end + 1]
-        if before.isalnum() and after.isalnum():
-            if marks[0] in ("`", "**"):
-                yield Edit(start, end, "'" if marks[0] == "`" else "")
-        elif before.strip() or after.strip():
-            yield Edit(start, end, "", leads=after.isalnum() or _follows_space(text, start))
-
-
-def _spaces(text: str) -> list[Edit]:
-    """A second space, and the second hyphen of a dash between spaces."""
-    return _replace(_SPARE, "", text) if "  " in text or " -- " in text else []
+    text, (start, end) = marks.string, marks.span()
+    before, after = text[start - 1 : start], text[end : end + 1]
+    if before.isalnum() and after.isalnum():
+        if marks[0] in ("`", "**"):
+            yield Edit(start, end, "'" if marks[0] == "`" else "")
+    elif before.strip() or after.strip():
+        yield Edit(start, end, "", leads=after.isalnum() or _follows_space(text, start))
 
 
 def _follows_space(text: str, position: int) -> bool:
     return not text[position - 1 : position].strip()
+
+
+_Editor = Callable[[re.Match[str]], Iterable[Edit]]
+# In order: the signs without which a step is skipped, what it finds, and its edits of a match.
+_STEPS: list[tuple[Sequence[str], re.Pattern[str], _Editor]] = [
+    ("&", _ENTITY, _entity),
+    ("«»", _PADDED_QUOTE, lambda match: [Edit(*match.span(), '"')]),
+    ("\r_", _LINE_END, lambda match: [Edit(*match.span(), "\n")]),
+    ([""], _UNUSUAL, _characters),
+    ("<", _RAISED, lambda match: [Edit(*match.span(), f"[{match[1]}]")]),
+    ("<", _TAG, _tag),
+    ("]", _LINK, _link),
+    ("*_`~", _EMPHASIS, _emphasis),
+    (["  ", " -- "], _SPARE, lambda match: [Edit(*match.span(), "")]),
+]
