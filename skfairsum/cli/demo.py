@@ -16,7 +16,7 @@ from skfairsum.datasets._synthetic import SERIOUS_REMARK, make_reviews
 from skfairsum.evaluation import AuditReport
 from skfairsum.io.reading import open_table
 from skfairsum.io.tables.writing import table_writer
-from skfairsum.review.overwriting import check_replaceable
+from skfairsum.review.copying.checks import check_replaceable
 
 _REVIEWS = 2500
 _TEXTS = ["--text", "review", "--subject", "instructor", "--name", "name"]

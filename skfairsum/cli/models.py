@@ -18,8 +18,8 @@ from skfairsum.cli.redact import NO_CRITERIA, add_criteria, copy_with
 from skfairsum.criteria.serious import builtin_keep
 from skfairsum.io.columns import distinct, naming_limits
 from skfairsum.io.texts import read_texts
-from skfairsum.review.copying.files import note_matches
-from skfairsum.review.overwriting import check_replaceable
+from skfairsum.review.copying.checks import check_replaceable
+from skfairsum.review.copying.report import note_matches
 from skfairsum.rules.pronouns import pronouns_tell
 from skfairsum.rules.registry import RULES
 

@@ -20,9 +20,9 @@ from skfairsum.io.reading import open_table
 from skfairsum.io.roster import open_with_roster, roster_columns
 from skfairsum.io.tables.values import as_texts
 from skfairsum.io.texts import Names
+from skfairsum.review.copying.checks import check_exposure, check_files
 from skfairsum.review.copying.copier import Copier, check_header
-from skfairsum.review.copying.exposure import check_exposure
-from skfairsum.review.copying.files import Files, Receipt, note_run
+from skfairsum.review.copying.report import Files, Receipt, note_run
 from skfairsum.review.key import open_key
 from skfairsum.review.last_check import LastCheck
 from skfairsum.review.overrides import read_file
@@ -141,7 +141,7 @@ def write_copy(
     with forcing(force) as forced, ExitStack() as stack:
         model._reader().criteria.check(refuses=True)
         model._check_ready()
-        files.check(on_cluster=scheduler is not None)
+        check_files(files, on_cluster=scheduler is not None)
         # A missing input is refused in better words when it is opened.
         pending = Receipt(model, flags, files) if receipt and files.input.exists() else None
         changes = read_file(files.overrides) if files.overrides else None

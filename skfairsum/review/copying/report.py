@@ -1,4 +1,4 @@
-"""The files of one run: checked before it, hashed in its receipt, and listed in its last notes."""
+"""What a run reports of its files: the receipt, and its closing notes."""
 
 import hashlib
 import json
@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from skfairsum._core.guards import peeking
-from skfairsum._core.outputs import Staged, check_ending, check_outputs
+from skfairsum._core.outputs import Staged
 from skfairsum._core.validation import count
 from skfairsum._core.versions import versions
 from skfairsum._core.warn import warn
@@ -19,8 +19,6 @@ from skfairsum.criteria.serious import builtin_keep
 from skfairsum.io.documents import document_files, holds_documents
 from skfairsum.io.models.parameters import CRITERIA, plain
 from skfairsum.io.tables.parquet import files_of
-from skfairsum.io.tables.table import kind_of
-from skfairsum.review.overwriting import check_replaceable
 from skfairsum.review.packet import is_packet
 from skfairsum.review.record import Counts
 from skfairsum.review.result import Summarizer
@@ -45,19 +43,6 @@ class Files(NamedTuple):
         """By their names in the receipt."""
         roster = {"roster": self.roster} if self.roster else {}
         return {"input": self.input, "model": self.model, "overrides": self.overrides, **roster}
-
-    def check(self, on_cluster: bool) -> None:
-        """Fail before the slow work if an output cannot be written, or would destroy something."""
-        out, tables = self.out, [self.out, self.record]
-        check_ending(self.page, "page", ".html", ".htm")
-        if on_cluster and is_packet(out):
-            raise ValueError(f"--scheduler writes a folder of Parquet, so it cannot write {out}.")
-        if not on_cluster and not is_packet(out):
-            kind_of(out, "For a document, use .docx or .html.")
-        check_outputs(tables, self.inputs.values(), folders=on_cluster)
-        check_outputs([self.page, self.key, self.receipt], [*self.inputs.values(), *tables])
-        for output in (*tables, self.receipt):
-            check_replaceable(output, self.overrides)
 
 
 class Receipt:
