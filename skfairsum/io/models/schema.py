@@ -12,6 +12,7 @@ FORMAT, VERSION = "skfairsum-model", 4
 Arrays = dict[str, np.ndarray]
 
 DOCUMENT = {
+    # A criterion is a string, a pattern with its flags or its name and cut, or a topic.
     "parameters": dict,
     "encoder": dict,
     "task": str,

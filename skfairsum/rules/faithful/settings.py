@@ -8,7 +8,7 @@ class FaithfulSettings:
     emphasis: float = 0.4  # the power of its length by which a sentence's evidence is weighted
     utility_power: float = 1.5  # above 1, one clear reason is worth more than two faint ones
     telling_rounds: int = 2  # how many rounds' probes judge a sentence on its own
-    # The weights of the cost's terms, in the order of docs/method.md.
+    # The weights of the cost's terms.
     telling_weight: float = 14.0
     cancel_weight: float = 8.0
     utility_weight: float = 16.0
