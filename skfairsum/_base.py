@@ -1,8 +1,7 @@
 """What the three sentence-CNN estimators share: parameters and training."""
 
 from collections.abc import Callable, Iterable, Sequence
-from inspect import cleandoc
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator
@@ -20,68 +19,6 @@ from skfairsum.io.upgrade import Upgraded
 from skfairsum.network.training import TrainingSettings, train
 from skfairsum.rules.corpus import Corpus
 from skfairsum.text.splitting import splitter_for, warn_if_unknown
-
-Documented = TypeVar("Documented")
-
-_NETWORK = """
-    encoder : str, path or SentenceEncoder, default="static"
-        ``"static"`` (no download), ``"minilm"``, ``"use"``, a Hugging Face id, a model's folder
-        or URL, or any object with ``encode(sentences)``.
-    splitter : callable, default=None
-        Your own sentence splitter: from a text to its sentences, or to (start, end) pairs.
-    language : str, default="en"
-        The language code for the built-in splitter.
-    window_sizes : sequence of int, default=(2, 3, 4)
-        How many sentences each convolution reads at once.
-    n_filters : int, default=100
-        Filters for each window size.
-    n_hidden : int, default=64
-        Units in each head's hidden layer.
-    dropout : float, default=0.4
-        The share of pooled features dropped in training.
-    learning_rate : float, default=0.001
-        Adam's learning rate.
-    batch_size : int, default=32
-        Texts in a training batch.
-    max_epochs : int, default=30
-        The most epochs to train. An epoch repeats a small corpus until it has 16 batches.
-    validation_fraction : float, default=0.1
-        The share of texts held out for early stopping; 0 turns it off.
-    n_iter_no_change : int or None, default=2
-        Stop after this many epochs in which no head's validation loss improved; None never does.
-    text_column : str, default=None
-        The column that holds the texts, when ``X`` is a DataFrame with several.
-    memory : str, path or joblib.Memory, default=None
-        Where to cache vectors, attributions and, with an integer ``random_state``, the network.
-    n_jobs : int, default=None
-        None works in this process, on as many threads as NumPy may use, and 1 on one thread. A
-        larger number shares the texts among worker processes after ``fit``; -1 means all cores.
-    random_state : int or RandomState, default=None
-        An integer makes results repeatable.
-    verbose : bool, default=False
-        Whether to show progress bars."""
-_FIT = """
-    X : list, array, Series or DataFrame of str
-        The texts, of at most 2,000,000 characters each. Blank ones are not trained on.
-    y : array-like of shape (n_texts,)
-        The decisions: class labels or ratings.
-    sensitive_features : array-like of shape (n_texts,) or (n_texts, n_columns), default=None
-        Each text's protected group. Needed unless ``sensitive_column`` gives it. A text whose
-        group is missing teaches only the decision."""
-_WEIGHTS = """
-    sample_weight : array-like of shape (n_texts,), default=None
-        How much each text counts in training; only the ratios matter. At 0 it teaches nothing."""
-_SUBJECTS = """
-    groups : array-like of shape (n_texts,), default=None
-        Whom each text is about, so that one subject's texts stay in one fold."""
-
-
-def documented(item: Documented) -> Documented:
-    """Fill in the parameters that a docstring names by a line such as `{fit}`."""
-    shared = {"network": _NETWORK, "fit": _FIT, "sample_weight": _WEIGHTS, "groups": _SUBJECTS}
-    for name, parameters in shared.items():
-        item.__doc__ = cleandoc(item.__doc__ or "").replace(f"{{{name}}}", cleandoc(parameters))
-    return item
 
 
 class TextEstimator(Upgraded, BaseEstimator):
@@ -132,6 +69,48 @@ class TextOutputMixin:
 
 
 class SentenceCNNBase(TextEstimator):
+    """Reads texts as sentence vectors, and trains the network on them.
+
+    Parameters
+    ----------
+    encoder : str, path or SentenceEncoder, default="static"
+        ``"static"`` (no download), ``"minilm"``, ``"use"``, a Hugging Face id, a model's folder
+        or URL, or any object with ``encode(sentences)``.
+    splitter : callable, default=None
+        Your own sentence splitter: from a text to its sentences, or to (start, end) pairs.
+    language : str, default="en"
+        The language code for the built-in splitter.
+    window_sizes : sequence of int, default=(2, 3, 4)
+        How many sentences each convolution reads at once.
+    n_filters : int, default=100
+        Filters for each window size.
+    n_hidden : int, default=64
+        Units in each head's hidden layer.
+    dropout : float, default=0.4
+        The share of pooled features dropped in training.
+    learning_rate : float, default=0.001
+        Adam's learning rate.
+    batch_size : int, default=32
+        Texts in a training batch.
+    max_epochs : int, default=30
+        The most epochs to train. An epoch repeats a small corpus until it has 16 batches.
+    validation_fraction : float, default=0.1
+        The share of texts held out for early stopping; 0 turns it off.
+    n_iter_no_change : int or None, default=2
+        Stop after this many epochs in which no head's validation loss improved; None never does.
+    text_column : str, default=None
+        The column that holds the texts, when ``X`` is a DataFrame with several.
+    memory : str, path or joblib.Memory, default=None
+        Where to cache vectors, attributions and, with an integer ``random_state``, the network.
+    n_jobs : int, default=None
+        None works in this process, on as many threads as NumPy may use, and 1 on one thread. A
+        larger number shares the texts among worker processes after ``fit``; -1 means all cores.
+    random_state : int or RandomState, default=None
+        An integer makes results repeatable.
+    verbose : bool, default=False
+        Whether to show progress bars.
+    """
+
     network_: Any
 
     def __init__(

@@ -7,8 +7,9 @@ from scipy.special import softmax
 from sklearn.base import ClassifierMixin, RegressorMixin
 from sklearn.utils.validation import check_is_fitted
 
-from skfairsum._base import SentenceCNNBase, documented
+from skfairsum._base import SentenceCNNBase
 from skfairsum._chunks import in_chunks
+from skfairsum._core.docstrings import documented_like
 from skfairsum._core.targets import Decisions, Labels, Target, check_decisions, check_enough_texts
 from skfairsum._core.validation import check_weights
 from skfairsum.network.weights import predict
@@ -60,13 +61,9 @@ class _Predictor(SentenceCNNBase):
         return predict(self.network_, corpus.vectors, corpus.n_jobs)
 
 
-@documented
+@documented_like(SentenceCNNBase)
 class SentenceCNNClassifier(ClassifierMixin, _Predictor):
     """The paper's sentence CNN as a classifier of texts.
-
-    Parameters
-    ----------
-    {network}
 
     Attributes
     ----------
@@ -110,13 +107,9 @@ class SentenceCNNClassifier(ClassifierMixin, _Predictor):
         """
         return softmax(self._outputs(X), axis=1)
 
+    @documented_like(predict_proba)
     def predict(self, X: Any) -> np.ndarray:
         """Predict each text's class.
-
-        Parameters
-        ----------
-        X : list, array, Series or DataFrame of str
-            The texts.
 
         Returns
         -------
@@ -127,15 +120,11 @@ class SentenceCNNClassifier(ClassifierMixin, _Predictor):
         return self.classes_[likeliest]
 
 
-@documented
+@documented_like(SentenceCNNBase)
 class SentenceCNNRegressor(RegressorMixin, _Predictor):
     """The paper's sentence CNN as a predictor of ratings from texts.
 
     Ratings are standardised for training and the output is linear, so they may be negative.
-
-    Parameters
-    ----------
-    {network}
 
     Attributes
     ----------
@@ -158,13 +147,9 @@ class SentenceCNNRegressor(RegressorMixin, _Predictor):
         self._train(corpus, rows, [Target((y.values - mean) / scale, 1, weights)])
         self._y_mean, self._y_scale = mean, scale
 
+    @documented_like(SentenceCNNClassifier.predict)
     def predict(self, X: Any) -> np.ndarray:
         """Predict each text's rating.
-
-        Parameters
-        ----------
-        X : list, array, Series or DataFrame of str
-            The texts.
 
         Returns
         -------

@@ -14,8 +14,9 @@ from sklearn.base import TransformerMixin, clone
 from sklearn.utils import Tags, _safe_indexing  # documented, despite its name
 from sklearn.utils.validation import check_is_fitted
 
-from skfairsum._base import TextEstimator, TextOutputMixin, documented
+from skfairsum._base import TextEstimator, TextOutputMixin
 from skfairsum._core import targets, validation
+from skfairsum._core.docstrings import documented_like
 from skfairsum._core.runtime import cached_property
 from skfairsum._core.warn import warn
 from skfairsum._transformer import CrossFit, FairSumTransformer, explanations_of
@@ -105,7 +106,7 @@ class FairSumCV(
         self.max_leakage = max_leakage
         self.confidence = confidence
 
-    @documented
+    @documented_like(FairSumTransformer.fit)
     def fit(
         self,
         X: Any,
@@ -115,12 +116,6 @@ class FairSumCV(
         sample_weight: Any = None,
     ) -> Self:
         """Fit the summarizer, and choose how much it keeps.
-
-        Parameters
-        ----------
-        {fit}
-        {groups}
-        {sample_weight}
 
         Returns
         -------
@@ -135,7 +130,7 @@ class FairSumCV(
         self._fit(X, y, sensitive_features, groups, sample_weight)
         return self
 
-    @documented
+    @documented_like(FairSumTransformer.fit_transform)
     def fit_transform(
         self,
         X: Any,
@@ -144,62 +139,25 @@ class FairSumCV(
         groups: Any = None,
         sample_weight: Any = None,
     ) -> Any:
-        """Fit, then summarize the same texts, cross-fitted as the summarizer's ``cv`` says.
-
-        Parameters
-        ----------
-        {fit}
-        {groups}
-        {sample_weight}
-
-        Returns
-        -------
-        Series or ndarray of shape (n_texts,)
-            The summaries at the chosen value, as from :meth:`FairSumTransformer.fit_transform`.
-        """
+        """Fit, then summarize the same texts, cross-fitted as the summarizer's ``cv`` says."""
         crossed = self._fit(X, y, sensitive_features, groups, sample_weight)
         return validation.like_input(X, crossed.explanation().summaries, self._output_name)
 
+    @documented_like(FairSumTransformer.transform)
     def transform(self, X: Any) -> Any:
-        """Summarize texts with ``best_estimator_``.
-
-        Parameters
-        ----------
-        X : list, array, Series or DataFrame of str
-            The texts. A Dask Series or DataFrame gives a lazy Dask Series.
-
-        Returns
-        -------
-        Series or ndarray of shape (n_texts,)
-            The summaries, as from :meth:`FairSumTransformer.transform`.
-        """
+        """Summarize texts with ``best_estimator_``."""
         check_is_fitted(self)
         return self.best_estimator_.transform(X)
 
+    @documented_like(FairSumTransformer.explain)
     def explain(self, X: Any) -> Explanation:
-        """Give every sentence's offsets, scores and fate.
-
-        Parameters
-        ----------
-        X : list, array, Series or DataFrame of str
-            The texts.
-
-        Returns
-        -------
-        Explanation
-            A table through ``to_frame()``, and highlighted text in a notebook.
-        """
+        """Give every sentence's offsets, scores and fate."""
         check_is_fitted(self)
         return self.best_estimator_.explain(X)
 
+    @documented_like(FairSumTransformer.save)
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write ``best_estimator_`` to one file, which :meth:`FairSumTransformer.load` reads.
-
-        Parameters
-        ----------
-        path : str or path
-            Where to write; ``.fairsum`` is the usual ending.
-        """
+        """Write ``best_estimator_`` to one file, which :meth:`FairSumTransformer.load` reads."""
         check_is_fitted(self)
         self.best_estimator_.save(path)
 

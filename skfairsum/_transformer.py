@@ -12,8 +12,9 @@ from sklearn.exceptions import NotFittedError
 from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted
 
-from skfairsum._base import SentenceCNNBase, documented
+from skfairsum._base import SentenceCNNBase
 from skfairsum._core import dask, targets, validation
+from skfairsum._core.docstrings import documented_like
 from skfairsum._core.runtime import cached_property, thread_map
 from skfairsum._core.warn import warn
 from skfairsum._reading import Texts
@@ -45,7 +46,7 @@ _NO_GROUPS = """FairSumTransformer needs each text's group, and got no sensitive
 predict for every column that it was fitted on.)"""
 
 
-@documented
+@documented_like(SentenceCNNBase)
 class FairSumTransformer(Summarizer, SentenceCNNBase, auto_wrap_output_keys=None):  # type: ignore[call-arg]
     """Cut each text down to the sentences that explain its decision and say least of its group.
 
@@ -113,7 +114,6 @@ class FairSumTransformer(Summarizer, SentenceCNNBase, auto_wrap_output_keys=None
         and keep a subject's texts together. Their networks train for at most the epochs that were
         best on all the texts. With None, ``fit_transform`` is ``fit`` and then ``transform``. A
         model file does not store it.
-    {network}
 
     Attributes
     ----------
@@ -250,7 +250,6 @@ class FairSumTransformer(Summarizer, SentenceCNNBase, auto_wrap_output_keys=None
             return min(round(1 - self._strength / 2, 2), 0.75)
         return validation.check_length(self.length)
 
-    @documented
     def fit(
         self,
         X: Any,
@@ -263,9 +262,17 @@ class FairSumTransformer(Summarizer, SentenceCNNBase, auto_wrap_output_keys=None
 
         Parameters
         ----------
-        {fit}
-        {sample_weight}
-        {groups}
+        X : list, array, Series or DataFrame of str
+            The texts, of at most 2,000,000 characters each. Blank ones are not trained on.
+        y : array-like of shape (n_texts,)
+            The decisions: class labels or ratings.
+        sensitive_features : array-like of shape (n_texts,) or (n_texts, n_columns), default=None
+            Each text's protected group. Needed unless ``sensitive_column`` gives it. A text whose
+            group is missing teaches only the decision.
+        sample_weight : array-like of shape (n_texts,), default=None
+            How much each text counts in training; only the ratios matter. At 0 it teaches nothing.
+        groups : array-like of shape (n_texts,), default=None
+            Whom each text is about, so that one subject's texts stay in one fold.
 
         Returns
         -------
@@ -275,7 +282,7 @@ class FairSumTransformer(Summarizer, SentenceCNNBase, auto_wrap_output_keys=None
         self._fit(X, y, sensitive_features, sample_weight, groups)
         return self
 
-    @documented
+    @documented_like(fit)
     def fit_transform(
         self,
         X: Any,
@@ -285,12 +292,6 @@ class FairSumTransformer(Summarizer, SentenceCNNBase, auto_wrap_output_keys=None
         groups: Any = None,
     ) -> Any:
         """Fit, and summarize each text by a rule that never saw it, as far as ``cv`` says.
-
-        Parameters
-        ----------
-        {fit}
-        {sample_weight}
-        {groups}
 
         Returns
         -------

@@ -7,13 +7,13 @@ from functools import partial
 import pandas as pd
 from sklearn.utils import Bunch
 
+from skfairsum._core.docstrings import documented_like
 from skfairsum._core.files import PathLike
 from skfairsum._core.validation import check_choice
 from skfairsum._scrubber import TextScrubber
 from skfairsum.datasets._chicago import fetch_chicago_inspections
 from skfairsum.datasets._sources import Downloader, keep_usable, read_source
 from skfairsum.io.tables.values import parse_labels, parse_numbers
-from skfairsum.metrics._docstrings import documented_like
 from skfairsum.scrub import gendered
 
 REVIEWS_URL = (

@@ -10,6 +10,7 @@ from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
 
+from skfairsum._core.docstrings import documented_like
 from skfairsum.text.spelling import plain_lines
 
 _TEXT_FILES = (".json", ".pbtxt", ".txt")
@@ -37,19 +38,9 @@ class SentenceEncoder(Protocol):
 class FileEncoder(ABC):
     """An encoder that is a handle to model files. The model stays out of pickles."""
 
+    @documented_like(SentenceEncoder.encode)
     def encode(self, sentences: Sequence[str]) -> np.ndarray:
-        """Encode sentences.
-
-        Parameters
-        ----------
-        sentences : sequence of str
-            The sentences.
-
-        Returns
-        -------
-        ndarray of shape (n_sentences, n_dimensions)
-            One float32 vector for each sentence.
-        """
+        """Encode sentences as float32 vectors."""
         if isinstance(sentences, str):
             raise TypeError("encode takes a list of sentences, not one string: pass [sentence].")
         if len(sentences) == 0:

@@ -10,6 +10,7 @@ import pandas as pd
 from sklearn.frozen import FrozenEstimator
 from sklearn.pipeline import Pipeline
 
+from skfairsum._core.docstrings import documented_like
 from skfairsum._core.runtime import progress
 from skfairsum._core.validation import check_real
 from skfairsum._core.warn import warn
@@ -22,7 +23,6 @@ from skfairsum.evaluation._versions import Version
 from skfairsum.evaluation.report import AuditReport
 from skfairsum.evaluation.report.labels import decisive_leakage
 from skfairsum.evaluation.report.plots import AlphaPathDisplay
-from skfairsum.metrics._docstrings import documented_like
 from skfairsum.metrics._pipelines import Predictor, steps_of, transform_steps, working_steps
 
 _ALPHAS = (0, 0.25, 0.5, 0.75, 1, 1.25, 1.5, 2)

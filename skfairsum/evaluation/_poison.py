@@ -9,9 +9,9 @@ import pandas as pd
 from sklearn.base import clone
 
 from skfairsum._core import targets, validation
+from skfairsum._core.docstrings import documented_like
 from skfairsum.evaluation._dataset import Dataset
 from skfairsum.metrics._attackers import fixed_seed
-from skfairsum.metrics._docstrings import documented_like
 from skfairsum.metrics._gaps import check_outcome_labels
 from skfairsum.metrics._pipelines import fit_steps
 from skfairsum.text.splitting import Splitter

@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 
 from skfairsum._core import validation
+from skfairsum._core.docstrings import documented_like
 from skfairsum._core.targets import check_groups
 from skfairsum._core.validation import listing
 from skfairsum._core.warn import warn
-from skfairsum.metrics._docstrings import documented_like
 
 # Each rate is (what is counted, among which rows).
 CLASS_GAPS = {

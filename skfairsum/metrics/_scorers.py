@@ -12,8 +12,8 @@ from sklearn.utils import _safe_indexing  # documented, despite its name
 from sklearn.utils.metadata_routing import MetadataRequest
 
 from skfairsum._core import targets, validation
+from skfairsum._core.docstrings import documented_like
 from skfairsum._core.warn import warn
-from skfairsum.metrics._docstrings import documented_like
 from skfairsum.metrics._gaps import CLASS_AGGREGATES, CLASS_GAPS, largest_gap, rates
 from skfairsum.metrics._leakage import AGGREGATES, demographic_leakage
 from skfairsum.metrics._pipelines import predict_steps, texts_read, working_steps

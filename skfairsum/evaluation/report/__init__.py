@@ -8,6 +8,7 @@ from typing import Any
 
 import pandas as pd
 
+from skfairsum._core.docstrings import documented_like
 from skfairsum._core.outputs import write_text
 from skfairsum.evaluation._measurement import Measurement, frame_of, tabulate
 from skfairsum.evaluation._verdict import Finding
@@ -16,7 +17,6 @@ from skfairsum.evaluation.report.page import page_of
 from skfairsum.evaluation.report.plots import AuditDisplay
 from skfairsum.evaluation.report.provenance import plain
 from skfairsum.io.upgrade import Upgraded
-from skfairsum.metrics._docstrings import documented_like
 
 
 class AuditReport(Upgraded):
