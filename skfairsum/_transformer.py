@@ -111,9 +111,9 @@ class FairSumTransformer(Summarizer, SentenceCNNBase, auto_wrap_output_keys=None
         ``fit_transform`` summarizes each text by a rule fitted to the other folds, so that its
         labels are not written into its summary for the next model to read. ``"auto"`` is 3 folds.
         A number gives folds that are stratified by group and decision, follow ``random_state``,
-        and keep a subject's texts together. Their networks train for at most the epochs that were
-        best on all the texts. With None, ``fit_transform`` is ``fit`` and then ``transform``. A
-        model file does not store it.
+        and keep a subject's texts together. Their networks train for the number of epochs that
+        was best on all the texts. With None, ``fit_transform`` is ``fit`` and then ``transform``.
+        A model file does not store it.
 
     Attributes
     ----------
@@ -423,11 +423,11 @@ class FairSumTransformer(Summarizer, SentenceCNNBase, auto_wrap_output_keys=None
         return self
 
     def _for_folds(self) -> Self:
-        """A copy that trains no longer than this fit found best: finding that out takes epochs."""
+        """If this fit stopped early, a copy that trains as long as was best, with none held out."""
         if self.n_iter_ == self.max_epochs:
             return self
         best_epoch = max(self.n_iter_ - (self.n_iter_no_change or 0), 1)
-        return copy(self).set_params(max_epochs=best_epoch)
+        return copy(self).set_params(max_epochs=best_epoch, n_iter_no_change=None)
 
     def _warn_of_length(self) -> None:
         if RULES[self.selection].takes_length:

@@ -72,14 +72,14 @@ def test_each_fold_is_what_a_fit_on_the_others_gives(selection):
     assert list(fairsum.transform(TEXTS)) == list(clone(fairsum).fit(*DATA).transform(TEXTS))
 
 
-def test_folds_train_no_longer_than_was_best_on_all_the_texts():
+def test_folds_train_as_long_as_was_best_on_all_the_texts():
     fairsum = summarizer("paper", cv=KFold(2), max_epochs=30, n_iter_no_change=1)
     summaries = fairsum.fit_transform(*DATA)
     assert 1 < fairsum.n_iter_ < fairsum.max_epochs == 30
-    capped = clone(fairsum).set_params(max_epochs=fairsum.n_iter_ - 1)
+    fixed = clone(fairsum).set_params(max_epochs=fairsum.n_iter_ - 1, n_iter_no_change=None)
     for train, held in KFold(2).split(TEXTS):
-        capped.fit(*(column[train] for column in DATA))
-        assert list(summaries[held]) == list(capped.transform(TEXTS[held]))
+        fixed.fit(*(column[train] for column in DATA))
+        assert list(summaries[held]) == list(fixed.transform(TEXTS[held]))
 
 
 @pytest.mark.parametrize(("selection", "cv"), [("paper", None), ("faithful", None)])
