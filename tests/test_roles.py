@@ -88,8 +88,13 @@ def pairs(table):
     The shell broke. It shed light. What the hell is it? -> The shell broke. It shed light. What the hell is it?
     What a great Dr. He listens. He never rushes. -> What a great Dr. They listen. They never rush.
     His landlady called him "the maid". -> Their landlord called them "the maid".
-    We voted her player of the year and sent her cards. -> We voted them player of the year and sent them cards.
+    We voted her player of the year and sent her cards. -> We voted them player of the year and sent [them/their] cards.
     A tall male fled with two females. -> A tall person fled with two people.
+    The nurses ignored her orders. -> The nurses ignored their [singular] orders.
+    He helps students. He is kind. -> They help students. They are kind.
+    He told the interns he had erred. -> They [singular] told the interns they [singular] had erred.
+    We caught him two streets away and made him redo it. -> We caught them two streets away and made them redo it.
+    He hit a boy. -> They hit a youth.
     I think Mom was there. -> I think the parent was there.
     """),
 )
@@ -109,6 +114,8 @@ def expanded(expected):
     Victim Nora Pell lost a purse. Pell had a cut lip. -> Victim @1 lost a purse. @1 had a cut lip.
     Okonkwo is a fine teacher. -> @1 is a fine teacher.
     professor smith is fair, and doctor abernathy too -> @1 is fair, and @2 too
+    I saw Dr. He's assistant. Dr. He is kind. -> I saw @1's assistant. @1 is kind.
+    Tom met the nurse. She was rude. -> @1 met the nurse. [someone A] was rude.
     Father Brown is fair. -> @1 is fair.
     Ms. Doe and her TA, Mike, help. Mike yells. -> @1 and their TA, @2, help. @2 yells.
     Anna and Omar teach. Omar is kind, Anna is not. -> @1 and @2 teach. @2 is kind, @1 is not.
@@ -144,6 +151,9 @@ def test_with_no_name_given_nobody_is_the_subject(text, expected):
     Owen Quill -> Keandra Quill saw Owen Quill. Quill ran. -> @2 saw the tutor. [Name] ran.
     Owen Quill -> K. Quill and Owen Quill Jr. saw O. Quill. -> @2 and @3 saw the tutor.
     Tessa Quill; Tess Roe -> Roe is Quill. -> The tutor is the tutor.
+    Ana Roe -> Roe is fair. Jim Roe runs the desk, which is open all day and on most days of the year, and where there is always something to read and something to drink. Ask Roe. -> The tutor is fair. @2 runs the desk, which is open all day and on most days of the year, and where there is always something to read and something to drink. Ask the tutor.
+    Owen Roe -> Owen Roe wrote it with Dr. Sue Roe. Dr. Roe erred. -> The tutor wrote it with @2. [Name] erred.
+    Wei He -> Dr. He's office is shut. -> The tutor's office is shut.
     Ida Newton -> Newton explains Newton's laws. -> The tutor explains Newton's laws.
     Mei-Hua Tsao -> Ask Mei-Hua (Vivian) Tsao. Vivian knows. -> Ask the tutor. The tutor knows.
     Ines Roe -> Mrs Roe (née Okonjo) came. Okonjo left. -> The tutor came. The tutor left.
@@ -173,12 +183,18 @@ def test_a_role_of_several_words_is_said_once():
     pairs("""
     She reported him, and he hit her. -> He reported her, and she hit him. -> The tutor reported [someone A], and [someone A] hit the tutor.
     Tom Roe accused her. He had copied her. -> Ann Roe accused him. She had copied him. -> @2 accused the tutor. @2 had copied the tutor.
-    Tom Roe met Quill. She wept. She left. -> Ann Roe met Quill. He wept. He left. -> @2 met the tutor. The tutor wept. They left.
+    Tom Roe met Quill. She wept. She left. -> Ann Roe met Quill. He wept. He left. -> @2 met the tutor. The tutor wept. The tutor left.
     Quill broke his phone. -> Quill broke her phone. -> The tutor broke [someone A]'s phone.
     A witness said she saw him. -> A witness said he saw her. -> A witness said [someone A] saw [someone B].
-    She ran. He's got his bag. -> He ran. She's got her bag. -> They ran. [someone A] has got their bag.
+    She ran. He's got his bag. -> He ran. She's got her bag. -> The tutor ran. [someone A] has got their bag.
     Tom Roe left. Ann Lee says he owes rent. -> Ann Roe left. Tom Lee says she owes rent. -> @2 left. @3 says @2 owes rent.
     When her aide quit, she did his work. -> When his aide quit, he did her work. -> When the tutor's aide quit, [someone A] did [someone B]'s work.
+    Quill met the auditors. She lied. They left. -> Quill met the auditors. He lied. They left. -> The tutor met the auditors. The tutor lied. They left.
+    A guard stepped between them. She was hurt. -> A guard stepped between them. He was hurt. -> A guard stepped between them. They [singular] were hurt.
+    My father came. She was rude. -> My mother came. He was rude. -> My parent came. The tutor was rude.
+    A clerk saw her. He ran. A cook says he fell. -> A clerk saw him. She ran. A cook says she fell. -> A clerk saw [someone A]. [someone B] ran. A cook says [someone B or another] fell.
+    The mother agrees. The father does not. -> The father agrees. The mother does not. -> The parent [C] agrees. The parent [D] does not.
+    We made her team lead. -> We made him team lead. -> We made [them/their] team lead.
     Ask him or her. -> Ask her or him. -> Ask them.
     """),
 )

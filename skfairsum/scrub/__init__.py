@@ -88,6 +88,7 @@ class Scrubber(WordList):
         if role is None:
             return [*changes, *map(words.for_a_name, named), *words.changes(taken)]
         cast = Cast(tokens, named, parsed(name), role)
-        words.referents = referents.referents(tokens, cast, taken.union(words.foreign))
+        if name or cast.has_others or referents.may_blur(tokens):
+            words.referents = referents.referents(tokens, cast, taken.union(words.foreign))
         changes += [*masks.renamed(tokens, cast.mentions, role), *words.changes(taken)]
         return [masks.marked(tokens, change) for change in changes] if tokens.quotes else changes

@@ -7,13 +7,12 @@ from functools import cache
 from typing import NamedTuple
 
 from skfairsum.scrub import english, gendered
-from skfairsum.scrub.classes import DATA, word_classes
 from skfairsum.scrub.forms import ticked_answers
 from skfairsum.scrub.spans import CERTAIN, LIKELY, Span
 from skfairsum.scrub.tokens import Tokens, Trigger
 from skfairsum.text.words import word_set
 
-_WORDS = word_classes("attributes")
+_WORDS = english.word_classes("attributes")
 _ORIGINS = _WORDS.origins | _WORDS.languages
 _PLURALS = {f"{origin}s" for origin in _WORDS.origins | {"black", "white", "german"}}
 _AMBIGUOUS = _WORDS.colours | _WORDS.languages
@@ -53,7 +52,7 @@ def attributes(tokens: Tokens) -> Iterator[Span]:
 
 @cache
 def _forms() -> dict[Trigger, _Form]:
-    file = tomllib.loads((DATA / "patterns.toml").read_text("utf-8"))
+    file = tomllib.loads((english.DATA / "patterns.toml").read_text("utf-8"))
     found: dict[Trigger, _Form] = {}
     for entry in file["patterns"]:
         source = re.sub(r"\{([a-z]+)\}", lambda part: file["parts"][part[1]], entry["pattern"])

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Iterator
 from operator import attrgetter
 
 from skfairsum.scrub import gendered, nouns, pronouns
-from skfairsum.scrub.classes import word_classes
+from skfairsum.scrub.english import word_classes
 from skfairsum.scrub.spans import Span
 from skfairsum.scrub.tokens import Tokens
 from skfairsum.text.findings import Action, Finding

@@ -1,8 +1,20 @@
 """Classes of everyday English words, which tell what a neighbouring word is doing."""
 
-from skfairsum.scrub.classes import word_classes
+import tomllib
+from pathlib import Path
+from types import SimpleNamespace
+
 from skfairsum.text.abbreviations import DATES
 from skfairsum.text.words import word_set
+
+DATA = Path(__file__).parent / "data"
+TABLES = tomllib.loads((DATA / "classes.toml").read_text("utf-8"))
+
+
+def word_classes(table: str) -> SimpleNamespace:
+    """Each class of a table in data/classes.toml, as a set of words under its name."""
+    return SimpleNamespace(**{name: word_set(words) for name, words in TABLES[table].items()})
+
 
 _WORDS = word_classes("english")
 ARTICLES = word_set("a an the")

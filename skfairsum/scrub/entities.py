@@ -12,15 +12,18 @@ from itertools import count, pairwise
 from typing import NamedTuple
 
 from skfairsum.scrub import english, gendered, lexicon, titles
-from skfairsum.scrub.classes import word_classes
 from skfairsum.scrub.known import Name, generation
 from skfairsum.scrub.spans import LIKELY, NAME, NAMED, PERSON, Span
 from skfairsum.scrub.tokens import MASKED_NAME, WORD, Tokens, bare, spellings
 from skfairsum.text.findings import SUBJECT
 
 _NUMBERED = re.compile(r"\[(\w+ \d{1,9})\]")
-_RANKS, _TITLES = word_classes("names").ranks, titles.ALL | word_classes("names").gendered_ranks
+_RANKS, _TITLES = (
+    english.word_classes("names").ranks,
+    titles.ALL | english.word_classes("names").gendered_ranks,
+)
 _NOT_OF_A_NAME = _TITLES | titles.SUFFIXES | titles.PARTICLES | {"nee", "ne", "formerly", "ph"}
+_NEAR = 120  # characters
 
 
 @dataclass(eq=False)
@@ -62,12 +65,15 @@ class Cast:
         self.name, self.role = name, role.lower().split()[-1]
         self.subject = Entity(PERSON, [], name.gender, label=SUBJECT)
         self._by_word: dict[str, list[Entity]] = {}
+        self._titled: set[Entity] = set()  # who else is "Dr." or "Professor"
         self._things: dict[str, Entity] = {}
         self.mentions = [Mention(span, self.subject) for span in spans]
         text = tokens.text
         others = [
-            at for at, s in enumerate(spans) if MASKED_NAME not in text[s.start : s.end].lower()
+            n for n, s in enumerate(spans) if MASKED_NAME not in text[s.start : s.end].lower()
         ]
+        self.has_subject = bool(name.parts) or len(others) < len(spans)
+        self.has_others = bool(others)
         if not others:
             return
         written = {at: _written(tokens, spans[at]) for at in others}
@@ -76,6 +82,8 @@ class Cast:
                 written[at] = written[at]._replace(words=written[following].words)
         distinct = {(*one.words, one.title, one.generation): one for one in written.values()}
         self._namesakes = [one for one in distinct.values() if name.parts.intersection(one.words)]
+        alone = (at for at in reversed(others) if len(written[at].words) == 1)
+        self._first_alone = {written[at].words[0]: spans[at].start for at in alone}
         # Full and introduced names come first, since a single word may be short for a later one.
         for at in sorted(others, key=lambda n: len(written[n].words) < 2 and not written[n].noun):
             self.mentions[at] = self._mention(spans[at], written[at])
@@ -90,13 +98,19 @@ class Cast:
         is_full = len(written.words) > 1
         has_claim = self.name.parts and not is_word and (is_exact or is_full or not bearers)
         if has_claim and self._is_subject(written):
-            is_called_so = written.title in gendered.PROFESSIONAL_TITLES or is_full
+            has_title = written.title in gendered.PROFESSIONAL_TITLES
+            is_called_so = is_full or (has_title and self._titled.isdisjoint(bearers))
+            is_called_so = is_called_so or (
+                bool(bearers) and self._is_usual(span, written, bearers)
+            )
             bearers = [self.subject] if is_called_so else [self.subject, *bearers]
         if len(bearers) > 1 or (not bearers and span.kind == NAME):
             doubt = bool(bearers) or is_exact
             return Mention(span, self._thing(NAME, written.words), uncertain=doubt)
         entity = bearers[0] if bearers else Entity(PERSON, written.words)
         entity.gender = entity.gender or written.gender
+        if written.title in gendered.PROFESSIONAL_TITLES:
+            self._titled.add(entity)
         words = written.other_words.union(written.words)
         if entity is self.subject:  # `_is_subject` judges the rest each time
             words = {word for word in words - self.name.parts if not self._is_variant(word)}
@@ -106,6 +120,13 @@ class Cast:
         is_shared = entity is not self.subject and not self.name.parts.isdisjoint(written.words)
         is_inferred = entity is self.subject and not (is_exact and span.score >= LIKELY)
         return Mention(span, entity, is_shared or is_inferred)
+
+    def _is_usual(self, span: Span, written: _Written, namesakes: list[Entity]) -> bool:
+        """Whether a word named the subject before any namesake came in, and none is near."""
+        theirs = [mention.span for mention in self.mentions if mention.entity in namesakes]
+        is_near = any(0 < span.start - other.end < _NEAR for other in theirs)
+        first = min(other.start for other in theirs)
+        return not is_near and self._first_alone.get(written.words[0], first) < first
 
     def _bearers(self, written: _Written) -> list[Entity]:
         """The people so far whom these words can mean."""
@@ -165,9 +186,8 @@ class Cast:
     def _number(self, used: set[str]) -> None:
         """In order of appearance. The subject counts as the first person."""
         entities = [*dict.fromkeys(mention.entity for mention in self.mentions)]
-        has_subject = bool(self.name.parts) or self.subject in entities
         for kind in NAMED:
-            numbers = count(1 + (kind == PERSON and has_subject))
+            numbers = count(1 + (kind == PERSON and self.has_subject))
             labels = (label for n in numbers if (label := f"{kind.title()} {n}") not in used)
             for entity in entities:
                 if entity.kind == kind and not entity.label:

@@ -4,7 +4,7 @@ from collections import Counter
 from functools import partial
 
 from skfairsum.scrub import lexicon
-from skfairsum.scrub.classes import word_classes
+from skfairsum.scrub.english import word_classes
 from skfairsum.scrub.tokens import Tokens
 from skfairsum.text.words import UNSPACED
 

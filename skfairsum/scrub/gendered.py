@@ -1,6 +1,6 @@
 """The English words that the scrubber knows, each with its neutral stand-in."""
 
-from skfairsum.scrub.classes import TABLES, word_classes
+from skfairsum.scrub.english import TABLES, word_classes
 from skfairsum.text.words import word_set
 
 _WORDS = word_classes("gendered")
@@ -13,8 +13,6 @@ FOREIGN_TITLES = _WORDS.foreign_titles
 SHORT_TITLES = word_set("mr mrs ms mx dr prof mme mlle sr sra srta dra dott dhr mevr")
 PROFESSIONAL_TITLES = word_set("dr prof professor doctor")
 TITLE_GENDERS = dict.fromkeys(_WORDS.mens_titles, "m") | dict.fromkeys(_WORDS.womens_titles, "f")
-PRONOUN_GENDERS = dict.fromkeys(word_set("he hes him his"), "m")
-PRONOUN_GENDERS |= dict.fromkeys(word_set("she shes her hers"), "f")
 PRONOUN_PAIRS = {  # the one stand-in for "him her" in "him and her"
     " ".join(pair[::step]): new for new, pair in TABLES["pronoun_pairs"].items() for step in (1, -1)
 }

@@ -9,7 +9,6 @@ from itertools import compress, permutations
 
 from skfairsum._core.runtime import cached_property
 from skfairsum.scrub import english, gendered, lexicon, titles
-from skfairsum.scrub.classes import word_classes
 from skfairsum.scrub.glued import compounds_of, glued_names
 from skfairsum.scrub.spans import CERTAIN, LIKELY, NAME, PERSON, POSSIBLE, Span, settled
 from skfairsum.scrub.tokens import WORD, Tokens, bare, hidden_hyphens, is_odd, spellings
@@ -17,7 +16,7 @@ from skfairsum.text.abbreviations import DATES
 from skfairsum.text.spelling import plain, respelled
 from skfairsum.text.words import word_set
 
-_WORDS, _NAMES = word_classes("known"), word_classes("names")
+_WORDS, _NAMES = english.word_classes("known"), english.word_classes("names")
 _BEFORE_A_WORD = (english.DEGREES | english.DETERMINERS) - word_set("so how that her")
 _BEFORE_A_SUBJECT = english.CONJUNCTIONS | {"", "think", "know", "feel", "guess", "that"}
 _AFTER_A_VERB = english.DETERMINERS | english.PRONOUNS | word_set("to of out up for at be")
@@ -191,7 +190,7 @@ def _occurrences(tokens: Tokens, parts: AbstractSet[str]) -> dict[int, str]:
             at: words[at] for at in compress(range(tokens.count), map(parts.__contains__, words))
         }
     for at in tokens.fired.get(is_odd, ()):  # "Doe's", "O'Doe" and "Döe"
-        for part in spellings(words[at]) & parts if words[at] not in english.GRAMMAR else ():
+        for part in spellings(words[at]) & parts if words[at][-3:] not in ("'ll", "n't") else ():
             found[at] = part
     return found
 

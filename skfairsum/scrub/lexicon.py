@@ -10,7 +10,6 @@ from string import ascii_lowercase
 from typing import NamedTuple
 
 from skfairsum.scrub import english
-from skfairsum.scrub.classes import DATA
 from skfairsum.text.words import word_set
 
 _LATIN = re.compile(r"[A-Za-zÀ-ɏḀ-ỿ']{2,}")
@@ -30,7 +29,7 @@ class Dictionary(NamedTuple):
 @cache
 def listed(*names: str) -> frozenset[str]:
     """The entries of these lists in data/, such as "surnames", in lower-case ASCII."""
-    files = ((DATA / f"{name}.txt.gz").read_bytes() for name in names)
+    files = ((english.DATA / f"{name}.txt.gz").read_bytes() for name in names)
     return frozenset("\n".join(gzip.decompress(file).decode() for file in files).split("\n"))
 
 

@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from skfairsum.scrub import english
-from skfairsum.scrub.classes import TABLES, word_classes
 from skfairsum.scrub.entities import Entity, Mention
 from skfairsum.scrub.mending import capitalized
 from skfairsum.scrub.spans import PERSON, Span
@@ -13,9 +12,9 @@ from skfairsum.scrub.tokens import Tokens
 from skfairsum.text.findings import SUBJECT, Action, Finding
 from skfairsum.text.words import word_set
 
-_WORDS = word_classes("masks")
-MEANINGS: dict[str, str] = TABLES["meanings"]
-_MASK = re.compile(r"\[([A-Za-z ]+?)(?: \d+| [ABN])?\]")
+_WORDS = english.word_classes("masks")
+MEANINGS: dict[str, str] = english.TABLES["meanings"]
+_MASK = re.compile(r"\[([A-Za-z /]+?)(?: \d+| [ABN])?\]")
 _LABELS = {"birthdate": "date of birth", "field": "withheld"}
 _LABELS |= {"place": "Place", "organization": "Organization"}
 _DETERMINERS = english.ARTICLES | word_set("my our your another dear")
@@ -55,7 +54,8 @@ def renamed(tokens: Tokens, mentions: Sequence[Mention], role: str) -> Iterator[
 def marked(tokens: Tokens, change: Finding) -> Finding:
     """Words that we put inside a quotation stand in brackets, so that nobody is misquoted."""
     is_marked = change.new[:1].isalpha() and tokens.quote_at(change.start)
-    return change._replace(action=Action.MASK, new=f"[{change.new}]") if is_marked else change
+    new = re.sub(r"^(.*?)( \[.*|$)", r"[\1]\2", change.new, count=1)  # a mask after it stays apart
+    return change._replace(action=Action.MASK, new=new) if is_marked else change
 
 
 def stand_in(entity: Entity, role: str) -> str:

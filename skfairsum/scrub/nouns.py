@@ -4,12 +4,11 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from skfairsum.scrub import english, gendered, titles
-from skfairsum.scrub.classes import word_classes
+from skfairsum.scrub import english, gendered, lexicon, titles
 from skfairsum.scrub.tokens import Tokens
 from skfairsum.text.words import word_set
 
-_WORDS = word_classes("nouns")
+_WORDS = english.word_classes("nouns")
 _SENTENCE_END = re.compile(r"[.!?\n|]")
 _CLAUSE_END = re.compile(
     r" *(?:[.!?;\n]|$)|,? +but\b|(?P<and> +and\b)|(?P<comma>, *(?!who)[a-z])", re.IGNORECASE
@@ -17,6 +16,12 @@ _CLAUSE_END = re.compile(
 _IN_A_LIST_OF_TRAITS = english.TRAITS | word_set(
     "very really super pretty extremely incredibly genuinely truly and"
 )
+_PERSONS = english.PEOPLE | gendered.NOUNS.keys() - gendered.GROUPS | _WORDS.persons
+_SINGULARS = {
+    word
+    for word, (neutral, _) in gendered.NOUNS.items()
+    if neutral in english.RELATIVES or neutral in ("person", "adult", "sibling", "relative")
+}
 _LONGEST_PHRASE = 5
 
 
@@ -36,6 +41,40 @@ def contrasted(tokens: Tokens, places: Sequence[int]) -> set[int]:
         counterparts = {(neutral, not is_feminine) for neutral, is_feminine in senses.values()}
         found |= {at for at, sense in senses.items() if sense in counterparts}
     return found
+
+
+def letters(tokens: Tokens, places: Sequence[int]) -> dict[int, str]:
+    """What keeps two people apart in "The mother agrees. The father does not"."""
+    senses = {at: gendered.NOUNS[word] for at in places if (word := tokens.stems[at]) in _SINGULARS}
+    if len(both := [*dict.fromkeys(senses.values())]) < 2:
+        return {}
+    senses = {at: sense for at, sense in senses.items() if is_someone(tokens, at)}
+    both = [*dict.fromkeys(senses.values())]
+    return {
+        at: " [D]" if both.index(other) < both.index((neutral, is_feminine)) else " [C]"
+        for at, (neutral, is_feminine) in senses.items()
+        if (other := (neutral, not is_feminine)) in both
+    }
+
+
+def is_a_person(written: str) -> bool:
+    """Whether a noun can stand for one person, as "nurse", "intruder" and "florist" do."""
+    word, known = written.lower().removesuffix("'s"), lexicon.dictionary()
+    if word in _PERSONS or word in _WORDS.no_doers or word in known.adjectives:
+        return word in _PERSONS
+    if len(word) > 5 and word.endswith(("er", "or")):
+        is_doer = not known.verbs.keys().isdisjoint((word[:-3], word[:-2], word[:-1]))
+        return is_doer and word not in english.EVERYDAY and word not in known.verbs
+    return len(word) > 6 and word.endswith(("ist", "ian", "ant", "ee", "man"))
+
+
+def is_someone(tokens: Tokens, at: int) -> bool:
+    """False for a gendered noun that brings nobody in: "a great guy", "oh boy" or "man-made"."""
+    if tokens.stems[at] not in gendered.NOUNS:
+        return True
+    is_of_anyone = gendered.NOUNS[tokens.stems[at]][0] in ("person", "adult")
+    is_remark = is_of_anyone and (_describes_the_person(tokens, at) or _is_exclaimed(tokens, at))
+    return not (is_remark or names_no_person(tokens, at))
 
 
 def carries_meaning(tokens: Tokens, at: int, is_contrasted: bool) -> bool:
@@ -146,10 +185,10 @@ def for_readers(tokens: Tokens, at: int) -> str | None:
     lead = tokens.words[max(at - 7, 0) : at]
     if tokens.stems[at] in ("boy", "girl") and previous in ("baby", "little", "old", "my", "our"):
         return "" if previous == "baby" and word == tokens.stems[at] else "child"
-    if (
-        not _WORDS.wishing.isdisjoint(lead[-3:]) and "described" not in lead
-    ):  # "I want a female nurse"
-        return None
+    if tokens.stems[at] in ("boy", "girl") and previous in ("a", "another", "the"):
+        return None if carries_meaning(tokens, at, False) else "youth"
+    if "described" not in lead and not _WORDS.wishing.isdisjoint(lead[-3:]):
+        return None  # "I want a female nurse"
     if word in ("lady", "woman", "man", "guy", "male", "female") and following in english.PEOPLE:
         return ""
     if word.removesuffix("s") not in gendered.SEXES:
@@ -157,7 +196,10 @@ def for_readers(tokens: Tokens, at: int) -> str | None:
     if word not in gendered.SEXES:
         is_counted = any(one.isdigit() or one in _WORDS.counts for one in lead[-2:])
         return "people" if is_counted else None
-    is_noun = not following or following in english.GRAMMAR or titles.acts(tokens, at)
+    is_noun = following in english.GRAMMAR_OR_NONE or titles.acts(tokens, at)
+    is_noun |= (
+        tokens.after(at + 1) in english.DETERMINERS and following in lexicon.dictionary().verbs
+    )
     is_noun |= following.endswith("ing") or following in english.VERBS | english.PARTICIPLES
     has_article = not english.ARTICLES.isdisjoint(lead) or "unknown" in lead
     is_compared = any(tokens.words[n] in gendered.SEXES for n in (at - 2, at + 2))

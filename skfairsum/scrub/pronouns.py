@@ -7,12 +7,11 @@ import re
 from functools import cache
 
 from skfairsum.scrub import english, gendered, lexicon
-from skfairsum.scrub.classes import word_classes
 from skfairsum.scrub.tokens import Tokens
 from skfairsum.text.abbreviations import DATES
 from skfairsum.text.words import word_set
 
-_WORDS = word_classes("pronouns")
+_WORDS = english.word_classes("pronouns")
 _NO_GIFTS = english.PEOPLE | _WORDS.no_gifts
 _TIMES = english.TIMES | word_set("months hours minutes mins seconds tries quarters")
 _BEFORE_A_THING = (english.PREPOSITIONS - word_set("with to from for by than like")) | {"is", "was"}
@@ -37,6 +36,34 @@ def object_or_possessive(tokens: Tokens, first: int, last: int) -> str:
     return "theirs" if words[first] == "his" and is_alone else "them"
 
 
+def is_twofold(tokens: Tokens, at: int) -> bool:
+    """Whether "them" and "their" are both good English, as in "I sent her emails"."""
+    verb = tokens.before(at)
+    if not (is_giving := verb in _WORDS.twofold) and not verb.startswith(
+        ("mak", "made", "call", "nam")
+    ):
+        return False
+    if not (head := _head(tokens, at)) or not _is_noun(tokens.words[head]):
+        return False
+    more = tokens.after(head)
+    head += _is_noun(more) and more != "back" and not more.endswith(("ly", "ed", "ing"))
+    noun, following = tokens.stems[head], tokens.after(head)
+    if verb.startswith("call"):  # "called her a liar" has an article, but "called her names" none
+        return noun in _WORDS.epithets and following in english.GRAMMAR_OR_NONE
+    if not is_giving:  # "made her manager"
+        is_job = noun in english.ROLES or noun in _WORDS.offices
+        return is_job and following in english.GRAMMAR_OR_NONE
+    is_own = (tokens.stems[at - 2], tokens.words[at]) in (
+        ("he", "his"),
+        ("he", "him"),
+        ("she", "her"),
+    )
+    is_clear = not _NO_GIFTS.isdisjoint(tokens.stems[at + 1 : head + 1]) or noun in _WORDS.gifts
+    is_clear &= noun not in ("advice", "permission")
+    has_two = following in english.DETERMINERS or following in ("to", "back", "away", "out")
+    return not (is_own or is_clear or has_two or tokens.after(at) in ("own", "best", "home"))
+
+
 def two_people(tokens: Tokens, at: int) -> str:
     """The one stand-in for "him and her" and its like, or ""."""
     other = at + 1 if tokens.gaps[at + 1] == " & " else at + 2
@@ -48,6 +75,14 @@ def two_people(tokens: Tokens, at: int) -> str:
     if pair == "her his" and tokens.after(other) in english.PEOPLE | {""}:  # "her and his TA"
         return ""
     return gendered.PRONOUN_PAIRS.get(pair, "")
+
+
+def is_paired(tokens: Tokens, at: int) -> bool:
+    """As in "he or she" and "him and her", which one plural replaces."""
+    words = tokens.words
+    both = [(n - 1, n + 1) for n in (at - 1, at + 1) if words[n] in ("or", "and")]
+    both += [(n - 1, n) for n in (at, at + 1) if tokens.gaps[n] in ("/", " & ")]
+    return any(f"{words[one]} {words[other]}" in gendered.PRONOUN_PAIRS for one, other in both)
 
 
 def is_a_code(tokens: Tokens, at: int) -> bool:
@@ -113,9 +148,10 @@ def _does_it(tokens: Tokens, first: int, at: int) -> bool:
     """As in "made her wait" and "is just her reading from slides"."""
     known = lexicon.dictionary()
     previous, word, following = tokens.before(first), tokens.words[at], tokens.after(at)
-    if word not in known.verbs or following in english.AUXILIARIES:
-        return False
     is_caused = previous in _WORDS.causing or tokens.before(first - 1).startswith("listen")
+    if word not in known.verbs or following in english.AUXILIARIES:  # "made her regrade it"
+        is_new = word[2:] in known.verbs and word[:2] in ("re", "un") and word not in known.nouns
+        return is_caused and is_new
     if word.endswith("ing") and word not in english.TRAITS:
         if following in _OBJECTS and following not in ("that", "this", "you"):
             return True
@@ -142,6 +178,10 @@ def _is_a_circumstance(tokens: Tokens, previous: str, at: int) -> bool:
     if word in ("outside", "overall", "online", "right") or word in DATES:
         is_idiom = (word, following) in (("outside", "class"), ("right", "back"))
         return is_idiom or following in english.GRAMMAR_OR_NONE or following == "due"
+    if word in ("pending", "following"):  # "suspended her pending review"
+        return previous.endswith("ed")
+    if word.isdigit() or word in _WORDS.numbers:  # "two streets away"
+        return tokens.after(at + 1) in ("away", "ago", "later", "earlier")
     if word in _TIMES:
         is_date = following.isdigit() and not _is_noun(tokens.after(at + 1))
         return is_date or following in ("ago", "later", "earlier", "prior", "of", "semester")
@@ -152,7 +192,7 @@ def _head(tokens: Tokens, last: int) -> int | None:
     """The noun after any adjectives, or None where they stand alone: "found her very able"."""
     known, start = lexicon.dictionary(), last + 1
     for at in range(start, min(last + _LONGEST_PHRASE, tokens.count)):
-        word = tokens.words[at]
+        word = tokens.stems[at] if tokens.stems[at] in english.PRONOUNS else tokens.words[at]
         is_listed = at > start and tokens.gaps[at] in (", ", "-", "/", ' "', '" ', " #")
         is_joint = word in ("and", "but") or word in english.DEGREES or at == start
         if not (tokens.follows(at) or is_listed) or (word in english.GRAMMAR and not is_joint):
@@ -179,7 +219,13 @@ def _is_given(tokens: Tokens, first: int, last: int, head: int) -> bool:
         return True
     following = tokens.after(head)
     has_recipient = following == "to" and tokens.after(head + 1) in _OBJECTS
-    if has_recipient or following in english.ARTICLES or following in ("back", "away"):
+    is_subject = following in english.AUXILIARIES  # "was told her phone had been found"
+    if (
+        has_recipient
+        or is_subject
+        or following in english.ARTICLES
+        or following in ("back", "away")
+    ):
         return False
     # "She gave her opinion" has one person, and "they sent her cards" has two.
     is_own = not {"he", "she", "to"}.isdisjoint(words[max(first - 3, 0) : first - 1])
@@ -188,6 +234,6 @@ def _is_given(tokens: Tokens, first: int, last: int, head: int) -> bool:
 
 
 def _is_noun(word: str) -> bool:
-    if not word or word in english.GRAMMAR or word in english.VERBS:
+    if not word or word in english.GRAMMAR or word in english.VERBS or word in _WORDS.numbers:
         return False
     return word in lexicon.dictionary().nouns or word not in lexicon.english_words()

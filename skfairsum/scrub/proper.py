@@ -10,14 +10,13 @@ from functools import cache, lru_cache
 from itertools import groupby
 
 from skfairsum.scrub import english, gendered, lexicon, titles
-from skfairsum.scrub.classes import word_classes
 from skfairsum.scrub.known import is_eponym
 from skfairsum.scrub.lexicon import listed
 from skfairsum.scrub.spans import LIKELY, NAME, ORGANIZATION, PERSON, PLACE, POSSIBLE, Span
 from skfairsum.scrub.tokens import Tokens, bare
 from skfairsum.text.abbreviations import DATES
 
-_WORDS, _NAMES, _PEOPLES = map(word_classes, ("proper", "names", "attributes"))
+_WORDS, _NAMES, _PEOPLES = map(english.word_classes, ("proper", "names", "attributes"))
 _ENDINGS = dict.fromkeys(_NAMES.place_endings, PLACE)
 _ENDINGS |= dict.fromkeys(_NAMES.organization_endings, ORGANIZATION)
 _TOPICS = _NAMES.topics | _NAMES.diseases | _PEOPLES.origins | _PEOPLES.languages

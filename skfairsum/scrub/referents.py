@@ -1,153 +1,266 @@
-"""Keep two people apart where only "he" and "she" did.
+"""Keep people apart where only "he" and "she" did.
 
-"They" is read as the person who was last spoken of. A pronoun that would then be misread gets its
-person's stand-in, or a mask that claims nothing. No rule here favours a gender, so that a text and
-its twin come out alike.
+A plain "they" is safe in a paragraph that has nobody else whom it could mean. Beside a person of
+the other gender, each pronoun gets its person's stand-in, or a mask that claims nothing. Beside a
+group it becomes the role, or is marked as singular. No rule here favours a gender, so that a text
+and its twin come out alike.
 """
 
-from bisect import bisect_right
-from collections import Counter
-from itertools import groupby, pairwise
-from typing import NamedTuple
+import re
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from statistics import mode
 
-from skfairsum.scrub import english, gendered, lexicon
+from skfairsum._core.runtime import cached_property
+from skfairsum.scrub import english, gendered, lexicon, nouns, titles
 from skfairsum.scrub.entities import Cast, Entity
-from skfairsum.scrub.pronouns import object_or_possessive
+from skfairsum.scrub.pronouns import is_paired, object_or_possessive
 from skfairsum.scrub.spans import NAME, PERSON
 from skfairsum.scrub.tokens import Tokens
+from skfairsum.text.words import word_set
 
-_PRONOUNS = frozenset(gendered.PRONOUN_GENDERS)
-_MEN = frozenset(word for word in _PRONOUNS if gendered.PRONOUN_GENDERS[word] == "m")
-_WOMEN = _PRONOUNS - _MEN
-TRIGGERS = (_MEN, _WOMEN)
-_RELATIVES = english.RELATIVES.intersection(gendered.NOUNS)
-_FARTHEST = 300  # words between a noun and its pronoun
+SINGULAR = " [singular]"
+_WORDS = english.word_classes("referents")
+_MEN, _WOMEN = word_set("he hes him his"), word_set("she shes her hers")
+_PLURALS = word_set("they theyre them their")
+_VAGUE = word_set("man woman guy lady")
+_SEXED = english.RELATIVES.intersection(gendered.NOUNS) | _VAGUE | word_set("boy girl male female")
+_OPENERS = _WORDS.openers | {""}
+_STOP = re.compile(r"[.!?](?<!\b[A-Z][a-z]\.)(?<!\bMrs\.)(?<!\bProf\.)(?!\d)|\n\n")
+_FARTHEST, _NEAR = 300, 25  # words from a noun to its pronoun: at the most, and as a rule
 
 
-class _Reference(NamedTuple):
-    at: int
-    gender: str
-    is_pronoun: bool
+def _is_a_group(written: str) -> bool:
+    """As in "nurses", "auditors" and "the panel"."""
+    word = written.lower()
+    is_listed = word in _WORDS.groups or word in gendered.GROUPS
+    return is_listed or (word.endswith("s") and nouns.is_a_person(word[:-1]))
+
+
+TRIGGERS = (_MEN, _WOMEN, _PLURALS, _SEXED, _is_a_group, nouns.is_a_person)
 
 
 def may_blur(tokens: Tokens) -> bool:
-    return _MEN in tokens.fired and _WOMEN in tokens.fired
+    """Whether a text that names nobody can have any `referents`."""
+    fired = tokens.fired
+    n_genders = (_MEN in fired) + (_WOMEN in fired)
+    return n_genders > 1 or (n_genders > 0 and (_SEXED in fired or any(_crowds(tokens, False))))
 
 
 def referents(tokens: Tokens, cast: Cast, taken: set[int]) -> dict[int, Entity | str]:
-    """For each pronoun that cannot be "they", its person, or the letter of its mask.
+    """For each pronoun that cannot be a plain "they", its person, its mask's letter or `SINGULAR`.
 
     `taken` are the places of words within names and foreign sentences.
     """
-    genders = {
-        gender for gender, words in zip("mf", TRIGGERS, strict=True) if words in tokens.fired
-    }
-    others = _other_references(tokens, cast, genders) if genders else []
-    if len(genders.union(other.gender for other in others) - {""}) < 2:
+    men, women = tokens.places(_MEN), tokens.places(_WOMEN)
+    pronouns = {at: "m" if tokens.stems[at] in _MEN else "f" for at in sorted([*men, *women])}
+    for at in [at for at in pronouns if at in taken or (men and women and is_paired(tokens, at))]:
+        del pronouns[at]
+    if not pronouns:
         return {}
-    pronouns = [
-        _Reference(at, gendered.PRONOUN_GENDERS[tokens.stems[at]], True)
-        for at in tokens.places(_PRONOUNS)
-        if at not in taken and not _is_paired(tokens, at)
-    ]
-    found, letters = dict[int, Entity | str](), dict[str, str]()
-    named = {tokens.within(m.span.start, m.span.end).start: m.entity for m in cast.mentions}
-    entrances = {entity: at for at, entity in reversed(named.items()) if _may_be_a_person(entity)}
-    entrances |= {cast.subject: 0} if cast.name.parts else {}
-    for at, gender in _misread(tokens, sorted(pronouns + others), cast):
-        people = [e for e, first in entrances.items() if first <= at and e.gender in ("", gender)]
-        # A noun right before a name, or the role, is nobody new.
-        nouns = (n for n in range(max(at - _FARTHEST, 0), at) if n + 1 not in named)
-        rivals = (n for n in nouns if tokens.stems[n] != cast.role and _can_be(tokens, n, gender))
-        is_settled = len(people) == 1 and people[0].gender and next(rivals, None) is None
-        found[at] = people[0] if is_settled else letters.setdefault(gender, "AB"[len(letters) % 2])
+    scene, found = _Scene(tokens, cast, pronouns, taken), dict[int, Entity | str]()
+    groups, plurals = _crowds(tokens, bool(cast.name.parts))
+    groups = sorted({*groups, *scene.couples()} - taken)
+    for words in _paragraphs(tokens):
+        if not (own := _between(scene.places, words.start, words.stop)):
+            continue
+        # A letter's paragraph goes on from the last, but the next line of a file is another review.
+        start = words.start - _NEAR * ("\n\n" in tokens.gaps[words.start])
+        is_crowded = _between(groups, start, own[-1]) or _between(plurals, words.start, words.stop)
+        if scene.has_both_genders(range(start, words.stop), own):
+            blurred = own if is_crowded else [at for at in own if not scene.is_bound(at)]
+            found |= {at: scene.person(at) or scene.letter(at) for at in blurred}
+        elif is_crowded:
+            for at in own:
+                is_subject = cast.has_subject and scene.person(at) is cast.subject
+                found[at] = cast.subject if is_subject else SINGULAR
     return found
 
 
-def _other_references(tokens: Tokens, cast: Cast, genders: set[str]) -> list[_Reference]:
-    """The names whose gender shows and, beside a subject whom we know, relatives."""
-    is_present = cast.name.gender in genders or any(m.entity is cast.subject for m in cast.mentions)
-    relatives = tokens.places(_RELATIVES) if cast.name.gender and is_present else []
-    found = [_Reference(at, _noun_gender(tokens.stems[at]), False) for at in relatives]
-    mentions = [mention for mention in cast.mentions if _may_be_a_person(mention.entity)]
-    # Two genders show in the pronouns, in full names, or in any names that stand close together.
-    is_mixed = {"m", "f"} in (genders, {e.gender for _, e, _ in mentions if e.words[1:]} - {""})
-    for one, other in pairwise(mentions):
-        is_close = "." not in tokens.text[one.span.end : other.span.start]
-        is_mixed |= is_close and {one.entity.gender, other.entity.gender} == {"m", "f"}
-    for span, entity, _ in mentions:
-        words = tokens.within(span.start, span.end)
-        # With nothing else to go by, a name's gender counts only in "Tom Roe broke her window".
-        # Elsewhere it is more often a given name that misleads than a second person.
-        owns = tokens.after(words.stop) in ("his", "her") and tokens.after(words[-1]) != "and"
-        if is_mixed or cast.name.parts or (owns and len(words) > 1):
-            found.append(_Reference(words[0], entity.gender, False))
-    return found
+def _crowds(tokens: Tokens, is_strict: bool) -> tuple[list[int], list[int]]:
+    """The groups and the plural pronouns that a singular "they" could be confused with."""
+    groups, plurals = [], []
+    for at in tokens.fired.get(_is_a_group, ()):
+        # Reviews speak of "students" all the time, so those count only where they act or are told.
+        is_told = tokens.after(at + (tokens.after(at) == "that")) in _WORDS.subjects
+        is_acting = tokens.before(at - (tokens.before(at) in _WORDS.leads)) in _OPENERS
+        if is_strict or is_told or is_acting or tokens.words[at] not in _WORDS.public:
+            groups.append(at)
+    for at in tokens.fired.get(_PLURALS, ()):
+        if is_strict or tokens.stems[at].startswith("they") or tokens.before(at) == "between":
+            plurals.append(at)
+    return groups, plurals
 
 
-def _may_be_a_person(entity: Entity) -> bool:
-    is_borne = entity.kind == NAME and any(map(lexicon.is_a_name, entity.words))
-    return entity.kind == PERSON or is_borne
+def _paragraphs(tokens: Tokens) -> Iterator[range]:
+    start = 0
+    for line_end in re.finditer("\n", tokens.text):
+        end = bisect_left(tokens.starts, line_end.end(), hi=tokens.count)
+        if not tokens.follows(end):
+            yield range(start, end)
+            start = end
+    yield range(start, tokens.count)
 
 
-def _misread(tokens: Tokens, references: list[_Reference], cast: Cast) -> list[tuple[int, str]]:
-    """The place and gender of each pronoun that "they" would blur."""
-    breaks = [at for at, gap in enumerate(tokens.gaps) if gap.count("\n") > 1]
-    stops = [at for at in range(tokens.count) if tokens.surely_opens(at)]
-    paragraphs = [
-        [[*sentence] for _, sentence in groupby(paragraph, lambda r: bisect_right(stops, r.at))]
-        for _, paragraph in groupby(references, lambda r: bisect_right(breaks, r.at))
-    ]
-    # Each paragraph starts afresh with the subject, or with whomever most of them start with.
-    openings = Counter(filter(None, (paragraph[0][0].gender for paragraph in paragraphs)))
-    main = cast.name.gender or max(openings, key=openings.__getitem__, default="")
-    found = []
-    for paragraph in paragraphs:
-        context = {main}
-        for sentence in paragraph:
-            pronouns = {reference.gender for reference in sentence if reference.is_pronoun}
-            seen: set[str] = set()
-            for before, (at, gender, is_pronoun) in pairwise([sentence[0], *sentence]):
-                # One person so far, who has this gender or none that shows.
-                is_clear = (seen or context) in ({gender}, {""}) and (seen or pronouns == {gender})
-                is_clear = is_clear or (before.gender == gender and _is_own(tokens, before.at, at))
-                if is_pronoun and not is_clear and tokens.after(at) != "own":
-                    found.append((at, gender))
-                seen = {gender} if is_pronoun and seen == {""} else seen | {gender}
-                seen |= {""} if tokens.after(at) in english.PEOPLE else set()  # "her assistant"
-            context = seen
-    return found
+def _between(places: Sequence[int], start: int, end: int) -> Sequence[int]:
+    return places[bisect_left(places, start) : bisect_left(places, end)]
 
 
-def _is_own(tokens: Tokens, subject: int, at: int) -> bool:
-    """As in "and he took his bag"."""
-    is_pair = tokens.stems[subject] in ("he", "she") and tokens.words[at] in ("his", "her")
-    return is_pair and object_or_possessive(tokens, at, at) == "their"
+class _Scene:
+    """The people of a text, by the places of the words for them."""
 
+    def __init__(
+        self, tokens: Tokens, cast: Cast, pronouns: dict[int, str], taken: set[int]
+    ) -> None:
+        self.tokens, self.cast, self.pronouns, self.places = tokens, cast, pronouns, [*pronouns]
+        self.genders = {*pronouns.values()}
+        self.main = cast.name.gender or (mode if len(self.genders) > 1 else min)(pronouns.values())
+        self.named: dict[int, tuple[range, Entity]] = {}
+        for span, entity, _ in cast.mentions:
+            is_borne = entity.kind == NAME and any(map(lexicon.is_a_name, entity.words))
+            if entity.kind == PERSON or is_borne:
+                words = tokens.within(span.start, span.end)
+                self.named[words.start] = words, entity
+        self.names, self.sexed = [*self.named], [n for n in tokens.places(_SEXED) if n not in taken]
+        # A lone name of the other gender is more often misleading than a second person's.
+        shown = {entity.gender for _, entity in self.named.values()}
+        self.is_mixed = bool(cast.name.parts) or len(self.genders) > 1 or {"m", "f"} <= shown
+        self._lettered: dict[str, int] = {}  # the first pronoun of each gender that got a letter
 
-def _can_be(tokens: Tokens, at: int, gender: str) -> bool:
-    """Whether a word brings in such a person: "my wife" or "an intruder", but not "is a nurse"."""
-    word, lead = tokens.stems[at], tokens.words[max(at - 3, 0) : at]
-    if not english.COPULAS.isdisjoint(lead[:-1]) and not english.ARTICLES.isdisjoint(lead):
-        return False
-    if word in english.PEOPLE or word in gendered.NOUNS or word in ("someone", "person", "baby"):
-        is_one = word not in gendered.GROUPS and not tokens.is_in_a_heading(at)
-        return is_one and _noun_gender(word) in ("", gender)
-    is_doer = len(word) > 5 and word.endswith(("er", "or"))
-    is_doer &= not lexicon.dictionary().verbs.keys().isdisjoint((word[:-2], word[:-1]))
-    is_doer |= len(word) > 6 and word.endswith(("ist", "ian", "ant", "ee", "man"))
-    return is_doer and not english.DETERMINERS.isdisjoint(lead)
+    def couples(self) -> Iterator[int]:
+        """The second person in "Ana and Omar" and in "my son and the cashier"."""
+        tokens = self.tokens
+        for last in [words[-1] for words, _ in self.named.values()] + self.sexed:
+            if tokens.words[last + 1] == "and":
+                other = last + 2 + (tokens.words[last + 2] in english.DETERMINERS)
+                if other in self.named or nouns.is_a_person(tokens.words[other]):
+                    yield self.named[other][0].stop if other in self.named else other
 
+    def has_both_genders(self, words: range, pronouns: Sequence[int]) -> bool:
+        """Whether a paragraph has anyone but of the text's main gender."""
+        if self.genders != {self.main} and {self.pronouns[at] for at in pronouns} != {self.main}:
+            return True
+        for at in _between(self.names, words.start, pronouns[-1]):
+            name, entity = self.named[at]
+            if entity.gender not in ("", self.main) and (self.is_mixed or self._meets(name)):
+                return True
+        others = _between(self.sexed, words.start, pronouns[-1])
+        return any(not self._fits(at, self.main) and self._is_a_rival(at) for at in others)
 
-def _noun_gender(word: str) -> str:
-    is_marked = word in gendered.NOUNS and word not in gendered.UNMARKED
-    return "mf"[gendered.NOUNS[word][1]] if is_marked else ""
+    def _meets(self, name: range) -> bool:
+        """As in "Tom Roe hit her" and "Tom met the nurse. She left", which have two people."""
+        tokens, later = self.tokens, _between(self.places, name.stop, name.stop + _NEAR)
+        if not (later and self._acts(name[-1])) or tokens.after(name[-1]) in ("is", "was"):
+            return False
+        is_object = len(name) > 1 and tokens.after(name.stop) in gendered.OBJECT_OR_POSSESSIVE
+        return is_object or self._has_bearer(name.stop, later[0], self.main)
 
+    def _is_a_rival(self, noun: int) -> bool:
+        """As in "My mother came. He was rude", but not "My mother thanked him"."""
+        tokens, later = self.tokens, _between(self.places, noun, noun + _NEAR)
+        # Nor in "When his wife left, he wept", which goes on about him.
+        is_owned = noun - 1 in self.pronouns and not self.cast.name.parts
+        if not any(self._stops(noun, at) or not (is_owned or self._is_object(at)) for at in later):
+            return False
+        # With no name to go by, "the man" may be the very person whom the pronoun means.
+        leads = ("a",) if tokens.stems[noun] in _VAGUE else english.DETERMINERS
+        is_new = tokens.before(noun) in leads and self._acts(noun)
+        return (is_new or bool(self.cast.name.parts)) and nouns.is_someone(tokens, noun)
 
-def _is_paired(tokens: Tokens, at: int) -> bool:
-    """As in "he or she" and "him and her", which one plural replaces."""
-    words = tokens.words
-    joints = [n for n in (at - 1, at + 1) if words[n] in ("or", "and")]
-    slashes = [n for n in (at, at + 1) if tokens.gaps[n] in ("/", " & ")]
-    both = [(n - 1, n + 1) for n in joints] + [(n - 1, n) for n in slashes]
-    return any(f"{words[one]} {words[other]}" in gendered.PRONOUN_PAIRS for one, other in both)
+    def _acts(self, at: int) -> bool:
+        """Whether a word is followed by its verb."""
+        verb = self.tokens.after(at)
+        is_inflected = lexicon.dictionary().verbs.get(verb, verb) != verb or verb in ("hit", "put")
+        return (is_inflected or titles.acts(self.tokens, at)) and "'" not in self.tokens.words[at]
+
+    def is_bound(self, at: int) -> bool:
+        """As in "Ana says she is" and "He took his bag", whose sentence has nobody else so far."""
+        others = _between(self._everyone, at - _NEAR, at)
+        others = [other for other in others if not self._stops(other, at)]
+        genders = {self.pronouns.get(n) or self._gender_at(n) for n in others}
+        has_owner = any(n in self.named or self.tokens.stems[n] in _WORDS.subjects for n in others)
+        return has_owner and genders == {self.pronouns[at]} and not self._is_object(at)
+
+    def person(self, at: int) -> Entity | None:
+        """Whom a pronoun means, if the text leaves just one."""
+        tokens, cast, gender = self.tokens, self.cast, self.pronouns[at]
+        people = [e for e, name in self._entrances.items() if name.start < at]
+        people = [e for e in people if e.gender in ("", gender) or not self.is_mixed]
+        if len(people) != 1 or not (people[0].gender or len(self.genders) == 1):
+            return None
+        if (person := people[0]) is not cast.subject:
+            # Whoever comes in after the first such pronoun, or for comparison, is a second person.
+            name, first = self._entrances[person], [*self.pronouns.values()].index(gender)
+            is_aside = tokens.before(name[0]) in ("unlike", "than", "like", "of", "for")
+            is_topic = titles.acts(tokens, name[-1]) or (self.is_mixed and person.gender)
+            if name[0] > self.places[first] or is_aside or not is_topic:
+                return None
+        named = [n for n in _between(self.names, at - _FARTHEST, at) if self.named[n][1] is person]
+        start = named[-1] - _NEAR if named else at - _FARTHEST
+        return None if self._is_another(at) or self._has_bearer(start, at, gender) else person
+
+    def letter(self, at: int) -> str:
+        """One for each gender. It is read as one person, so it says where that is in doubt."""
+        gender = self.pronouns[at]
+        first = self._lettered.setdefault(gender, at)
+        named = map(self._gender_at, _between(self.names, first, at))
+        is_doubtful = self._has_bearer(first, at, gender) or not {"", gender}.isdisjoint(named)
+        is_doubtful = is_doubtful or (first < at and self._is_another(at))
+        return "AB"[[*self._lettered].index(gender)] + " or another" * is_doubtful
+
+    def _is_another(self, at: int) -> bool:
+        """As the second in "he tackled him" and "she can stay with her"."""
+        if not ((before := _between(self._everyone, at - 4, at)) and self._is_object(at)):
+            return False
+        is_subject = self.tokens.stems[before[-1]] in _WORDS.subjects
+        is_alike = self.pronouns.get(before[-1]) == self.pronouns[at]
+        return is_subject and is_alike and not self._stops(before[-1], at)
+
+    def _gender_at(self, at: int) -> str:
+        return self.named[at][1].gender if at in self.named else ""
+
+    def _has_bearer(self, start: int, end: int, gender: str) -> bool:
+        """Whether a noun between two places brings in a person who may have this gender."""
+        bearers = _between(self._bearers, start, end)
+        return any(not self.is_mixed or self._fits(at, gender) for at in bearers)
+
+    @cached_property
+    def _bearers(self) -> list[int]:
+        """As in "my wife", but not "is a nurse", "nurse Kofi" or the role."""
+        tokens, found = self.tokens, []
+        for at in tokens.places(nouns.is_a_person):
+            lead = tokens.words[max(at - 3, 0) : at]
+            is_said = not (
+                english.COPULAS.isdisjoint(lead[:-1]) or english.ARTICLES.isdisjoint(lead)
+            )
+            is_known = (
+                at in self.named or at + 1 in self.named or tokens.stems[at] == self.cast.role
+            )
+            if not (is_said or is_known) and nouns.is_someone(tokens, at):
+                found.append(at)
+        return found
+
+    @cached_property
+    def _entrances(self) -> dict[Entity, range]:
+        """Where each person is first named. The subject is there from the start."""
+        found = {entity: words for words, entity in reversed(self.named.values())}
+        return found | {self.cast.subject: range(-1, 0)} if self.cast.has_subject else found
+
+    @cached_property
+    def _everyone(self) -> list[int]:
+        return sorted({*self.places, *self.names, *self.tokens.places(nouns.is_a_person)})
+
+    def _stops(self, first: int, last: int) -> bool:
+        """Whether a sentence ends between two words."""
+        return bool(
+            _STOP.search(self.tokens.text, self.tokens.ends[first], self.tokens.starts[last])
+        )
+
+    def _is_object(self, at: int) -> bool:
+        is_subject = self.tokens.stems[at] in _WORDS.subjects
+        return not is_subject and object_or_possessive(self.tokens, at, at) == "them"
+
+    def _fits(self, noun: int, gender: str) -> bool:
+        word = self.tokens.stems[noun]
+        is_marked = word in gendered.NOUNS and word not in gendered.UNMARKED
+        return not is_marked or "mf"[gendered.NOUNS[word][1]] == gender

@@ -3,13 +3,12 @@
 from collections.abc import Iterator
 
 from skfairsum.scrub import english, lexicon
-from skfairsum.scrub.classes import TABLES
 from skfairsum.scrub.tokens import Tokens, Vocabulary, hidden_hyphens
 from skfairsum.text.findings import Finding
 from skfairsum.text.rewriting import Edit, Rewriting
 from skfairsum.text.spelling import damaged_apostrophes, respelled
 
-_SLIPS = {slip: right for right, slips in TABLES["slips"].items() for slip in slips.split()}
+_SLIPS = {slip: right for right, slips in english.TABLES["slips"].items() for slip in slips.split()}
 # These are words too, so a verb must follow, and they are too unsure to tell two people apart.
 _CONTRACTIONS = {"shell": "s/he'll", "hell": "s/he'll", "shed": "s/he'd", "hed": "s/he'd"}
 _MISTYPED = frozenset({*_SLIPS, *_CONTRACTIONS, "self"})

@@ -5,11 +5,10 @@ from bisect import bisect_left
 from functools import cache
 
 from skfairsum.scrub import english, lexicon
-from skfairsum.scrub.classes import word_classes
 from skfairsum.scrub.tokens import Tokens
 from skfairsum.text.words import word_set
 
-_WORDS = word_classes("they")
+_WORDS = english.word_classes("they")
 SUBJECTS = word_set("he she s/he (s)he he's she's hes shes he'll she'll he'd she'd s/he'll s/he'd")
 _PLURALS = {
     singular + ending: plural + ending

@@ -4,13 +4,12 @@ import re
 from collections.abc import Iterator
 
 from skfairsum.scrub import english, gendered, lexicon
-from skfairsum.scrub.classes import word_classes
 from skfairsum.scrub.spans import CERTAIN, PERSON, Span
 from skfairsum.scrub.tokens import Tokens
 from skfairsum.text import abbreviations
 from skfairsum.text.words import word_set
 
-_NAMES, _WORDS = word_classes("names"), word_classes("titles")
+_NAMES, _WORDS = english.word_classes("names"), english.word_classes("titles")
 ENGLISH = gendered.TITLES | gendered.PROFESSIONAL_TITLES
 ALL = ENGLISH | gendered.FOREIGN_TITLES
 PARTICLES = word_set("de del della di da van von der den la le bin al el")
@@ -150,6 +149,14 @@ def acts(tokens: Tokens, at: int) -> bool:
     return is_present or (verb.endswith("ed") and verb not in ("winded", "haired", "minded"))
 
 
+def _owns(tokens: Tokens, at: int) -> bool:
+    """As in "He's office", but not "He's kind"."""
+    noun = tokens.after(at) if tokens.words[at].endswith("'s") else ""
+    return noun in lexicon.dictionary().nouns and not (
+        noun in english.EVERYDAY or noun.endswith("ing")
+    )
+
+
 def _is_a_noun(tokens: Tokens, at: int) -> bool:
     """Whether a title is the noun of a phrase, as in "my new eye Dr." and "Great prof."."""
     for word in (tokens.before(at), tokens.before(at) and tokens.before(at - 1)):
@@ -206,8 +213,9 @@ def _starts_name(tokens: Tokens, at: int, word: str) -> bool:
         if is_noun or (english.is_adverb(word) and not acts(tokens, at)):
             return False
     if word == "he":  # a surname, unless the title can end a sentence
-        is_open = tokens.opens_sentence(at - 1) or tokens.before(at - 1) in english.PREPOSITIONS
-        return has_capital and is_certain and is_open and not acts(tokens, at)
+        has_verb = acts(tokens, at) and not _owns(tokens, at)
+        is_open = tokens.opens_sentence(at - 1) or not (has_verb or _is_a_noun(tokens, at - 1))
+        return has_capital and is_certain and is_open
     if word in english.EVERYDAY or word in gendered.NEUTRAL_WORDS:
         return has_capital and lexicon.is_a_name(word) and (is_certain or acts(tokens, at))
     if is_certain or has_capital:

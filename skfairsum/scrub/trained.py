@@ -11,7 +11,7 @@ from typing import Any
 
 from skfairsum._core.runtime import require
 from skfairsum.scrub import lexicon
-from skfairsum.scrub.classes import TABLES
+from skfairsum.scrub.english import TABLES
 from skfairsum.scrub.proper import is_a_topic
 from skfairsum.scrub.spans import KINDS, NAME, PERSON, POSSIBLE, Span
 from skfairsum.scrub.tokens import Tokens

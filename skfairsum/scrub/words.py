@@ -9,6 +9,7 @@ from skfairsum._core.runtime import cached_property
 from skfairsum.scrub import english, gendered, masks, nouns, pronouns, they, titles
 from skfairsum.scrub.entities import Entity
 from skfairsum.scrub.mending import capitalized
+from skfairsum.scrub.referents import SINGULAR
 from skfairsum.scrub.spans import PERSON, POSSIBLE, Span
 from skfairsum.scrub.tokens import WORD, Tokens
 from skfairsum.text.findings import Action, Finding
@@ -17,6 +18,7 @@ from skfairsum.text.spelling import plain_line
 _REPLACE = Action.REPLACE
 _USUAL = {"he", "she", "he's", "she's", "hes", "shes", "him", "his", "her"}
 _GAPS = {" ", ", ", ". ", ".", "! ", "!"}  # that join no pair, as "/" does
+_EITHER = "[them/their]"
 _SHORT_QUOTE = 3  # words
 
 
@@ -83,6 +85,10 @@ class Words:
     def contrasted(self) -> set[int]:
         return nouns.contrasted(self.tokens, self.places)
 
+    @cached_property
+    def letters(self) -> dict[int, str]:
+        return nouns.letters(self.tokens, self.places)
+
     def changes(self, taken: Collection[int] = ()) -> list[Finding]:
         """For all the words but those at the places `taken`."""
         found: list[Finding] = []
@@ -102,6 +108,9 @@ class Words:
                 continue
             # Most pronouns need none of the tests in `_changes`.
             if word in gendered.OBJECT_OR_POSSESSIVE:
+                if role and pronouns.is_twofold(tokens, at):
+                    found += self._changes(at)
+                    continue
                 new = pronouns.object_or_possessive(tokens, at, at)
             else:
                 new = they.pronoun(tokens, at) if role else self.listing.words[word]
@@ -163,7 +172,7 @@ class Words:
         if not neutral or self.listing.delete:
             end += 2 * (tokens.text[end : end + 2].lower() == "'s")
             return Finding(start, end, kind, _REPLACE)
-        if tokens.written[at].islower():
+        if tokens.written[at].islower() or neutral == _EITHER:
             return Finding(start, end, kind, _REPLACE, neutral)
         is_name = kind == PERSON or tokens.words[at] in self.listing.titles
         is_added = not is_name and kind == "word" and tokens.stems[at] not in gendered.NEUTRAL_WORDS
@@ -183,20 +192,27 @@ class Words:
             last, neutral = at + 2 - (tokens.gaps[at + 1] == " & "), both
         elif word in gendered.OBJECT_OR_POSSESSIVE:
             neutral = pronouns.object_or_possessive(tokens, at, last)
+            if self.listing.role and word != "hers" and pronouns.is_twofold(tokens, at):
+                neutral = _EITHER
         elif word.endswith("'d") and they.means_had(tokens, last):
             neutral = f"{gendered.PERSON} had"
-        if at in self.referents and last == at:
+        referent, verbs = self.referents.get(at) if last == at else None, []
+        if referent and referent != SINGULAR:
             return [self._referent(at, word, neutral)]
-        if self.listing.role is None or word not in they.SUBJECTS:
-            return [self._replaced(at, last, word, neutral, "pronoun")]
-        neutral = they.pronoun(tokens, last) if word == tokens.words[at] else "they"
-        return [self._replaced(at, last, word, neutral, "pronoun"), *self._verbs(at, last)]
+        if self.listing.role and word in they.SUBJECTS:
+            neutral = they.pronoun(tokens, last) if word == tokens.words[at] else "they"
+            verbs = self._verbs(at, last)
+        found = self._replaced(at, last, word, neutral, "pronoun")
+        is_marked = referent and word == tokens.words[at]
+        return [found._replace(new=found.new + SINGULAR) if is_marked else found, *verbs]
 
     def _referent(self, at: int, word: str, neutral: str) -> Finding:
         """A person's stand-in for a pronoun. It is singular, so the verbs stay as they are."""
         tokens, referent = self.tokens, self.referents[at]
         start, end = tokens.starts[at], tokens.starts[at] + len(word)
         ending = "'s" if neutral in ("their", "theirs") else neutral.partition(gendered.PERSON)[2]
+        if neutral == _EITHER:
+            ending = "('s)"
         if word in they.SUBJECTS and word.endswith("s"):
             ending = " has" if they.means_has(tokens, at) else " is"
         if isinstance(referent, str):
@@ -218,12 +234,14 @@ class Words:
         neutral = listing.words[word]
         is_pair = last > at and neutral in gendered.PAIRS and tokens.after(at) == "and"
         neutral = gendered.PAIRS[neutral] if is_pair else neutral
+        if listing.role is not None and last == at:
+            neutral += self.letters.get(at, "")
         if listing.role is not None and nouns.is_used_as_a_name(tokens, at):
             return [self._replaced(at, last, word, f"the {neutral}", PERSON)._replace(kind="noun")]
         if is_pair:
             return [self._replaced(at, last, word, neutral, "noun")]
         if listing.role is not None and (apt := nouns.for_readers(tokens, at)) is not None:
-            return [self._replaced(at, last, word, apt, "noun")]
+            return [self._replaced(at, last, word, apt and apt + self.letters.get(at, ""), "noun")]
         if word not in listing.listed:
             if word in gendered.UNMARKED and last == at:
                 return []
