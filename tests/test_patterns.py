@@ -26,7 +26,7 @@ LETTERS = "abABkKsSiI_0 .~\n\v\x1c\0éÉſİı\u212a٣²\xa0’😀\u0301\ud800"
     st.lists(st.text(st.sampled_from(LETTERS), max_size=6), min_size=40, max_size=40),
     st.sampled_from([0, re.I, re.I | re.A, re.M | re.S, re.X]),
 )
-def test_the_fast_search_finds_what_re_finds(sources, sentences, flags):
+def test_the_fast_search_lets_through_all_that_re_finds(sources, sentences, flags):
     haystack = patterns.Haystack(sentences)
     for pieces in sources:
         try:
@@ -34,7 +34,7 @@ def test_the_fast_search_finds_what_re_finds(sources, sentences, flags):
         except re.error:
             continue
         expected = {row for row, sentence in enumerate(sentences) if pattern.search(sentence)}
-        assert set(haystack.rows_with(pattern)) == expected
+        assert expected.issubset(haystack.candidates(pattern))
 
 
 def test_the_fast_search_rules_sentences_out():

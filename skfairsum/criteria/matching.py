@@ -94,8 +94,8 @@ class Criteria:
         criteria = [*self.keep, *self.drop]
         hits = np.zeros((owners.max(initial=-1) + 1, len(criteria) + 1), bool)
         hits[:, -1] = True  # the last column stands for no criterion
-        for column, rows in enumerate(_matching(criteria, forms) if criteria else ()):
-            hits[owners[rows], column] = True
+        if criteria:
+            _mark(hits, criteria, forms, owners)
         first, names = hits.argmax(axis=1), np.array([*(c.name for c in criteria), None], object)
         must_stay = first < len(self.keep)
         must_go = ~must_stay & (first < len(criteria))
@@ -120,18 +120,21 @@ class Criteria:
         return sorted(dict.fromkeys(f for f in found if f.start < f.end), key=lambda f: f.start)
 
 
-def _matching(criteria: Sequence[Criterion], forms: Sequence[str]) -> Iterable[Any]:
-    """For each criterion, an index of the forms that it matches. Topics share one encoding."""
+def _mark(
+    hits: np.ndarray, criteria: Sequence[Criterion], forms: Sequence[str], owners: np.ndarray
+) -> None:
+    """Fill in a row for each sentence and a column for each criterion."""
     haystack = patterns.Haystack(forms)
     own_topics = tuple(one.test for one in criteria if isinstance(one.test, topics.Topic))
-    on_topic = iter(topics.match(own_topics, forms).T if own_topics else ())
-    for one in criteria:
-        if one.spellings:
-            yield [row for pattern in one.spellings for row in haystack.rows_with(pattern)]
-        elif isinstance(one.test, topics.Topic):
-            yield next(on_topic)
-        else:
-            yield [row for row, form in enumerate(forms) if one.test(form)]
+    on_topic = iter(topics.match(own_topics, forms).T if own_topics else ())  # encoded only once
+    for one, column in zip(criteria, hits.T, strict=False):
+        if isinstance(one.test, topics.Topic):
+            column[owners[next(on_topic)]] = True
+        elif one.test is not None:
+            column[owners[[row for row, form in enumerate(forms) if one.test(form)]]] = True
+        for pattern in one.spellings:
+            for row in haystack.candidates(pattern):
+                column[owners[row]] = column[owners[row]] or bool(pattern.search(forms[row]))
 
 
 def listed(criteria: Any, parameter: str) -> list[Any]:

@@ -61,7 +61,6 @@ class Haystack:
     """Sentences to search for several patterns."""
 
     def __init__(self, sentences: Sequence[str]) -> None:
-        self._sentences = sentences
         self._ends = [*accumulate(len(sentence) + 1 for sentence in sentences)]
         # A line of lower-case ASCII for each, on which RE2 and `re` agree about \w, \s and \d.
         lines = "\n".join([sentence.replace("\n", "\f") for sentence in sentences])
@@ -73,9 +72,6 @@ class Haystack:
             loose = _filter(pattern.pattern, pattern.flags)
         found = loose.finditer(self._lines) if self._ends else ()
         return [bisect_right(self._ends, line.start()) for line in found]
-
-    def rows_with(self, pattern: re.Pattern[str]) -> list[int]:
-        return [row for row in self.candidates(pattern) if pattern.search(self._sentences[row])]
 
 
 def _ascii_like(match: re.Match[str]) -> str:
