@@ -54,6 +54,8 @@ MARKED = [
     "Her «English» is fine; her listening is not.",
     "Her «maternity leave» was never approved.",
     "His «shoes» were on the roof.",
+    "He has «a beard» now but did not then.",
+    "She was on «maternity leave», not suspended.",
     "He wore no «shoes» in the workshop.",
     "When she was «pregnant» she never missed a shift.",
     "It is not his «accent» that is the problem, it is his attitude.",
@@ -101,8 +103,9 @@ def test_a_sentence_that_is_only_a_remark_goes_whole(verbatim):
     assert set(verbatim.transform([f"Fair. {one}" for one in NOTHING_ELSE])) == {"Fair."}
 
 
-def test_a_private_word_that_names_their_work_stays(verbatim):
+def test_a_private_word_that_is_no_remark_on_them_stays(verbatim):
     texts = ["Her wedding photography won.", "His divorce practice grew.", "He is ill-prepared."]
+    texts += ["The doctor's old chair broke.", "The van hit a young man."]
     assert verbatim.transform(texts).tolist() == texts
 
 

@@ -16,7 +16,9 @@ from skfairsum.text.words import word_set
 
 Remarks = dict[Span, str]  # spans of a sentence, each with the name of the criterion that matched
 
-_TOKEN = re.compile(r"\[[^][]+\](?:'s)?|\d[\d,.:/]*\d\w*|\w+(?:['-]\w+)*|\S")
+_TOKEN = re.compile(  # the scrubber's "[singular]" is part of the pronoun before it
+    r"(\[[^][]+\](?:'s)?|\d[\d,.:/]*\d\w*|\w+(?:['-]\w+)*|\S)(?: \[singular\])?"
+)
 _YEAR = re.compile(r"(?:19|20)\d\d$")
 _ADVERB = re.compile(r"still|also|never|always|often|just|\w+ly")
 
@@ -42,7 +44,7 @@ _FINITE = _MODALS | word_set("had did were didn't can't won't couldn't wouldn't"
 _CARRIERS = word_set("got wear wears wore wearing speak speaks spoke")  # they lead up to a remark
 _PERSONS = word_set("he she they")
 _SUBJECTS = _PERSONS | word_set("i you we")
-_POSSESSIVES = word_set("his her him their them")
+_POSSESSIVES = word_set("his her him their them [them/their]")
 _ARTICLES = word_set("a an")
 _WRITER = word_set("i me we us my our")
 _DETERMINERS = (_ARTICLES | _POSSESSIVES) | word_set("the this these those its my your our")
@@ -84,7 +86,7 @@ def cuts(sentence: str, remarks: Remarks, original: str, role: str | None) -> Re
     `sentence` is in plain spelling. It is `original` as scrubbed, with the subject called `role`.
     """
     tokens = list(_TOKEN.finditer(sentence))
-    grammar = _Sentence([token[0].lower() for token in tokens], original, role)
+    grammar = _Sentence([token[1].lower() for token in tokens], original, role)
     phrases: list[tuple[int, int, str]] = []
     for (first, stop), name in sorted(remarks.items()):
         if found := [at for at, t in enumerate(tokens) if t.start() < stop and first < t.end()]:
@@ -222,7 +224,8 @@ class _Sentence:
             has_comma = link[:1] == [","] and (is_aside or _ARTICLES & {*words[first:stop]})
             is_apart = link or rest[0] in _SUBJECTS or opening
             return range(opening, stop + bool(has_comma)) if is_apart and not is_named else unsure
-        if not link or rest[-1] in _AUXILIARIES | {"not"} or (rest[0] == "it" and not is_described):
+        is_elliptic = rest[-1] in _AUXILIARIES | {"not", "then"}
+        if not link or is_elliptic or (rest[0] == "it" and not is_described):
             return unsure  # the rest leans on it: "her accent is fine, but her slides are not"
         if rest[0] in _OPENERS and not is_described:
             return unsure
@@ -240,7 +243,8 @@ class _Sentence:
             is_contracted = any("'" in word for word in head)
             return unsure if is_contracted else range(verb, after)
         shares_verb = rest[0] in _ARTICLES or (follows_link and _is_adjective(rest))
-        return range(start, after) if shares_verb and verb < start else unsure
+        is_whole = words[start - 1] not in _PREPOSITIONS | _DETERMINERS
+        return range(start, after) if shares_verb and is_whole and verb < start else unsure
 
     def _opens_predicate(self, at: int) -> bool:
         return _is_auxiliary(self.words[at]) or self.words[at - 1] in self._persons
@@ -290,7 +294,8 @@ def _are_joined(between: list[str]) -> bool:
 
 def _told(words: Iterable[str], light: Container[str] = _LIGHT) -> list[str]:
     """Those that tell a fact even beside a remark."""
-    return [word for word in words if not (word in light or _is_empty(word) or _YEAR.match(word))]
+    heavy = (word for word in words if word.removesuffix("'s") not in light)
+    return [word for word in heavy if not _is_empty(word) and not _YEAR.match(word)]
 
 
 def _kinds(word: str) -> set[str]:

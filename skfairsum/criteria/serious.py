@@ -16,6 +16,6 @@ def builtin_keep() -> list[Any]:
     return read_criteria(PEOPLE)["always_keep"]
 
 
-def serious_remarks(sentences: Sequence[str]) -> np.ndarray:
+def serious_remarks(sentences: Sequence[str], role: str | None = None) -> np.ndarray:
     """For each sentence in plain spelling, the name of the first criterion to match, or None."""
-    return Criteria.of(builtin_keep(), None).match(sentences).names
+    return Criteria.of(builtin_keep(), None, role=role).match(sentences).names

@@ -48,7 +48,8 @@ def serious_of(result: Result, only_cut: bool = False) -> np.ndarray:
     asked = ~table["kept"].to_numpy(bool) if only_cut else np.ones(len(table), bool)
     places = table[["document", "start", "end"]].to_numpy()[asked].tolist()
     names = np.full(len(table), None, object)
-    names[asked] = serious_remarks(plain_lines([result.texts[n][a:b] for n, a, b in places]))
+    originals = plain_lines([result.texts[n][a:b] for n, a, b in places])
+    names[asked] = serious_remarks(originals, result.method.role)
     return names
 
 
