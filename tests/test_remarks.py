@@ -54,7 +54,7 @@ MARKED = [
     "Her «English» is fine; her listening is not.",
     "Her «maternity leave» was never approved.",
     "His «shoes» were on the roof.",
-    "He has «a beard» now but did not then.",
+    "He has a «beard» now but did not then.",
     "She was on «maternity leave», not suspended.",
     "He wore no «shoes» in the workshop.",
     "When she was «pregnant» she never missed a shift.",

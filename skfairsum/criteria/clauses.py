@@ -176,8 +176,8 @@ class _Sentence:
         if self._is_modifier(end) and _told(tail, _DEGREES):  # "a kind, young nurse" keeps its noun
             is_listed = not head and first and words[first - 1] in ("and", ",")
             return (head and self._as_clause(first, start, stop)) or range(start - is_listed, end)
-        is_adverb = _GRAMMAR.isdisjoint(tail)  # "speaks English well"
-        return self._as_clause(first, start, stop) or range(start, end + len(tail) * is_adverb)
+        end += words[end] == "well" or words[end].endswith("ly")  # "speaks English well"
+        return self._as_clause(first, start, stop) or range(start, end)
 
     def _is_bare(self, head: list[str], tail: list[str]) -> bool:
         """Whether the words around a remark only say whose it is, and when."""
@@ -185,7 +185,8 @@ class _Sentence:
         if _told(tail) or any(map(_is_auxiliary, tail)) or (tail and head[-1:] == ["the"]):
             return False  # "the old man did it" and "it was the old man" have no telling word
         verb = next((at for at, word in enumerate(head[:5]) if _is_auxiliary(word)), 0)
-        if not tail and _PERSONS.isdisjoint(_stems(head)):
+        is_reported = any("[" in word or _is_past(word) for word in head[1:verb])
+        if not tail and not is_reported and _PERSONS.isdisjoint(_stems(head)):
             head = head[verb:]  # the rest names the person, as in "Professor Lee is old"
         return all(word in self._role or "[" in word for word in _told(head))
 
@@ -230,7 +231,8 @@ class _Sentence:
         if rest[0] in _OPENERS and not is_described:
             return unsure
         if is_described or is_item or _has_subject(rest):
-            is_needed = is_named and (is_described or _stems(rest)[0] in _SUBJECTS | _POSSESSIVES)
+            is_other = is_described and {*self._role}.isdisjoint(_stems(head))
+            is_needed = is_named and (is_other or _stems(rest)[0] in _SUBJECTS | _POSSESSIVES)
             if is_needed or (is_item and not is_described and _POSSESSIVES & {*head}):
                 return unsure  # "the nurse is old but she", "his accent and his manner put me off"
             return range(opening, stop) if opening else range(first, after)
