@@ -223,7 +223,7 @@ def explanation_of(reading: Reading, selection: Selection, summarizer: Summarize
             "original": pd.Series(sentences.originals.strings, dtype=object),
             "part": sentences.part,
             "criterion": pd.Series(reading.pieces.names, dtype=object),
-            "cues": pd.Series([*map(in_words, map(quoted, sentences.strings, cues))], dtype=object),
+            "cues": pd.Series(in_words(quoted(sentences.strings, cues), len(cues)), dtype=object),
             "cue_spans": pd.Series(cues, dtype=object),
             "giveaway": selection.giveaway,
         }

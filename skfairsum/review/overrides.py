@@ -75,7 +75,7 @@ def _reworded(result: Result) -> pd.DataFrame:
         if any(edits) or (edits and result.choices[number]):
             wordings[rows] = list(reworded(result, number, edits, known))
     table[columns] = pd.DataFrame(wordings, table.index, columns, dtype=object)
-    cues = map(in_words, cues_left(replace(result, table=table)))
+    cues = in_words(cues_left(replace(result, table=table)), len(table))
     return table.assign(cues=pd.Series(cues, table.index, object))
 
 

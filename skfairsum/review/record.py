@@ -3,8 +3,6 @@
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from itertools import compress
-from operator import ne
 from typing import Any, Self
 
 import numpy as np
@@ -113,7 +111,7 @@ def counts_of(result: Result, record: pd.DataFrame | None = None) -> Counts:
     table, kept = result.table, result.table["kept"].to_numpy(bool)
     chosen = table["model_sentence"].to_numpy(object)
     is_edited = table["sentence"].to_numpy(object) != chosen
-    cues = [{kind for _, kind in own} for own in compress(cues_left(result), kept) if own]
+    cues = [{kind for _, kind in own} for at, own in cues_left(result).items() if own and kept[at]]
     return Counts(
         copy_rows=len(result.texts),
         empty_summaries=result.summaries.count(""),
@@ -121,7 +119,7 @@ def counts_of(result: Result, record: pd.DataFrame | None = None) -> Counts:
         kept_sentences=int(kept.sum()),
         overrides=int((kept != table["model_kept"]).sum()),
         edits=int((kept & is_edited).sum()),
-        choices=sum(compress(map(ne, chosen, result.wording.strings), kept)),
+        choices=int((kept & (chosen != np.array(result.wording.strings, object))).sum()),
         serious_cut=int(pd.notna(serious).sum()),
         kept_with_cues=len(cues),
         cues=dict(Counter(sorted(kind for kinds in cues for kind in kinds))),

@@ -98,13 +98,14 @@ class Result(Upgraded):
             "giveaway": False,
             "cue_spans": pd.Series([()] * len(table), table.index, object),
         }
-        layout = Ragged(np.bincount(table["document"].to_numpy(np.intp), minlength=n_texts))
-        spans = table[["start", "end"]].to_numpy(np.intp)
+        if self.wording is None:
+            layout = Ragged(np.bincount(table["document"].to_numpy(np.intp), minlength=n_texts))
+            spans = table[["start", "end"]].to_numpy(np.intp)
+            vars(self)["wording"] = Sentences(self.texts, spans, layout)
         vars(self).update(
             texts=list(self.texts),
             summaries=list(self.summaries),
             table=table.assign(**{name: v for name, v in unchanged.items() if name not in table}),
-            wording=self.wording or Sentences(self.texts, spans, layout),
             tone=np.empty((len(table), 0)) if self.tone is None else self.tone,
             **{name: vars(self)[name] or [blank] * n_texts for name, blank in PER_TEXT.items()},
         )

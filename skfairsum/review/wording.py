@@ -5,12 +5,14 @@ same, so that the page shows what will be written.
 """
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from itertools import compress, count
 from operator import ne
 from typing import NamedTuple
 from unicodedata import normalize
+
+import numpy as np
 
 from skfairsum._reading import Reading
 from skfairsum.review.result import Method, Result
@@ -176,22 +178,25 @@ def cues_in(reading: Reading) -> list[Sequence[Cue]]:
     return cues
 
 
-def quoted(sentence: str, cues: Sequence[Cue]) -> Sequence[QuotedCue]:
-    return [(sentence[start:end], kind) for start, end, kind in cues] if cues else ()
+def quoted(sentences: Sequence[str], cues: list[Sequence[Cue]]) -> dict[int, list[QuotedCue]]:
+    """By position, for the few sentences that have any."""
+    found = compress(enumerate(cues), cues)
+    return {at: [(sentences[at][a:b], kind) for a, b, kind in own] for at, own in found}
 
 
-def in_words(cues: Sequence[QuotedCue]) -> str | None:
-    """Such as "gendered word: women; pregnancy: pregnant"."""
-    if not cues:
-        return None
-    shown = (kind if len(words) > _LONGEST_QUOTE else f"{kind}: {words}" for words, kind in cues)
-    return "; ".join(dict.fromkeys(shown))
+def in_words(cues: Mapping[int, Sequence[QuotedCue]], n_sentences: int) -> np.ndarray:
+    """For each sentence None, or such as "gendered word: women; pregnancy: pregnant"."""
+    column = np.full(n_sentences, None)
+    for at, own in cues.items():
+        shown = (kind if len(words) > _LONGEST_QUOTE else f"{kind}: {words}" for words, kind in own)
+        column[at] = "; ".join(dict.fromkeys(shown)) or None
+    return column
 
 
-def cues_left(result: Result) -> list[Sequence[QuotedCue]]:
-    """Those of each sentence as a person's choices and edits word it."""
+def cues_left(result: Result) -> dict[int, list[QuotedCue]]:
+    """Those of the sentences as a person's choices and edits word them, by position."""
     scrubbed, wordings = result.wording.strings, result.table["sentence"].tolist()
-    cues = list(map(quoted, scrubbed, result.table["cue_spans"].tolist()))
+    cues = quoted(scrubbed, result.table["cue_spans"].tolist())
     names_in = cache(lambda number: _names_among(rewrites_of(result, number)))
     for at in compress(count(), map(ne, scrubbed, wordings)):
         before, after, number = scrubbed[at], wordings[at], result.wording.layout.owner[at]
@@ -199,7 +204,7 @@ def cues_left(result: Result) -> list[Sequence[QuotedCue]]:
         kinds = {name: "name" for name in hidden if name in after}
         kinds |= {word: "gendered word" for word in _words(after) if word in GENDERED}
         kinds |= {match[0]: "pregnancy" for match in PREGNANCY.finditer(after)}
-        cues[at] = [cue for cue in cues[at] if _mostly_remain(cue[0], after)] + [
+        cues[at] = [cue for cue in cues.get(at, ()) if _mostly_remain(cue[0], after)] + [
             (words, kind)
             for words, kind in kinds.items()
             if len(_uses(words, after, kind != "name")) > len(_uses(words, before, kind != "name"))

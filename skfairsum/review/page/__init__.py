@@ -135,7 +135,7 @@ def _rare_fields(result: Result) -> Iterator[dict[str, Any]]:
         "serious": serious_of(result),
         "giveaway": table["giveaway"],
         "continues": continues_of(result).tolist(),
-        "cues": map(quoted, wordings, table["cue_spans"]),
+        "cues": map(quoted(wordings, table["cue_spans"].tolist()).get, range(len(table))),
         "rewrites": map(_in_utf16, rewrites, wordings),
         "opensWithName": map(partial(_opens_with_name, known), table["original"], rewrites),
     }
