@@ -62,9 +62,9 @@ def test_coin_flips_cannot_be_read_back_from_the_summaries():
 
 
 @pytest.mark.parametrize("selection", ["paper", "balanced", "faithful"])
-@pytest.mark.usefixtures("brief_training")
 def test_each_fold_is_what_a_fit_on_the_others_gives(selection):
     fairsum = summarizer(selection, cv=KFold(2), min_sentences=2, always_drop="Exam")
+    fairsum.set_params(**quick(selection, max_epochs=1))
     summaries = fairsum.fit_transform(*DATA)
     for train, held in KFold(2).split(TEXTS):
         other = clone(fairsum).fit(*(column[train] for column in DATA))
