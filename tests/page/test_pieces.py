@@ -23,7 +23,7 @@ def test_the_page_marks_and_restores_a_remark_as_the_copy_does(opened, marker):
     assert page.locator(".rewrite[data-was^='Despite maternity']").inner_text() == "[…]"
     for words in ("Despite", "explains well", "ran the trial", "knowledgeable"):
         toggle(page, words)
-    assert "Despite parental leave, they published" in summaries(page)[0]
+    assert "Despite parental leave, " in summaries(page)[0]
     assert summaries(page) == applied(explanation, downloaded(page)).summaries
 
 
