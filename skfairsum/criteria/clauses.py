@@ -41,7 +41,8 @@ _AUXILIARIES = (_LINKS | _MODALS) | word_set(
     "has have had do does did doesnt dont it's that's who's there's i'm"
 )
 _FINITE = _MODALS | word_set("had did were didn't can't won't couldn't wouldn't")
-_CARRIERS = word_set("got wear wears wore wearing speak speaks spoke")  # they lead up to a remark
+# Verbs that only lead up to a remark.
+_CARRIERS = word_set("got look looks looked wear wears wore wearing speak speaks spoke")
 _PERSONS = word_set("he she they")
 _SUBJECTS = _PERSONS | word_set("i you we")
 _POSSESSIVES = word_set("his her him their them [them/their]")
@@ -61,7 +62,7 @@ _EMPTY = _GRAMMAR | word_set(
     honestly obviously clearly either too what probably maybe yes yeah oh ok okay lol"""
 )
 _NUMBERS = word_set("one two three four five six seven eight nine ten eleven twelve twenty")
-_MEASURES = _NUMBERS | _WRITER | DATES | {"than"}  # of when, how much, or with whom
+_CIRCUMSTANCES = _WRITER | DATES | {"than"}
 _OBJECT_STARTS = _DETERMINERS | _WRITER | _NUMBERS | word_set("every all several many")
 # After "is" these tell of a place or an event, and not of a quality.
 _PARTICULARS = word_set("the my our me us by on off down up in out from missing found lost wet")
@@ -71,7 +72,7 @@ _LIGHT = (_DEGREES | DATES | _CARRIERS) | word_set(
     lots way same every each one two three four half time times day days week weeks month months
     year years spring summer autumn fall winter term semester last next ago first class person man
     woman guy lady girl boy teacher professor prof instructor doctor nurse surgeon get gets getting
-    go goes went take takes took taking look looks looked think guess love loved liked used"""
+    go goes went take takes took taking think guess love loved liked used"""
 )
 # Words that only comment on a remark, as in "an accent that is hard to understand".
 _COMMENTS = word_set(
@@ -123,7 +124,7 @@ class _Sentence:
         words, start = self.words, self._phrase_start(start, end)
         while start and words[start - 1] in _DEGREES:
             start -= 1
-        is_open = words[end - 1] in _PREPOSITIONS and words[end] != "."
+        is_open = words[end - 1] in _PREPOSITIONS and words[end] not in _OPENERS
         if is_open or words[end] == "of":  # "dresses like a teenager", "smells of smoke"
             return start, self._find(end + 1, _GRAMMAR - _DETERMINERS)
         return start, end + (_kinds(words[end - 1]) == {"noun"} == _kinds(words[end]))
@@ -134,7 +135,8 @@ class _Sentence:
             is_subject = words[at] in self._persons or (at == start and "[" in words[at])
             if is_subject or _is_determiner(words, at):
                 return at + 1
-            if _is_auxiliary(words[at]) or words[at] in _CARRIERS | _NEGATIONS:
+            leads_up = words[at] in _CARRIERS and words[at - 1] != "to"  # not "nice to look at"
+            if leads_up or _is_auxiliary(words[at]) or words[at] in _NEGATIONS:
                 return at + 1 + (words[at + 1] == "to" and at + 2 < end)
         if self._is_modifier(end):
             return start
@@ -171,12 +173,17 @@ class _Sentence:
             return range(start, end)
         stop = self._past_comments(stop, is_described=False)
         self.facts -= set(range(first, stop))
-        if any(word in _MEASURES or word.isdigit() for word in tail):
+        has_number = any(word in _NUMBERS or word.isdigit() for word in head + tail)
+        if has_number or _CIRCUMSTANCES.intersection(tail):
             return range(start, end)  # the rest of the sentence may need them
-        if self._is_modifier(end) and _told(tail, _DEGREES):  # "a kind, young nurse" keeps its noun
-            is_listed = not head and first and words[first - 1] in ("and", ",")
-            return (head and self._as_clause(first, start, stop)) or range(start - is_listed, end)
-        end += words[end] == "well" or words[end].endswith("ly")  # "speaks English well"
+        has_verb = any(_is_auxiliary(word) or word in _CARRIERS for word in head)
+        if words[end] == "well" or words[end].endswith("ly"):  # "speaks English well"
+            end += 1
+        elif not has_verb and (_POSSESSIVES.intersection(head) or "'s" in "".join(head)):
+            is_aside = words[first - 1] == "despite"  # else a thing among others: "and his shoes"
+            return (is_aside and self._as_clause(first, start, stop)) or range(start, end)
+        elif not has_verb and self._is_modifier(end) and _told(tail, _DEGREES):  # or a person
+            return range(start - (not head and words[first - 1] in ("and", ",")), end)
         return self._as_clause(first, start, stop) or range(start, end)
 
     def _is_bare(self, head: list[str], tail: list[str]) -> bool:
@@ -226,15 +233,15 @@ class _Sentence:
             is_apart = link or rest[0] in _SUBJECTS or opening
             return range(opening, stop + bool(has_comma)) if is_apart and not is_named else unsure
         is_elliptic = rest[-1] in _AUXILIARIES | {"not", "then"}
-        if not link or is_elliptic or (rest[0] == "it" and not is_described):
+        if not link or is_elliptic or ("it" in rest and not is_described):
             return unsure  # the rest leans on it: "her accent is fine, but her slides are not"
         if rest[0] in _OPENERS and not is_described:
             return unsure
         if is_described or is_item or _has_subject(rest):
             is_other = is_described and {*self._role}.isdisjoint(_stems(head))
             is_needed = is_named and (is_other or _stems(rest)[0] in _SUBJECTS | _POSSESSIVES)
-            if is_needed or (is_item and not is_described and _POSSESSIVES & {*head}):
-                return unsure  # "the nurse is old but she", "his accent and his manner put me off"
+            if is_needed:
+                return unsure  # "the nurse is old but she lifted him"
             return range(opening, stop) if opening else range(first, after)
 
         # The rest shares this clause's subject, and perhaps its verb.
@@ -249,7 +256,8 @@ class _Sentence:
         return range(start, after) if shares_verb and is_whole and verb < start else unsure
 
     def _opens_predicate(self, at: int) -> bool:
-        return _is_auxiliary(self.words[at]) or self.words[at - 1] in self._persons
+        word = self.words[at]
+        return _is_auxiliary(word) or word in _CARRIERS or self.words[at - 1] in self._persons
 
     def _opens_with_verb(self, clause: list[str], follows_link: bool) -> bool:
         """Surely, and not as in "is old and respected" or "is old but take the class"."""
