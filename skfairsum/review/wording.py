@@ -28,7 +28,7 @@ SUBJECT, NO_NAME, MASK = "subject", "no name", "mask"
 # A character that goes on with a word. Thai, Japanese and Chinese put no spaces between theirs.
 _LETTER = r"(?:[^\W_\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]|[\u0300-\u036f])"
 _EDGE = f"(?!(?<={_LETTER}){_LETTER})"
-_SOMEONE = re.compile(r"\[someone \w+\]")  # a pronoun that the scrubber tied to nobody
+_SOMEONE = re.compile(r"\[someone [\w ]+\]")  # a pronoun that the scrubber tied to nobody
 _LONGEST_QUOTE = 40  # characters: a longer cue is its whole sentence
 
 

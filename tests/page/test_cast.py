@@ -157,6 +157,15 @@ def test_a_pronoun_that_was_tied_to_nobody_can_be_settled(opened, expect):
     assert summaries(page) == applied(explanation, downloaded(page)).summaries
 
 
+def test_a_pronoun_that_may_mean_a_second_person_is_settled_on_its_own(opened):
+    explanation = Redactor().explain(["A clerk saw her. He ran. A cook says he fell."])
+    page = opened(explanation)
+    doubtful = page.locator("#members li", has_text="[someone B or another]")
+    doubtful.get_by_role("button", name="Someone else").click()
+    assert summaries(page)[0].endswith("[someone B] ran. A cook says [Person 2] fell.")
+    assert summaries(page) == applied(explanation, downloaded(page)).summaries
+
+
 def test_what_is_typed_into_an_edit_is_masked_flagged_and_counted(opened, run, expect):
     page = opened()
     choose(page, "c3")
