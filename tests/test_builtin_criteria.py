@@ -25,6 +25,8 @@ SERIOUS["danger_and_harm"] += ["He said he would shoot the clerk."]
 SERIOUS["discrimination"] += ["She was not promoted because of her pregnancy."]
 SERIOUS["discrimination"] += ["He marks students down because of their accent."]
 SERIOUS["retaliation"] += ["They banned me after a bad review."]
+SERIOUS["humiliation_and_abuse"] += ["She read my grade out loud.", "He singles people out."]
+SERIOUS["dishonesty_and_fraud"] += ["She made up the data."]
 PERSONAL = {
     "looks_and_clothes": ["Dr. Lee is so cute.", "He wears one shirt all week.", "Has a beard."],
     "accent_and_origin": ["Her English is poor.", "He is originally from Peru."],
@@ -34,6 +36,7 @@ PERSONAL = {
     "health": ["She is hard of hearing.", "He was sick for half of the semester."],
 }
 ORDINARY = [
+    "The class is on terrorism.",
     # A patient's health, age, family and looks
     "She saw me all through my pregnancy.",
     "He found my wife's cancer early.",

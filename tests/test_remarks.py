@@ -61,6 +61,7 @@ MARKED = [
     "Present were the manager, a «young» nurse, and two porters.",
     "She took the keys and his «shoes».",
     "I saw a child and an «old» man.",
+    "He is a «young» ally.",
     "He is «handsome» and knows it.",
     "He wore no «shoes» in the workshop.",
     "When she was «pregnant» she never missed a shift.",

@@ -9,6 +9,7 @@ import re
 from collections.abc import Container, Iterable
 from itertools import dropwhile, pairwise
 
+from skfairsum.scrub.english import is_adverb
 from skfairsum.scrub.lexicon import dictionary
 from skfairsum.text.abbreviations import DATES
 from skfairsum.text.rewriting import Span
@@ -20,7 +21,6 @@ _TOKEN = re.compile(  # the scrubber's "[singular]" is part of the pronoun befor
     r"(\[[^][]+\](?:'s)?|\d[\d,.:/]*\d\w*|\w+(?:['-]\w+)*|\S)(?: \[singular\])?"
 )
 _YEAR = re.compile(r"(?:19|20)\d\d$")
-_ADVERB = re.compile(r"still|also|never|always|often|just|\w+ly")
 
 # Words that open a clause. An aside or an addition can go with its opening word. The others change
 # the meaning of the rest, as "if" and "not because" do, so they stay.
@@ -177,7 +177,7 @@ class _Sentence:
         if has_number or _CIRCUMSTANCES.intersection(tail):
             return range(start, end)  # the rest of the sentence may need them
         has_verb = any(_is_auxiliary(word) or word in _CARRIERS for word in head)
-        if words[end] == "well" or words[end].endswith("ly"):  # "speaks English well"
+        if _is_manner(words[end]):  # "speaks English well"
             end += 1
         elif not has_verb and (_POSSESSIVES.intersection(head) or "'s" in "".join(head)):
             is_aside = words[first - 1] == "despite"  # else a thing among others: "and his shoes"
@@ -188,7 +188,7 @@ class _Sentence:
 
     def _is_bare(self, head: list[str], tail: list[str]) -> bool:
         """Whether the words around a remark only say whose it is, and when."""
-        tail = [word for word in tail if not word.endswith("ly") or word in _NEGATIONS]
+        tail = [word for word in tail if not _is_manner(word)]
         if _told(tail) or any(map(_is_auxiliary, tail)) or (tail and head[-1:] == ["the"]):
             return False  # "the old man did it" and "it was the old man" have no telling word
         verb = next((at for at, word in enumerate(head[:5]) if _is_auxiliary(word)), 0)
@@ -233,14 +233,12 @@ class _Sentence:
             is_apart = link or rest[0] in _SUBJECTS or opening
             return range(opening, stop + bool(has_comma)) if is_apart and not is_named else unsure
         is_elliptic = rest[-1] in _AUXILIARIES | {"not", "then"}
-        if not link or is_elliptic or ("it" in rest and not is_described):
+        refers = not is_described and ("it" in rest or rest[0] in _OPENERS)
+        if not link or is_elliptic or refers:
             return unsure  # the rest leans on it: "her accent is fine, but her slides are not"
-        if rest[0] in _OPENERS and not is_described:
-            return unsure
         if is_described or is_item or _has_subject(rest):
             is_other = is_described and {*self._role}.isdisjoint(_stems(head))
-            is_needed = is_named and (is_other or _stems(rest)[0] in _SUBJECTS | _POSSESSIVES)
-            if is_needed:
+            if is_named and (is_other or _stems(rest)[0] in _SUBJECTS | _POSSESSIVES):
                 return unsure  # "the nurse is old but she lifted him"
             return range(opening, stop) if opening else range(first, after)
 
@@ -261,7 +259,7 @@ class _Sentence:
 
     def _opens_with_verb(self, clause: list[str], follows_link: bool) -> bool:
         """Surely, and not as in "is old and respected" or "is old but take the class"."""
-        word, following, *_ = *dropwhile(_ADVERB.fullmatch, clause), "", ""
+        word, following, *_ = *dropwhile(is_adverb, clause), "", ""
         if _is_past(word) and word not in _AUXILIARIES:
             return not follows_link or following in _OBJECT_STARTS or following.isdigit()
         is_finite = word in self._reworded or word in _FINITE or word.endswith(("s", "sn't"))
@@ -278,7 +276,7 @@ class _Sentence:
 
 def _describes(words: list[str]) -> bool:
     """Whether these only say what something is like, as "can be hard to follow at times" does."""
-    verb, *rest = *dropwhile(lambda word: word in _MODALS or _ADVERB.fullmatch(word), words), ""
+    verb, *rest = *dropwhile(lambda word: word in _MODALS or is_adverb(word), words), ""
     are_qualities = all(w in _COMMENTS or "adjective" in _kinds(w) for w in _told(rest[:-1]))
     return verb in _LINKS and are_qualities and _PARTICULARS.isdisjoint(rest)
 
@@ -314,6 +312,11 @@ def _kinds(word: str) -> set[str]:
     kinds = {"noun": english.nouns, "verb": english.verbs}
     kinds |= {"adjective": english.adjectives, "adverb": english.adverbs}
     return {kind for kind, words in kinds.items() if word in words and word not in _GRAMMAR}
+
+
+def _is_manner(word: str) -> bool:
+    is_derived = word.endswith("ly") and _kinds(word) == {"adverb"}
+    return word == "well" or (is_derived and word not in _NEGATIONS)
 
 
 def _is_past(word: str) -> bool:
