@@ -55,12 +55,12 @@ def read_criteria(path_or_builtin: str | os.PathLike[str]) -> dict[str, list[Any
     >>> [criterion.name for criterion in criteria["always_keep"]][:2]
     ['harassment', 'discrimination']
     """
-    text = criteria_text(path_or_builtin)
+    text, is_builtin = criteria_text(path_or_builtin), path_or_builtin == PEOPLE
     try:
         document = _parse(text)
         _check_keys(document, (*PARAMETERS, "terms"), "")
         terms = _terms(document.get("terms", {}))
-        criteria = {kind: _criteria(kind, document.get(kind, {}), terms) for kind in PARAMETERS}
+        criteria = {k: _criteria(k, document.get(k, {}), terms, is_builtin) for k in PARAMETERS}
         if not any(criteria.values()):
             raise ValueError("it has no criteria. Start each with a line like [always_drop.looks].")
         for first, second in combinations(PARAMETERS, 2):
@@ -144,32 +144,28 @@ def _terms(table: Any) -> dict[str, str]:
     return terms
 
 
-def _criteria(parameter: str, tables: Any, terms: dict[str, str]) -> list[NamedPattern | Topic]:
+def _criteria(kind: str, tables: Any, terms: dict[str, str], is_builtin: bool) -> list[Any]:
     if not isinstance(tables, dict):
-        raise ValueError(f"{parameter} must hold named criteria, as in [{parameter}.my_name].")
-    return [_criterion(parameter, name, table, terms) for name, table in tables.items()]
-
-
-def _criterion(parameter: str, name: str, table: Any, terms: dict[str, str]) -> Any:
-    key = f"{parameter}.{name}"
-    if not name.strip():
-        raise ValueError(f'{key}"" needs a name.')
-    blocks = table if isinstance(table, list) and table else [table]
-    for block in blocks:
-        _check_block(parameter, key, block)
-    if all("phrases" in block for block in blocks):
-        cut = next((block["cut"] for block in blocks if "cut" in block), "sentence")
-        if cut not in ("sentence", "remark") or any(b.get("cut", cut) != cut for b in blocks):
-            raise ValueError(f"{key}.cut must be 'sentence' or 'remark', the same in every block.")
-        return NamedPattern(name, _of_phrases(key, blocks, terms, cut == "remark"), cut)
-    if len(blocks) > 1:
-        raise ValueError(f"{key} has several blocks, so each needs phrases.")
-    if "pattern" in blocks[0]:
-        return NamedPattern(name, _pattern(f"{key}.pattern", blocks[0]["pattern"], terms))
-    try:
-        return Topic(name, **blocks[0])
-    except ValueError as error:  # which starts with the argument's name
-        raise ValueError(f"{key}.{error}") from None
+        raise ValueError(f"{kind} must hold named criteria, as in [{kind}.my_name].")
+    criteria: list[NamedPattern | Topic] = []
+    for name, table in tables.items():
+        key, blocks = f"{kind}.{name}", table if isinstance(table, list) and table else [table]
+        if not name.strip():
+            raise ValueError(f'{key}"" needs a name.')
+        for block in blocks:
+            _check_block(kind, key, block)
+        if all("phrases" in block for block in blocks):
+            criteria.append(NamedPattern(name, *_of_phrases(key, blocks, terms, is_builtin)))
+        elif len(blocks) > 1:
+            raise ValueError(f"{key} has several blocks, so each needs phrases.")
+        elif "pattern" in blocks[0]:
+            criteria.append(NamedPattern(name, _pattern(key, blocks[0]["pattern"], terms)))
+        else:
+            try:
+                criteria.append(Topic(name, **blocks[0]))
+            except ValueError as error:  # which starts with the argument's name
+                raise ValueError(f"{key}.{error}") from None
+    return criteria
 
 
 def _check_block(parameter: str, key: str, block: Any) -> None:
@@ -191,6 +187,7 @@ def _check_block(parameter: str, key: str, block: Any) -> None:
 
 
 def _pattern(key: str, source: Any, terms: dict[str, str]) -> str:
+    key += ".pattern"
     if isinstance(source, list):
         raise ValueError(
             f"{key} must be text, as in 'one|another'. For a list, write phrases = [...]."
@@ -213,15 +210,20 @@ def _pattern(key: str, source: Any, terms: dict[str, str]) -> str:
     return source
 
 
-def _of_phrases(key: str, blocks: list[Any], terms: dict[str, str], marks_start: bool) -> str:
-    """One pattern that matches wherever any of the blocks does."""
+def _of_phrases(
+    key: str, blocks: list[Any], terms: dict[str, str], is_builtin: bool
+) -> tuple[str, str]:
+    """One pattern that matches wherever any of the blocks does, and what it cuts."""
+    cut = next((block["cut"] for block in blocks if "cut" in block), "sentence")
+    if cut not in ("sentence", "remark") or any(one.get("cut", cut) != cut for one in blocks):
+        raise ValueError(f"{key}.cut must be 'sentence' or 'remark', the same in every block.")
     lists = (
         [_phrases(f"{key}.{part}", block.get(part, []), terms) for part in ("phrases", "unless")]
         for block in blocks
     )
-    source = "|".join(phrases.block(wanted, unless, marks_start) for wanted, unless in lists)
-    try:
-        return compiled(source, key).pattern
+    source = "|".join(phrases.block(wanted, unless, cut == "remark") for wanted, unless in lists)
+    try:  # compiling is slow, and the built-in ones are known to be sound
+        return source if is_builtin else compiled(source, key).pattern, cut
     except ValueError:  # only now is it worth compiling each phrase, to name the culprit
         for typed in (p for block in blocks for p in block["phrases"] + block.get("unless", [])):
             compiled(_phrase(key, typed, terms), f"{key} has {typed!r}, which")
