@@ -1,6 +1,7 @@
 """The word lists in data/ and in pinned packages. Each is read once, when it is first needed."""
 
 import gzip
+import lzma
 import re
 from bisect import bisect_left
 from functools import cache, lru_cache
@@ -15,6 +16,13 @@ from skfairsum.text.words import word_set
 _LATIN = re.compile(r"[A-Za-zÀ-ɏḀ-ỿ']{2,}")
 _ENDING = re.compile(r"...(?:ology|ics|graphy|metry|tions?|ately|ally|ment|ence|itis|osis|ial)$")
 _PREFIXES = word_set("pre bio geo web micro macro neuro psycho physio multi non")
+# The lists that are part of another, whose own file therefore leaves their entries out.
+PARTS = {
+    "given-names": ("male-names", "female-names", "common-given-names"),
+    "surnames": ("common-surnames",),
+    "places": ("large-places",),
+    "proper-nouns": ("given-names", "surnames", "places"),
+}
 
 
 class Dictionary(NamedTuple):
@@ -29,8 +37,10 @@ class Dictionary(NamedTuple):
 @cache
 def listed(*names: str) -> frozenset[str]:
     """The entries of these lists in data/, such as "surnames", in lower-case ASCII."""
-    files = ((english.DATA / f"{name}.txt.gz").read_bytes() for name in names)
-    return frozenset("\n".join(gzip.decompress(file).decode() for file in files).split("\n"))
+    if len(names) > 1:
+        return frozenset[str]().union(*map(listed, names))
+    entries = lzma.decompress((english.DATA / f"{names[0]}.txt.xz").read_bytes()).decode()
+    return frozenset(entries.split("\n")).union(*map(listed, PARTS.get(names[0], ())))
 
 
 @cache

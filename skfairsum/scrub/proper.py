@@ -179,7 +179,7 @@ def _score(tokens: Tokens, words: range, kind: str) -> float:
     at, word = words[0], bare(tokens.words[words[0]])
     if kind != NAME or len(words) > 1:
         return LIKELY
-    is_plain = word in _proper_nouns() and not lexicon.is_wordlike(word)
+    is_plain = word in listed("proper-nouns") and not lexicon.is_wordlike(word)
     stands_out = not tokens.opens_sentence(at) or tokens.after(at) in ("", "and")
     is_label = len(word) < 3 or tokens.after(at).isdigit() or word in tokens.in_lower_case - {word}
     return POSSIBLE if not is_label and (is_plain or stands_out or titles.acts(tokens, at)) else 0.3
@@ -258,7 +258,7 @@ def _look(written: str) -> int:
         if is_common:
             is_name = is_frequent or (lexicon.gender_of(word) and word not in english.EVERYDAY)
             return _WEAK if is_name and word not in english.TRAITS else _CAPITAL
-        if word in _proper_nouns():
+        if word in listed("proper-nouns") or word in _NAMES.organizations:
             is_plain = is_frequent or word in _NAMES.organizations or not is_word
             return _STRONG if is_plain else _WEAK
         return _CAPITAL if is_word or lexicon.is_wordlike(word) else _STRONG
@@ -267,11 +267,6 @@ def _look(written: str) -> int:
     is_listed = is_frequent or written in _NAMES.short_places or word in _NAMES.organizations
     is_unknown = not is_word and len(word) > 3 and (written.isupper() or lexicon.is_a_name(word))
     return _WEAK if (is_listed or is_unknown) and word not in english.EVERYDAY else 0
-
-
-@cache
-def _proper_nouns() -> frozenset[str]:
-    return listed("given-names", "surnames", "places", "proper-nouns") | _NAMES.organizations
 
 
 @cache
