@@ -98,11 +98,13 @@ def _predicted(source: str, text: str) -> list[Span]:
 
 
 def _tells_apart(tokens: Tokens, span: Span) -> bool:
-    """A model takes "Plato" for a person, and "Exchange" and "HR" for organizations."""
-    words = tokens.within(span.start, span.end)
-    is_common = lexicon.common_words().issuperset(tokens.stems[at] for at in words)
-    is_generic = span.end - span.start < 3 or (is_common and len(words) == 1)
-    return bool(words) and not (is_a_topic(tokens, words) or (is_generic and span.kind != PERSON))
+    """A model takes "Plato" and "Regards" for people, and "Exchange" and "HR" for organizations."""
+    if not (words := tokens.within(span.start, span.end)) or is_a_topic(tokens, words):
+        return False
+    first, is_alone = tokens.stems[words[0]], len(words) == 1
+    if span.kind == PERSON:
+        return not (is_alone and first in lexicon.common_words()) or lexicon.is_a_name(first)
+    return span.end - span.start > 2 and not (is_alone and first in lexicon.common_words())
 
 
 @cache
