@@ -94,6 +94,11 @@ def pairs(table):
     He helps students. He is kind. -> They help students. They are kind.
     He told the interns he had erred. -> They [singular] told the interns they [singular] had erred.
     We caught him two streets away and made him redo it. -> We caught them two streets away and made them redo it.
+    The waitress saw it. The waiter did not. -> The server [C] saw it. The server [D] did not.
+    My uncle came. My nephew left. -> My relative [C] came. My relative [D] left.
+    I met the class. She speaks, reads and writes it. -> I met the class. They speak, read and write it.
+    We pulled her out of the car. Her out of class help counts. -> We pulled them out of the car. Their out of class help counts.
+    The physios said his scars heal. -> The physios said their [singular] scars heal.
     He hit a boy. -> They hit a youth.
     I think Mom was there. -> I think the parent was there.
     """),
@@ -153,6 +158,7 @@ def test_with_no_name_given_nobody_is_the_subject(text, expected):
     Tessa Quill; Tess Roe -> Roe is Quill. -> The tutor is the tutor.
     Ana Roe -> Roe is fair. Jim Roe runs the desk, which is open all day and on most days of the year, and where there is always something to read and something to drink. Ask Roe. -> The tutor is fair. @2 runs the desk, which is open all day and on most days of the year, and where there is always something to read and something to drink. Ask the tutor.
     Owen Roe -> Owen Roe wrote it with Dr. Sue Roe. Dr. Roe erred. -> The tutor wrote it with @2. [Name] erred.
+    Gina Ford -> Ford drove a red Ford Focus. -> The tutor drove a red [Name].
     Wei He -> Dr. He's office is shut. -> The tutor's office is shut.
     Ida Newton -> Newton explains Newton's laws. -> The tutor explains Newton's laws.
     Mei-Hua Tsao -> Ask Mei-Hua (Vivian) Tsao. Vivian knows. -> Ask the tutor. The tutor knows.

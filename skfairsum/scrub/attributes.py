@@ -4,29 +4,21 @@ import re
 import tomllib
 from collections.abc import Iterator
 from functools import cache
-from typing import NamedTuple
+from typing import Any
 
 from skfairsum.scrub import english, gendered
-from skfairsum.scrub.forms import ticked_answers
+from skfairsum.scrub.nouns import PERSONS
 from skfairsum.scrub.spans import CERTAIN, LIKELY, Span
 from skfairsum.scrub.tokens import Tokens, Trigger
 from skfairsum.text.words import word_set
 
 _WORDS = english.word_classes("attributes")
+_FILE = tomllib.loads((english.DATA / "patterns.toml").read_text("utf-8"))
 _ORIGINS = _WORDS.origins | _WORDS.languages
 _PLURALS = {f"{origin}s" for origin in _WORDS.origins | {"black", "white", "german"}}
+_PERSONS = PERSONS | gendered.GROUPS | word_set("people children folk speaker")
 _AMBIGUOUS = _WORDS.colours | _WORDS.languages
 _OPENERS = frozenset(word.partition("-")[0] for word in _ORIGINS | _AMBIGUOUS | _PLURALS)
-_PERSONS = english.PEOPLE.union(gendered.NOUNS, word_set("person people kid baby children folk"))
-
-
-class _Form(NamedTuple):
-    """An entry of data/patterns.toml."""
-
-    kind: str
-    mask: str
-    lead: int
-    pattern: re.Pattern[str]
 
 
 def triggers() -> list[Trigger]:
@@ -37,29 +29,35 @@ def attributes(tokens: Tokens) -> Iterator[Span]:
     """The patterns in data/patterns.toml, and words of origin."""
     text, forms = tokens.text, _forms()
     for trigger in tokens.fired.keys() & forms.keys():
-        (kind, mask, lead, pattern), done = forms[trigger], 0
+        (form, pattern), done = forms[trigger], 0
         for at in tokens.fired[trigger]:
-            for start in tokens.starts[max(at - lead, 0) : at + 1]:
+            for start in tokens.starts[max(at - form.get("lead", 0), 0) : at + 1]:
                 if start >= done and (match := pattern.match(text, start)):
                     done = match.end()
-                    if kind != "age" or _is_a_persons_age(tokens, match):
-                        yield Span(*match.span(match.lastgroup or 0), kind, CERTAIN, mask)
-    if not text.isascii():
-        yield from ticked_answers(text)
+                    if form["kind"] != "age" or _is_a_persons_age(tokens, match):
+                        yield Span(
+                            *match.span(match.lastgroup or 0), form["kind"], CERTAIN, form["mask"]
+                        )
+    if not text.isascii() or "[ ]" in text or "( )" in text or "[]" in text:
+        for match in _pattern(_FILE["boxes"]).finditer(text):
+            yield Span(*match.span(match.lastgroup or 0), "field", CERTAIN, "withheld")
     if _OPENERS in tokens.fired:
         yield from _origins(tokens)
 
 
 @cache
-def _forms() -> dict[Trigger, _Form]:
-    file = tomllib.loads((english.DATA / "patterns.toml").read_text("utf-8"))
-    found: dict[Trigger, _Form] = {}
-    for entry in file["patterns"]:
-        source = re.sub(r"\{([a-z]+)\}", lambda part: file["parts"][part[1]], entry["pattern"])
-        trigger = word_set(entry.get("words", "")) or re.compile(entry["digits"]).search
-        pattern = re.compile(source, re.VERBOSE | re.MULTILINE)
-        found[trigger] = _Form(entry["kind"], entry["mask"], entry.get("lead", 0), pattern)
+def _forms() -> dict[Trigger, tuple[dict[str, Any], re.Pattern[str]]]:
+    found: dict[Trigger, Any] = {}
+    for form in _FILE["patterns"]:
+        trigger = word_set(form.get("words", "")) or re.compile(form["digits"]).search
+        found[trigger] = form, _pattern(form["pattern"])
     return found
+
+
+@cache
+def _pattern(source: str) -> re.Pattern[str]:
+    source = re.sub(r"\{([a-z]+)\}", lambda part: _FILE["parts"][part[1]], source)
+    return re.compile(source, re.VERBOSE | re.MULTILINE)
 
 
 def _is_a_persons_age(tokens: Tokens, match: re.Match[str]) -> bool:

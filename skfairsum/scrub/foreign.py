@@ -44,6 +44,10 @@ def is_a_hint(written: str) -> bool:
 def _is_foreign(tokens: Tokens, sentence: range) -> bool:
     """Names and mistypings are no English either, so it takes a language's commonest words."""
     known, common = lexicon.english_words(), lexicon.function_words()
+    words = tokens.words[sentence.start : sentence.stop]
+    n_unknown = len(words) - sum(map(known.__contains__, words))
+    if n_unknown <= sum(map(_WORDS.only_english.__contains__, words)) and "".join(words).isascii():
+        return False
     languages: Counter[str] = Counter()
     english, n_other, has_accent = [], 0.0, False
     for at in filter(partial(_is_a_word, tokens), sentence):

@@ -219,6 +219,9 @@ def _score(tokens: Tokens, at: int, word: str, is_expected: bool) -> float:
     is_famous = word in _NAMES.topics or word in _NAMES.diseases
     if is_eponym(tokens, at) and (is_famous or not is_expected):
         return 0
+    is_led = not english.ARTICLES.isdisjoint((previous, tokens.before(at - 1)))
+    if is_led and has_capital and tokens.follows(at + 1) and tokens.has_capital(at + 1):
+        return POSSIBLE  # "a red Ford Focus"
     words = lexicon.common_words() if is_expected or has_capital else lexicon.any_words()
     if word not in words:
         if has_capital or previous in _BEFORE_A_WORD:

@@ -53,9 +53,10 @@ def renamed(tokens: Tokens, mentions: Sequence[Mention], role: str) -> Iterator[
 
 def marked(tokens: Tokens, change: Finding) -> Finding:
     """Words that we put inside a quotation stand in brackets, so that nobody is misquoted."""
-    is_marked = change.new[:1].isalpha() and tokens.quote_at(change.start)
-    new = re.sub(r"^(.*?)( \[.*|$)", r"[\1]\2", change.new, count=1)  # a mask after it stays apart
-    return change._replace(action=Action.MASK, new=new) if is_marked else change
+    if not (change.new[:1].isalpha() and tokens.quote_at(change.start)):
+        return change
+    words, bracket, mask = change.new.partition(" [")
+    return change._replace(action=Action.MASK, new=f"[{words}]{bracket}{mask}")
 
 
 def stand_in(entity: Entity, role: str) -> str:

@@ -42,7 +42,9 @@ def _tidied(text: str, runs: list[Finding]) -> list[Finding]:
             limit = runs[following].start if following < len(runs) else len(text)
             result += _deletion(text, done, change, limit)
         else:
-            result += [*_article(text, done, change.start, change.new), change]
+            has_article = text[change.start - 2 : change.start] in _ENDS_OF_ARTICLES
+            result += _article(text, done, change.start, change.new) if has_article else ()
+            result.append(change)
         done = result[-1].end
     return result
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from itertools import pairwise
 
 from skfairsum.scrub import english, gendered, lexicon, titles
 from skfairsum.scrub.tokens import Tokens
@@ -16,55 +15,43 @@ _CLAUSE_END = re.compile(
 _IN_A_LIST_OF_TRAITS = english.TRAITS | word_set(
     "very really super pretty extremely incredibly genuinely truly and"
 )
-_PERSONS = english.PEOPLE | gendered.NOUNS.keys() - gendered.GROUPS | _WORDS.persons
-_SINGULARS = {
-    word
-    for word, (neutral, _) in gendered.NOUNS.items()
-    if neutral in english.RELATIVES or neutral in ("person", "adult", "sibling", "relative")
-}
-_LONGEST_PHRASE = 5
-
-
-def contrasted(tokens: Tokens, places: Sequence[int]) -> set[int]:
-    """Those of `places` whose sentence has their counterpart too: "mothers, but not fathers"."""
-    nouns = [at for at in places if tokens.stems[at] in gendered.NOUNS]
-    if len(nouns) < 2:
-        return set()
-    sentences = [nouns[:1]]
-    for left, right in pairwise(nouns):
-        if _SENTENCE_END.search(tokens.text, tokens.ends[left], tokens.starts[right]):
-            sentences.append([])
-        sentences[-1].append(right)
-    found: set[int] = set()
-    for sentence in sentences:
-        senses = {at: gendered.NOUNS[tokens.stems[at]] for at in sentence}
-        counterparts = {(neutral, not is_feminine) for neutral, is_feminine in senses.values()}
-        found |= {at for at, sense in senses.items() if sense in counterparts}
-    return found
+PERSONS = english.PEOPLE | gendered.NOUNS.keys() - gendered.GROUPS | _WORDS.persons
+_LONGEST_PHRASE, _LONGEST_SENTENCE = 5, 60
 
 
 def letters(tokens: Tokens, places: Sequence[int]) -> dict[int, str]:
     """What keeps two people apart in "The mother agrees. The father does not"."""
-    senses = {at: gendered.NOUNS[word] for at in places if (word := tokens.stems[at]) in _SINGULARS}
-    if len(both := [*dict.fromkeys(senses.values())]) < 2:
-        return {}
-    senses = {at: sense for at, sense in senses.items() if is_someone(tokens, at)}
-    both = [*dict.fromkeys(senses.values())]
-    return {
-        at: " [D]" if both.index(other) < both.index((neutral, is_feminine)) else " [C]"
-        for at, (neutral, is_feminine) in senses.items()
-        if (other := (neutral, not is_feminine)) in both
-    }
+    found, senses = {}, dict[str, list[object]]()
+    for at in places if len(places) > 1 else ():
+        word = tokens.stems[at]
+        neutral, is_feminine = gendered.NOUNS.get(word, ("", False))
+        if is_a_person(neutral) and is_someone(tokens, at):
+            sense = word if neutral == "relative" else is_feminine  # an uncle is no nephew
+            alike = senses.setdefault(neutral, [])
+            alike += [sense] * (sense not in alike)
+            found[at] = alike, "CDEFGH"[alike.index(sense)]
+    return {at: f" [{letter}]" for at, (alike, letter) in found.items() if len(alike) > 1}
+
+
+def _is_contrasted(tokens: Tokens, at: int) -> bool:
+    """Whether a noun's sentence has its counterpart too: "mothers, but not fathers"."""
+    neutral, is_feminine = gendered.NOUNS[tokens.stems[at]]
+    for other in range(max(at - _LONGEST_SENTENCE, 0), min(at + _LONGEST_SENTENCE, tokens.count)):
+        if gendered.NOUNS.get(tokens.stems[other]) == (neutral, not is_feminine):
+            start, end = sorted((tokens.starts[at], tokens.starts[other]))
+            if not _SENTENCE_END.search(tokens.text, start, end):
+                return True
+    return False
 
 
 def is_a_person(written: str) -> bool:
     """Whether a noun can stand for one person, as "nurse", "intruder" and "florist" do."""
     word, known = written.lower().removesuffix("'s"), lexicon.dictionary()
-    if word in _PERSONS or word in _WORDS.no_doers or word in known.adjectives:
-        return word in _PERSONS
-    if len(word) > 5 and word.endswith(("er", "or")):
-        is_doer = not known.verbs.keys().isdisjoint((word[:-3], word[:-2], word[:-1]))
-        return is_doer and word not in english.EVERYDAY and word not in known.verbs
+    is_adjective = word in known.adjectives and word not in known.nouns
+    if word in PERSONS or word in _WORDS.no_doers or is_adjective or word in known.verbs:
+        return word in PERSONS
+    if len(word) > 5 and word.endswith(("er", "or")) and word not in english.EVERYDAY:
+        return not known.verbs.keys().isdisjoint((word[:-3], word[:-2], f"{word[:-2]}e"))
     return len(word) > 6 and word.endswith(("ist", "ian", "ant", "ee", "man"))
 
 
@@ -77,7 +64,7 @@ def is_someone(tokens: Tokens, at: int) -> bool:
     return not (is_remark or names_no_person(tokens, at))
 
 
-def carries_meaning(tokens: Tokens, at: int, is_contrasted: bool) -> bool:
+def carries_meaning(tokens: Tokens, at: int) -> bool:
     """Whether a neutral word would change what is said, as in "rude to women" or "Burger King"."""
     stem, previous, following = tokens.stems[at], tokens.before(at), tokens.after(at)
     if stem not in gendered.NOUNS:
@@ -88,7 +75,7 @@ def carries_meaning(tokens: Tokens, at: int, is_contrasted: bool) -> bool:
         return False
     if stem in gendered.SEXES:
         return following not in english.ROLES
-    if is_contrasted or stem in gendered.GROUPS:
+    if stem in gendered.GROUPS or _is_contrasted(tokens, at):
         return True
     if gendered.NOUNS[stem][0] != "person" or previous not in ("a", "any", "every"):
         return False
@@ -186,7 +173,7 @@ def for_readers(tokens: Tokens, at: int) -> str | None:
     if tokens.stems[at] in ("boy", "girl") and previous in ("baby", "little", "old", "my", "our"):
         return "" if previous == "baby" and word == tokens.stems[at] else "child"
     if tokens.stems[at] in ("boy", "girl") and previous in ("a", "another", "the"):
-        return None if carries_meaning(tokens, at, False) else "youth"
+        return None if carries_meaning(tokens, at) else "youth"
     if "described" not in lead and not _WORDS.wishing.isdisjoint(lead[-3:]):
         return None  # "I want a female nurse"
     if word in ("lady", "woman", "man", "guy", "male", "female") and following in english.PEOPLE:

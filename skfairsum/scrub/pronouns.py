@@ -107,8 +107,9 @@ def _owns(tokens: Tokens, first: int, last: int) -> bool:
         end = next(n for n in range(last + 2, tokens.count + 1) if tokens.gaps[n + 1] != "-")
         is_adverb = word in ("one", "face", "full", "part", "first", "on", "again")
         return not is_adverb or _is_noun(tokens.after(end))
-    if f"{word}-{beyond}" in _WORDS.attributes:  # "her in class examples"
-        noun = tokens.after(last + 2 + (beyond in ("of", "the", "to")))
+    phrase = tokens.words[last + 1 : last + 3 + (beyond in ("of", "the", "to"))]
+    if "-".join(phrase) in _WORDS.attributes:  # "her in class examples"
+        noun = tokens.after(last + len(phrase))
         return _is_noun(noun) and noun not in _TIMES and noun not in _WORDS.circumstances
     if word in english.GRAMMAR and word not in ("rather", "right", "will", "ever"):
         return False

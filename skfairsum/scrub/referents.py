@@ -9,6 +9,7 @@ and its twin come out alike.
 import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from statistics import mode
 
 from skfairsum._core.runtime import cached_property
@@ -23,7 +24,7 @@ SINGULAR = " [singular]"
 _WORDS = english.word_classes("referents")
 _MEN, _WOMEN = word_set("he hes him his"), word_set("she shes her hers")
 _PLURALS = word_set("they theyre them their")
-_VAGUE = word_set("man woman guy lady")
+_VAGUE = word_set("man woman")
 _SEXED = english.RELATIVES.intersection(gendered.NOUNS) | _VAGUE | word_set("boy girl male female")
 _OPENERS = _WORDS.openers | {""}
 _STOP = re.compile(r"[.!?](?<!\b[A-Z][a-z]\.)(?<!\bMrs\.)(?<!\bProf\.)(?!\d)|\n\n")
@@ -37,7 +38,7 @@ def _is_a_group(written: str) -> bool:
     return is_listed or (word.endswith("s") and nouns.is_a_person(word[:-1]))
 
 
-TRIGGERS = (_MEN, _WOMEN, _PLURALS, _SEXED, _is_a_group, nouns.is_a_person)
+TRIGGERS = (_MEN, _WOMEN, _PLURALS, _SEXED, _is_a_group, _WORDS.human_verbs, nouns.is_a_person)
 
 
 def may_blur(tokens: Tokens) -> bool:
@@ -86,6 +87,11 @@ def _crowds(tokens: Tokens, is_strict: bool) -> tuple[list[int], list[int]]:
         is_acting = tokens.before(at - (tokens.before(at) in _WORDS.leads)) in _OPENERS
         if is_strict or is_told or is_acting or tokens.words[at] not in _WORDS.public:
             groups.append(at)
+    for at in tokens.fired.get(_WORDS.human_verbs, ()):
+        noun = tokens.before(at)
+        is_plural = noun.endswith("s") and not noun.endswith(("ss", "'s", "us"))
+        if is_plural and noun not in english.EVERYDAY and noun not in _WORDS.public:
+            groups.append(at - 1)
     for at in tokens.fired.get(_PLURALS, ()):
         if is_strict or tokens.stems[at].startswith("they") or tokens.before(at) == "between":
             plurals.append(at)
@@ -210,9 +216,10 @@ class _Scene:
 
     def _is_another(self, at: int) -> bool:
         """As the second in "he tackled him" and "she can stay with her"."""
-        if not ((before := _between(self._everyone, at - 4, at)) and self._is_object(at)):
+        if not ((before := _between(self._everyone, at - 6, at)) and self._is_object(at)):
             return False
         is_subject = self.tokens.stems[before[-1]] in _WORDS.subjects
+        is_subject &= english.PRONOUNS.isdisjoint(self.tokens.words[before[-1] + 1 : at])
         is_alike = self.pronouns.get(before[-1]) == self.pronouns[at]
         return is_subject and is_alike and not self._stops(before[-1], at)
 
@@ -226,13 +233,11 @@ class _Scene:
 
     @cached_property
     def _bearers(self) -> list[int]:
-        """As in "my wife", but not "is a nurse", "nurse Kofi" or the role."""
+        """As in "my wife", but not "is my nurse", "nurse Kofi" or the role."""
         tokens, found = self.tokens, []
         for at in tokens.places(nouns.is_a_person):
-            lead = tokens.words[max(at - 3, 0) : at]
-            is_said = not (
-                english.COPULAS.isdisjoint(lead[:-1]) or english.ARTICLES.isdisjoint(lead)
-            )
+            pairs = pairwise(tokens.words[max(at - 3, 0) : at])
+            is_said = any(a in english.COPULAS and b in english.DETERMINERS for a, b in pairs)
             is_known = (
                 at in self.named or at + 1 in self.named or tokens.stems[at] == self.cast.role
             )

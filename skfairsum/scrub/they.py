@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left
 from functools import cache
+from itertools import compress
 
 from skfairsum.scrub import english, lexicon
 from skfairsum.scrub.tokens import Tokens
@@ -212,12 +213,8 @@ def _clause(tokens: Tokens, verb: int) -> list[int]:
     rest = _REST.match(tokens.text, start, start + _LONGEST_REST)
     if not rest:
         return []
-    end, wanted, words = (
-        bisect_left(tokens.starts, rest.end(), verb),
-        _subjects_and_verbs(),
-        tokens.words,
-    )
-    places = [at for at in range(verb + 1, end) if words[at] in wanted]
+    end, wanted = bisect_left(tokens.starts, rest.end(), verb), _subjects_and_verbs().__contains__
+    places = [*compress(range(verb + 1, end), map(wanted, tokens.words[verb + 1 : end]))]
     while places and not _joint(tokens, places[-1], verb):
         places.pop()
     if "(" not in rest[0]:
@@ -236,7 +233,8 @@ def _is_relative(tokens: Tokens, subject: int) -> bool:
     before = tokens.before(subject)
     if before in ("what", "whatever", "everything", "anything", "all", "which"):
         return True
-    return before not in english.GRAMMAR and tokens.before(subject - 1) in english.DETERMINERS
+    is_noun = before not in english.GRAMMAR_OR_NONE
+    return is_noun and tokens.before(subject - 1) in english.DETERMINERS
 
 
 def _is_a_complement(tokens: Tokens, verb: int, who: int) -> bool:

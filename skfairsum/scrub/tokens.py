@@ -71,13 +71,17 @@ class Vocabulary(dict[str, tuple[Trigger, ...]]):
 
     def __init__(self, triggers: frozenset[Trigger] = frozenset(), word: str = WORD) -> None:
         self.triggers, self.word = triggers | {is_odd, is_unknown}, re.compile(f"({word})")
+        self._tests = [trigger for trigger in self.triggers if callable(trigger)]
+        self._sets: dict[str, list[Trigger]] = {}
+        for trigger in self.triggers:
+            for stem in () if callable(trigger) else trigger:
+                self._sets.setdefault(stem, []).append(trigger)
 
     def __missing__(self, written: str) -> tuple[Trigger, ...]:
         if len(self) > _MOST_WORDS:
             self.clear()
-        stem = written.lower().partition("'")[0]
-        fired = [t for t in self.triggers if (t(written) if callable(t) else stem in t)]
-        self[written] = entry = tuple(fired)
+        sets = self._sets.get(written.lower().partition("'")[0], ())
+        self[written] = entry = (*sets, *[test for test in self._tests if test(written)])
         return entry
 
 

@@ -13,7 +13,7 @@ from skfairsum._core.runtime import require
 from skfairsum.scrub import lexicon
 from skfairsum.scrub.english import TABLES
 from skfairsum.scrub.proper import is_a_topic
-from skfairsum.scrub.spans import KINDS, NAME, PERSON, POSSIBLE, Span
+from skfairsum.scrub.spans import KINDS, NAME, ORGANIZATION, PERSON, POSSIBLE, Span
 from skfairsum.scrub.tokens import Tokens
 from skfairsum.text.rewriting import Edit, Rewriting
 
@@ -28,6 +28,7 @@ _FEMININE = {"he": "she", "hes": "shes", "him": "her", "his": "her", "hers": "he
 _FEMININE |= {"himself": "herself", "mr": "ms", "mrs": "ms"}
 _GENDERED = re.compile(rf"(?i)\b(?:{'|'.join(_FEMININE)})\b")
 _SURE = 0.95
+_SURE_OF = {ORGANIZATION: 0.99}  # a model takes many a heading for one
 _OVERLAP = 64  # tokens that two windows of a long text share
 _RUNNING = Lock()  # a tokenizer cannot serve two threads
 
@@ -92,9 +93,10 @@ def _feminine(word: str) -> str:
 def _predicted(source: str, text: str) -> list[Span]:
     tokens, results = Tokens(text), _pipeline(source)(text) if text.strip() else []
     spans = [span for span in _checked_spans(results, text) if _tells_apart(tokens, span)]
+    sure = [span for span in spans if span.score >= _SURE_OF.get(span.kind, _SURE)]
     # A missed person costs most, so a doubtful one is masked too, but not called a person.
     doubtful = (span for span in spans if span.kind == PERSON and POSSIBLE <= span.score < _SURE)
-    return [s for s in spans if s.score >= _SURE] + [s._replace(kind=NAME) for s in doubtful]
+    return sure + [span._replace(kind=NAME) for span in doubtful]
 
 
 def _tells_apart(tokens: Tokens, span: Span) -> bool:

@@ -82,10 +82,6 @@ class Words:
         self.referents: Mapping[int, Entity | str] = {}  # of pronouns that cannot be "they"
 
     @cached_property
-    def contrasted(self) -> set[int]:
-        return nouns.contrasted(self.tokens, self.places)
-
-    @cached_property
     def letters(self) -> dict[int, str]:
         return nouns.letters(self.tokens, self.places)
 
@@ -243,9 +239,9 @@ class Words:
         if listing.role is not None and (apt := nouns.for_readers(tokens, at)) is not None:
             return [self._replaced(at, last, word, apt and apt + self.letters.get(at, ""), "noun")]
         if word not in listing.listed:
-            if word in gendered.UNMARKED and last == at:
+            if word in gendered.UNMARKED and last == at and neutral == word:
                 return []
-            if nouns.carries_meaning(tokens, at, at in self.contrasted):
+            if nouns.carries_meaning(tokens, at):
                 return []
             if listing.role is not None and nouns.is_the_point(tokens, at):
                 return []
