@@ -192,7 +192,7 @@ def test_a_role_of_several_words_is_said_once():
     Tom Roe met Quill. She wept. She left. -> Ann Roe met Quill. He wept. He left. -> @2 met the tutor. The tutor wept. The tutor left.
     Quill broke his phone. -> Quill broke her phone. -> The tutor broke [someone A]'s phone.
     A witness said she saw him. -> A witness said he saw her. -> A witness said [someone A] saw [someone B].
-    She ran. He's got his bag. -> He ran. She's got her bag. -> The tutor ran. [someone A] has got their bag.
+    She ran. He's got his bag. -> He ran. She's got her bag. -> They ran. [someone A] has got their bag.
     Tom Roe left. Ann Lee says he owes rent. -> Ann Roe left. Tom Lee says she owes rent. -> @2 left. @3 says @2 owes rent.
     When her aide quit, she did his work. -> When his aide quit, he did her work. -> When the tutor's aide quit, [someone A] did [someone B]'s work.
     Quill met the auditors. She lied. They left. -> Quill met the auditors. He lied. They left. -> The tutor met the auditors. The tutor lied. They left.

@@ -181,6 +181,9 @@ class _Scene:
 
     def is_bound(self, at: int) -> bool:
         """As in "Ana says she is" and "He took his bag", whose sentence has nobody else so far."""
+        if at == self._everyone[0] and self.pronouns[at] == self.cast.name.gender:
+            # A text's first "they" is read as its subject, unless its sentence has a second.
+            return all(self._stops(at, other) for other in self.places[1:2])
         others = _between(self._everyone, at - _NEAR, at)
         others = [other for other in others if not self._stops(other, at)]
         genders = {self.pronouns.get(n) or self._gender_at(n) for n in others}
