@@ -24,7 +24,7 @@ TOKEN = re.compile(r"\\.|\[\^?\]?(?:\\.|[^\]\\])*\]|\{\d*,?\d*\}", re.DOTALL)
 _BEYOND_ASCII = re.compile(r"\\?([^\0-\x7f]+)")
 _CATEGORIES = {"DIGIT": r"\d", "SPACE": r"\s", "WORD": r"\w"}
 _CATEGORIES |= {f"NOT_{name}": escape.upper() for name, escape in _CATEGORIES.items()}
-_UNCOMMON = re.compile(r"[^\n\f -~]")
+_UNCOMMON = re.compile(r"[^ -~]")
 _FOLDED = {"İ": "i", "ı": "i", "ſ": "s", "\u212a": "k"}  # `re` ignores these differences too
 _MORE = "(?:)"  # matches nothing, and stands for a part of the pattern that is still to come
 _ONE_BUILDER = Lock()  # or each thread would build the same filter
@@ -63,8 +63,11 @@ class Haystack:
     def __init__(self, sentences: Sequence[str]) -> None:
         self._ends = [*accumulate(len(sentence) + 1 for sentence in sentences)]
         # A line of lower-case ASCII for each, on which RE2 and `re` agree about \w, \s and \d.
-        lines = "\n".join([sentence.replace("\n", "\f") for sentence in sentences])
-        self._lines = _UNCOMMON.sub(_ascii_like, lines).encode().lower()
+        lines = [
+            one if one.isascii() and one.isprintable() else _UNCOMMON.sub(_ascii_like, one)
+            for one in sentences
+        ]
+        self._lines = "\n".join(lines).encode().lower()
 
     def candidates(self, pattern: re.Pattern[str]) -> list[int]:
         """The sentences that RE2 cannot rule out."""
@@ -77,7 +80,7 @@ class Haystack:
 def _ascii_like(match: re.Match[str]) -> str:
     if match[0].isalnum():
         return _FOLDED.get(match[0], "0" if match[0].isdecimal() else "_")
-    return " " if match[0].isspace() else "~"
+    return "\f" if match[0] == "\n" else " " if match[0].isspace() else "~"
 
 
 @lru_cache(maxsize=256)
@@ -105,7 +108,7 @@ def _loose(nodes: Any, rest: str = _MORE) -> str:
             case "AT", place if place.name == "AT_BOUNDARY":
                 rest = rf"\b{rest}"
             case "AT", place if is_last and place.name == "AT_END":
-                rest = r"(?:$|\f)"
+                rest = r"(?:$|\f)"  # which stands for a line break within a sentence
             case "ASSERT", (1, ahead) if is_last:
                 rest = _loose(ahead, "")
             case "AT" | "ASSERT" | "ASSERT_NOT", _:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, compress, count, pairwise, repeat
-from operator import contains
+from operator import contains, ne
 from typing import Any, Self
 
 import numpy as np
@@ -87,10 +87,13 @@ class Sentences:
     @cached_property
     def wordings(self) -> tuple[list[str], np.ndarray]:
         """Each sentence as scrubbed and as written, raw and plain; and each form's sentence."""
-        theirs = self.originals
-        found = zip(self.plain, self.strings, theirs.plain, theirs.strings, strict=True)
-        forms = [*map(dict.fromkeys, found)]
-        return list(chain(*forms)), np.repeat(np.arange(len(forms)), [*map(len, forms)] or 0)
+        plain, theirs = self.plain, self.originals
+        forms, owners = [*plain], [np.arange(len(plain))]
+        pairs = [(self.strings, plain), (theirs.plain, plain), (theirs.strings, theirs.plain)]
+        for own, other in pairs[:1] if theirs is self else pairs:
+            forms += compress(own, differs := [*map(ne, own, other)])
+            owners.append(np.flatnonzero(differs))
+        return forms, np.concatenate(owners)
 
     @cached_property
     def part(self) -> np.ndarray:

@@ -87,13 +87,14 @@ def warn_if_unknown(splitter: Splitter) -> None:
 
 def _blocks(text: str, wraps: set[int]) -> Iterator[Span]:
     """Stretches that no sentence crosses."""
-    start = 0
-    patterns = [pattern for sign, pattern in _BREAKS.items() if sign in text]
-    gaps = [
-        m.span() for pattern in patterns for m in pattern.finditer(text) if m.start() not in wraps
-    ]
-    for end, following in [*sorted(gaps), (len(text), len(text))]:
-        yield from _within(_MAX_BLOCK, (". ", "! ", "? ", "。", " "), text, start, end)
+    start, gaps = 0, [(len(text), len(text))]
+    for sign in filter(text.__contains__, "\n|:" if text.isascii() else _BREAKS):
+        gaps += [gap.span() for gap in _BREAKS[sign].finditer(text) if gap.start() not in wraps]
+    for end, following in sorted(gaps):
+        if end - start > _MAX_BLOCK:
+            yield from _within(_MAX_BLOCK, (". ", "! ", "? ", "。", " "), text, start, end)
+        elif end > start:
+            yield start, end
         start = following
 
 
@@ -102,12 +103,9 @@ def _sentences(text: str, masked: str, start: int, end: int, language: str) -> l
     cut = start
     for piece in sentencex.segment(language, masked[start:end]):
         here, cut = cut, cut + len(piece)
-        if (
-            here == start
-            and _MAX_ENUMERATOR < len(piece) <= MAX_SENTENCE_LENGTH
-            and piece[0].isalnum()
-        ):
-            spans.append((start, start + len(piece.rstrip())))  # the usual case, done quickly
+        is_usual = here == start and _MAX_ENUMERATOR < cut - here <= MAX_SENTENCE_LENGTH
+        if is_usual and piece[0].isalnum():
+            spans.append((start, start + len(piece.rstrip())))
         elif _WORD.search(text, here, cut):
             if cut < end and _ENUMERATOR.fullmatch(text[start:cut].strip()):
                 continue
