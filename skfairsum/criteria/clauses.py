@@ -7,7 +7,7 @@ and subjects, negations and words such as "if" stay, so a wrong guess cannot tur
 
 import re
 from collections.abc import Container, Iterable
-from itertools import dropwhile, pairwise
+from itertools import dropwhile, pairwise, takewhile
 
 from skfairsum.scrub.english import is_adverb
 from skfairsum.scrub.lexicon import dictionary
@@ -282,15 +282,18 @@ def _describes(words: list[str]) -> bool:
 
 
 def _has_subject(clause: list[str]) -> bool:
-    if _stems(clause[:1])[0] in _SUBJECTS | (_DETERMINERS - _ARTICLES) | {"it", "there"}:
+    """Surely, and not as in "the best in town" or "claimed to be a nurse"."""
+    if _stems(clause)[0] in _SUBJECTS | {"it", "there"} or "[" in clause[0]:
         return True
-    verbs = [at for at, word in enumerate(clause) if _is_auxiliary(word)]
-    return clause[0][0] == "[" or bool(verbs and _told(clause[: verbs[0]]))
+    before = [*takewhile(lambda word: not _is_auxiliary(word), clause)]
+    is_noun = len(before) == 1 or clause[0] in _DETERMINERS or _kinds(clause[0]) == {"noun"}
+    return bool(is_noun and _told(before, _DEGREES) and before != clause and before[-1] != "to")
 
 
 def _is_adjective(clause: list[str]) -> bool:
     word = next((word for word in clause if word not in _DEGREES | _EMPTY), "")
-    return "adjective" in _kinds(word) and _DETERMINERS.isdisjoint(clause[1:2])
+    has_verb = any(map(_is_auxiliary, clause)) or _DETERMINERS.intersection(clause[1:2])
+    return "adjective" in _kinds(word) and not has_verb
 
 
 def _are_joined(between: list[str]) -> bool:
