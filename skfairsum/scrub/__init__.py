@@ -6,7 +6,7 @@ who is who. Then operators rewrite: `masks` the spans, and `words` pronouns and 
 
 import sys
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 
 from skfairsum._core.runtime import cached_property, progress
 from skfairsum.scrub import masks, recognition, referents, spelling
@@ -38,6 +38,10 @@ class Scrubber(WordList):
         triggers = [self.openers, self.titles, is_a_hint, *spelling.TRIGGERS, *CUES]
         triggers += [*recognition.triggers(), *referents.TRIGGERS] if self.role else []
         return shared_vocabulary(frozenset(triggers), self.token)
+
+    def __getstate__(self) -> dict[str, object]:
+        """Without the vocabulary, which holds words of the user's texts."""
+        return {field.name: getattr(self, field.name) for field in fields(self)}
 
     def __call__(self, text: str, name: str = "") -> Rewriting:
         return rewritten(text, self.find(text, name, cues=False))

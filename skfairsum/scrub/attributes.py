@@ -35,9 +35,8 @@ def attributes(tokens: Tokens) -> Iterator[Span]:
                 if start >= done and (match := pattern.match(text, start)):
                     done = match.end()
                     if form["kind"] != "age" or _is_a_persons_age(tokens, match):
-                        yield Span(
-                            *match.span(match.lastgroup or 0), form["kind"], CERTAIN, form["mask"]
-                        )
+                        span = match.span(match.lastgroup or 0)
+                        yield Span(*span, form["kind"], CERTAIN, form["mask"])
     if not text.isascii() or "[ ]" in text or "( )" in text or "[]" in text:
         for match in _pattern(_FILE["boxes"]).finditer(text):
             yield Span(*match.span(match.lastgroup or 0), "field", CERTAIN, "withheld")

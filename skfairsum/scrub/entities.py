@@ -18,10 +18,8 @@ from skfairsum.scrub.tokens import MASKED_NAME, WORD, Tokens, bare, spellings
 from skfairsum.text.findings import SUBJECT
 
 _NUMBERED = re.compile(r"\[(\w+ \d{1,9})\]")
-_RANKS, _TITLES = (
-    english.word_classes("names").ranks,
-    titles.ALL | english.word_classes("names").gendered_ranks,
-)
+_WORDS = english.word_classes("names")
+_TITLES = titles.ALL | _WORDS.gendered_ranks
 _NOT_OF_A_NAME = _TITLES | titles.SUFFIXES | titles.PARTICLES | {"nee", "ne", "formerly", "ph"}
 _NEAR = 120  # characters
 
@@ -54,7 +52,9 @@ class _Written(NamedTuple):
     def gender(self) -> str:
         by_name = lexicon.gender_of(self.words[0]) if self.words else ""
         is_common = not lexicon.listed("common-given-names").isdisjoint(self.words[:1])
-        is_given = len(self.words) > 1 or (is_common and not (self.title or self.noun in _RANKS))
+        is_given = len(self.words) > 1 or (
+            is_common and not (self.title or self.noun in _WORDS.ranks)
+        )
         return gendered.TITLE_GENDERS.get(self.title, by_name if is_given else "")
 
 
@@ -68,10 +68,7 @@ class Cast:
         self._titled: set[Entity] = set()  # who else is "Dr." or "Professor"
         self._things: dict[str, Entity] = {}
         self.mentions = [Mention(span, self.subject) for span in spans]
-        text = tokens.text
-        others = [
-            n for n, s in enumerate(spans) if MASKED_NAME not in text[s.start : s.end].lower()
-        ]
+        others = [at for at, span in enumerate(spans) if not _is_masked(tokens, span)]
         self.has_subject = bool(name.parts) or len(others) < len(spans)
         self.has_others = bool(others)
         if not others:
@@ -100,10 +97,8 @@ class Cast:
         if has_claim and self._is_subject(written):
             has_title = written.title in gendered.PROFESSIONAL_TITLES
             is_called_so = is_full or (has_title and self._titled.isdisjoint(bearers))
-            is_called_so = is_called_so or (
-                bool(bearers) and self._is_usual(span, written, bearers)
-            )
-            bearers = [self.subject] if is_called_so else [self.subject, *bearers]
+            is_alone = is_called_so or not bearers or self._is_usual(span, written, bearers)
+            bearers = [self.subject] if is_alone else [self.subject, *bearers]
         if len(bearers) > 1 or (not bearers and span.kind == NAME):
             doubt = bool(bearers) or is_exact
             return Mention(span, self._thing(NAME, written.words), uncertain=doubt)
@@ -153,13 +148,10 @@ class Cast:
         genders = {name.gender} if name.gender else {one.gender for one in self._namesakes} - {""}
         if gender and genders != {gender}:
             return False
-        is_other_job = (
-            written.noun not in english.ROLES
-            and written.noun not in ("", self.role)
-            and not any(exact)
-        )
-        if (written.noun in english.RELATIVES and written.noun != self.role) or is_other_job:
-            return False
+        if written.noun not in ("", self.role):
+            is_other_job = written.noun not in english.ROLES and not any(exact)
+            if written.noun in english.RELATIVES or is_other_job:
+                return False
         given_names = {one.words[0] for one in self._namesakes if len(one.words) > 1}
         return all(near) or (not name.is_full and exact[-1] and len(given_names) < 2)
 
@@ -196,18 +188,21 @@ class Cast:
 
 def name_words(tokens: Tokens, span: Span) -> list[str]:
     """The words of a name, without titles, particles and suffixes."""
-    if MASKED_NAME in tokens.text[span.start : span.end].lower():
+    if _is_masked(tokens, span):
         return []
     written = _written(tokens, span)
     return [*written.words, *written.other_words]
+
+
+def _is_masked(tokens: Tokens, span: Span) -> bool:
+    return MASKED_NAME in tokens.text[span.start : span.end].lower()
 
 
 def _written(tokens: Tokens, span: Span) -> _Written:
     name = tokens.text[span.start : span.end]
     if span.kind != PERSON:
         return _Written(_words(name), set(), "", "")
-    noun = _noun(tokens, tokens.within(span.start, span.end))
-    return _persons_name(name, noun)
+    return _persons_name(name, _noun(tokens, tokens.within(span.start, span.end)))
 
 
 @lru_cache(maxsize=1024)

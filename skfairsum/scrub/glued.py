@@ -17,7 +17,7 @@ def glued_names(
     tokens: Tokens, parts: AbstractSet[str], compounds: AbstractSet[str] | None = None
 ) -> Iterator[Span]:
     """`parts` are the words of names, and `compounds` those in one piece, such as "tquill"."""
-    for at in tokens.fired.get(is_unknown, ()) if parts else ():
+    for at in tokens.places(is_unknown) if parts else ():
         written = tokens.written[at].removesuffix("'s")
         if tokens.stems[at] in parts or not _SHORTEST < len(written) < _LONGEST:
             continue

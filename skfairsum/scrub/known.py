@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from collections.abc import Set as AbstractSet
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import compress, permutations
+from itertools import compress, count, permutations
 
 from skfairsum._core.runtime import cached_property
 from skfairsum.scrub import english, gendered, lexicon, titles
@@ -184,14 +184,12 @@ def _is_one_name(tokens: Tokens, left: Span, right: Span) -> bool:
 
 def _occurrences(tokens: Tokens, parts: AbstractSet[str]) -> dict[int, str]:
     """The places of these words in any spelling, and which word is at each."""
-    found = {}
-    if not parts.isdisjoint(words := tokens.words):
-        found = {
-            at: words[at] for at in compress(range(tokens.count), map(parts.__contains__, words))
-        }
-    for at in tokens.fired.get(is_odd, ()):  # "Doe's", "O'Doe" and "Döe"
-        for part in spellings(words[at]) & parts if words[at][-3:] not in ("'ll", "n't") else ():
-            found[at] = part
+    words = tokens.words
+    places = () if parts.isdisjoint(words) else compress(count(), map(parts.__contains__, words))
+    found = {at: words[at] for at in places}
+    for at in tokens.places(is_odd):  # "Doe's", "O'Doe" and "Döe"
+        if not words[at].endswith(("'ll", "n't")):  # "she'll" is not Ms. Shell
+            found.update((at, part) for part in spellings(words[at]) & parts)
     return found
 
 

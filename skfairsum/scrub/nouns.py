@@ -5,16 +5,13 @@ from collections.abc import Sequence
 
 from skfairsum.scrub import english, gendered, lexicon, titles
 from skfairsum.scrub.tokens import Tokens
-from skfairsum.text.words import word_set
 
 _WORDS = english.word_classes("nouns")
 _SENTENCE_END = re.compile(r"[.!?\n|]")
 _CLAUSE_END = re.compile(
     r" *(?:[.!?;\n]|$)|,? +but\b|(?P<and> +and\b)|(?P<comma>, *(?!who)[a-z])", re.IGNORECASE
 )
-_IN_A_LIST_OF_TRAITS = english.TRAITS | word_set(
-    "very really super pretty extremely incredibly genuinely truly and"
-)
+_IN_A_LIST_OF_TRAITS = english.TRAITS | _WORDS.intensifiers | {"and"}
 PERSONS = english.PEOPLE | gendered.NOUNS.keys() - gendered.GROUPS | _WORDS.persons
 _LONGEST_PHRASE, _LONGEST_SENTENCE = 5, 60
 
@@ -184,10 +181,9 @@ def for_readers(tokens: Tokens, at: int) -> str | None:
         is_counted = any(one.isdigit() or one in _WORDS.counts for one in lead[-2:])
         return "people" if is_counted else None
     is_noun = following in english.GRAMMAR_OR_NONE or titles.acts(tokens, at)
-    is_noun |= (
-        tokens.after(at + 1) in english.DETERMINERS and following in lexicon.dictionary().verbs
-    )
-    is_noun |= following.endswith("ing") or following in english.VERBS | english.PARTICIPLES
+    has_object = tokens.after(at + 1) in english.DETERMINERS
+    is_noun |= following.endswith("ing") or (has_object and following in lexicon.dictionary().verbs)
+    is_noun |= following in english.VERBS or following in english.PARTICIPLES
     has_article = not english.ARTICLES.isdisjoint(lead) or "unknown" in lead
     is_compared = any(tokens.words[n] in gendered.SEXES for n in (at - 2, at + 2))
     return "person" if is_noun and has_article and not is_compared else None

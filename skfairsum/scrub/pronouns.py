@@ -38,10 +38,7 @@ def object_or_possessive(tokens: Tokens, first: int, last: int) -> str:
 
 def is_twofold(tokens: Tokens, at: int) -> bool:
     """Whether "them" and "their" are both good English, as in "I sent her emails"."""
-    verb = tokens.before(at)
-    if not (is_giving := verb in _WORDS.twofold) and not verb.startswith(
-        ("mak", "made", "call", "nam")
-    ):
+    if (verb := tokens.before(at)) not in _WORDS.twofold and verb not in _WORDS.making:
         return False
     if not (head := _head(tokens, at)) or not _is_noun(tokens.words[head]):
         return False
@@ -50,14 +47,10 @@ def is_twofold(tokens: Tokens, at: int) -> bool:
     noun, following = tokens.stems[head], tokens.after(head)
     if verb.startswith("call"):  # "called her a liar" has an article, but "called her names" none
         return noun in _WORDS.epithets and following in english.GRAMMAR_OR_NONE
-    if not is_giving:  # "made her manager"
+    if verb in _WORDS.making:  # "made her manager"
         is_job = noun in english.ROLES or noun in _WORDS.offices
         return is_job and following in english.GRAMMAR_OR_NONE
-    is_own = (tokens.stems[at - 2], tokens.words[at]) in (
-        ("he", "his"),
-        ("he", "him"),
-        ("she", "her"),
-    )
+    is_own = f"{tokens.stems[at - 2]} {tokens.words[at]}" in ("he his", "he him", "she her")
     is_clear = not _NO_GIFTS.isdisjoint(tokens.stems[at + 1 : head + 1]) or noun in _WORDS.gifts
     is_clear &= noun not in ("advice", "permission")
     has_two = following in english.DETERMINERS or following in ("to", "back", "away", "out")
@@ -221,12 +214,8 @@ def _is_given(tokens: Tokens, first: int, last: int, head: int) -> bool:
     following = tokens.after(head)
     has_recipient = following == "to" and tokens.after(head + 1) in _OBJECTS
     is_subject = following in english.AUXILIARIES  # "was told her phone had been found"
-    if (
-        has_recipient
-        or is_subject
-        or following in english.ARTICLES
-        or following in ("back", "away")
-    ):
+    is_sent = has_recipient or following in ("back", "away")
+    if is_sent or is_subject or following in english.ARTICLES:
         return False
     # "She gave her opinion" has one person, and "they sent her cards" has two.
     is_own = not {"he", "she", "to"}.isdisjoint(words[max(first - 3, 0) : first - 1])

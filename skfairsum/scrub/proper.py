@@ -5,7 +5,7 @@ of those it is. Where they do not, its kind is only "name".
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import cache, lru_cache
 from itertools import groupby
 
@@ -32,12 +32,12 @@ _WEAK = 2  # with its neighbours' support: "Mark", "john", "KOWALCZYK"
 _STRONG = 3  # by itself: "Omar", "omar", "Zorblat"
 
 
-def proper_names(tokens: Tokens, people: set[int]) -> Iterator[Span]:
-    """`people` are the places of the words that are known to name a person."""
+def proper_names(tokens: Tokens, openers: Collection[int], people: set[int]) -> Iterator[Span]:
+    """`openers` are where `may_open_a_name` holds, and `people` where a known name is."""
     done, written = 0, tokens.written
-    for at in (openers := dict.fromkeys(tokens.places(may_open_a_name))):
+    for at in openers:
         is_enough = _look(written[at]) > _CAPITAL or tokens.words[at] in _ENDINGS
-        if at < done or not (is_enough or at + 1 in openers):
+        if at < done or not (is_enough or may_open_a_name(written[at + 1])):
             continue
         done = (run := _run(tokens, at)).stop
         for words, kind, score in _names_in(tokens, run, people):
@@ -224,9 +224,8 @@ def _converses(tokens: Tokens, words: range) -> bool:
     verb = last + 1 + english.is_adverb(tokens.after(last))
     has_job = tokens.after(verb - 1) in ("is", "was") and tokens.after(verb) in english.DETERMINERS
     has_job &= not english.PEOPLE.isdisjoint(tokens.words[verb + 2 : verb + 5])
-    is_subject = not (
-        tokens.words[last].endswith("'s") or previous in _BEFORE_A_THING or previous == "of"
-    )
+    is_owner = tokens.words[last].endswith("'s") or previous == "of"
+    is_subject = not (is_owner or previous in _BEFORE_A_THING)
     return is_subject and (has_job or tokens.after(verb - 1) in _WORDS.after_a_person)
 
 

@@ -4,6 +4,9 @@
 not English, and `given` are the spans of the user's recognizer.
 """
 
+from collections.abc import Sequence
+from itertools import compress
+
 from skfairsum.scrub import attributes, contacts, english, glued, known, titles
 from skfairsum.scrub.entities import name_words
 from skfairsum.scrub.known import KnownNames, Name
@@ -24,11 +27,7 @@ def blatant(
     tokens: Tokens, name: Name, others: KnownNames, title_words: frozenset[str], given: list[Span]
 ) -> list[Span]:
     """For a model's input: only the names that have a title, or that we were told."""
-    spans = (
-        [*titles.titled_names(tokens, title_words), *given]
-        if title_words in tokens.fired
-        else given
-    )
+    spans = [*titles.titled_names(tokens, title_words), *given]
     if parts := name.parts:
         spans += [*known.uses(tokens, parts), *glued.glued_names(tokens, parts)]
     if not others.names:
@@ -41,14 +40,14 @@ def everything(
     tokens: Tokens, name: Name, others: KnownNames, foreign: list[range], given: list[Span]
 ) -> list[Span]:
     """For a person to read: every kind."""
-    fired, parts = tokens.fired, name.parts
-    spans = [*titles.titled_names(tokens, titles.ALL)] if titles.ALL in fired else []
-    for at in fired.get(_MASKED, ()):
+    parts = name.parts
+    spans = [*titles.titled_names(tokens, titles.ALL)]
+    for at in tokens.places(_MASKED):
         spans.append(Span(tokens.starts[at], tokens.bare_end(at), PERSON))
     if parts:
         spans += [*known.uses(tokens, parts), *known.variants(tokens, name)]
-    if may_open_a_name in fired:
-        spans += _proper_names(tokens, foreign, spans)
+    if openers := tokens.places(may_open_a_name):
+        spans += _proper_names(tokens, openers, foreign, spans)
     if others.names:
         spans += [*others.spans(tokens, parts), *others.glued(tokens)]
     spans += [*given, *contacts.contacts(tokens), *attributes.attributes(tokens)]
@@ -67,14 +66,17 @@ def everything(
 
 def people(tokens: Tokens, foreign: list[range]) -> list[Span]:
     """What `everything` would take for a name, for a reviewer to look at."""
-    return [span for span in _proper_names(tokens, foreign, []) if span.kind in (PERSON, NAME)]
+    openers = [*compress(range(tokens.count), map(may_open_a_name, tokens.written))]
+    return [s for s in _proper_names(tokens, openers, foreign, []) if s.kind in (PERSON, NAME)]
 
 
-def _proper_names(tokens: Tokens, foreign: list[range], spans: list[Span]) -> list[Span]:
+def _proper_names(
+    tokens: Tokens, openers: Sequence[int], foreign: list[range], spans: list[Span]
+) -> list[Span]:
     sure: set[int] = set()
     for span in spans:
         sure.update(tokens.within(span.start, span.end) if span.score > POSSIBLE else ())
-    found = [*proper_names(tokens, sure)]
+    found = [*proper_names(tokens, openers, sure)]
     # In another language any word is unknown, so only the lists of names and places count.
     for words in foreign:
         start, end = tokens.starts[words[0]], tokens.ends[words[-1]]

@@ -81,18 +81,18 @@ def referents(tokens: Tokens, cast: Cast, taken: set[int]) -> dict[int, Entity |
 def _crowds(tokens: Tokens, is_strict: bool) -> tuple[list[int], list[int]]:
     """The groups and the plural pronouns that a singular "they" could be confused with."""
     groups, plurals = [], []
-    for at in tokens.fired.get(_is_a_group, ()):
+    for at in tokens.places(_is_a_group):
         # Reviews speak of "students" all the time, so those count only where they act or are told.
         is_told = tokens.after(at + (tokens.after(at) == "that")) in _WORDS.subjects
         is_acting = tokens.before(at - (tokens.before(at) in _WORDS.leads)) in _OPENERS
         if is_strict or is_told or is_acting or tokens.words[at] not in _WORDS.public:
             groups.append(at)
-    for at in tokens.fired.get(_WORDS.human_verbs, ()):
+    for at in tokens.places(_WORDS.human_verbs):
         noun = tokens.before(at)
         is_plural = noun.endswith("s") and not noun.endswith(("ss", "'s", "us"))
         if is_plural and noun not in english.EVERYDAY and noun not in _WORDS.public:
             groups.append(at - 1)
-    for at in tokens.fired.get(_PLURALS, ()):
+    for at in tokens.places(_PLURALS):
         if is_strict or tokens.stems[at].startswith("they") or tokens.before(at) == "between":
             plurals.append(at)
     return groups, plurals
@@ -241,10 +241,9 @@ class _Scene:
         for at in tokens.places(nouns.is_a_person):
             pairs = pairwise(tokens.words[max(at - 3, 0) : at])
             is_said = any(a in english.COPULAS and b in english.DETERMINERS for a, b in pairs)
-            is_known = (
-                at in self.named or at + 1 in self.named or tokens.stems[at] == self.cast.role
-            )
-            if not (is_said or is_known) and nouns.is_someone(tokens, at):
+            is_named = at in self.named or at + 1 in self.named
+            is_role = tokens.stems[at] == self.cast.role
+            if not (is_said or is_named or is_role) and nouns.is_someone(tokens, at):
                 found.append(at)
         return found
 
@@ -260,9 +259,8 @@ class _Scene:
 
     def _stops(self, first: int, last: int) -> bool:
         """Whether a sentence ends between two words."""
-        return bool(
-            _STOP.search(self.tokens.text, self.tokens.ends[first], self.tokens.starts[last])
-        )
+        tokens = self.tokens
+        return bool(_STOP.search(tokens.text, tokens.ends[first], tokens.starts[last]))
 
     def _is_object(self, at: int) -> bool:
         is_subject = self.tokens.stems[at] in _WORDS.subjects

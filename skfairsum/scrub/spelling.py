@@ -7,15 +7,14 @@ from skfairsum.scrub.tokens import Tokens, Vocabulary, hidden_hyphens
 from skfairsum.text.findings import Finding
 from skfairsum.text.rewriting import Edit, Rewriting
 from skfairsum.text.spelling import damaged_apostrophes, respelled
+from skfairsum.text.words import word_set
 
 _SLIPS = {slip: right for right, slips in english.TABLES["slips"].items() for slip in slips.split()}
 # These are words too, so a verb must follow, and they are too unsure to tell two people apart.
 _CONTRACTIONS = {"shell": "s/he'll", "hell": "s/he'll", "shed": "s/he'd", "hed": "s/he'd"}
 _MISTYPED = frozenset({*_SLIPS, *_CONTRACTIONS, "self"})
 # What a damaged apostrophe leaves as a word of its own, as in "he?s" and "he%27s".
-_ENDINGS = frozenset(
-    lead + end for lead in ("", "27") for end in ["s", "t", "d", "ll", "re", "ve", "m"]
-)
+_ENDINGS = word_set("s t d ll re ve m 27s 27t 27d 27ll 27re 27ve 27m")
 TRIGGERS = (_MISTYPED, _ENDINGS)
 _BEFORE_A_SUBJECT = english.CONJUNCTIONS | {"", "then", "think", "sure", "said", "says", "know"}
 

@@ -152,9 +152,8 @@ def acts(tokens: Tokens, at: int) -> bool:
 def _owns(tokens: Tokens, at: int) -> bool:
     """As in "He's office", but not "He's kind"."""
     noun = tokens.after(at) if tokens.words[at].endswith("'s") else ""
-    return noun in lexicon.dictionary().nouns and not (
-        noun in english.EVERYDAY or noun.endswith("ing")
-    )
+    is_predicate = noun in english.EVERYDAY or noun.endswith("ing")
+    return noun in lexicon.dictionary().nouns and not is_predicate
 
 
 def _is_a_noun(tokens: Tokens, at: int) -> bool:

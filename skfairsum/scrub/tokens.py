@@ -18,7 +18,6 @@ from skfairsum.text.rewriting import Edit
 # "[NAME]" is a name that someone masked, and "(s)he" is one word.
 WORD = r"(?:\w+(?:(?<=\b[sS])/[hH][eE]\b)?|\[[A-Z]+\]|\([sS]\)[hH][eE]\b)(?:'\w+)?"
 MASKED_NAME = "[name]"
-_ANY = f"({WORD})"
 # The same, and faster, for a text in ASCII with no "s/he".
 _ASCII = re.compile(r"([A-Za-z0-9_\[](?:(?<!\[)[A-Za-z0-9_]*+|[A-Z]++\])(?:'[A-Za-z0-9_]++)?+)")
 _EITHER = re.compile(r"[/)][hH]")
@@ -70,10 +69,11 @@ class Vocabulary(dict[str, tuple[Trigger, ...]]):
     """Each word met so far, as it is written, with those of `triggers` that it fires."""
 
     def __init__(self, triggers: frozenset[Trigger] = frozenset(), word: str = WORD) -> None:
-        self.triggers, self.word = triggers | {is_odd, is_unknown}, re.compile(f"({word})")
-        self._tests = [trigger for trigger in self.triggers if callable(trigger)]
+        triggers |= {is_odd, is_unknown}
+        self.word, self.is_usual = re.compile(f"({word})"), word == WORD
+        self._tests = [trigger for trigger in triggers if callable(trigger)]
         self._sets: dict[str, list[Trigger]] = {}
-        for trigger in self.triggers:
+        for trigger in triggers:
             for stem in () if callable(trigger) else trigger:
                 self._sets.setdefault(stem, []).append(trigger)
 
@@ -98,18 +98,16 @@ class Tokens:
     def __init__(self, text: str, vocabulary: Vocabulary | None = None) -> None:
         vocabulary = shared_vocabulary() if vocabulary is None else vocabulary
         may_pair = ("/" in text or ")" in text) and _EITHER.search(text)
-        is_simple = text.isascii() and vocabulary.word.pattern == _ANY and not may_pair
+        is_simple = text.isascii() and vocabulary.is_usual and not may_pair
         pieces = (_ASCII if is_simple else vocabulary.word).split(text)
         edges = [*accumulate(map(len, pieces))]
         self.text, self.count = text, len(pieces) // 2
         self.starts, self.ends = edges[::2], edges[1::2]
         self.gaps = pieces[::2] + _BLANKS  # before each word
         self.written = pieces[1::2] + _BLANKS
-        self.words = self.stems = (
-            " ".join(self.written).lower().split(" ")
-        )  # quicker than one by one
+        self.words = self.stems = " ".join(self.written).lower().split(" ")  # quicker all at once
         self.fired: dict[Trigger, list[int]] = {}
-        self._watched, fired = vocabulary.triggers, [*map(vocabulary.__getitem__, pieces[1::2])]
+        fired = [*map(vocabulary.__getitem__, pieces[1::2])]
         for at in compress(range(self.count), fired):
             for trigger in fired[at]:
                 self.fired.setdefault(trigger, []).append(at)
@@ -150,15 +148,8 @@ class Tokens:
         return range(bisect_right(self.ends, start), bisect_left(self.starts, end, hi=self.count))
 
     def places(self, trigger: Trigger) -> Sequence[int]:
-        """Where a trigger fires. For those of the vocabulary, it takes no search."""
-        if trigger in self._watched:
-            return self.fired.get(trigger, ())
-        fires = (
-            map(trigger, self.written)
-            if callable(trigger)
-            else map(trigger.__contains__, self.stems)
-        )
-        return [*compress(range(self.count), fires)]
+        """Where one of the vocabulary's triggers fires."""
+        return self.fired.get(trigger, ())
 
     def bare_end(self, at: int) -> int:
         """Where a word ends, without a possessive "'s"."""

@@ -78,7 +78,7 @@ class Words:
 
     def __init__(self, listing: WordList, tokens: Tokens, foreign: Collection[int]) -> None:
         self.listing, self.tokens, self.foreign = listing, tokens, foreign
-        self.places = tokens.fired.get(listing.openers, ())
+        self.places = tokens.places(listing.openers)
         self.referents: Mapping[int, Entity | str] = {}  # of pronouns that cannot be "they"
 
     @cached_property
