@@ -99,6 +99,8 @@ def pairs(table):
     I met the class. She speaks, reads and writes it. -> I met the class. They speak, read and write it.
     We pulled her out of the car. Her out of class help counts. -> We pulled them out of the car. Their out of class help counts.
     The physios said his scars heal. -> The physios said their [singular] scars heal.
+    Output fell, when she was away, but has risen. -> Output fell, when they were away, but has risen.
+    It got her pregnant. -> It got them pregnant.
     He hit a boy. -> They hit a youth.
     I think Mom was there. -> I think the parent was there.
     """),

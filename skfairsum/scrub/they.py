@@ -196,7 +196,7 @@ def _further_verbs(tokens: Tokens, subject: int, verb: int) -> list[tuple[int, s
             break
         elif not (joint := _joint(tokens, at, verb)):
             rival = rival or _has_own_subject(tokens, at)
-        elif joint == "," and _is_relative(tokens, subject):
+        elif "," in joint and _is_relative(tokens, subject):
             break
         elif _is_verb(tokens, at, words[verb]) and (not rival or _is_human(tokens, at)):
             found.append((at, plurals[word]))
@@ -229,9 +229,10 @@ def _subjects_and_verbs() -> frozenset[str]:
 
 
 def _is_relative(tokens: Tokens, subject: int) -> bool:
-    """As in "the book she wrote" and "what she says", whose next verb is another's."""
+    """As in "what she says" and "work, when she is in, stops", whose next verb is another's."""
     before = tokens.before(subject)
-    if before in ("what", "whatever", "everything", "anything", "all", "which"):
+    is_aside = tokens.gaps[subject - 1] == ", " and before in ("when", "that", "where", "while")
+    if is_aside or before in ("what", "whatever", "everything", "anything", "all", "which"):
         return True
     is_noun = before not in english.GRAMMAR_OR_NONE
     return is_noun and tokens.before(subject - 1) in english.DETERMINERS
@@ -248,7 +249,7 @@ def _joint(tokens: Tokens, at: int, verb: int) -> str:
     for here in range(at, max(verb, at - 5), -1):
         before, gap = tokens.words[here - 1], tokens.gaps[here].strip(" \n")
         if gap in ("&", "/", "+") or (before in _WORDS.joints and gap in ("", ",")):
-            return "and"
+            return ", and" if tokens.gaps[here - 1] == ", " else "and"
         if gap:
             return "," if gap[-1] in ",;." or tokens.gaps[here] in (" - ", "--") else ""
         if not _is_aside(before) and before not in ("of", "kind", "sort", "no"):
