@@ -170,7 +170,8 @@ class _Scene:
             return False
         # With no name to go by, "the man" may be the very person whom the pronoun means.
         leads = ("a",) if tokens.stems[noun] in _VAGUE else english.DETERMINERS
-        is_new = tokens.before(noun) in leads and self._acts(noun)
+        is_generic = tokens.after(noun) in ("can", "could", "should", "would", "must", "named")
+        is_new = tokens.before(noun) in leads and self._acts(noun) and not is_generic
         return (is_new or bool(self.cast.name.parts)) and nouns.is_someone(tokens, noun)
 
     def _acts(self, at: int) -> bool:

@@ -27,8 +27,7 @@ _LABELS |= {label: kind for kind, labels in TABLES["labels"].items() for label i
 _FEMININE = {"he": "she", "hes": "shes", "him": "her", "his": "her", "hers": "her"}
 _FEMININE |= {"himself": "herself", "mr": "ms", "mrs": "ms"}
 _GENDERED = re.compile(rf"(?i)\b(?:{'|'.join(_FEMININE)})\b")
-_SURE = 0.95
-_SURE_OF = {ORGANIZATION: 0.99}  # a model takes many a heading for one
+_SURE, _VERY_SURE = 0.95, 0.995
 _OVERLAP = 64  # tokens that two windows of a long text share
 _RUNNING = Lock()  # a tokenizer cannot serve two threads
 
@@ -93,7 +92,7 @@ def _feminine(word: str) -> str:
 def _predicted(source: str, text: str) -> list[Span]:
     tokens, results = Tokens(text), _pipeline(source)(text) if text.strip() else []
     spans = [span for span in _checked_spans(results, text) if _tells_apart(tokens, span)]
-    sure = [span for span in spans if span.score >= _SURE_OF.get(span.kind, _SURE)]
+    sure = [span for span in spans if span.score >= _SURE]
     # A missed person costs most, so a doubtful one is masked too, but not called a person.
     doubtful = (span for span in spans if span.kind == PERSON and POSSIBLE <= span.score < _SURE)
     return sure + [span._replace(kind=NAME) for span in doubtful]
@@ -106,6 +105,8 @@ def _tells_apart(tokens: Tokens, span: Span) -> bool:
     first, is_alone = tokens.stems[words[0]], len(words) == 1
     if span.kind == PERSON:
         return not (is_alone and first in lexicon.common_words()) or lexicon.is_a_name(first)
+    if span.kind == ORGANIZATION and is_alone and span.score < _VERY_SURE:
+        return False  # often the short form of a term, or a heading
     return span.end - span.start > 2 and not (is_alone and first in lexicon.common_words())
 
 
