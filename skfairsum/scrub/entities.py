@@ -163,7 +163,7 @@ class Cast:
         if len(word) > 2 and any(part.startswith(word) for part in name.given):
             return True
         is_another = word in lexicon.listed("common-surnames", "common-given-names")
-        return len(word) > 3 and not is_another and word in name.misspellings
+        return len(word) > 3 and not is_another and name.is_misspelt_as(word)
 
     def _thing(self, kind: str, words: list[str]) -> Entity:
         """The same for "Alder Clinic", and later "Alder" or "AC"."""

@@ -11,7 +11,7 @@ from skfairsum._core.runtime import cached_property
 from skfairsum.scrub import english, gendered, lexicon, titles
 from skfairsum.scrub.glued import compounds_of, glued_names
 from skfairsum.scrub.spans import CERTAIN, LIKELY, NAME, PERSON, POSSIBLE, Span, settled
-from skfairsum.scrub.tokens import WORD, Tokens, bare, hidden_hyphens, is_odd, spellings
+from skfairsum.scrub.tokens import WORD, Tokens, bare, hidden_hyphens, is_odd, is_unknown, spellings
 from skfairsum.text.abbreviations import DATES
 from skfairsum.text.spelling import plain, respelled
 from skfairsum.text.words import word_set
@@ -40,16 +40,17 @@ class Name:
         found = (lexicon.nicknames().get(word, ()) for word in self.given)
         return set[str]().union(*found) - self.parts
 
-    @cached_property
-    def misspellings(self) -> set[str]:
-        return set[str]().union(*(lexicon.typos(part) for part in self.parts if 3 < len(part) < 20))
+    def is_misspelt_as(self, word: str) -> bool:
+        near = (
+            part for part in self.parts if part[:1] == word[:1] and abs(len(part) - len(word)) < 2
+        )
+        return any(3 < len(part) < 20 and word in lexicon.typos(part) for part in near)
 
     @cached_property
-    def variants(self) -> set[str]:
-        """The other words that may stand for it, and are worth a search."""
-        typos = {word for word in self.misspellings if len(word) > 4} - lexicon.any_words()
+    def short_forms(self) -> set[str]:
+        """Its nicknames and initials, if they are worth a search."""
         initials = {self.initials} - lexicon.common_words() if len(self.initials) > 1 else set()
-        return (self.nicknames | typos | initials) - self.parts
+        return (self.nicknames | initials) - self.parts
 
     @cached_property
     def gender(self) -> str:
@@ -138,7 +139,9 @@ def uses(tokens: Tokens, parts: AbstractSet[str]) -> Iterator[Span]:
 
 def variants(tokens: Tokens, name: Name) -> Iterator[Span]:
     """The nicknames, initials and misspellings of a subject's name."""
-    for at, word in _occurrences(tokens, name.variants).items():
+    unknown = {bare(tokens.words[at]) for at in tokens.places(is_unknown)} - name.parts
+    typos = {word for word in unknown if len(word) > 4 and name.is_misspelt_as(word)}
+    for at, word in _occurrences(tokens, name.short_forms | typos - lexicon.any_words()).items():
         if word == name.initials:
             is_found = tokens.written[at].isupper() and not tokens.is_in_one_case(at)
             is_found &= tokens.before(at) not in english.DETERMINERS

@@ -110,6 +110,7 @@ def is_wordlike(word: str) -> bool:
     return 5 < len(word) < 20 and not common_words().isdisjoint(typos(word))
 
 
+@lru_cache(maxsize=64)
 def typos(word: str) -> set[str]:
     """The word with one letter added, dropped, changed or swapped, but for its first."""
     cuts = [(word[:cut], word[cut:]) for cut in range(1, len(word) + 1)]
