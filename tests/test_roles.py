@@ -101,6 +101,9 @@ def pairs(table):
     The physios said his scars heal. -> The physios said their [singular] scars heal.
     Output fell, when she was away, but has risen. -> Output fell, when they were away, but has risen.
     It got her pregnant. -> It got them pregnant.
+    I refused to sell him beer. I found him two blocks north. -> I refused to sell [them/their] beer. I found them two blocks north.
+    I observed him exit the car. I noticed him shaking. -> I observed them exit the car. I noticed them shaking.
+    We refused her entry and drove her north. -> We refused [them/their] entry and drove them north.
     He hit a boy. -> They hit a youth.
     I think Mom was there. -> I think the parent was there.
     """),

@@ -17,7 +17,7 @@ _TIMES = english.TIMES | word_set("months hours minutes mins seconds tries quart
 _BEFORE_A_THING = (english.PREPOSITIONS - word_set("with to from for by than like")) | {"is", "was"}
 _OBJECTS = english.DETERMINERS | word_set("me you us them it him how what")
 _BEFORE_A_CLAUSE = english.CONJUNCTIONS | {"", "than", "that", "of"}
-_GOVERNING = _WORDS.naming | _WORDS.causing | _WORDS.giving | _WORDS.moving
+_GOVERNING = _WORDS.naming | _WORDS.causing | _WORDS.giving | _WORDS.moving | _WORDS.perceiving
 _COURSE, _DECADE = re.compile(r"\d{3}(?!%)"), re.compile(r"\d0'?s")  # "her 101", "his 30s"
 _LONGEST_PHRASE = 6
 
@@ -38,21 +38,29 @@ def object_or_possessive(tokens: Tokens, first: int, last: int) -> str:
 
 def is_twofold(tokens: Tokens, at: int) -> bool:
     """Whether "them" and "their" are both good English, as in "I sent her emails"."""
-    if (verb := tokens.before(at)) not in _WORDS.twofold and verb not in _WORDS.making:
+    verbs, word = lexicon.dictionary().verbs, tokens.after(at)
+    if (previous := tokens.before(at)) in _WORDS.perceiving:  # "saw her shaking"
+        is_deed = verbs.get(word) == word or (word in verbs and word.endswith("ing"))
+        is_deed &= word not in _NO_GIFTS and word not in _WORDS.owned_doings
+        is_deed &= tokens.after(at + 1) not in english.AUXILIARIES
+        return is_deed and object_or_possessive(tokens, at, at) == "their"
+    verb = verbs.get(previous, "")
+    is_granted = verb in _WORDS.granting and word in _WORDS.benefits
+    if not (is_granted or verb in _WORDS.twofold or verb in _WORDS.making):
         return False
     if not (head := _head(tokens, at)) or not _is_noun(tokens.words[head]):
         return False
     more = tokens.after(head)
     head += _is_noun(more) and more != "back" and not more.endswith(("ly", "ed", "ing"))
     noun, following = tokens.stems[head], tokens.after(head)
-    if verb.startswith("call"):  # "called her a liar" has an article, but "called her names" none
+    if verb == "call":  # "called her a liar" has an article, but "called her names" none
         return noun in _WORDS.epithets and following in english.GRAMMAR_OR_NONE
     if verb in _WORDS.making:  # "made her manager"
         is_job = noun in english.ROLES or noun in _WORDS.offices
         return is_job and following in english.GRAMMAR_OR_NONE
     is_own = f"{tokens.stems[at - 2]} {tokens.words[at]}" in ("he his", "he him", "she her")
     is_clear = not _NO_GIFTS.isdisjoint(tokens.stems[at + 1 : head + 1]) or noun in _WORDS.gifts
-    is_clear &= noun not in ("advice", "permission")
+    is_clear &= noun not in ("advice", "permission") and not is_granted
     has_two = following in english.DETERMINERS or following in ("to", "back", "away", "out")
     return not (is_own or is_clear or has_two or tokens.after(at) in ("own", "best", "home"))
 
@@ -142,7 +150,8 @@ def _does_it(tokens: Tokens, first: int, at: int) -> bool:
     """As in "made her wait" and "is just her reading from slides"."""
     known = lexicon.dictionary()
     previous, word, following = tokens.before(first), tokens.words[at], tokens.after(at)
-    is_caused = previous in _WORDS.causing or tokens.before(first - 1).startswith("listen")
+    is_seen = previous in _WORDS.perceiving
+    is_caused = is_seen or previous in _WORDS.causing or tokens.before(first - 1)[:6] == "listen"
     if word not in known.verbs or following in english.AUXILIARIES:  # "made her regrade it"
         is_new = word[2:] in known.verbs and word[:2] in ("re", "un") and word not in known.nouns
         return is_caused and is_new
@@ -158,7 +167,8 @@ def _does_it(tokens: Tokens, first: int, at: int) -> bool:
         return False
     if word not in known.nouns and word not in known.adjectives:
         return is_caused or not _is_noun(following)
-    has_object = following in ("it", "me", "us", "them", "my", "your") and word not in _NO_GIFTS
+    has_object = following in (_OBJECTS if is_seen else ("it", "me", "us", "them", "my", "your"))
+    has_object &= word not in _NO_GIFTS and following not in ("this", "that")
     is_let = previous.startswith("let") and word not in _NO_GIFTS and following not in known.verbs
     is_done = (is_let or word in _WORDS.caused) and not _is_noun(following)
     return is_caused and (has_object or is_done)
@@ -175,7 +185,7 @@ def _is_a_circumstance(tokens: Tokens, previous: str, at: int) -> bool:
     if word in ("pending", "following"):  # "suspended her pending review"
         return previous.endswith("ed")
     if word.isdigit() or word in _WORDS.numbers:  # "two streets away"
-        return tokens.after(at + 1) in ("away", "ago", "later", "earlier")
+        return following in _WORDS.measures or tokens.after(at + 1) in ("away", "ago", "later")
     if word in _TIMES:
         is_date = following.isdigit() and not _is_noun(tokens.after(at + 1))
         return is_date or following in ("ago", "later", "earlier", "prior", "of", "semester")
