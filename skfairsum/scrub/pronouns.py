@@ -169,8 +169,9 @@ def _does_it(tokens: Tokens, first: int, at: int) -> bool:
         return is_caused or not _is_noun(following)
     has_object = following in (_OBJECTS if is_seen else ("it", "me", "us", "them", "my", "your"))
     has_object &= word not in _NO_GIFTS and following not in ("this", "that")
-    is_let = previous.startswith("let") and word not in _NO_GIFTS and following not in known.verbs
-    is_done = (is_let or word in _WORDS.caused) and not _is_noun(following)
+    has_verb = following in known.verbs and following != "home"  # "let her work speak"
+    is_let = previous.startswith("let") and word not in _NO_GIFTS and not has_verb
+    is_done = is_let or (word in _WORDS.caused and not _is_noun(following))
     return is_caused and (has_object or is_done)
 
 
