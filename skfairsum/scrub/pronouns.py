@@ -62,7 +62,7 @@ def is_twofold(tokens: Tokens, at: int) -> bool:
     is_clear = not _NO_GIFTS.isdisjoint(tokens.stems[at + 1 : head + 1]) or noun in _WORDS.gifts
     is_clear &= noun not in ("advice", "permission") and not is_granted
     has_two = following in english.DETERMINERS or following in ("to", "back", "away", "out")
-    return not (is_own or is_clear or has_two or tokens.after(at) in ("own", "best", "home"))
+    return not (is_own or is_clear or has_two or word in ("own", "best", "home", "every"))
 
 
 def two_people(tokens: Tokens, at: int) -> str:

@@ -93,7 +93,8 @@ def _crowds(tokens: Tokens, is_strict: bool) -> tuple[list[int], list[int]]:
         if is_plural and noun not in english.EVERYDAY and noun not in _WORDS.public:
             groups.append(at - 1)
     for at in tokens.places(_PLURALS):
-        if is_strict or tokens.stems[at].startswith("they") or tokens.before(at) == "between":
+        is_company = tokens.words[at] == "them" and tokens.before(at) in ("between", "with")
+        if is_strict or is_company or tokens.stems[at].startswith("they"):
             plurals.append(at)
     return groups, plurals
 
