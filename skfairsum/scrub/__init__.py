@@ -70,11 +70,16 @@ class Scrubber(WordList):
         words = Words(self, tokens, lookalikes(tokens, foreign) if foreign else ())
         sure = [span for span in spans if span.score >= POSSIBLE] if spans else spans
         findings = mended(tokens.text, self._changes(words, sure, name))
-        if not cues:
-            return spelling.in_original(plain, findings) if plain.passes else findings
-        doubtful = set(spans) - set(sure) if self.role else recognition.people(tokens, foreign)
-        left = apart(cues_left(tokens, doubtful, words.foreign, findings))
-        groups = findings, left, [other_language(tokens, sentence) for sentence in foreign]
+        groups = [findings]
+        if cues:
+            doubtful = [span for span in spans if span.score < POSSIBLE] if spans else spans
+            doubtful = doubtful if self.role else recognition.people(tokens, foreign)
+            if left := cues_left(tokens, doubtful, words.foreign, findings):
+                groups.append(apart(left))
+            for sentence in foreign:
+                groups.append([other_language(tokens, sentence)])
+        if len(groups) == 1:
+            return spelling.in_original(plain, findings)
         found = (finding for group in groups for finding in spelling.in_original(plain, group))
         return sorted(found, key=lambda finding: finding.start)
 

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable
 from operator import attrgetter
 
 from skfairsum.scrub import gendered, nouns, pronouns
@@ -13,6 +13,7 @@ from skfairsum.text.findings import Action, Finding
 
 _WORDS = word_classes("cues")
 CUES = (_WORDS.of_pregnancy, gendered.GENDERED)
+_START, _END = attrgetter("start"), attrgetter("end")
 PREGNANCY = re.compile(
     r"\b(?:preg(?:nan\w+|go|gers)|maternity(?: leave)?|miscarri(?:age|ed)|postpartum"
     r"|breastfe\w+|childbirth|(?:g[ai]ve[sn]?|giving) birth|morning sickness|baby bump"
@@ -25,22 +26,25 @@ PREGNANCY = re.compile(
 
 def cues_left(
     tokens: Tokens, names: Iterable[Span], foreign: Collection[int], changes: list[Finding]
-) -> Iterator[Finding]:
+) -> list[Finding]:
     """Those that none of `changes`, which are in order, has dealt with."""
     found = [_cue(span.start, span.end, "doubtful name") for span in names]
     if tokens.places(_WORDS.of_pregnancy):
         found += (_cue(*match.span(), "pregnancy") for match in PREGNANCY.finditer(tokens.text))
-    changed = {change.start for change in changes}
-    for at in (at for at in tokens.places(gendered.GENDERED) if tokens.starts[at] not in changed):
-        is_term = tokens.stems[at] in gendered.NOUNS and nouns.names_no_person(tokens, at)
-        if not (is_term or at in foreign or pronouns.is_a_code(tokens, at)):
+    changed = {*map(_START, changes)}
+    for at in tokens.places(gendered.GENDERED):
+        if tokens.starts[at] in changed or at in foreign or pronouns.is_a_code(tokens, at):
+            continue
+        if not (tokens.stems[at] in gendered.NOUNS and nouns.names_no_person(tokens, at)):
             found.append(_cue(tokens.starts[at], tokens.ends[at], "gendered word"))
-    for cue in found:
-        # Pregnancy shows through a change of one of its words, as in "had her baby".
-        end = cue.start + 1 if cue.kind == "pregnancy" else cue.end
-        at = bisect_right(changes, cue.start, key=attrgetter("end"))
-        if at == len(changes) or changes[at].start >= end:
-            yield cue
+    return found and [cue for cue in found if _stays(cue, changes)]
+
+
+def _stays(cue: Finding, changes: list[Finding]) -> bool:
+    # Pregnancy shows through a change of one of its words, as in "had her baby".
+    end = cue.start + 1 if cue.kind == "pregnancy" else cue.end
+    at = bisect_right(changes, cue.start, key=_END)
+    return at == len(changes) or changes[at].start >= end
 
 
 def other_language(tokens: Tokens, words: range) -> Finding:

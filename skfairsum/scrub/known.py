@@ -44,7 +44,7 @@ class Name:
         near = (
             part for part in self.parts if part[:1] == word[:1] and abs(len(part) - len(word)) < 2
         )
-        return any(3 < len(part) < 20 and word in lexicon.typos(part) for part in near)
+        return any(3 < len(part) < 20 and word in lexicon.typos(part, len(part)) for part in near)
 
     @cached_property
     def short_forms(self) -> set[str]:

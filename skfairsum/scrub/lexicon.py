@@ -107,16 +107,21 @@ def is_wordlike(word: str) -> bool:
     for cut in range(3, min(len(word) - 3, 12)):
         if word[cut:] in words and (word[:cut] in words or word[:cut] in _PREFIXES):
             return True
-    return 5 < len(word) < 20 and not common_words().isdisjoint(typos(word))
+    if not 5 < len(word) < 20:
+        return False
+    # A slip comes no later than where the word stops being the start of any.
+    near = ordered[max(at - 1, 0) : at + 1]
+    right = sum(any(one.startswith(word[: cut + 1]) for one in near) for cut in range(len(word)))
+    return not common_words().isdisjoint(typos(word, right))
 
 
 @lru_cache(maxsize=64)
-def typos(word: str) -> set[str]:
-    """The word with one letter added, dropped, changed or swapped, but for its first."""
-    cuts = [(word[:cut], word[cut:]) for cut in range(1, len(word) + 1)]
+def typos(word: str, right: int) -> set[str]:
+    """The word with one letter added, dropped, changed or swapped, after up to `right` others."""
+    cuts = [(word[:cut], word[cut:]) for cut in range(1, right + 1)]
     found = {head + tail[1:2] + tail[:1] + tail[2:] for head, tail in cuts}
-    for letter in ("", *ascii_lowercase):
-        found.update(head + letter + tail[skip:] for head, tail in cuts for skip in (0, 1))
+    ends = [(head, rest) for head, tail in cuts for rest in (tail, tail[1:])]
+    found |= {f"{head}{letter}{rest}" for head, rest in ends for letter in ("", *ascii_lowercase)}
     return found - {word}
 
 

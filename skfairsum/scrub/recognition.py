@@ -41,7 +41,7 @@ def everything(
 ) -> list[Span]:
     """For a person to read: every kind."""
     parts = name.parts
-    spans = [*titles.titled_names(tokens, titles.ALL)]
+    spans = [*titles.titled_names(tokens, titles.ALL)] if titles.ALL in tokens.fired else []
     for at in tokens.places(_MASKED):
         spans.append(Span(tokens.starts[at], tokens.bare_end(at), PERSON))
     if parts:

@@ -44,8 +44,10 @@ TRIGGERS = (_MEN, _WOMEN, _PLURALS, _SEXED, _is_a_group, _WORDS.human_verbs, nou
 def may_blur(tokens: Tokens) -> bool:
     """Whether a text that names nobody can have any `referents`."""
     fired = tokens.fired
-    n_genders = (_MEN in fired) + (_WOMEN in fired)
-    return n_genders > 1 or (n_genders > 0 and (_SEXED in fired or any(_crowds(tokens, False))))
+    if (_MEN in fired) == (_WOMEN in fired):
+        return _MEN in fired
+    has_plurals = _is_a_group in fired or _PLURALS in fired or _WORDS.human_verbs in fired
+    return _SEXED in fired or (has_plurals and any(_crowds(tokens, False)))
 
 
 def referents(tokens: Tokens, cast: Cast, taken: set[int]) -> dict[int, Entity | str]:

@@ -98,9 +98,9 @@ class Words:
                 continue
             is_alone = tokens.gaps[at + 1] in _GAPS and tokens.words[at + 1] not in ("and", "or")
             if not (is_alone and written in usual) or at in special:
-                changes = self._changes(at)
-                done = max([done, *(change.end for change in changes if change.kind != "verb")])
-                found += changes
+                for change in self._changes(at):
+                    found.append(change)
+                    done = done if change.kind == "verb" else change.end
                 continue
             # Most pronouns need none of the tests in `_changes`.
             if word in gendered.OBJECT_OR_POSSESSIVE:
