@@ -1,6 +1,5 @@
 """Summarizer: what FairSumTransformer and Redactor share, from texts to summaries."""
 
-import re
 from collections.abc import Callable, Collection
 from copy import copy
 from dataclasses import replace
@@ -15,7 +14,7 @@ from skfairsum._core import dask
 from skfairsum._core.validation import as_list, check_texts, like_input
 from skfairsum._reading import Reader, Reading, Texts
 from skfairsum._scrubber import TextScrubber, compiled, described, known_names, own_names
-from skfairsum.criteria.matching import Criteria, NamedPattern, listed
+from skfairsum.criteria.matching import Criteria
 from skfairsum.io.models.parameters import CRITERIA, describe_criteria, describe_parameters
 from skfairsum.io.sources import sources_in
 from skfairsum.review.explanation import Explanation, concatenated, explanation_of
@@ -164,19 +163,16 @@ class Summarizer(TextOutputMixin, TransformerMixin, TextEstimator, auto_wrap_out
     def _read(self, texts: Texts, n_threads: int | None = None) -> Reading:
         return Reading(texts, self._reader(), n_jobs=n_threads)
 
-    def _is_thread_safe(self) -> bool:
-        """Patterns are; a user's function or splitter need not be."""
-        keep, drop = (
-            listed(self.always_keep, "always_keep"),
-            listed(self.always_drop, "always_drop"),
-        )
-        are_patterns = all(isinstance(one, str | re.Pattern | NamedPattern) for one in keep + drop)
-        return are_patterns and self.splitter is None
+    def _works_on_threads(self) -> bool:
+        """Scrubbing and splitting are plain Python, which threads only slow down."""
+        return False
 
     def _map(self, work: Callable[[Reading], Result], texts: Texts) -> list[Result]:
         """The results of `work` on each chunk of the texts."""
         warn_if_unknown(splitter_for(self.language, self.splitter))
-        return in_chunks(work, self._read, texts, self.n_jobs, self._is_thread_safe(), self.verbose)
+        return in_chunks(
+            work, self._read, texts, self.n_jobs, self._works_on_threads(), self.verbose
+        )
 
     def _summarize(self, reading: Reading) -> list[str]:
         return self._joined(reading, self._select(reading))

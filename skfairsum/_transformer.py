@@ -1,6 +1,7 @@
 """FairSumTransformer: checks the input and wires the stages together."""
 
 import os
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, fields
@@ -20,6 +21,7 @@ from skfairsum._core.warn import warn
 from skfairsum._reading import Texts
 from skfairsum._scrubber import TextScrubber
 from skfairsum._summarizer import Summarizer
+from skfairsum.criteria.matching import NamedPattern, listed
 from skfairsum.io.models import state as models
 from skfairsum.io.models.parameters import describe_encoder
 from skfairsum.network.training import TrainingSettings
@@ -494,8 +496,11 @@ class FairSumTransformer(Summarizer, SentenceCNNBase, auto_wrap_output_keys=None
     def _read(self, texts: Texts, n_threads: int | None = None) -> Corpus:
         return SentenceCNNBase._read(self, texts, n_threads)
 
-    def _is_thread_safe(self) -> bool:
-        return super()._is_thread_safe() and self._has_thread_safe_encoder()
+    def _works_on_threads(self) -> bool:
+        """Patterns are safe on threads; a user's function or splitter need not be."""
+        criteria = listed(self.always_keep, "always_keep") + listed(self.always_drop, "always_drop")
+        are_patterns = all(isinstance(one, str | re.Pattern | NamedPattern) for one in criteria)
+        return are_patterns and self.splitter is None and self._has_thread_safe_encoder()
 
     def _n_dimensions(self) -> int | None:
         return self._rule.n_dimensions or super()._n_dimensions()
