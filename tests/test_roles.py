@@ -92,7 +92,7 @@ def pairs(table):
     A tall male fled with two females. -> A tall person fled with two people.
     The nurses ignored her orders. -> The nurses ignored their [singular] orders.
     He helps students. He is kind. -> They help students. They are kind.
-    He told the interns he had erred. -> They [singular] told the interns they [singular] had erred.
+    He told the interns he had erred. -> They told the interns they [singular] had erred.
     We caught him two streets away and made him redo it. -> We caught them two streets away and made them redo it.
     The waitress saw it. The waiter did not. -> The server [C] saw it. The server [D] did not.
     My uncle came. My nephew left. -> My relative [C] came. My relative [D] left.
@@ -203,7 +203,10 @@ def test_a_role_of_several_words_is_said_once():
     Quill met the auditors. She lied. They left. -> Quill met the auditors. He lied. They left. -> The tutor met the auditors. The tutor lied. They left.
     A guard stepped between them. She was hurt. -> A guard stepped between them. He was hurt. -> A guard stepped between them. They [singular] were hurt.
     My father came. She was rude. -> My mother came. He was rude. -> My parent came. The tutor was rude.
-    A clerk saw her. He ran. A cook says he fell. -> A clerk saw him. She ran. A cook says she fell. -> A clerk saw [someone A]. [someone B] ran. A cook says [someone B or another] fell.
+    A clerk saw her. He ran. A cook says he fell. -> A clerk saw him. She ran. A cook says she fell. -> A clerk saw the tutor. [someone A] ran. A cook says [someone A or another] fell.
+    Quill won. A judge doubted her, but he lost. She wept. -> Quill won. A judge doubted him, but she lost. He wept. -> The tutor won. A judge doubted the tutor, but [someone A] lost. The tutor wept.
+    Quill hit him. The usher said she had left. -> Quill hit her. The usher said he had left. -> The tutor hit [someone A]. The usher said [someone B] had left.
+    Quill fired him. He sued. It ended. It was June. Quill came. It rained. It was late. She left. -> Quill fired her. She sued. It ended. It was June. Quill came. It rained. It was late. He left. -> The tutor fired [someone A]. [someone A] sued. It ended. It was June. The tutor came. It rained. It was late. They left.
     The mother agrees. The father does not. -> The father agrees. The mother does not. -> The parent [C] agrees. The parent [D] does not.
     We made her team lead. -> We made him team lead. -> We made [them/their] team lead.
     Ask him or her. -> Ask her or him. -> Ask them.

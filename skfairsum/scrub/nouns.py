@@ -169,7 +169,7 @@ def for_readers(tokens: Tokens, at: int) -> str | None:
     lead = tokens.words[max(at - 7, 0) : at]
     if tokens.stems[at] in ("boy", "girl") and previous in ("baby", "little", "old", "my", "our"):
         return "" if previous == "baby" and word == tokens.stems[at] else "child"
-    if tokens.stems[at] in ("boy", "girl") and previous in ("a", "another", "the"):
+    if tokens.stems[at] in ("boy", "girl") and previous in _WORDS.before_a_youth:
         return None if carries_meaning(tokens, at) else "youth"
     if "described" not in lead and not _WORDS.wishing.isdisjoint(lead[-3:]):
         return None  # "I want a female nurse"

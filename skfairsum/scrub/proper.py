@@ -208,7 +208,8 @@ def _is_introduced(tokens: Tokens, at: int) -> bool:
     """As in "nurse Kofi", "my son, Kofi," and "Dear Kofi"."""
     previous, gap = tokens.words[at - 1], tokens.gaps[at]
     is_apposed = gap in (", ", " (") and {",", ")"} & {g[:1] for g in tokens.gaps[at + 1 : at + 3]}
-    if previous in english.PEOPLE and (tokens.follows(at) or is_apposed or gap == ": "):
+    is_led = gap == ": " or (gap == ", " and previous in english.RELATIVES)
+    if previous in english.PEOPLE and (tokens.follows(at) or is_apposed or is_led):
         return True
     is_named = (previous, gap) == ("name", ": ") or tokens.words[at - 2 : at] == ["name", "is"]
     return is_named or tokens.before(at) == "dear" or _follows_a_rank(tokens, at)
