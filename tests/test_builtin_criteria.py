@@ -37,6 +37,7 @@ PERSONAL = {
 }
 ORDINARY = [
     "The class is on terrorism.",
+    "She was wearing the required shoes.",
     # A patient's health, age, family and looks
     "She saw me all through my pregnancy.",
     "He found my wife's cancer early.",

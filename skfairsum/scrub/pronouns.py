@@ -220,6 +220,7 @@ def _is_given(tokens: Tokens, first: int, last: int, head: int) -> bool:
     if verb not in _WORDS.giving or not _NO_GIFTS.isdisjoint(tokens.stems[last + 1 : head + 2]):
         return False
     is_counted = words[last + 1].isdigit() or words[last + 1] in _WORDS.numbers
+    head += words[head] in lexicon.dictionary().adjectives and _is_noun(tokens.after(head))
     if is_counted or words[head] in _WORDS.gifts:
         return True
     following = tokens.after(head)

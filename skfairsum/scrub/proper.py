@@ -109,6 +109,7 @@ def _place_or_organization(
         return _place_or_organization(tokens, run[1:], people) if len(run) > 2 else None
     is_person = first in listed("common-given-names") and len(run) == 2  # "Ann Hall"
     is_person &= bare(others[0]) in listed("common-surnames")
+    is_person |= first in listed("given-names") and _is_introduced(tokens, run[0])
     is_person |= run[-1] in people or first in _JOBS or tokens.words[run[0] - 1] in titles.ENGLISH
     is_generic = "-".join(words) in _NAMES.generic or first in english.TRAITS
     if is_person or is_generic or not _is_cased(tokens, run[0]):

@@ -115,13 +115,16 @@ def _couples(scene: Scene) -> Iterator[int]:
 
 def _is_crowded(scene: Scene, at: int, crowds: Sequence[int]) -> bool:
     """Whether a group is in a pronoun's sentence, or in the one before and nobody acts between."""
+    has_name = bool(scene.cast.name.parts)
+    if has_name and between(scene.tokens.places(_PLURALS), at, scene.sentence(at, 1)):
+        return True
     if not crowds or crowds[-1] < scene.sentence(at, -1):
         return False
     if crowds[-1] >= scene.sentence(at):
         return True
     before = between(scene.everyone, scene.sentence(at), at)
     has_owner = any(n in scene.named or scene.is_subject(n) for n in before)
-    return not has_owner and (scene.is_subject(at) or bool(scene.cast.name.parts))
+    return not has_owner and (scene.is_subject(at) or has_name)
 
 
 def _has_both_genders(scene: Scene, start: int, pronouns: Sequence[int]) -> bool:
