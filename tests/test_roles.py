@@ -208,7 +208,7 @@ def test_a_role_of_several_words_is_said_once():
     Quill hit him. The usher said she had left. -> Quill hit her. The usher said he had left. -> The tutor hit [someone A]. The usher said [someone B] had left.
     Quill fired him. He sued. It ended. It was June. Quill came. It rained. It was late. She left. -> Quill fired her. She sued. It ended. It was June. Quill came. It rained. It was late. He left. -> The tutor fired [someone A]. [someone A] sued. It ended. It was June. The tutor came. It rained. It was late. They left.
     Quill spoke. She put it so well that they paid. -> Quill spoke. He put it so well that they paid. -> The tutor spoke. The tutor put it so well that they paid.
-    A student, Mina Park, wrote. We give her full credit. -> A student, Mina Park, wrote. We give him full credit. -> A student, @2, wrote. We give them full credit.
+    A student, Mina Park, wrote. We give her full credit. -> A student, Omar Park, wrote. We give him full credit. -> A student, @2, wrote. We give them full credit.
     The mother agrees. The father does not. -> The father agrees. The mother does not. -> The parent [C] agrees. The parent [D] does not.
     We made her team lead. -> We made him team lead. -> We made [them/their] team lead.
     Ask him or her. -> Ask her or him. -> Ask them.
