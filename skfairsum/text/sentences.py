@@ -39,13 +39,16 @@ class Sentences:
     @classmethod
     def split(cls, texts: Sequence[str], splitter: Splitter, first_row: int = 0) -> Sentences:
         """`first_row` is the first text's row in the user's input."""
-        found = [*map(splitter, texts)]
-        for row, spans in enumerate(found, first_row):
+        edges, counts = list[int](), []
+        for row, spans in enumerate(map(splitter, texts), first_row):
             if len(spans) > MAX_SENTENCES:
                 excess = f"has {len(spans):,} sentences, over the limit of {MAX_SENTENCES:,}"
                 raise TextLimitError(row, excess)
-        counts = np.fromiter(map(len, found), np.intp)
-        return cls(texts, _array(chain.from_iterable(found)), Ragged(counts))
+            edges += chain.from_iterable(spans)
+            counts.append(len(spans))
+        return cls(
+            texts, np.array(edges, np.intp).reshape(-1, 2), Ragged(np.array(counts, np.intp))
+        )
 
     @classmethod
     def concatenated(cls, batches: Sequence[Sentences]) -> Sentences:
@@ -178,7 +181,9 @@ class Sentences:
     def join(self, keep: np.ndarray, splitter: Splitter, marker: str | None = None) -> list[str]:
         """One summary for each text, of the sentences in `keep`."""
         whole, keep = self.rejoined(keep)
-        spans, fates = map(whole._by_text, (whole.spans.tolist(), keep.tolist()))
+        # Text by text: so many pairs at once would set off Python's garbage collector.
+        starts, ends, fates = (whole._by_text(one.tolist()) for one in (*whole.spans.T, keep))
+        spans = ([*zip(*own, strict=True)] for own in zip(starts, ends, strict=True))
         kept = ([*compress(count(), own)] for own in fates)
         return [*map(join, whole.texts, spans, kept, repeat(splitter), repeat(marker))]
 

@@ -32,7 +32,7 @@ _AFTER_DOUBTFUL_WORD = "|".join(  # a lookbehind has one width
 # One scan finds the stops that sentencex may misread, and the smileys that stand in for a stop.
 # Lookbehinds follow the first character, so the engine can skip to it.
 _DOUBTFUL = re.compile(
-    f"(?P<marks>[{STOPS}:;={_EMOJI}]"
+    "(?P<marks>[.!?:;=\u061f-\U0001faff]"  # loose, since one range is quicker to scan for
     f"(?:(?<=[{STOPS}])(?<![{STOPS}]{{2}})"
     f"(?:(?![{STOPS}]*+(?: (?!{LAUGHTER})[A-Z]|\\n|$))|(?=[{STOPS}]++ I)"
     rf"|(?<!\w{{5}}\.)(?= )(?:(?<=\b\w\.)|{_AFTER_DOUBTFUL_WORD}))"

@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import sparse
@@ -21,7 +20,7 @@ from skfairsum.text.words import UNSPACED
 
 _WORD = re.compile(f"[^\\W{UNSPACED}]+|[{UNSPACED}]")
 # In ASCII one translation does the same: lower case, and a space for all that is in no word.
-_ASCII_WORDS = bytes(c if _WORD.match(chr(c)) else ord(" ") for c in range(256)).lower()
+_SPACED = re.sub(rb"[^\w\n\x80-\xff]", b" ", bytes(range(256))).lower()
 _SENTENCES_PER_PASS = 32_768
 
 
@@ -45,13 +44,13 @@ class Features:
         strings = sentences.plain
         passes = list(runs(np.ones(len(strings), int), _SENTENCES_PER_PASS)) or [slice(0, 0)]
         found = [_phrases(strings[run], run.start) for run in passes]
-        rows, hashes = (np.concatenate(part) for part in zip(*found, strict=True))
-        columns, distinct = pd.factorize(hashes, sort=True)
-        counts = sparse.csr_array(
-            (np.ones(len(rows), np.float32), (rows, columns.astype(np.int32))),
-            shape=(len(strings), len(distinct)),
-        )
-        return cls(distinct, counts, vectors)
+        # One sort brings together each phrase's uses, and within those each sentence's.
+        uses, counts = np.unique(np.concatenate(found), return_counts=True)
+        hashes, rows = (uses >> 32).astype(np.uint32), uses.astype(np.int32)
+        firsts = np.flatnonzero(np.r_[True, hashes[1:] != hashes[:-1]][: len(uses)])
+        columns = counts.astype(np.float32), rows, np.r_[firsts, len(uses)].astype(np.int32)
+        shape = len(strings), len(firsts)
+        return cls(hashes[firsts], sparse.csc_array(columns, shape).tocsr(), vectors)
 
     def take(self, texts: np.ndarray) -> Features:
         """The features of some texts, given in order."""
@@ -62,19 +61,15 @@ class Features:
         )
 
 
-def _phrases(sentences: list[str], first_row: int) -> tuple[np.ndarray, np.ndarray]:
-    """The sentence and the 32-bit hash of each word and each pair of adjacent words."""
-    spaced = [
-        sentence.encode().translate(_ASCII_WORDS)
-        if sentence.isascii()
-        else " ".join(_WORD.findall(sentence.lower())).encode()
-        for sentence in sentences
-    ]
-    vocabulary = Vocabulary.of_array(pa.array(spaced, pa.large_binary()))
+def _phrases(sentences: list[str], first_row: int) -> np.ndarray:
+    """Each word and each pair of adjacent words: 32 bits of its hash, then 32 of its sentence."""
+    lines = [one if one.isascii() else " ".join(_WORD.findall(one.lower())) for one in sentences]
+    spaced = pa.array(["\n".join(lines).encode().translate(_SPACED)], pa.large_binary())
+    vocabulary = Vocabulary.of_array(pc.split_pattern(spaced, "\n").flatten())
     hashes = np.fromiter(map(zlib.crc32, vocabulary.distinct.to_pylist()), np.uint32)
     is_word = pc.binary_length(vocabulary.distinct).to_numpy() > 0
     layout, hashes = vocabulary.spell(hashes[is_word], is_word.astype(np.intp))
-    rows = (first_row + layout.owner).astype(np.int32)
+    rows = (first_row + layout.owner).astype(np.uint64)
     is_pair = rows[:-1] == rows[1:]
     pairs = hashes[:-1] * np.uint32(0x9E3779B1) + hashes[1:]
-    return np.concatenate([rows, rows[1:][is_pair]]), np.concatenate([hashes, pairs[is_pair]])
+    return np.r_[hashes, pairs[is_pair]].astype(np.uint64) << 32 | np.r_[rows, rows[1:][is_pair]]

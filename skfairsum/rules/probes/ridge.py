@@ -75,11 +75,15 @@ class Design:
     @cached_property
     def tfidf(self) -> Any:
         hashes, counts = self.features.hashes, self.features.counts
-        _, here, known = np.intersect1d(hashes, self.phrases, True, return_indices=True)
-        to_known = sparse.csr_array(
-            (self.idf[known], (here, known)), shape=(len(hashes), len(self.phrases))
+        places = self.phrases.searchsorted(hashes).astype(counts.indices.dtype)
+        is_known = np.append(self.phrases, -1)[places] == hashes
+        entries = np.flatnonzero(is_known[counts.indices])
+        columns = places[counts.indices[entries]]
+        rows = entries.searchsorted(counts.indptr).astype(columns.dtype)
+        shape = counts.shape[0], len(self.phrases)
+        weighted = sparse.csr_array(
+            (counts.data[entries] * self.idf[columns], columns, rows), shape
         )
-        weighted = counts @ to_known
         lengths = np.sqrt(weighted.power(2) @ np.ones(len(self.phrases), np.float32))
         weighted.data /= np.repeat(lengths, np.diff(weighted.indptr))
         return weighted
