@@ -45,4 +45,4 @@ def test_hashes_are_those_of_whole_sentences(sentences):
         hashes = [zlib.crc32(word.encode()) for word in words]
         hashes += [(first * 0x9E3779B1 + second) % 2**32 for first, second in pairwise(hashes)]
         expected.update((row, value) for value in hashes)
-    assert Counter(zip(*_phrases(sentences, 7), strict=True)) == expected
+    assert Counter(divmod(use, 2**32)[::-1] for use in _phrases(sentences, 7).tolist()) == expected

@@ -38,7 +38,9 @@ class Architecture:
         position, n_sentences = padded.position, counts[padded.owner]
         rows = np.full(len(position) + sizes.max() - 1, -1)
         rows[np.flatnonzero(position < n_sentences)] = vectors.rows
-        sentences = vectors.table.take(rows, axis=0)
+        sentences = np.empty((len(rows), self.n_dimensions), np.float32)
+        if len(vectors.rows):
+            vectors.table.take(rows, axis=0, out=sentences, mode="clip")
         sentences[rows < 0] = 0
         runs_past = position >= np.maximum(n_sentences - sizes[:, None] + 1, 1)
         return sentences, (2 * padded.owner + runs_past).astype(np.int32)

@@ -63,7 +63,10 @@ class Features:
 
 def _phrases(sentences: list[str], first_row: int) -> np.ndarray:
     """Each word and each pair of adjacent words: 32 bits of its hash, then 32 of its sentence."""
-    lines = [one if one.isascii() else " ".join(_WORD.findall(one.lower())) for one in sentences]
+    lines = [
+        one if one.isascii() and "\n" not in one else " ".join(_WORD.findall(one.lower()))
+        for one in sentences
+    ]
     spaced = pa.array(["\n".join(lines).encode().translate(_SPACED)], pa.large_binary())
     vocabulary = Vocabulary.of_array(pc.split_pattern(spaced, "\n").flatten())
     hashes = np.fromiter(map(zlib.crc32, vocabulary.distinct.to_pylist()), np.uint32)
