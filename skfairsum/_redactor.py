@@ -5,6 +5,7 @@ from typing import Any, Self
 from sklearn.utils import Tags
 
 from skfairsum._core import dask
+from skfairsum._core.docstrings import documented_like
 from skfairsum._reading import Reading
 from skfairsum._scrubber import TextScrubber
 from skfairsum._summarizer import Summarizer
@@ -64,21 +65,9 @@ class Redactor(Summarizer, auto_wrap_output_keys=None):  # type: ignore[call-arg
         self.language = language
         self.n_jobs = n_jobs
 
+    @documented_like(TextScrubber.fit)
     def fit(self, X: Any, y: Any = None) -> Self:
-        """Check the parameters and the input. Nothing is learned.
-
-        Parameters
-        ----------
-        X : list, array, Series or DataFrame of str
-            The texts.
-        y : None
-            Ignored.
-
-        Returns
-        -------
-        self
-            This transformer.
-        """
+        """Check the parameters and the input. Nothing is learned."""
         self._check_ready()
         self._texts(getattr(X, "_meta", []) if dask.is_collection(X) else X)
         return self

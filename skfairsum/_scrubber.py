@@ -12,6 +12,7 @@ from sklearn.utils import Tags
 
 from skfairsum._base import TextEstimator, TextOutputMixin
 from skfairsum._core import validation
+from skfairsum._core.docstrings import documented_like
 from skfairsum.scrub import Scrubber, gendered, titles
 from skfairsum.scrub.known import KnownNames
 from skfairsum.scrub.spans import KINDS
@@ -117,13 +118,9 @@ class TextScrubber(TextOutputMixin, TransformerMixin, TextEstimator, auto_wrap_o
         self._columns = list(X.columns) if self._returns_frame(X) else [self._output_name]
         return self
 
+    @documented_like(fit)
     def transform(self, X: Any) -> Any:
         """Scrub texts.
-
-        Parameters
-        ----------
-        X : list, array, Series or DataFrame of str
-            The texts.
 
         Returns
         -------
@@ -143,13 +140,9 @@ class TextScrubber(TextOutputMixin, TransformerMixin, TextEstimator, auto_wrap_o
         frame[self.text_column] = scrubbed
         return frame
 
+    @documented_like(TextOutputMixin.get_feature_names_out)
     def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
         """Name the output.
-
-        Parameters
-        ----------
-        input_features : array-like of str, default=None
-            Ignored.
 
         Returns
         -------
