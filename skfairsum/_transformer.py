@@ -438,7 +438,7 @@ class FairSumTransformer(Summarizer, SentenceCNNBase, auto_wrap_output_keys=None
                     "length=1 asks for one word, so each summary is its text's shortest sentence. "
                     "For all the words, write length=1.0."
                 )
-        elif not any(np.array_equal(self.length, usual) for usual in ("auto", 0.5)):
+        elif not any(_is_same(self.length, usual) for usual in ("auto", 0.5)):
             warn(
                 f'length={self.length!r} has no effect: selection="{self.selection}" ignores it. '
                 'Use selection="faithful", or cut more or less with alpha.'
@@ -449,7 +449,7 @@ class FairSumTransformer(Summarizer, SentenceCNNBase, auto_wrap_output_keys=None
         if not self.drop_giveaways and self.selection != "paper":
             warn(f"drop_giveaways=False has {under}, which always drops them. Leave it out.")
         usual = FairSumTransformer().get_params()
-        given = [n for n in _NETWORK_PARAMETERS if not np.array_equal(getattr(self, n), usual[n])]
+        given = [n for n in _NETWORK_PARAMETERS if not _is_same(getattr(self, n), usual[n])]
         if given and not RULES[self.selection].needs_network:
             warn(
                 f"Setting {', '.join(given)} has {under}, which trains no network. Leave it out, "
@@ -459,7 +459,7 @@ class FairSumTransformer(Summarizer, SentenceCNNBase, auto_wrap_output_keys=None
     def _check_selection(self) -> None:
         validation.check_real("alpha", self.alpha)
         validation.check_choice("selection", self.selection, list(RULES))
-        if RULES[self.selection].takes_length and not np.array_equal(self.length, "auto"):
+        if RULES[self.selection].takes_length and not _is_same(self.length, "auto"):
             validation.check_length(self.length)
         validation.check_integer("min_sentences", self.min_sentences, 0)
         if not isinstance(self.drop_giveaways, bool | np.bool_):
@@ -519,6 +519,11 @@ class FairSumTransformer(Summarizer, SentenceCNNBase, auto_wrap_output_keys=None
     def _select(self, corpus: Corpus) -> Selection:
         selection = self._chosen_rule().select(corpus, self._request())
         return selection.within_criteria(corpus, self.min_sentences, self._top_up_by)
+
+
+def _is_same(value: Any, usual: Any) -> bool:
+    """As objects, since NumPy 2.0 cannot compare a number with a string."""
+    return np.array_equal(np.array(value, object), np.array(usual, object))
 
 
 def explanations_of(
