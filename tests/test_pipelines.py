@@ -44,7 +44,7 @@ def test_inside_a_column_transformer(reports):
     texts, decisions, groups = reports
     frame = pd.DataFrame({"notes": texts, "seats": np.arange(400) % 7})
     branch = make_pipeline(FairSumTransformer(**QUICK), TfidfVectorizer())
-    columns = ColumnTransformer([("text", branch, "notes")], remainder="passthrough")
+    columns = ColumnTransformer([("text", branch, "notes"), ("seats", "passthrough", ["seats"])])
     pipe = make_pipeline(columns, LogisticRegression())
     with config_context(enable_metadata_routing=True):
         pipe.fit(frame, decisions, sensitive_features=groups)
