@@ -123,8 +123,7 @@ def _is_crowded(scene: Scene, at: int, crowds: Sequence[int]) -> bool:
     if crowds[-1] >= scene.sentence(at):
         return True
     before = between(scene.everyone, scene.sentence(at), at)
-    has_owner = any(n in scene.named or scene.is_subject(n) for n in before)
-    return not has_owner and (scene.is_subject(at) or has_name)
+    return not scene.has_owner(before) and (scene.is_subject(at) or has_name)
 
 
 def _has_both_genders(scene: Scene, start: int, pronouns: Sequence[int]) -> bool:
@@ -173,8 +172,8 @@ def _is_bound(scene: Scene, at: int) -> bool:
         # A text's first "they" is read as its subject, unless its sentence has a second.
         return not between(scene.places, at + 1, scene.sentence(at, 1))
     others = between(scene.everyone, max(at - _NEAR, scene.sentence(at)), at)
-    has_owner = any(n in scene.named or scene.is_subject(n) for n in others)
-    return has_owner and {*map(scene.gender_at, others)} == {gender} and not scene.is_object(at)
+    are_alike = {*map(scene.gender_at, others)} == {gender}
+    return are_alike and scene.has_owner(others) and not scene.is_object(at)
 
 
 def _is_blurred(scene: Scene, at: int, start: int) -> bool:

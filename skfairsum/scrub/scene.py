@@ -20,6 +20,7 @@ from skfairsum.scrub.tokens import Tokens
 WORDS = english.word_classes("referents")
 FARTHEST = 300  # words from a noun to its pronoun
 _DESCRIBING = english.COPULAS | {"as", "been"}
+_BEFORE_A_NOUN = english.DETERMINERS - {"that"}
 _STOP = re.compile(r"[.!?](?<!\b[A-Z][a-z]\.)(?<!\bMrs\.)(?<!\bProf\.)(?!\d)")
 
 
@@ -68,7 +69,7 @@ class Scene:
         tokens, by_noun = self.tokens, dict[str, Entity]()
         found = {at: entity for at, (_, entity) in self.named.items()}
         speakers = [at - 1 for at in tokens.places(WORDS.human_verbs) if tokens.follows(at)]
-        speakers = [at for at in speakers if tokens.before(at) in english.DETERMINERS - {"that"}]
+        speakers = [at for at in speakers if tokens.before(at) in _BEFORE_A_NOUN]
         for at in (*tokens.places(nouns.is_a_person), *speakers):
             word, lead = tokens.stems[at], tokens.words[max(at - 4, 0) : at]
             pairs = pairwise([*filterfalse(english.is_adverb, lead)][-3:])
@@ -87,7 +88,7 @@ class Scene:
     @cached_property
     def known_genders(self) -> dict[Entity, str]:
         """By names, titles and nouns, and by the pronouns that leave no doubt."""
-        subject, first, last = self.cast.subject, self.places[0], list[int]()
+        subject, first, last = self.cast.subject, self.places[0], -1
         known = {one: one.gender for one in (subject, *self.who.values()) if one.gender}
         is_alone = {self.who[at] for at in between(self.everyone, 0, first)} == {subject}
         if is_alone and (not self.is_object(first) or self.sentence(first) > self.names[0]):
@@ -97,10 +98,11 @@ class Scene:
         # In a letter about a woman, "a reviewer said he ..." makes the reviewer a man.
         for at in self.everyone if subject in known else ():
             if at not in self.pronouns:
-                last = last if self.who[at] is subject else [at]
-            elif self.pronouns[at] != known[subject] and self.is_subject(at):
-                for near in between(last, self.sentence(at, -1), at):
-                    known.setdefault(self.who[near], self.pronouns[at])
+                last = last if self.who[at] is subject else at
+                continue
+            is_other = self.pronouns[at] != known[subject] and self.is_subject(at)
+            if is_other and last >= self.sentence(at, -1):
+                known.setdefault(self.who[last], self.pronouns[at])
         return known
 
     @cached_property
@@ -165,6 +167,10 @@ class Scene:
 
     def is_subject(self, at: int) -> bool:
         return self.tokens.stems[at] in WORDS.subjects
+
+    def has_owner(self, places: Sequence[int]) -> bool:
+        """Whether any is a name, "he" or "she", to which a later pronoun can refer."""
+        return any(at in self.named or self.is_subject(at) for at in places)
 
     def is_object(self, at: int) -> bool:
         return not self.is_subject(at) and object_or_possessive(self.tokens, at, at) == "them"
